@@ -3,9 +3,10 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"ckpt/config"
 	"ckpt/internal/engine"
@@ -62,15 +63,16 @@ func (a *App) warn(err error) {
 	}
 }
 
-// storeUnwritable reports whether the store is there but refuses a new file.
-func (a *App) storeUnwritable() bool {
-	paths, err := a.paths()
-	if err != nil {
-		return false
+// action is the body of a command that works on the current folder.
+type action func(e *engine.Engine, args []string) error
+
+// run adapts an action to cobra.
+func (a *App) run(body action) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		e, err := a.engine()
+		if err != nil {
+			return err
+		}
+		return body(e, args)
 	}
-	probe, err := os.CreateTemp(paths.Store, ".probe-*")
-	if err == nil {
-		_, _ = probe.Close(), os.Remove(probe.Name())
-	}
-	return err != nil && !os.IsNotExist(err)
 }

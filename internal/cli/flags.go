@@ -1,31 +1,12 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ckpt/config"
-	"ckpt/internal/engine"
-	"ckpt/internal/store"
 )
-
-// action is the body of a command that works on the current folder.
-type action func(e *engine.Engine, args []string) error
-
-// run adapts an action to cobra.
-func (a *App) run(body action) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		e, err := a.engine()
-		if err != nil {
-			return err
-		}
-		return body(e, args)
-	}
-}
 
 func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }
 
@@ -76,48 +57,4 @@ func limitFlag(cmd *cobra.Command, limit *int, usual int) {
 		*limit = count
 		return nil
 	})
-}
-
-func complete(cmd *cobra.Command, flag string, completion cobra.CompletionFunc) {
-	if err := cmd.RegisterFlagCompletionFunc(flag, completion); err != nil {
-		panic(fmt.Sprintf("complete --%s: %v", flag, err))
-	}
-}
-
-// completeCheckpoints offers the ids of this work tree's latest checkpoints as the first argument.
-func (a *App) completeCheckpoints(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	const offered = 50
-	if len(args) > 0 {
-		return nil, cobra.ShellCompDirectiveDefault
-	}
-	var ids []cobra.Completion
-	if e, err := a.engine(); err == nil {
-		metas, _ := e.List(store.Filter{Limit: offered})
-		for _, meta := range metas {
-			ids = append(ids, cobra.CompletionWithDesc(meta.ID, meta.Summary))
-		}
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
-}
-
-func (a *App) completeRoutes(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	var names []cobra.Completion
-	if e, err := a.engine(); err == nil {
-		routes, _ := e.Routes()
-		for _, route := range routes {
-			names = append(names, route.Route)
-		}
-	}
-	return names, cobra.ShellCompDirectiveNoFileComp
-}
-
-// optionalID returns the id argument of a command for which none means the latest checkpoint.
-func optionalID(args []string) (string, error) {
-	if len(args) == 0 || args[0] == "latest" {
-		return "", nil
-	}
-	if strings.TrimSpace(args[0]) == "" {
-		return "", errors.New("the id is empty; leave it out for the latest checkpoint")
-	}
-	return args[0], nil
 }

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/engine"
@@ -91,37 +89,4 @@ func (a *App) printImported(result engine.Imported, currentRoute string) {
 	if result.Untrusted > 0 {
 		a.printf("Its rules, pins and critical context (%d) are shown under Decisions; --trust makes them Rules.\n", result.Untrusted)
 	}
-}
-
-func (a *App) importHistory(e *engine.Engine, asJSON bool) error {
-	bar := progressbar.NewOptions(1,
-		progressbar.OptionSetWriter(a.Stderr), progressbar.OptionSetVisibility(terminalWidth(a.Stderr) > 0),
-		progressbar.OptionSetDescription("Reading past sessions"), progressbar.OptionSetWidth(20),
-		progressbar.OptionThrottle(time.Second/10), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
-	report := e.Report
-	e.Report = func(err error) {
-		_ = bar.Clear()
-		report(err)
-	}
-	// A bar that cannot be drawn is no reason to stop.
-	result, err := e.ImportHistory(func(done, total int) {
-		if total = max(total, 1); total != bar.GetMax() {
-			bar.ChangeMax(total)
-		}
-		_ = bar.Set(done)
-	})
-	_ = bar.Finish()
-	switch {
-	case err != nil:
-		return err
-	case asJSON:
-		err = a.printJSON(result)
-	default:
-		a.printf("Past sessions: %d imported, %d known already, %d skipped, %d failed. `ckpt recall QUERY` searches a project's.\n",
-			result.Imported, result.Known, result.Skipped, result.Failed)
-	}
-	if err == nil && result.Failed > 0 && result.Imported+result.Known == 0 {
-		return errors.New("no session could be imported; the warnings above give the causes")
-	}
-	return err
 }

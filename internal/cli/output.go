@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"ckpt/internal/redact"
+	"ckpt/internal/view"
 	"ckpt/internal/wording"
 )
 
@@ -84,3 +85,15 @@ func (a *App) printTable(rows [][]string) {
 }
 
 func (a *App) age(at time.Time) string { return wording.Age(a.Now().Sub(at)) }
+
+// terminal describes where output goes. A pipe gets neither colour nor cut lines.
+func (a *App) terminal() view.Terminal {
+	width := a.width()
+	return view.Terminal{Width: width, Color: width > 0 && a.Env.Get("NO_COLOR") == "" && a.Env.Get("TERM") != "dumb", Now: a.Now()}
+}
+
+// draw writes a view, which has cleaned the stored text in it and may hold colours of its own.
+func (a *App) draw(text string) error {
+	_, err := a.Stdout.Write([]byte(text))
+	return err
+}

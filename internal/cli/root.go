@@ -5,8 +5,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -15,15 +13,6 @@ import (
 
 // Version is set when a release is built.
 var Version = "dev"
-
-// The exit statuses besides 0.
-const (
-	exitNo    = 1
-	exitError = 2
-)
-
-// errNo ends a command that has already given its answer, when that answer is "no" or a finding.
-var errNo = errors.New("no")
 
 // Root returns the ckpt command with all of its subcommands.
 func Root(app *App) *cobra.Command {
@@ -110,37 +99,4 @@ func Run(args []string, app *App) int {
 	}
 	fmt.Fprintln(app.Stderr, "ckpt:", redact.Printable(err.Error()+app.advice(err)))
 	return exitError
-}
-
-// advice adds the next step to the errors that come from the system without one.
-func (a *App) advice(err error) string {
-	denied := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
-	switch {
-	case a.Env.Get("CODEX_THREAD_ID") != "" && (denied || a.storeUnwritable()):
-		return "\nCodex's sandbox keeps its shell out of ckpt's store. Use the ckpt MCP tools, or the skills ($remember, $recall, $checkpoint), instead."
-	case errors.Is(err, syscall.ENOSPC):
-		return "\nThe disk is full; nothing already saved is lost. Free some space, or run `ckpt prune`."
-	case denied:
-		return "\nCheck the permissions of that path, or choose another store with CKPT_HOME."
-	case errors.Is(err, fs.ErrNotExist):
-		return "\nCheck the path."
-	}
-	return ""
-}
-
-func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nRun `%s --help` for its usage.", err, cmd.CommandPath()) //nolint:revive,staticcheck // A message for people, in sentences.
-}
-
-// arguments accepts from least to most arguments, or any number more if most is negative.
-func arguments(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < least:
-			return usageError(cmd, fmt.Errorf("an argument is missing: %s", cmd.UseLine()))
-		case most >= 0 && len(args) > most:
-			return usageError(cmd, fmt.Errorf("unexpected argument %.80q", args[most]))
-		}
-		return nil
-	}
 }

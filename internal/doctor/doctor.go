@@ -11,19 +11,14 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/engine"
-	"ckpt/internal/errlog"
 	"ckpt/internal/install"
 	"ckpt/internal/watchdog"
 	"ckpt/internal/wording"
 	"ckpt/internal/worktree"
 )
 
-const (
-	errorWindow = 7 * 24 * time.Hour
-	mostErrors  = 5
-	// missedBeats is how many heartbeats a watcher may miss before it counts as hung.
-	missedBeats = 4
-)
+// missedBeats is how many heartbeats a watcher may miss before it counts as hung.
+const missedBeats = 4
 
 // Level is how a check came out.
 type Level string
@@ -129,31 +124,6 @@ func (x *exam) checkWatcher() {
 func (x *exam) checkGit() {
 	if _, err := exec.LookPath("git"); err != nil && x.config.Snapshot.Enabled {
 		x.note("git", Warning, "git is not on PATH, so checkpoints have no code snapshot", "Install git, or set snapshot.enabled to false.")
-	}
-}
-
-// checkLogs only warns: a failure that lasts is found by the other checks, and a past one may be mended.
-func (x *exam) checkLogs() {
-	const area = "errors"
-	dir := x.Engine.Paths.Logs()
-	entries := errlog.Since(dir, x.Engine.Now().Add(-errorWindow))
-	counts := map[string]int{}
-	var latest []errlog.Entry
-	for _, entry := range slices.Backward(entries) {
-		if counts[entry.Message]++; counts[entry.Message] == 1 {
-			latest = append(latest, entry)
-		}
-	}
-	if len(latest) == 0 {
-		x.note(area, OK, "none logged in the last week", "")
-	}
-	for i, entry := range latest[:min(len(latest), mostErrors)] {
-		remedy := ""
-		if i == min(len(latest), mostErrors)-1 {
-			remedy = fmt.Sprintf("Mend the cause if it is recent. The next hook catches up on what was missed. %s logged this week in %s.", wording.Count(len(entries), "error"), dir)
-		}
-		message, _, _ := strings.Cut(entry.Message, "; goroutine ")
-		x.note(area, Warning, fmt.Sprintf("%s, %s, last %s: %s", entry.Log, wording.Count(counts[entry.Message], "time"), x.age(entry.At), message), remedy)
 	}
 }
 

@@ -2,7 +2,6 @@ package formats
 
 import (
 	"strings"
-	"time"
 
 	"ckpt/internal/markdown"
 )
@@ -72,28 +71,6 @@ func fields(text string) []field {
 	}
 	flush()
 	return out
-}
-
-// cutTime finds the time stamp in a heading, and returns the heading without it.
-func cutTime(heading string) (when time.Time, rest string) {
-	const longest = 200
-	if len(heading) > longest {
-		return when, heading
-	}
-	words := strings.Fields(markdown.Unbold(heading))
-	for i := range words {
-		for n := min(2, len(words)-i); n > 0; n-- {
-			stamp := strings.Trim(strings.Join(words[i:i+n], " "), "[](),:")
-			if len(stamp) < len(time.DateOnly) || stamp[0] != '1' && stamp[0] != '2' {
-				continue
-			}
-			if when = parseTime(stamp); !when.IsZero() {
-				after := strings.TrimPrefix(strings.Join(words[i+n:], " "), "UTC")
-				return when, strings.Trim(strings.Join(words[:i], " ")+" "+after, " -–—:|·")
-			}
-		}
-	}
-	return when, heading
 }
 
 func leadingCount(text string) int {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
@@ -149,30 +148,4 @@ func (p prose) MarshalYAML() (any, error) {
 func (p *prose) UnmarshalYAML(node *yaml.Node) error {
 	*p = prose(flatten(node))
 	return nil
-}
-
-func formatTime(t time.Time) string { return t.UTC().Format(time.RFC3339) }
-
-// dated turns a time stamp in Unix seconds or milliseconds into a date, and leaves any other as it is.
-func dated(stamp scalar) scalar {
-	const firstInMilliseconds = 1e11
-	n, err := strconv.ParseFloat(string(stamp), 64)
-	if err != nil {
-		return stamp
-	}
-	if n < firstInMilliseconds {
-		n *= 1000
-	}
-	return scalar(time.UnixMilli(int64(n)).UTC().Format(time.RFC3339Nano))
-}
-
-// parseTime reads a time stamp, in UTC unless it says otherwise. It is zero for anything else.
-func parseTime(text string) time.Time {
-	text = strings.Replace(strings.ReplaceAll(text, "/", "-"), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t.UTC()
-		}
-	}
-	return time.Time{}
 }

@@ -68,11 +68,6 @@ func (d *Document) readCheckpoint(text string) {
 	}
 }
 
-func withoutHeading(text string) string {
-	_, rest, _ := strings.Cut(text, "\n")
-	return rest
-}
-
 // withoutFrame drops the lines that ckpt writes around the items, some of which look like notes.
 func withoutFrame(text string) string {
 	var out strings.Builder
@@ -103,20 +98,4 @@ func (d *Document) readOwnSection(part part, edited bool) {
 		}
 	}
 	d.Items = append(d.Items, outline.Items(rest.String())...)
-}
-
-// part is a heading and all the text from its line to the next part.
-type part struct{ heading, text string }
-
-// split cuts a document at the headings that starts accepts. The first part has no heading.
-func split(text string, starts func(markdown.Line) bool) []part {
-	var parts []part
-	heading, start := "", 0
-	for l := range markdown.Lines(text) {
-		if l.Kind == markdown.Heading && l.Text != "" && starts(l) {
-			parts = append(parts, part{heading, text[start:l.Start]})
-			heading, start = l.Text, l.Start
-		}
-	}
-	return append(parts, part{heading, text[start:]})
 }

@@ -6,37 +6,10 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"ckpt/config"
-	"ckpt/internal/disk"
 	"ckpt/internal/harness"
-	"ckpt/internal/harness/antigravity"
-	"ckpt/internal/harness/claude"
-	"ckpt/internal/harness/codex"
-	"ckpt/internal/harness/gemini"
-	"ckpt/internal/harness/xcode"
 )
-
-func setups() []harness.Setup {
-	return []harness.Setup{
-		claude.Setup(),
-		codex.Setup(),
-		gemini.Setup(),
-		antigravity.Setup(),
-		xcode.Setup(),
-	}
-}
-
-// Names lists the agents that ckpt can be installed in.
-func Names() []string {
-	var names []string
-	for _, setup := range setups() {
-		names = append(names, setup.Name)
-	}
-	return names
-}
 
 // Options says what to install where.
 type Options struct {
@@ -113,47 +86,4 @@ func (p *Plan) visit(byDefault func(harness.Setup, int) bool, edit func(harness.
 		p.Remaining = p.options.installedBeside(targets)
 	}
 	return p.pointPluginAtStore(targets)
-}
-
-// target is a site and the name that selects it.
-type target struct {
-	harness.Site
-	name string
-}
-
-func (o Options) targets(byDefault func(harness.Setup, int) bool) ([]target, error) {
-	for _, name := range o.Agents {
-		if !slices.Contains(Names(), name) {
-			return nil, fmt.Errorf("unknown agent %q; choose from %s", name, strings.Join(Names(), ", "))
-		}
-	}
-	var targets []target
-	for _, setup := range setups() {
-		sites, named := setup.Sites(o.Place), slices.Contains(o.Agents, setup.Name)
-		if named && len(sites) == 0 {
-			return nil, fmt.Errorf("%s has no settings for a project; use --scope user", setup.Name)
-		}
-		for i, site := range sites {
-			if named || len(o.Agents) == 0 && byDefault(setup, i) {
-				targets = append(targets, target{site, setup.Name})
-			}
-		}
-	}
-	return targets, nil
-}
-
-// present reports whether one of a product's clients is on this machine.
-func (o Options) present(setup harness.Setup, site int) bool {
-	user := harness.Place{Home: o.Place.Home, Getenv: o.Place.Getenv}
-	if slices.ContainsFunc(slices.Concat(setup.Sites(o.Place)[site].Signs, setup.Sites(user)[site].Signs), disk.Exists) {
-		return true
-	}
-	for _, dir := range filepath.SplitList(o.Place.Getenv("PATH")) {
-		for _, name := range setup.Programs {
-			if Runnable(filepath.Join(dir, name)) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -2,7 +2,6 @@ package install
 
 import (
 	"path/filepath"
-	"slices"
 )
 
 // pluginPointer, below the home folder, names a store that is not the default. The plugin's launcher
@@ -22,18 +21,4 @@ func (p *Plan) pointPluginAtStore(edited []target) error {
 		f.after = []byte(o.Store + "\n")
 	}
 	return nil
-}
-
-// installedBeside names the other agents than the given ones that have ckpt's hooks.
-func (o Options) installedBeside(these []target) []string {
-	var names []string
-	for _, setup := range setups() {
-		for _, site := range setup.Sites(o.Place) {
-			hooks, _, _ := o.installedHooks(site.Hooks)
-			if len(hooks) > 0 && !slices.ContainsFunc(these, func(t target) bool { return t.name == setup.Name }) {
-				names = append(names, setup.Name)
-			}
-		}
-	}
-	return slices.Compact(names)
 }

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit statuses besides 0.
+const (
+	exitNo    = 1
+	exitError = 2
+)
+
+// errNo ends a command that has already given its answer, when that answer is "no" or a finding.
+var errNo = errors.New("no")
+
+// advice adds the next step to the errors that come from the system without one.
+func (a *App) advice(err error) string {
+	denied := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+	switch {
+	case a.Env.Get("CODEX_THREAD_ID") != "" && (denied || a.storeUnwritable()):
+		return "\nCodex's sandbox keeps its shell out of ckpt's store. Use the ckpt MCP tools, or the skills ($remember, $recall, $checkpoint), instead."
+	case errors.Is(err, syscall.ENOSPC):
+		return "\nThe disk is full; nothing already saved is lost. Free some space, or run `ckpt prune`."
+	case denied:
+		return "\nCheck the permissions of that path, or choose another store with CKPT_HOME."
+	case errors.Is(err, fs.ErrNotExist):
+		return "\nCheck the path."
+	}
+	return ""
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nRun `%s --help` for its usage.", err, cmd.CommandPath()) //nolint:revive,staticcheck // A message for people, in sentences.
+}
+
+// storeUnwritable reports whether the store is there but refuses a new file.
+func (a *App) storeUnwritable() bool {
+	paths, err := a.paths()
+	if err != nil {
+		return false
+	}
+	probe, err := os.CreateTemp(paths.Store, ".probe-*")
+	if err == nil {
+		_, _ = probe.Close(), os.Remove(probe.Name())
+	}
+	return err != nil && !os.IsNotExist(err)
+}

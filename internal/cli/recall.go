@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ckpt/config"
+	"ckpt/internal/engine"
+	"ckpt/internal/store"
+)
+
+func recallCommand(app *App) *cobra.Command {
+	var query store.Query
+	cmd := &cobra.Command{
+		Use:   "recall QUERY",
+		Short: "Search notes, checkpoints and past sessions",
+		Long: "Search this repository's notes, checkpoints and past sessions, and your global notes. The query is plain\n" +
+			"words; punctuation has no special meaning. \"recent\" lists the latest.",
+		Example: "  ckpt recall \"rate limit\"\n  ckpt recall recent --category decision --since 7d",
+		Args:    arguments(0, -1),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&query.Tag, "tag", "", "only notes with this `tag`")
+	flags.StringVar(&query.Category, "category", "", "only notes of this `category`")
+	flags.StringVar(&query.Route, "route", "", "only this `route`")
+	flags.Func("since", "only from this `time` on: an age such as 7d, or a date such as 2027-01-31", func(value string) (err error) {
+		query.Since, err = config.ParseSince(value, app.Now())
+		return err
+	})
+	limitFlag(cmd, &query.Limit, engine.UsualHits)
+	complete(cmd, "route", app.completeRoutes)
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+		if len(args) == 0 && query.Tag+query.Category+query.Route == "" && query.Since.IsZero() {
+			return usageError(cmd, errors.New(`give some words to search for, or "recent"`))
+		}
+		query.Text = strings.Join(args, " ")
+		hits, err := e.Recall(query)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return app.printJSON(listOf(hits))
+		}
+		app.printf("%s", engine.DescribeHits(hits))
+		return nil
+	})
+	return cmd
+}

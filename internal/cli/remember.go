@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine"
+	"ckpt/internal/textfile"
+)
+
+func rememberCommand(app *App) *cobra.Command {
+	note := checkpoint.Note{Origin: checkpoint.FromUser}
+	cmd := &cobra.Command{
+		Use:   "remember TEXT",
+		Short: "Keep a note for this repository",
+		Long: "Keep a note for this repository, in all of its work trees. TEXT may start with any category and end with\n" +
+			"tags; \"-\" reads it from standard input. A repeat raises the note's usage count.",
+		Example: "  ckpt remember \"insight: the cache is per process [tags: cache, perf]\"\n  ckpt remember --critical \"Never edit generated files\"",
+		Args:    arguments(1, -1),
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&note.Critical, "critical", false, "pin the note into every brief")
+	flags.StringVar(&note.Example, "example", "", "an example, as one `text`")
+	flags.StringVar(&note.Category, "category", "", "the `name` of the category, if TEXT does not start with one")
+	flags.StringSliceVar(&note.Tags, "tag", nil, "`tags`, besides those in TEXT")
+	global := flags.Bool("global", false, "keep the note for all of your projects")
+	app.routeFlag(cmd)
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = app.run(func(e *engine.Engine, args []string) (err error) {
+		if note.Text, err = app.textOf(args); err != nil {
+			return err
+		}
+		if note, err = e.Remember(note, *global); err != nil {
+			return err
+		}
+		if *asJSON {
+			return app.printJSON(note)
+		}
+		app.printf("%s\n", engine.DescribeNote(note))
+		return nil
+	})
+	return cmd
+}
+
+// textOf joins arguments into one text, or reads standard input for "-".
+func (a *App) textOf(args []string) (string, error) {
+	if len(args) != 1 || args[0] != "-" {
+		return strings.Join(args, " "), nil
+	}
+	data, err := io.ReadAll(io.LimitReader(a.Stdin, textfile.MaxSize))
+	if err != nil {
+		return "", err
+	}
+	return textfile.Decode(data)
+}

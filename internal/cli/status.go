@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"ckpt/internal/engine"
+)
+
+func statusCommand(app *App) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show the live sessions, how full they are, and what is saved",
+		Long: "Show this work tree's live sessions: how near each is to compaction, its last checkpoint, what\n" +
+			"triggers the next, and the tokens that ckpt has added to it.",
+		Example:           "  ckpt status\n  ckpt status --all --json",
+		Args:              arguments(0, 0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	asJSON := jsonFlag(cmd)
+	all := cmd.Flags().Bool("all", false, "show the sessions of every work tree")
+	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
+		status, err := e.Status(*all)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return app.printJSON(status)
+		}
+		return app.draw(app.terminal().Status(status))
+	})
+	return cmd
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"ckpt/internal/engine"
+)
+
+func timelineCommand(app *App) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "timeline [SESSION]",
+		Short: "Chart a session's context over time, by default the latest",
+		Long: "Chart the size of a session's context over time, with its checkpoints and compactions marked.\n" +
+			sessionHelp,
+		Example:           "  ckpt timeline\n  ckpt timeline 5f1c09ab --json",
+		Args:              arguments(0, 1),
+		ValidArgsFunction: app.completeSessions,
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+		name, err := optionalSession(args)
+		if err != nil {
+			return err
+		}
+		timeline, err := e.Timeline(name)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return app.printJSON(timeline)
+		}
+		return app.draw(app.terminal().Timeline(timeline))
+	})
+	return cmd
+}
