@@ -3,6 +3,7 @@ package brief
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/prose"
@@ -27,6 +28,13 @@ func sizeOf(text string) size       { return size{tokens.Count(text), len(text)}
 func (s size) plus(other size) size { return size{s.tokens + other.tokens, s.bytes + other.bytes} }
 func (s size) within(limit size) bool {
 	return s.bytes <= limit.bytes && tokens.Ceiling(s.tokens) <= limit.tokens
+}
+
+// leastSize is at most the size of a text's bullet, and is found much faster: no token holds two words.
+func leastSize(text string) size {
+	const mostBytesPerToken, bulletTokens = 10, 1
+	words := strings.Count(text, " ") + 1 - 2*strings.Count(text, "  ")
+	return size{max(words+bulletTokens, len(text)/mostBytesPerToken), len(text)}
 }
 
 // choose returns the lines that fit, best first, and sets their wording.
@@ -96,14 +104,13 @@ func fitsWhole(ranked []*line, limit, used size) bool {
 // place words the line to fit after what is used, and returns the new total. A goal, or a pinned
 // line too long for any brief, is cut rather than lost; other lines keep their conditions or go.
 func (l *line) place(used, limit size) (size, bool) {
-	const mostBytesPerToken = 10
 	l.wording = l.whole
 	if l.strategy == Trim && !l.Pinned {
 		l.wording = l.trimmed()
 	}
 	mayClip := l.Section == checkpoint.Goal && l.Layer == checkpoint.Critical || l.Pinned && len(l.whole) > limit.bytes/2
 	for {
-		if len(l.wording) <= min(limit.bytes-used.bytes, (limit.tokens-used.tokens)*mostBytesPerToken) {
+		if used.plus(leastSize(l.wording)).within(limit) {
 			if total := used.plus(sizeOf("- " + l.wording + "\n")); total.within(limit) {
 				return total, true
 			}
@@ -127,7 +134,10 @@ func rank(lines []line) []*line {
 		}
 	}
 	byPriority := func(a, b *line) int {
-		return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(b.priority, a.priority))
+		if a.tier != b.tier {
+			return a.tier - b.tier
+		}
+		return cmp.Compare(b.priority, a.priority)
 	}
 	slices.SortStableFunc(ranked, byPriority)
 	sections := checkpoint.Sections()

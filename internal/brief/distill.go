@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
 	"ckpt/internal/session"
 )
 
@@ -19,25 +18,24 @@ type distiller struct {
 	tree    string
 	matcher *session.Matcher
 	items   []checkpoint.Item
-	// told holds the terms of the items so far, so that no line repeats a better one.
-	told []told
+	// changed is Files as a brief shows them, the latest change last.
+	changed []session.File
+	// told holds the gist of the items so far, so that no line repeats a better one.
+	told gists
 	// inGoal holds the statements that the goal quotes.
 	inGoal []*session.Statement
 	// continues says that the user has asked for nothing new in this session.
 	continues bool
 }
 
-// told is the gist of an item.
-type told struct {
-	section checkpoint.Section
-	terms   *prose.Terms
-}
-
 // Distill returns what still stands in a session, in reading order, with paths relative to tree.
-// Layer and Score rank the items.
+// Layer and Score rank the items. The result is never nil.
 func Distill(s *session.State, tree string, layers Layers) []checkpoint.Item {
-	d := distiller{State: s, tree: tree, matcher: layers.matcher(), items: make([]checkpoint.Item, 0, 128)}
+	const otherItems = 40
 	candidates := s.Candidates()
+	d := distiller{State: s, tree: tree, matcher: layers.matcher()}
+	d.changed = d.changedFiles()
+	d.items = make([]checkpoint.Item, 0, len(candidates)+len(s.Held())+min(len(s.Files), mostFiles)+otherItems)
 	d.goal()
 	d.progress()
 	d.failures()
@@ -70,23 +68,10 @@ func (d *distiller) has(section checkpoint.Section, text string) bool {
 	return slices.ContainsFunc(d.items, func(i checkpoint.Item) bool { return i.Section == section && i.Text == text })
 }
 
-// finish cuts the worst inferred items if there are too many, and groups the rest by section.
+// finish groups the items by section.
 func (d *distiller) finish() []checkpoint.Item {
-	const jsonOverhead = 120
-	var inferred []*checkpoint.Item
-	for i := range d.items {
-		if item := &d.items[i]; !item.Stated && !item.Pinned && item.Layer != checkpoint.Critical {
-			inferred = append(inferred, item)
-		}
-	}
-	slices.SortStableFunc(inferred, func(a, b *checkpoint.Item) int { return cmp.Compare(b.Score, a.Score) })
-	room := maxInferredBytes
-	for _, item := range inferred {
-		if room -= len(item.Text) + len(item.Source) + len(item.Reason) + jsonOverhead; room < 0 {
-			item.Text = ""
-		}
-	}
-	var items []checkpoint.Item
+	d.cutSurplus()
+	items := make([]checkpoint.Item, 0, len(d.items))
 	for _, section := range checkpoint.Sections() {
 		for i := range d.items {
 			if d.items[i].Section == section && d.items[i].Text != "" {
@@ -95,4 +80,26 @@ func (d *distiller) finish() []checkpoint.Item {
 		}
 	}
 	return items
+}
+
+// cutSurplus empties the worst inferred items if there are too many.
+func (d *distiller) cutSurplus() {
+	const jsonOverhead = 120
+	storedBytes := func(item *checkpoint.Item) int {
+		return len(item.Text) + len(item.Source) + len(item.Reason) + jsonOverhead
+	}
+	inferred, surplus := make([]*checkpoint.Item, 0, len(d.items)), -maxInferredBytes
+	for i := range d.items {
+		if item := &d.items[i]; !item.Stated && !item.Pinned && item.Layer != checkpoint.Critical {
+			inferred, surplus = append(inferred, item), surplus+storedBytes(item)
+		}
+	}
+	if surplus <= 0 {
+		return
+	}
+	slices.SortStableFunc(inferred, func(a, b *checkpoint.Item) int { return cmp.Compare(b.Score, a.Score) })
+	for i := len(inferred) - 1; surplus > 0; i-- {
+		surplus -= storedBytes(inferred[i])
+		inferred[i].Text = ""
+	}
 }

@@ -17,8 +17,7 @@ const (
 
 // files adds the changed files, the latest first, in place of any inherited line for the same file.
 func (d *distiller) files() {
-	changed := d.changedFiles()
-	changed = changed[max(len(changed)-mostFiles, 0):]
+	changed := d.changed[max(len(d.changed)-mostFiles, 0):]
 	d.items = slices.DeleteFunc(d.items, func(i checkpoint.Item) bool {
 		return i.Section == checkpoint.Files && !i.Pinned &&
 			slices.ContainsFunc(changed, func(f session.File) bool { return f.Path == strings.TrimSuffix(i.Text, deletedMark) })

@@ -155,7 +155,7 @@ func (d *distiller) plan() *request {
 // being changed, and after that as something done.
 func (d *distiller) aim(r *request, isPlan bool) {
 	const scoreFinishedAim = 0.5
-	if d.repeats(&prose.Reading{Terms: r.terms, Size: r.terms.Len()}, checkpoint.Goal) {
+	if d.told.cover(&prose.Reading{Terms: r.terms, Size: r.terms.Len()}, checkpoint.Goal) {
 		return
 	}
 	recent := d.Turn.Number-r.turn() < fewTurns

@@ -12,6 +12,10 @@ import (
 // held adds what was written down or inherited, unless later events have ended it.
 func (d *distiller) held(candidates []session.Candidate) {
 	all := d.Held()
+	if len(all) == 0 {
+		return
+	}
+	said := newConversation(candidates)
 	var changes, finished []*session.Held
 	latestGoal := -1
 	for i := range all {
@@ -27,7 +31,7 @@ func (d *distiller) held(candidates []session.Candidate) {
 	}
 	for i := range all {
 		h := &all[i]
-		if !h.Pinned && (overruled(h, candidates, changes) || d.accomplished(h, candidates, finished)) {
+		if !h.Pinned && (overruled(h, said, changes) || d.accomplished(h, candidates, finished)) {
 			continue
 		}
 		item := h.Item
@@ -40,7 +44,7 @@ func (d *distiller) held(candidates []session.Candidate) {
 			continue
 		}
 		if item.Section != checkpoint.Files && (!h.Inherited || item.Stated) {
-			d.told = append(d.told, told{item.Section, &h.Terms})
+			d.told.add(item.Section, &h.Terms)
 		}
 		d.add(item)
 	}
@@ -88,15 +92,29 @@ func asStatement(h *session.Held) *session.Statement {
 	return st
 }
 
+// conversation is what was said, and an index of its terms in the same order.
+type conversation struct {
+	candidates []session.Candidate
+	terms      prose.Index
+}
+
+func newConversation(candidates []session.Candidate) *conversation {
+	c := &conversation{candidates: candidates}
+	for i := range candidates {
+		c.terms.Add(&candidates[i].Terms)
+	}
+	return c
+}
+
 // overruled reports whether the user, or a later written decision, has since said otherwise.
 // What the agent merely says never ends a stated item, and one that is said again stays as written.
-func overruled(h *session.Held, candidates []session.Candidate, changes []*session.Held) bool {
+func overruled(h *session.Held, said *conversation, changes []*session.Held) bool {
 	if h.Section != checkpoint.Rules && h.Section != checkpoint.Decisions && h.Section != checkpoint.Done {
 		return false
 	}
 	old := asStatement(h)
-	for i := range candidates {
-		if c := &candidates[i]; c.Message > h.Message && (c.ByUser() || !h.Stated) && (c.Overrules(old) || h.Inherited && c.Restates(old)) {
+	for i := range said.terms.Sharing(&h.Terms, 1) {
+		if c := &said.candidates[i]; c.Message > h.Message && (c.ByUser() || !h.Stated) && (c.Overrules(old) || h.Inherited && c.Restates(old)) {
 			return true
 		}
 	}

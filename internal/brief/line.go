@@ -136,7 +136,7 @@ func sharedFolders(name, other string) int {
 // a quotation or a fence, so that no text can forge a part of the brief.
 func oneLine(text string) string {
 	breaks := func(r rune) bool { return r != ' ' && (unicode.IsSpace(r) || unicode.IsControl(r)) }
-	if strings.ContainsFunc(text, breaks) {
+	if strings.ContainsFunc(pastPrintableASCII(text), breaks) {
 		text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || breaks(r) }), " ")
 	}
 	for {
@@ -151,6 +151,15 @@ func oneLine(text string) string {
 			return text
 		}
 	}
+}
+
+func pastPrintableASCII(text string) string {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return text[i:]
+		}
+	}
+	return ""
 }
 
 // withoutQuoted leaves out a rule or decision that is part of the latest request, which the

@@ -52,8 +52,9 @@ func Render(in Input, o Options) (Brief, error) {
 		return Brief{}, err
 	}
 	b := Brief{Text: d.text, Tokens: d.tokens}
-	for _, l := range d.lines {
-		if l.shown {
+	b.Kept, b.Dropped = make([]checkpoint.Item, 0, len(d.chosen)), make([]checkpoint.Item, 0, len(d.lines)-len(d.chosen))
+	for i := range d.lines {
+		if l := &d.lines[i]; l.shown {
 			b.Kept = append(b.Kept, l.Item)
 		} else {
 			b.Dropped = append(b.Dropped, l.Item)

@@ -107,7 +107,8 @@ func (d *distiller) quote(r *request, prefix string, words int) checkpoint.Item 
 		text.WriteString(st.Text)
 		terms.Merge(&st.Terms)
 	}
-	d.inGoal, d.told = append(d.inGoal, chosen...), append(d.told, told{checkpoint.Goal, &terms})
+	d.inGoal = append(d.inGoal, chosen...)
+	d.told.add(checkpoint.Goal, &terms)
 	return checkpoint.Item{Section: checkpoint.Goal, Text: text.String(), Origin: originOf(chosen[0]), Source: sourceOf(chosen[0])}
 }
 

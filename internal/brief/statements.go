@@ -78,7 +78,7 @@ func (d *distiller) distinct(ranked []*session.Candidate) []*session.Candidate {
 	return slices.DeleteFunc(ranked, func(c *session.Candidate) bool {
 		switch {
 		case mustStay(c):
-		case d.repeats(&c.Reading, c.Section) && !updates(c, kept), c.ByUser() && c.Section == checkpoint.Done && d.repeats(&c.Reading, checkpoint.Goal):
+		case d.told.cover(&c.Reading, c.Section) && !updates(c, kept), c.ByUser() && c.Section == checkpoint.Done && d.told.cover(&c.Reading, checkpoint.Goal):
 			return true
 		case c.Fate == session.Refuted:
 			if refutedTurns[c.Turn] {
@@ -99,7 +99,8 @@ func (d *distiller) distinct(ranked []*session.Candidate) []*session.Candidate {
 				steps++
 			}
 		}
-		d.told, kept = append(d.told, told{c.Section, &c.Terms}), append(kept, c)
+		d.told.add(c.Section, &c.Terms)
+		kept = append(kept, c)
 		return false
 	})
 }
@@ -108,17 +109,6 @@ func (d *distiller) distinct(ranked []*session.Candidate) []*session.Candidate {
 func updates(c *session.Candidate, kept []*session.Candidate) bool {
 	return c.Closing && c.Figures > 0 && slices.ContainsFunc(kept, func(old *session.Candidate) bool {
 		return old.Turn < c.Turn && old.Figures > 0 && old.Value != c.Value && 2*c.Terms.Shared(&old.Terms) >= c.Size
-	})
-}
-
-// repeats reports whether an item holds half of a sentence's terms. What was asked for, what is
-// next and what was done share their words, yet each is news.
-func (d *distiller) repeats(r *prose.Reading, section checkpoint.Section) bool {
-	const fewTerms = 3
-	enough := max((r.Size+1)/2, min(r.Size, fewTerms), 1)
-	past := func(s checkpoint.Section) bool { return s == checkpoint.Decisions || s == checkpoint.Done }
-	return slices.ContainsFunc(d.told, func(t told) bool {
-		return (t.section == section || past(t.section) && past(section) && r.Size > fewTerms) && r.Terms.Shared(t.terms) >= enough
 	})
 }
 

@@ -44,7 +44,7 @@ func (d *distiller) tasks() {
 		}
 		item.Score, item.Reason = rounded(item.Score), "a task that is "+strings.ReplaceAll(string(t.Status), "_", " ")
 		if item.Score >= scoreFloor && !d.has(item.Section, item.Text) {
-			d.told = append(d.told, told{item.Section, new(prose.Read(t.Title).Terms)})
+			d.told.add(item.Section, new(prose.Read(t.Title).Terms))
 			d.add(item)
 		}
 	}

@@ -36,8 +36,8 @@ func (d *distiller) progress() {
 	}
 	last := commits[len(commits)-1]
 	var open []string
-	if changed := slices.DeleteFunc(d.changedFiles(), func(f session.File) bool { return f.LastEdit <= last.Edits }); len(changed) > 0 {
-		open = append(open, wording.Count(len(changed), "file")+" edited since the last commit")
+	if first := slices.IndexFunc(d.changed, func(f session.File) bool { return f.LastEdit > last.Edits }); first >= 0 {
+		open = append(open, wording.Count(len(d.changed)-first, "file")+" edited since the last commit")
 	}
 	if d.Git.Pushes && !last.Pushed {
 		open = append(open, strings.TrimSpace("commit "+last.ID)+" not pushed")

@@ -98,38 +98,21 @@ func (e *Engine) standing(t *tracked) ([]checkpoint.Item, error) {
 	}
 	state := t.state
 	if c := t.ledger.Closing; c != nil {
-		var err error
-		if state, err = e.copyState(t); err != nil {
-			return nil, err
-		}
-		state.Conclude(c.Message, c.Unfinished, c.At)
+		state = state.Concluded(c.Message, c.Unfinished, c.At)
 	}
 	forgotten, err := t.db.ForgottenLines(t.Project)
-	t.items = []checkpoint.Item{}
-	for _, item := range brief.Distill(state, t.Tree, e.Config.Layers) {
-		if len(forgotten) == 0 || !forgotten[item.ID()] {
-			t.items = append(t.items, item)
-		}
+	t.items = brief.Distill(state, t.Tree, e.Config.Layers)
+	if len(forgotten) > 0 {
+		t.items = slices.DeleteFunc(t.items, func(item checkpoint.Item) bool { return forgotten[item.ID()] })
 	}
 	return t.items, err
-}
-
-func (e *Engine) copyState(t *tracked) (*session.State, error) {
-	data, err := t.encode()
-	if err != nil {
-		return nil, err
-	}
-	other := &session.State{}
-	if err := other.UnmarshalBinary(data); err != nil {
-		return nil, err
-	}
-	return other, other.Use(e.Config.Layers.Patterns())
 }
 
 func hashText(parts ...string) uint64 {
 	hash := fnv.New64a()
 	for _, part := range parts {
-		_, _ = hash.Write([]byte(strings.TrimSpace(part) + "\x00"))
+		_, _ = hash.Write([]byte(strings.TrimSpace(part)))
+		_, _ = hash.Write([]byte{0})
 	}
 	return hash.Sum64()
 }

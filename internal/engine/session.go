@@ -28,9 +28,8 @@ type tracked struct {
 
 	// folded says that state has changed and is to be stored.
 	folded bool
-	// items caches what still stands in state, and encoded its stored form.
-	items   []checkpoint.Item
-	encoded []byte
+	// items caches what still stands in state.
+	items []checkpoint.Item
 	// saved is the checkpoint that the commit will add.
 	saved *checkpoint.Checkpoint
 	// read is the result of catching up the transcript.
@@ -158,14 +157,7 @@ func (t *tracked) apply(event session.Event) {
 }
 
 // touch notes that the state has changed.
-func (t *tracked) touch() { t.folded, t.items, t.encoded = true, nil, nil }
-
-func (t *tracked) encode() (data []byte, err error) {
-	if t.encoded == nil {
-		t.encoded, err = t.state.MarshalBinary()
-	}
-	return t.encoded, err
-}
+func (t *tracked) touch() { t.folded, t.items = true, nil }
 
 func (e *Engine) commit(t *tracked) error {
 	row := t.Session
@@ -174,7 +166,7 @@ func (e *Engine) commit(t *tracked) error {
 		return err
 	}
 	if row.State = nil; t.folded {
-		if row.State, err = t.encode(); err != nil {
+		if row.State, err = t.state.MarshalBinary(); err != nil {
 			return err
 		}
 	}

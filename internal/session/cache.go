@@ -6,11 +6,13 @@ import (
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.
-const cacheVersion = "ckpt-state-10\n"
+const cacheVersion = "ckpt-state-11\n"
 
 // MarshalBinary saves the state as a cache that only this version reads.
 func (s *State) MarshalBinary() ([]byte, error) {
-	c := codec{out: append(make([]byte, 0, 32<<10), cacheVersion...)}
+	const usualEntry = 200 // Bytes. Room that is never written costs nothing.
+	entries := len(s.Statements) + len(s.Files) + len(s.kept.items)
+	c := codec{out: append(make([]byte, 0, usualEntry*(entries+20)), cacheVersion...)}
 	s.code(&c)
 	return c.out, nil
 }
@@ -20,7 +22,7 @@ func (s *State) UnmarshalBinary(data []byte) error {
 	if len(data) < len(cacheVersion) || string(data[:len(cacheVersion)]) != cacheVersion {
 		return ErrStale
 	}
-	c := codec{reading: true, in: string(data[len(cacheVersion):])}
+	c := codec{mode: reading, in: string(data[len(cacheVersion):])}
 	loaded := State{matcher: s.matcher, weights: s.weights}
 	loaded.code(&c)
 	if c.failed || c.in != "" {
@@ -28,6 +30,13 @@ func (s *State) UnmarshalBinary(data []byte) error {
 	}
 	*s = loaded
 	return nil
+}
+
+// clone returns a state that shares nothing changeable with s.
+func (s *State) clone() *State {
+	other := *s
+	other.code(&codec{mode: copying})
+	return &other
 }
 
 func (s *State) code(c *codec) {
@@ -63,26 +72,25 @@ func (p *Progress) code(c *codec) {
 func codeText(s *string, c *codec) { text(c, s) }
 
 func codeTerms(t *prose.Terms, c *codec) {
-	count := c.length(t.Len())
-	if !c.reading {
+	switch c.mode {
+	case writing:
+		c.length(t.Len())
 		for slot := range t.Slots {
 			number(c, &slot)
 		}
-		return
-	}
-	for range count {
-		var slot uint32
-		number(c, &slot)
-		t.Set(slot)
+	case reading:
+		for range c.length(0) {
+			t.Set(uint32(c.readNumber()))
+		}
+	case copying:
 	}
 }
 
 func codeReading(r *prose.Reading, c *codec) {
 	number(c, &r.Lead, &r.Cues)
-	number(c, &r.Words, &r.Figures)
+	number(c, &r.Size, &r.Words, &r.Figures)
 	number(c, &r.Value, &r.Rejected)
 	codeTerms(&r.Terms, c)
-	r.Size = r.Terms.Len()
 }
 
 func codeItem(i *checkpoint.Item, c *codec) {

@@ -10,52 +10,71 @@ import (
 // ErrStale means that a saved state is damaged or of another version, so the session must be folded again.
 var ErrStale = errors.New("saved state is damaged or of another version")
 
-// codec writes or reads a state. Each type lists its fields once, for both directions.
+// codec writes, reads or copies a state. Each type lists its fields once, for all three.
 type codec struct {
-	reading bool
-	out     []byte
-	in      string // Strings that are read share this memory.
-	failed  bool
+	mode   codecMode
+	out    []byte
+	in     string // Strings that are read share this memory.
+	failed bool
 }
 
-func (c *codec) uint(v *uint64) {
-	if !c.reading {
-		c.out = binary.AppendUvarint(c.out, *v)
-		return
+type codecMode uint8
+
+const (
+	writing codecMode = iota
+	reading
+	// copying gives a shallow copy lists of its own.
+	copying
+)
+
+func (c *codec) readNumber() uint64 {
+	var value uint64
+	for i := range min(len(c.in), binary.MaxVarintLen64) {
+		next := c.in[i]
+		if value |= uint64(next&0x7f) << (7 * i); next < 0x80 {
+			c.in = c.in[i+1:]
+			return value
+		}
 	}
-	value, size := binary.Uvarint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
-	if size <= 0 {
-		c.fail()
-		return
-	}
-	*v, c.in = value, c.in[size:]
+	c.fail()
+	return 0
 }
 
 func (c *codec) fail() { c.failed, c.in = true, "" }
 
 func number[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](c *codec, fields ...*T) {
-	for _, field := range fields {
-		v := uint64(*field)
-		c.uint(&v)
-		*field = T(v)
+	switch c.mode {
+	case writing:
+		for _, field := range fields {
+			c.out = binary.AppendUvarint(c.out, uint64(*field))
+		}
+	case reading:
+		for _, field := range fields {
+			*field = T(c.readNumber())
+		}
+	case copying:
 	}
 }
 
 func text[T ~string](c *codec, fields ...*T) {
 	for _, field := range fields {
-		size := c.length(len(*field))
-		if c.reading {
-			*field, c.in = T(c.in[:size]), c.in[size:]
-		} else {
+		switch size := c.length(len(*field)); c.mode {
+		case writing:
 			c.out = append(c.out, *field...)
+		case reading:
+			*field, c.in = T(c.in[:size]), c.in[size:]
+		case copying:
 		}
 	}
 }
 
 func list[T any](c *codec, field *[]T, each func(*T, *codec)) {
-	size := c.length(len(*field))
-	if c.reading && size > 0 {
-		*field = make([]T, size)
+	// A hook pays for each page that it touches, so the next entries must not move the list.
+	if size := c.length(len(*field)); c.mode != writing && size > 0 {
+		own := make([]T, size, size+size/4)
+		clear(own) // A fresh page that is read before it is written faults twice.
+		copy(own, *field)
+		*field = own
 	}
 	for i := range *field {
 		each(&(*field)[i], c)
@@ -65,7 +84,7 @@ func list[T any](c *codec, field *[]T, each func(*T, *codec)) {
 // length codes a count of things that each take at least one byte.
 func (c *codec) length(size int) int {
 	number(c, &size)
-	if c.reading && (size < 0 || size > len(c.in)) {
+	if c.mode == reading && (size < 0 || size > len(c.in)) {
 		c.fail()
 		return 0
 	}
@@ -79,7 +98,7 @@ func (c *codec) flags(fields ...*bool) {
 			bits |= 1 << i
 		}
 	}
-	c.uint(&bits)
+	number(c, &bits)
 	for i, field := range fields {
 		*field = bits&(1<<i) != 0
 	}
@@ -95,7 +114,7 @@ func (c *codec) times(fields ...*time.Time) {
 	for _, field := range fields {
 		seconds, nanos := field.Unix(), int64(field.Nanosecond())
 		number(c, &seconds, &nanos)
-		if c.reading {
+		if c.mode == reading {
 			*field = time.Unix(seconds, nanos).UTC()
 		}
 	}

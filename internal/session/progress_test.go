@@ -103,13 +103,11 @@ func TestConcludeTakesTheLastMessageOnce(t *testing.T) {
 	const message = "I added the export to the reports page."
 	work := []session.Event{prompt("Add an export"), edit("/a/x.go")}
 	late, early := apply(work...), apply(append(work, session.Event{Kind: session.Prose, Text: message})...)
-	late.Conclude(message+"\n", false, time.Time{})
-	early.Conclude(message, false, time.Time{})
+	late, early = late.Concluded(message+"\n", false, time.Time{}), early.Concluded(message, false, time.Time{})
 	if late.Progress != early.Progress || !slices.Equal(texts(late), texts(early)) || !slices.Contains(texts(late), message) {
 		t.Errorf("%q and %q", texts(late), texts(early))
 	}
-	stopped := apply(work...)
-	stopped.Conclude("", true, time.Time{})
+	stopped := apply(work...).Concluded("", true, time.Time{})
 	if got := texts(stopped); !slices.Contains(got, "The turn was interrupted, after editing x.go.") {
 		t.Errorf("%q", got)
 	}

@@ -146,9 +146,10 @@ func (s *State) Restart() {
 	*s = State{Progress: s.kept.progress, kept: s.kept, matcher: s.matcher, weights: s.weights}
 }
 
-// Conclude closes the turn as a Stop hook reports it, with a last message that may not be in the
-// transcript yet. The result is for a checkpoint only: save the state before calling it.
-func (s *State) Conclude(lastMessage string, unfinished bool, at time.Time) {
+// Concluded returns a copy whose turn is closed as a Stop hook reports it, with a last message that
+// may not be in the transcript yet. The copy is for a checkpoint only, and is never saved.
+func (s *State) Concluded(lastMessage string, unfinished bool, at time.Time) *State {
+	s = s.clone()
 	if strings.TrimSpace(lastMessage) != "" && digest(lastMessage) != s.Turn.lastProse {
 		s.Apply(Event{Kind: Prose, Text: lastMessage, At: at})
 	}
@@ -157,6 +158,7 @@ func (s *State) Conclude(lastMessage string, unfinished bool, at time.Time) {
 		end.Outcome = Interrupted
 	}
 	s.Apply(end)
+	return s
 }
 
 // digest tells messages apart by their length and their end.

@@ -115,6 +115,21 @@ func TestFoldingInSlicesEqualsOnePass(t *testing.T) {
 	}
 }
 
+func TestConcludingLeavesTheStateAsItWas(t *testing.T) {
+	for seed := range uint64(20) {
+		s := fold(seed, 50*int(seed+1))
+		before := marshal(t, s)
+		const message = "I fixed the parser, and the tests pass."
+		concluded := marshal(t, s.Concluded(message, false, time.Time{}))
+		if !bytes.Equal(marshal(t, s), before) || bytes.Equal(concluded, before) {
+			t.Errorf("seed %d: the state changed, or its copy did not", seed)
+		}
+		if !bytes.Equal(marshal(t, reload(t, s).Concluded(message, false, time.Time{})), concluded) {
+			t.Errorf("seed %d: a loaded state concludes differently", seed)
+		}
+	}
+}
+
 func TestStateIsBounded(t *testing.T) {
 	s := &session.State{}
 	for i := range 3000 {

@@ -75,7 +75,9 @@ func openDatabase(path string, key *storeCipher, mode sqlite3.OpenFlag, timeout 
 		return nil
 	})
 	_, err = db.conn.Config(sqlite3.DBCONFIG_NO_CKPT_ON_CLOSE, true)
-	if err = errors.Join(err, db.conn.BusyTimeout(timeout), db.script(setup)); err != nil {
+	// Or a statement is planned a second time, once its values are bound.
+	_, planErr := db.conn.Config(sqlite3.DBCONFIG_ENABLE_QPSG, true)
+	if err = errors.Join(err, planErr, db.conn.BusyTimeout(timeout), db.script(setup)); err != nil {
 		return nil, errors.Join(err, db.close())
 	}
 	return db, nil

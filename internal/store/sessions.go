@@ -51,7 +51,7 @@ func (s *Store) Session(id string) (Session, error) {
 	return get(s, func() (Session, error) {
 		read := func() ([]Session, error) {
 			return rows(s.index, func(row *Session) []any { return append(sessionFields(row), &row.State) },
-				"SELECT "+sessionColumns+", (SELECT state FROM states WHERE session=id) FROM sessions WHERE id=?", id)
+				"SELECT "+sessionColumns+", state FROM sessions LEFT JOIN states ON session=id WHERE id=?", id)
 		}
 		found, err := read()
 		if err == nil && len(found) == 0 && s.partial {
