@@ -1,8 +1,7 @@
 package formats
 
 import (
-	"bytes"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"text/template"
@@ -10,6 +9,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/markdown"
+	"ckpt/internal/plainjson"
 	"ckpt/internal/stamp"
 	"ckpt/internal/textfile"
 	"ckpt/templates"
@@ -46,8 +46,6 @@ func Export(format Format, source Source) ([]byte, error) {
 }
 
 func layOut(format Format, s Source) (string, error) {
-	var data []byte
-	var err error
 	switch format {
 	case Brief:
 		return s.Brief, nil
@@ -60,20 +58,16 @@ func layOut(format Format, s Source) (string, error) {
 	case History:
 		return exportHistory(s.Recent)
 	case JSON:
-		data, err = encodeJSON(newCheckpointFile(s.Checkpoint))
+		return exportJSON(newCheckpointFile(s.Checkpoint))
 	case Handoff:
-		data, err = encodeJSON(newHandoffFile(s.Checkpoint, s.To))
+		return exportJSON(newHandoffFile(s.Checkpoint, s.To))
 	}
-	return string(data), err
+	return "", errors.New("there is no such form")
 }
 
-func encodeJSON(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return out.Bytes(), err
+func exportJSON(file any) (string, error) {
+	text, err := plainjson.Encode(file, "", "  ")
+	return text + "\n", err
 }
 
 func execute(layout string, data any) (string, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/plainjson"
 	"ckpt/internal/redact"
 )
 
@@ -36,9 +37,10 @@ func jsonIn(text string) (string, bool) {
 }
 
 func (d *Document) readJSON(text string, r *redact.Redactor) error {
-	if text = standardised(text); jsonDepth(text) > MaxDepth {
+	if plainjson.Depth(text) > MaxDepth {
 		return fmt.Errorf("its JSON is nested deeper than the limit of %d levels; flatten it", MaxDepth)
 	}
+	text = standardised(text)
 	var keys struct {
 		FromSession, ToSession, Summary, Context                     json.RawMessage
 		CurrentTask, DiscoveredPatterns, PendingQueries, AgentMemory json.RawMessage
@@ -102,7 +104,7 @@ func (d *Document) readHandoffFile(data []byte) error {
 }
 
 // standardised turns the comments and trailing commas that people leave into spaces, so that errors
-// keep their lines. Its parser has no limit of depth, and people do not type huge files.
+// keep their lines. Its parser takes many times a file's size in memory, and people do not type huge files.
 func standardised(text string) string {
 	const largest = 256 << 10
 	if len(text) > largest || json.Valid([]byte(text)) {
@@ -112,24 +114,6 @@ func standardised(text string) string {
 		return string(standard)
 	}
 	return text
-}
-
-func jsonDepth(text string) (deepest int) {
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch b := text[i]; {
-		case b == '\\':
-			i++
-		case b == '"':
-			quoted = !quoted
-		case !quoted && (b == '{' || b == '['):
-			depth++
-			deepest = max(deepest, depth)
-		case !quoted && (b == '}' || b == ']'):
-			depth--
-		}
-	}
-	return deepest
 }
 
 func jsonError(text string, err error) error {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"ckpt/internal/plainjson"
+
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 )
@@ -66,7 +68,8 @@ func (e element) MarshalJSON() ([]byte, error) {
 	if e.raw && json.Valid([]byte(e.text)) {
 		return []byte(e.text), nil
 	}
-	return encodeJSON(e.text)
+	text, err := plainjson.Encode(e.text, "", "")
+	return []byte(text), err
 }
 
 func (e *element) UnmarshalJSON(data []byte) error {

@@ -25,11 +25,11 @@ func TestThePluginHasTheHooksThatInstallWrites(t *testing.T) {
 			t.Errorf("the plugin lacks Codex's %+v", hook)
 		}
 	}
-	events := map[string][]any{}
+	events := map[string][]group{}
 	for _, hook := range file.Hooks {
-		events[hook.Event] = []any{definition(file, hook, command, true)}
+		events[hook.Event] = []group{definition(file, hook, command, true).(group)}
 	}
-	want, _ := json.MarshalIndent(map[string]any{file.Key: events}, "", "  ")
+	want, _ := json.MarshalIndent(map[string]map[string][]group{file.Key: events}, "", "  ")
 	if want = append(want, '\n'); *update {
 		_ = os.WriteFile(path, want, 0o600)
 	}

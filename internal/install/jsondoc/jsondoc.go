@@ -10,14 +10,16 @@ import (
 	"slices"
 	"strings"
 
+	"ckpt/internal/plainjson"
+
 	"github.com/tailscale/hujson"
 )
 
 const (
 	bom    = "\uFEFF"
 	blanks = " \t\r\n"
-	// maxDepth keeps the recursive parser inside its stack. Brackets in strings count too.
-	maxDepth = 100_000
+	// maxDepth keeps the recursive parser inside its stack.
+	maxDepth = 1000
 )
 
 // Doc is a file that holds one object. A path names a value by keys and decimal indexes.
@@ -38,25 +40,10 @@ func Parse(data []byte, vacancies map[string]string) (*Doc, error) {
 	if marked {
 		d.bom = bom
 	}
-	if tooDeep(text) {
+	if plainjson.Depth(text) > maxDepth {
 		return nil, fmt.Errorf("nested deeper than the limit of %d", maxDepth)
 	}
 	return d, d.load(text)
-}
-
-func tooDeep(text string) bool {
-	depth := 0
-	for _, r := range text {
-		switch r {
-		case '[', '{':
-			if depth++; depth > maxDepth {
-				return true
-			}
-		case ']', '}':
-			depth = max(0, depth-1)
-		}
-	}
-	return false
 }
 
 func (d *Doc) load(text string) error {
@@ -111,7 +98,7 @@ func (d *Doc) Set(value any, path ...string) error {
 		return d.change(node, value, path)
 	}
 	for _, key := range slices.Backward(rest[1:]) {
-		value = map[string]any{key: value}
+		value = member{key, value}
 	}
 	return d.add(node, path[:len(path)-len(rest)], '{', rest[0], value)
 }
@@ -170,7 +157,7 @@ func (d *Doc) add(node *hujson.Value, path []string, kind hujson.Kind, key strin
 	}
 	var filled any = []any{value}
 	if kind == '{' {
-		filled = map[string]any{key: value}
+		filled = member{key, value}
 	}
 	if !isRoot {
 		d.Vacancies[pointer(path)] = d.text[node.StartOffset:node.EndOffset]

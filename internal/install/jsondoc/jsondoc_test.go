@@ -1,6 +1,7 @@
 package jsondoc_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ckpt/internal/install/jsondoc"
+	"ckpt/internal/testbed/expect"
 )
 
 func parse(t testing.TB, data []byte, vacancies map[string]string) *jsondoc.Doc {
@@ -54,9 +56,10 @@ func TestRemoveFromTheMiddleKeepsComments(t *testing.T) {
 
 func TestBadDocumentsAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n\"a\": }":              "line 2",
-		`[]`:                       "not a JSON object",
-		strings.Repeat("[", 1<<20): "deeper than the limit",
+		"{\n\"a\": }":                  "line 2",
+		`[]`:                           "not a JSON object",
+		strings.Repeat("[", 1<<20):     "deeper than the limit",
+		strings.Repeat(`["]",`, 1<<20): "deeper than the limit",
 	} {
 		if _, err := jsondoc.Parse([]byte(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v; want %q", err, want)
@@ -102,7 +105,7 @@ func FuzzRoundTrip(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		var hooks struct{ Stop, End []any }
+		var hooks struct{ Stop, End []json.RawMessage }
 		if doc, err := jsondoc.Parse(data, nil); err == nil && doc.Get(&hooks, "hooks") == nil {
 			checkRoundTrip(t, data)
 		}
@@ -111,17 +114,19 @@ func FuzzRoundTrip(f *testing.F) {
 
 func checkRoundTrip(t *testing.T, original []byte) {
 	t.Helper()
+	const entry = `{"k":"v"}`
+	compact := func(list []json.RawMessage) string { return string(expect.Must(json.Marshal(list))) }
 	vacancies := map[string]string{}
 	doc := parse(t, original, vacancies)
 	var added [][]string
 	for _, event := range []string{"Stop", "End"} {
-		var before, after []any
+		var before, after []json.RawMessage
 		_ = doc.Get(&before, "hooks", event)
-		if err := doc.Append(map[string]any{"k": "v"}, "hooks", event); err != nil {
+		if err := doc.Append(json.RawMessage(entry), "hooks", event); err != nil {
 			t.Fatalf("%v in:\n%s", err, original)
 		}
 		_ = doc.Get(&after, "hooks", event)
-		if diff := cmp.Diff(append(before, map[string]any{"k": "v"}), after); diff != "" {
+		if diff := cmp.Diff(compact(append(before, json.RawMessage(entry))), compact(after)); diff != "" {
 			t.Fatalf("%s in:\n%s", diff, original)
 		}
 		added = append(added, []string{"hooks", event, fmt.Sprint(len(before))})

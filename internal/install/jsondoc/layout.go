@@ -3,8 +3,10 @@ package jsondoc
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
+	"fmt"
 	"strings"
+
+	"ckpt/internal/plainjson"
 
 	"github.com/tailscale/hujson"
 )
@@ -73,14 +75,12 @@ func (d *Doc) spread(offset int) bool {
 }
 
 func (d *Doc) encode(value any, indent string, spread bool) (string, error) {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if spread {
-		encoder.SetIndent(indent, d.indentUnit())
+	unit := d.indentUnit()
+	if !spread {
+		indent, unit = "", ""
 	}
-	err := encoder.Encode(value)
-	return strings.ReplaceAll(strings.TrimSpace(out.String()), "\n", d.newline()), err
+	text, err := plainjson.Encode(value, indent, unit)
+	return strings.ReplaceAll(text, "\n", d.newline()), err
 }
 
 func (d *Doc) indentAt(offset int) string {
@@ -101,4 +101,15 @@ func (d *Doc) newline() string {
 		return "\r\n"
 	}
 	return "\n"
+}
+
+// member is encoded as an object that holds only it.
+type member struct {
+	key   string
+	value any
+}
+
+func (m member) MarshalJSON() ([]byte, error) {
+	value, err := plainjson.Encode(m.value, "", "")
+	return fmt.Appendf(nil, "{%s:%s}", []byte(hujson.String(m.key)), value), err
 }

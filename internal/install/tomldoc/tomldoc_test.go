@@ -33,15 +33,19 @@ func FuzzRemovingWhatWasAddedGivesTheOriginal(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, original string) {
-		var before, after struct{ Servers map[string]any }
+		type server struct {
+			Command string
+			Args    []string
+		}
+		var before, after struct{ Servers struct{ New *server } }
 		doc, err := tomldoc.Parse([]byte(original))
-		if err != nil || doc.Decode(&before) != nil || before.Servers["new"] != nil || set(doc, awkward) != nil {
+		if err != nil || doc.Decode(&before) != nil || before.Servers.New != nil || set(doc, awkward) != nil {
 			t.Skip("no room for the table")
 		}
 		edited := string(doc.Bytes())
 		doc = parse(t, edited)
 		_ = doc.Decode(&after)
-		if diff := cmp.Diff(map[string]any{"command": awkward, "args": []any{"a", "b"}}, after.Servers["new"]); diff != "" {
+		if diff := cmp.Diff(&server{awkward, []string{"a", "b"}}, after.Servers.New); diff != "" {
 			t.Fatal(diff)
 		}
 		if err := doc.Remove("servers", "new"); err != nil || string(doc.Bytes()) != original {
