@@ -1,6 +1,7 @@
 package test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 
 	"ckpt/internal/cli"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 func allCommands(parent *cobra.Command) []*cobra.Command {
@@ -46,7 +48,11 @@ func TestBadArgumentsNameTheCause(t *testing.T) {
 		"save --tokens -5":              {"-5", "whole number"},
 		"recall":                        {"recent"},
 		"forget":                        {"--line"},
-		"lsit":                          {"list"},
+		"lsit":                          {"list", "--help"},
+		"completion tcsh":               {"tcsh", "zsh"},
+		"list --home=":                  {"--home", "name a folder"},
+		"list --routes --session x":     {"routes", "session"},
+		"diff a":                        {"ckpt diff -- PATH"},
 	} {
 		result := h.Try(strings.Fields(args)...)
 		if result.Code != 2 || result.Stdout != "" {
@@ -56,6 +62,36 @@ func TestBadArgumentsNameTheCause(t *testing.T) {
 	}
 	if listed := h.Ckpt("list", "--json"); listed != "[]\n" {
 		t.Errorf("a failed command saved something: %s", listed)
+	}
+}
+
+func TestListsSayWhatTheyLeaveOut(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Ckpt("save", "Ported the client")
+	h.Ckpt("task", "add", "Port the server")
+	testbed.Has(t, h.Ckpt("list", "--route", "billing"), "No checkpoint matches")
+	testbed.Has(t, h.Ckpt("task", "--status", "blocked"), "No task matches")
+	testbed.Lacks(t, h.Ckpt("list", "--limit", "1"), "--limit 0")
+	h.Ckpt("save", "Ported the server")
+	testbed.Has(t, h.Ckpt("list", "--limit", "1"), "Ported the server", "the latest 1;")
+	if listed := h.Checkpoints("--limit", "1"); len(listed) != 1 {
+		t.Errorf("listed %v", listed)
+	}
+}
+
+func TestOutputThatCannotBeWrittenIsAnError(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Ckpt("save", "Ported the client")
+	readOnly := expect.Must(os.Open(h.Write("brief.md", "")))
+	defer readOnly.Close()
+	for command, want := range map[string]int{"show": 2, "list": 2, "export": 2, "statusline": 0} {
+		cmd := h.Command(testbed.Binary("ckpt"), command)
+		cmd.Stdout = readOnly
+		if _ = cmd.Run(); cmd.ProcessState.ExitCode() != want {
+			t.Errorf("ckpt %s: %v, want status %d", command, cmd.ProcessState, want)
+		}
 	}
 }
 

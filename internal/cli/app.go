@@ -21,9 +21,12 @@ type App struct {
 	Stdout, Stderr io.Writer
 
 	home, configDir string
+	asJSON          bool
 	// overrides are the settings given as flags, in the form of environment variables.
 	overrides config.Environ
-	opened    *engine.Engine
+
+	opened   *engine.Engine
+	writeErr error
 }
 
 func (a *App) paths() (config.Paths, error) { return config.Locate(a.home, a.configDir, a.Env) }

@@ -21,21 +21,13 @@ func auditCommand(app *App) *cobra.Command {
 	quick := cmd.Flags().Bool("quick", false, "do not read the work tree; take unsaved work from the session")
 	cmd.Flags().StringVar(&target.Session, "session", "", "the `id` of the session whose checks and tasks count")
 	app.routeFlag(cmd)
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
 		findings, err := e.Audit(target, *quick)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			err = app.printJSON(findings)
-		default:
-			app.printf("%s", audit.Describe(findings))
 		}
-		if err == nil && len(findings) > 0 {
-			return errNo
-		}
-		return err
+		return app.verdict(len(findings) == 0, findings, func() { app.printf("%s", audit.Describe(findings)) })
 	})
 	return cmd
 }

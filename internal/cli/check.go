@@ -27,28 +27,25 @@ func checkCommand(app *App) *cobra.Command {
 	thoughts := cmd.Flags().String("thoughts", "", "a Markdown `file` of notes to compare with the last checkpoint")
 	app.routeFlag(cmd)
 	app.agentFlags(cmd)
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
 		if !cmd.Flags().Changed("tokens") && *thoughts == "" {
 			return usageError(cmd, errors.New("give the size of the context with --tokens"))
 		}
 		due, err := e.Check(tokens, *thoughts)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			err = app.printJSON(due)
-		case due.Trigger == checkpoint.TriggerThoughts:
-			app.printf("Checkpoint due: %s has a new decision or next step (route %s)\n", *thoughts, due.Route)
-		case due.Due:
-			app.printf("Checkpoint due: %d tokens now, %d at the last one (route %s)\n", due.Tokens, due.Saved, due.Route)
-		default:
-			app.printf("Not due: %d tokens now, %d at the last checkpoint, interval %d (route %s)\n", due.Tokens, due.Saved, due.Interval, due.Route)
 		}
-		if err == nil && !due.Due {
-			return errNo
-		}
-		return err
+		return app.verdict(due.Due, due, func() {
+			switch {
+			case due.Trigger == checkpoint.TriggerThoughts:
+				app.printf("Checkpoint due: %s has a new decision or next step (route %s)\n", *thoughts, due.Route)
+			case due.Due:
+				app.printf("Checkpoint due: %d tokens now, %d at the last one (route %s)\n", due.Tokens, due.Saved, due.Route)
+			default:
+				app.printf("Not due: %d tokens now, %d at the last checkpoint, interval %d (route %s)\n", due.Tokens, due.Saved, due.Interval, due.Route)
+			}
+		})
 	})
 	return cmd
 }

@@ -15,7 +15,7 @@ func configCommand(app *App) *cobra.Command {
 		Example: "  ckpt config\n  CKPT_RESTORE_BUDGET=900 ckpt config --json",
 		Args:    arguments(0, 0),
 	}
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		paths, err := app.paths()
 		if err != nil {
@@ -28,12 +28,10 @@ func configCommand(app *App) *cobra.Command {
 			values[setting.Key] = setting.String()
 			rows = append(rows, []string{setting.Key + ":", setting.String()})
 		}
-		if *asJSON {
-			err = app.printJSON(values)
-		} else {
+		err = app.answer(values, func() {
 			app.printf("# settings: %s\n# store: %s\n", paths.File(), paths.Store)
 			app.printTable(rows)
-		}
+		})
 		if err != nil {
 			return err
 		}

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/disk"
 	"ckpt/internal/engine"
+	"ckpt/internal/store"
 	"ckpt/internal/wording"
 	"ckpt/internal/worktree"
 )
@@ -23,7 +26,7 @@ func diffCommand(app *App) *cobra.Command {
 	}
 	names := cmd.Flags().Bool("name-status", false, "list the files without their changes")
 	app.routeFlag(cmd)
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
 		if cmd.ArgsLenAtDash() == 0 {
 			args = append([]string{"latest"}, args...)
@@ -33,28 +36,31 @@ func diffCommand(app *App) *cobra.Command {
 			return err
 		}
 		d, err := e.Diff(id, args[min(len(args), 1):], !*names)
+		if errors.Is(err, store.ErrNotFound) && disk.Exists(id) {
+			return fmt.Errorf("%w, and a path without an id goes after --, as in `ckpt diff -- PATH`", err)
+		}
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return app.printJSON(d)
-		}
-		if d.Missed != "" {
-			app.warn(fmt.Errorf("%s has no code snapshot (%s), so these are the changes since its commit", d.Checkpoint.ID, d.Missed))
-		}
-		if len(d.Changes) == 0 {
-			app.printf("No changes since %s\n", app.describe(d.Checkpoint))
-		} else {
-			app.printf("%s changed since %s\n", wording.Count(len(d.Changes), "file"), app.describe(d.Checkpoint))
-		}
-		app.printChanges(d.Changes, "added", "modified", "deleted")
-		app.printFiles("Not compared:", d.LeftOut)
-		if d.Patch != "" {
-			app.printf("\n%s", d.Patch)
-		}
-		return nil
+		return app.answer(d, func() { app.printDiff(d) })
 	})
 	return cmd
+}
+
+func (a *App) printDiff(d engine.Difference) {
+	if d.Missed != "" {
+		a.warn(fmt.Errorf("%s has no code snapshot (%s), so these are the changes since its commit", d.Checkpoint.ID, d.Missed))
+	}
+	if len(d.Changes) == 0 {
+		a.printf("No changes since %s\n", a.describe(d.Checkpoint))
+	} else {
+		a.printf("%s changed since %s\n", wording.Count(len(d.Changes), "file"), a.describe(d.Checkpoint))
+	}
+	a.printChanges(d.Changes, "added", "modified", "deleted")
+	a.printFiles("Not compared:", d.LeftOut)
+	if d.Patch != "" {
+		a.printf("\n%s", d.Patch)
+	}
 }
 
 func (a *App) describe(meta checkpoint.Meta) string {

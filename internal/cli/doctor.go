@@ -17,7 +17,7 @@ func doctorCommand(app *App) *cobra.Command {
 		Example: "  ckpt doctor\n  ckpt doctor --repair",
 		Args:    arguments(0, 0),
 	}
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	repair := cmd.Flags().Bool("repair", false, "rebuild the store's index where it is corrupt, and set damaged files aside")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		options := doctor.Options{Dir: ".", Repair: *repair}
@@ -28,15 +28,7 @@ func doctorCommand(app *App) *cobra.Command {
 		// With only CKPT_HOME set there are no agents to look at, but there is a store.
 		options.Install, _ = app.installOptions()
 		report := doctor.Examine(options)
-		if *asJSON {
-			err = app.printJSON(report)
-		} else {
-			app.printChecks(report)
-		}
-		if err == nil && !report.OK {
-			return errNo
-		}
-		return err
+		return app.verdict(report.OK, report, func() { app.printChecks(report) })
 	}
 	return cmd
 }

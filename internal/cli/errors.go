@@ -7,6 +7,8 @@ import (
 	"os"
 	"syscall"
 
+	"ckpt/internal/harness/codex"
+
 	"github.com/spf13/cobra"
 )
 
@@ -23,7 +25,9 @@ var errNo = errors.New("no")
 func (a *App) advice(err error) string {
 	denied := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
 	switch {
-	case a.Env.Get("CODEX_THREAD_ID") != "" && (denied || a.storeUnwritable()):
+	case a.writeErr != nil:
+		return "\nThe output is incomplete. Send it somewhere else."
+	case a.Env.Get(codex.Agent{}.SessionVariable()) != "" && (denied || a.storeUnwritable()):
 		return "\nCodex's sandbox keeps its shell out of ckpt's store. Use the ckpt MCP tools, or the skills ($remember, $recall, $checkpoint), instead."
 	case errors.Is(err, syscall.ENOSPC):
 		return "\nThe disk is full; nothing already saved is lost. Free some space, or run `ckpt prune`."
@@ -50,4 +54,18 @@ func (a *App) storeUnwritable() bool {
 		_, _ = probe.Close(), os.Remove(probe.Name())
 	}
 	return err != nil && !os.IsNotExist(err)
+}
+
+// refuseUnknownShells adds cobra's completion command. Left as it is, that answers an unknown
+// shell with its help and status 0, which the shell would then try to run.
+func refuseUnknownShells(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return fmt.Errorf("unknown shell %.80q; choose bash, fish, powershell or zsh", args[0])
+		}
+		return nil
+	}
+	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 }

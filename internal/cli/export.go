@@ -31,7 +31,6 @@ type exportOptions struct {
 	output       string
 	write, force bool
 	budget       *int
-	asJSON       *bool
 }
 
 func exportCommand(app *App) *cobra.Command {
@@ -55,7 +54,7 @@ func exportCommand(app *App) *cobra.Command {
 	flags.BoolVar(&o.write, "write", false, "write to the form's usual place in the project")
 	flags.BoolVar(&o.force, "force", false, "with --write, replace a file that ckpt did not write or that was edited since")
 	flags.StringVar(&o.request.To, "to", "", "the `session` that a handoff is for")
-	o.asJSON = flags.Bool("json", false, "with --output or --write, print the file's path as JSON; alone, it is --format json")
+	flags.BoolVar(&app.asJSON, "json", false, "with --output or --write, print the file's path as JSON; alone, it is --format json")
 	cmd.MarkFlagsMutuallyExclusive("output", "write")
 	app.routeFlag(cmd)
 	app.agentFlags(cmd)
@@ -63,7 +62,11 @@ func exportCommand(app *App) *cobra.Command {
 		if o.request.ID, err = optionalID(args); err != nil {
 			return err
 		}
-		if err := o.check(flags.Changed("format")); err != nil {
+		if app.asJSON && o.toStdout() && !flags.Changed("format") {
+			o.request.Format = formats.JSON
+		}
+		o.request.Budget = *o.budget
+		if err := o.check(app.asJSON); err != nil {
 			return usageError(cmd, err)
 		}
 		file, err := e.Export(o.request)
@@ -78,13 +81,9 @@ func exportCommand(app *App) *cobra.Command {
 func (o *exportOptions) toStdout() bool { return !o.write && (o.output == "" || o.output == "-") }
 
 // check refuses a flag that would have no effect.
-func (o *exportOptions) check(formatGiven bool) error {
-	if *o.asJSON && o.toStdout() && !formatGiven {
-		o.request.Format = formats.JSON
-	}
-	o.request.Budget = *o.budget
+func (o *exportOptions) check(asJSON bool) error {
 	switch format := o.request.Format; {
-	case *o.asJSON && o.toStdout() && format != formats.JSON && format != formats.Handoff:
+	case asJSON && o.toStdout() && format != formats.JSON && format != formats.Handoff:
 		return fmt.Errorf("the %s form is Markdown; for JSON use --format json or handoff", format)
 	case *o.budget != 0 && format != formats.Brief:
 		return errors.New("--budget is for the brief; the other forms hold everything")
@@ -100,8 +99,8 @@ func (a *App) deliver(e *engine.Engine, file engine.Exported, o exportOptions) (
 	path := o.output
 	switch {
 	case o.toStdout():
-		_, err := a.Stdout.Write(file.Data)
-		return err
+		a.write(string(file.Data))
+		return nil
 	case o.write:
 		path, err = filepath.Join(e.Place.Tree, file.Path), e.WriteExport(file, o.force)
 		if errors.Is(err, engine.ErrNotOurs) {
@@ -110,17 +109,14 @@ func (a *App) deliver(e *engine.Engine, file engine.Exported, o exportOptions) (
 	default:
 		err = writeOutput(path, file.Data)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case *o.asJSON:
-		return a.printJSON(struct {
-			Format formats.Format `json:"format"`
-			Path   string         `json:"path"`
-		}{o.request.Format, path})
 	}
-	a.printf("Wrote %s\n", path)
-	return nil
+	written := struct {
+		Format formats.Format `json:"format"`
+		Path   string         `json:"path"`
+	}{o.request.Format, path}
+	return a.answer(written, func() { a.printf("Wrote %s\n", path) })
 }
 
 // writeOutput replaces a file in one step. A device or a pipe is written to, never replaced.

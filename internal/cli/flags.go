@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -8,7 +9,9 @@ import (
 	"ckpt/config"
 )
 
-func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }
+func (a *App) jsonFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.asJSON, "json", false, "print JSON")
+}
 
 // routeFlag adds --route, which overrides the route setting.
 func (a *App) routeFlag(cmd *cobra.Command) {
@@ -55,6 +58,17 @@ func limitFlag(cmd *cobra.Command, limit *int, usual int) {
 	*limit = usual
 	countFlag(cmd, "limit", "the most `entries` to print, or 0 for all (default "+strconv.Itoa(usual)+")", func(count int) error {
 		*limit = count
+		return nil
+	})
+}
+
+// folderFlag adds a flag that all commands take. An empty value, which a script's unset variable
+// gives, must not stand for the user's real store.
+func folderFlag(root *cobra.Command, folder *string, name, usage string) {
+	root.PersistentFlags().Func(name, usage, func(value string) error {
+		if *folder = value; value == "" {
+			return errors.New("name a folder, or leave the flag out")
+		}
 		return nil
 	})
 }

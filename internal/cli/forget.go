@@ -20,7 +20,7 @@ func forgetCommand(app *App) *cobra.Command {
 		ValidArgsFunction: app.completeCheckpoints,
 	}
 	line := cmd.Flags().String("line", "", "the `text`, or a part of it, of a line of the brief")
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) (err error) {
 		var forgotten store.Forgotten
 		switch {
@@ -31,14 +31,10 @@ func forgetCommand(app *App) *cobra.Command {
 		default:
 			forgotten, err = e.Forget(args[0])
 		}
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			return app.printJSON(forgotten)
 		}
-		app.printf("Forgot %s %s\n", forgotten.Kind, forgotten.ID)
-		return nil
+		return app.answer(forgotten, func() { app.printf("Forgot %s %s\n", forgotten.Kind, forgotten.ID) })
 	})
 	return cmd
 }

@@ -9,7 +9,7 @@ import (
 	"ckpt/internal/engine"
 )
 
-func (a *App) importHistory(e *engine.Engine, asJSON bool) error {
+func (a *App) importHistory(e *engine.Engine) error {
 	bar := progressbar.NewOptions(1,
 		progressbar.OptionSetWriter(a.Stderr), progressbar.OptionSetVisibility(terminalWidth(a.Stderr) > 0),
 		progressbar.OptionSetDescription("Reading past sessions"), progressbar.OptionSetWidth(20),
@@ -27,15 +27,13 @@ func (a *App) importHistory(e *engine.Engine, asJSON bool) error {
 		_ = bar.Set(done)
 	})
 	_ = bar.Finish()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case asJSON:
-		err = a.printJSON(result)
-	default:
+	}
+	err = a.answer(result, func() {
 		a.printf("Past sessions: %d imported, %d known already, %d skipped, %d failed. `ckpt recall QUERY` searches a project's.\n",
 			result.Imported, result.Known, result.Skipped, result.Failed)
-	}
+	})
 	if err == nil && result.Failed > 0 && result.Imported+result.Known == 0 {
 		return errors.New("no session could be imported; the warnings above give the causes")
 	}

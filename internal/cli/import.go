@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -29,7 +26,7 @@ func importCommand(app *App) *cobra.Command {
 	history := flags.Bool("history", false, "take in the agents' past sessions instead of a file")
 	app.routeFlag(cmd)
 	app.agentFlags(cmd)
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	for _, name := range []string{"trust", "session", "route", "agent-id", "agent-type"} {
 		cmd.MarkFlagsMutuallyExclusive("history", name)
 	}
@@ -41,21 +38,17 @@ func importCommand(app *App) *cobra.Command {
 	}
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) (err error) {
 		if *history {
-			return app.importHistory(e, *asJSON)
+			return app.importHistory(e)
 		}
 		if request.Name, request.Text, err = app.readImport(e, args[0]); err != nil {
 			return err
 		}
 		request.RouteGiven = flags.Changed("route")
 		result, err := e.Import(request)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			return app.printJSON(result)
 		}
-		app.printImported(result, e.Place.Route)
-		return nil
+		return app.answer(result, func() { app.printImported(result, e.Place.Route) })
 	})
 	return cmd
 }
@@ -63,12 +56,8 @@ func importCommand(app *App) *cobra.Command {
 // readImport returns a file's text and its name, which is relative to the work tree if it is inside.
 func (a *App) readImport(e *engine.Engine, path string) (name, text string, err error) {
 	if path == "-" {
-		data, err := io.ReadAll(io.LimitReader(a.Stdin, textfile.MaxSize+1))
-		if len(data) > textfile.MaxSize {
-			err = fmt.Errorf("stdin is larger than the limit of %d MB; split or shorten it", textfile.MaxSize>>20)
-		}
-		text, decodeErr := textfile.Decode(data)
-		return engine.Stdin, text, errors.Join(err, decodeErr)
+		text, err = textfile.ReadStream(a.Stdin, "stdin")
+		return engine.Stdin, text, err
 	}
 	if text, err = textfile.Read(path); err != nil {
 		return "", "", err

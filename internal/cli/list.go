@@ -19,7 +19,7 @@ func listCommand(app *App) *cobra.Command {
 		Example: "  ckpt list\n  ckpt list --route billing --json\n  ckpt list --routes",
 		Args:    arguments(0, 0),
 	}
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	routes := cmd.Flags().Bool("routes", false, "list the routes instead, each with its latest checkpoint")
 	cmd.Flags().StringVar(&filter.Route, "route", "", "only this `route`")
 	cmd.Flags().StringVar(&filter.Session, "session", "", "only the session with this `id`")
@@ -27,26 +27,40 @@ func listCommand(app *App) *cobra.Command {
 	cmd.Flags().StringVar(&filter.AgentID, "agent-id", "", "only the parallel agent with this `name`")
 	limitFlag(cmd, &filter.Limit, usualListLength)
 	complete(cmd, "route", app.completeRoutes)
+	for _, name := range []string{"route", "session", "agent-type", "agent-id", "limit"} {
+		cmd.MarkFlagsMutuallyExclusive("routes", name)
+	}
 	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
 		if *routes {
-			return app.listRoutes(e, *asJSON)
+			return app.listRoutes(e)
 		}
-		if *asJSON && !cmd.Flags().Changed("limit") {
+		if app.asJSON && !cmd.Flags().Changed("limit") {
 			filter.Limit = 0
 		}
-		return app.listCheckpoints(e, filter, *asJSON)
+		return app.listCheckpoints(e, filter)
 	})
 	cmd.Flags().Lookup("limit").Usage = "the most `entries` to print, or 0 for all (default: 100, and all with --json)"
 	return cmd
 }
 
-func (a *App) listCheckpoints(e *engine.Engine, filter store.Filter, asJSON bool) error {
+func (a *App) listCheckpoints(e *engine.Engine, filter store.Filter) error {
+	limit := filter.Limit
+	if limit > 0 {
+		filter.Limit++ // One more shows whether the limit leaves any out.
+	}
 	metas, err := e.List(filter)
+	partial := limit > 0 && len(metas) > limit
+	if partial {
+		metas = metas[:limit]
+	}
 	switch {
 	case err != nil:
 		return err
-	case asJSON:
+	case a.asJSON:
 		return a.printJSON(listOf(metas))
+	case len(metas) == 0 && filter != (store.Filter{Limit: filter.Limit}):
+		a.printf("No checkpoint matches. `ckpt list` shows them all, and `ckpt list --routes` the routes.\n")
+		return nil
 	case len(metas) == 0:
 		a.printf("No checkpoints in %s yet. An agent's session saves them, and so does `ckpt save`.\n", e.Place.Tree)
 		return nil
@@ -63,18 +77,18 @@ func (a *App) listCheckpoints(e *engine.Engine, filter store.Filter, asJSON bool
 		rows = append(rows, []string{meta.ID, a.age(meta.Created), agent, meta.Route, string(meta.Trigger), strconv.Itoa(meta.Tokens), meta.Summary})
 	}
 	a.printTable(rows)
-	if len(metas) == filter.Limit {
-		a.printf("These are the latest %d; --limit 0 lists all.\n", filter.Limit)
+	if partial {
+		a.printf("These are the latest %d; --limit 0 lists all.\n", limit)
 	}
 	return nil
 }
 
-func (a *App) listRoutes(e *engine.Engine, asJSON bool) error {
+func (a *App) listRoutes(e *engine.Engine) error {
 	routes, err := e.Routes()
 	switch {
 	case err != nil:
 		return err
-	case asJSON:
+	case a.asJSON:
 		return a.printJSON(listOf(routes))
 	case len(routes) == 0:
 		a.printf("No routes in %s yet. `ckpt init --route NAME` starts one.\n", e.Place.Tree)

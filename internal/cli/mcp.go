@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -26,7 +25,7 @@ func mcpCommand(app *App) *cobra.Command {
 			return err
 		}
 		server := &mcp.Server{Options: options, Version: Version, Client: *client, ClientPID: os.Getppid()}
-		return server.Serve(cmd.Context(), io.NopCloser(app.Stdin), app.Stdout)
+		return server.Serve(cmd.Context(), app.Stdin, app.Stdout)
 	}
 	return cmd
 }

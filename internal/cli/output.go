@@ -1,34 +1,58 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
+	"ckpt/internal/plainjson"
 	"ckpt/internal/redact"
 	"ckpt/internal/view"
 	"ckpt/internal/wording"
 )
 
-const columnGap = "  "
+// write sends text as it is: a view, which has cleaned the stored text in it, or a file's content.
+// Run reports the first failure.
+func (a *App) write(text string) {
+	if a.writeErr == nil {
+		_, a.writeErr = io.WriteString(a.Stdout, text)
+	}
+}
 
 // printf writes text that may hold stored or typed words, with no control sequence left in it.
 func (a *App) printf(format string, args ...any) {
-	fmt.Fprint(a.Stdout, redact.Printable(fmt.Sprintf(format, args...)))
+	a.write(redact.Printable(fmt.Sprintf(format, args...)))
 }
 
+func (a *App) printTable(rows [][]string) { a.write(a.terminal().Table(rows)) }
+
 func (a *App) printJSON(value any) error {
-	encoder := json.NewEncoder(a.Stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	text, err := plainjson.Encode(value, "", "  ")
+	if err == nil {
+		a.write(text + "\n")
+	}
+	return err
+}
+
+// answer prints a command's result: the value with --json, and else whatever describe prints.
+func (a *App) answer(value any, describe func()) error {
+	if a.asJSON {
+		return a.printJSON(value)
+	}
+	describe()
+	return nil
+}
+
+// verdict is answer for a command whose exit status says yes or no.
+func (a *App) verdict(yes bool, value any, describe func()) error {
+	if err := a.answer(value, describe); err != nil || yes {
+		return err
+	}
+	return errNo
 }
 
 // listOf makes an empty list print as [] and not as null.
@@ -37,6 +61,15 @@ func listOf[T any](list []T) []T {
 		return []T{}
 	}
 	return list
+}
+
+// terminal describes where output goes. A pipe gets neither colour nor cut lines.
+func (a *App) terminal() view.Terminal {
+	width := terminalWidth(a.Stdout)
+	if columns, err := strconv.Atoi(a.Env.Get("COLUMNS")); err == nil && columns > 0 && width > 0 {
+		width = columns
+	}
+	return view.Terminal{Width: width, Color: width > 0 && a.Env.Get("NO_COLOR") == "" && a.Env.Get("TERM") != "dumb", Now: a.Now()}
 }
 
 // terminalWidth returns the columns of the terminal that stream is, or 0 for a pipe or a file.
@@ -49,51 +82,4 @@ func terminalWidth(stream io.Writer) int {
 	return max(width, 0)
 }
 
-// width returns the columns that output must fit, or 0 if it goes to no terminal.
-func (a *App) width() int {
-	width := terminalWidth(a.Stdout)
-	if columns, err := strconv.Atoi(a.Env.Get("COLUMNS")); err == nil && columns > 0 && width > 0 {
-		return columns
-	}
-	return width
-}
-
-// printTable aligns rows in columns. On a terminal each row is cut to one line; in a pipe nothing is cut.
-func (a *App) printTable(rows [][]string) {
-	var widths []int
-	for _, row := range rows {
-		for i, cell := range row {
-			if row[i] = strings.Join(strings.Fields(redact.Printable(cell)), " "); i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], runewidth.StringWidth(row[i]))
-		}
-	}
-	var table strings.Builder
-	limit := a.width()
-	for _, row := range rows {
-		for i := range len(row) - 1 {
-			row[i] = runewidth.FillRight(row[i], widths[i])
-		}
-		line := strings.TrimRight(strings.Join(row, columnGap), " ")
-		if limit > 0 {
-			line = runewidth.Truncate(line, limit, "…")
-		}
-		table.WriteString(line + "\n")
-	}
-	fmt.Fprint(a.Stdout, table.String())
-}
-
 func (a *App) age(at time.Time) string { return wording.Age(a.Now().Sub(at)) }
-
-// terminal describes where output goes. A pipe gets neither colour nor cut lines.
-func (a *App) terminal() view.Terminal {
-	width := a.width()
-	return view.Terminal{Width: width, Color: width > 0 && a.Env.Get("NO_COLOR") == "" && a.Env.Get("TERM") != "dumb", Now: a.Now()}
-}
-
-// draw writes a view, which has cleaned the stored text in it and may hold colours of its own.
-func (a *App) draw(text string) error {
-	_, err := a.Stdout.Write([]byte(text))
-	return err
-}

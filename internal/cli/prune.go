@@ -22,17 +22,13 @@ func pruneCommand(app *App) *cobra.Command {
 		Args:    arguments(0, 0),
 	}
 	dryRun := cmd.Flags().Bool("dry-run", false, "say what would go and why, and remove nothing")
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
 		plan, err := e.Prune(*dryRun)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			return app.printJSON(plan)
 		}
-		app.printPruning(plan, e.Config.Quota, *dryRun)
-		return nil
+		return app.answer(plan, func() { app.printPruning(plan, e.Config.Quota, *dryRun) })
 	})
 	return cmd
 }

@@ -31,21 +31,17 @@ func recallCommand(app *App) *cobra.Command {
 	})
 	limitFlag(cmd, &query.Limit, engine.UsualHits)
 	complete(cmd, "route", app.completeRoutes)
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
 		if len(args) == 0 && query.Tag+query.Category+query.Route == "" && query.Since.IsZero() {
 			return usageError(cmd, errors.New(`give some words to search for, or "recent"`))
 		}
 		query.Text = strings.Join(args, " ")
 		hits, err := e.Recall(query)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			return app.printJSON(listOf(hits))
 		}
-		app.printf("%s", engine.DescribeHits(hits))
-		return nil
+		return app.answer(listOf(hits), func() { app.printf("%s", engine.DescribeHits(hits)) })
 	})
 	return cmd
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,7 +27,7 @@ func rememberCommand(app *App) *cobra.Command {
 	flags.StringSliceVar(&note.Tags, "tag", nil, "`tags`, besides those in TEXT")
 	global := flags.Bool("global", false, "keep the note for all of your projects")
 	app.routeFlag(cmd)
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) (err error) {
 		if note.Text, err = app.textOf(args); err != nil {
 			return err
@@ -36,11 +35,7 @@ func rememberCommand(app *App) *cobra.Command {
 		if note, err = e.Remember(note, *global); err != nil {
 			return err
 		}
-		if *asJSON {
-			return app.printJSON(note)
-		}
-		app.printf("%s\n", engine.DescribeNote(note))
-		return nil
+		return app.answer(note, func() { app.printf("%s\n", engine.DescribeNote(note)) })
 	})
 	return cmd
 }
@@ -50,9 +45,5 @@ func (a *App) textOf(args []string) (string, error) {
 	if len(args) != 1 || args[0] != "-" {
 		return strings.Join(args, " "), nil
 	}
-	data, err := io.ReadAll(io.LimitReader(a.Stdin, textfile.MaxSize))
-	if err != nil {
-		return "", err
-	}
-	return textfile.Decode(data)
+	return textfile.ReadStream(a.Stdin, "stdin")
 }

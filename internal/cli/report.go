@@ -47,7 +47,8 @@ func reportCommand(app *App) *cobra.Command {
 			return err
 		}
 		if *output == "-" {
-			return app.draw(string(page))
+			app.write(string(page))
+			return nil
 		}
 		path, err := writeReport(*output, page)
 		if err != nil {

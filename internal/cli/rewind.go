@@ -26,7 +26,7 @@ func rewindCommand(app *App) *cobra.Command {
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
 	dryRun := cmd.Flags().Bool("dry-run", false, "only show what would change")
 	app.routeFlag(cmd)
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
 		id, err := optionalID(args)
 		if err != nil {
@@ -38,7 +38,7 @@ func rewindCommand(app *App) *cobra.Command {
 			r, err = e.PlanRewind(id, args[1:])
 		case *yes:
 			r, err = e.Rewind(id, args[1:], nil)
-		case *asJSON:
+		case app.asJSON:
 			return usageError(cmd, errors.New("--json cannot ask; add --yes or --dry-run"))
 		default:
 			return app.rewindIfConfirmed(e, id, args[1:])
@@ -46,12 +46,10 @@ func rewindCommand(app *App) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return app.printJSON(r)
-		}
-		app.printPlan(r)
-		app.printUndo(r)
-		return nil
+		return app.answer(r, func() {
+			app.printPlan(r)
+			app.printUndo(r)
+		})
 	})
 	return cmd
 }

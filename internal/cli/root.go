@@ -5,6 +5,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,8 +27,8 @@ func Root(app *App) *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.PersistentFlags().StringVar(&app.home, "home", "", "the store's `folder` (default: $CKPT_HOME, or the user's data folder)")
-	root.PersistentFlags().StringVar(&app.configDir, "config", "", "the `folder` of config.yaml and templates (default: the store's if that is given, or the user's config folder)")
+	folderFlag(root, &app.home, "home", "the store's `folder` (default: $CKPT_HOME, or the user's data folder)")
+	folderFlag(root, &app.configDir, "config", "the `folder` of config.yaml and templates (default: the store's if that is given, or the user's config folder)")
 	root.SetFlagErrorFunc(usageError)
 	group := func(id, title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: id, Title: title})
@@ -87,7 +88,15 @@ func Run(args []string, app *App) int {
 	root.SetIn(app.Stdin)
 	root.SetOut(app.Stdout)
 	root.SetErr(app.Stderr)
-	err := root.Execute()
+	refuseUnknownShells(root)
+	cmd, err := root.ExecuteC()
+	// Cobra's error for a command that it did not find names no next step.
+	if err != nil && cmd == root && !root.Flags().Parsed() {
+		err = usageError(root, errors.New(strings.TrimSpace(err.Error())))
+	}
+	if app.writeErr != nil {
+		err = app.writeErr
+	}
 	if app.opened != nil {
 		app.warn(app.opened.Close())
 	}

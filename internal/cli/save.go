@@ -52,23 +52,21 @@ func (a *App) saving(cmd *cobra.Command, trigger checkpoint.Trigger) *cobra.Comm
 	}
 	a.routeFlag(cmd)
 	a.agentFlags(cmd)
-	asJSON := jsonFlag(cmd)
+	a.jsonFlag(cmd)
 	cmd.Args = arguments(0, -1)
 	cmd.RunE = a.run(func(e *engine.Engine, args []string) error {
 		request.Message = strings.TrimSpace(request.Message + " " + strings.Join(args, " "))
 		request.Unattached = request.Tokens != nil || trigger == checkpoint.TriggerInit
 		saved, err := e.Save(request)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			return a.printJSON(saved.Meta)
 		}
-		a.printf("Saved %s (route %s, %d tokens)\n", saved.ID, saved.Route, saved.Tokens)
-		if saved.Code != nil {
-			a.printFiles("Not in its code snapshot:", saved.Code.LeftOut)
-		}
-		return nil
+		return a.answer(saved.Meta, func() {
+			a.printf("Saved %s (route %s, %d tokens)\n", saved.ID, saved.Route, saved.Tokens)
+			if saved.Code != nil {
+				a.printFiles("Not in its code snapshot:", saved.Code.LeftOut)
+			}
+		})
 	})
 	return cmd
 }

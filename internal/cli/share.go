@@ -43,21 +43,19 @@ func pullCommand(app *App) *cobra.Command {
 func (a *App) sharing(cmd *cobra.Command, request *engine.Sharing, verb string, run func(*engine.Engine, engine.Sharing) (share.Result, error)) *cobra.Command {
 	cmd.Args = arguments(1, 1)
 	cmd.Flags().StringVar(&request.Name, "name", "", "the project's `name` at TARGET (default: known by its git history, or its folder)")
-	asJSON := jsonFlag(cmd)
+	a.jsonFlag(cmd)
 	cmd.RunE = a.run(func(e *engine.Engine, args []string) error {
 		request.Target = args[0]
 		result, err := run(e, *request)
 		for _, reason := range result.Skipped {
 			a.warn(errors.New("skipped: " + reason))
 		}
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			return a.printJSON(result)
 		}
-		a.printf("%s %s, %s and %s.\n", verb, wording.Count(result.Checkpoints, "checkpoint"), wording.Count(result.Notes, "note"), wording.Count(result.Forgotten, "removal"))
-		return nil
+		return a.answer(result, func() {
+			a.printf("%s %s, %s and %s.\n", verb, wording.Count(result.Checkpoints, "checkpoint"), wording.Count(result.Notes, "note"), wording.Count(result.Forgotten, "removal"))
+		})
 	})
 	return cmd
 }

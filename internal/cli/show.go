@@ -8,6 +8,7 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine"
+	"ckpt/internal/markdown"
 )
 
 // rendered is a brief in JSON. Kept and Dropped are given with --explain.
@@ -23,14 +24,15 @@ type explained struct {
 	checkpoint.Item
 }
 
-// briefView holds the flags of the commands that print a brief.
-type briefView struct {
-	budget          *int
-	asJSON, explain *bool
+// briefFlags holds the flags of the commands that print a brief.
+type briefFlags struct {
+	budget  *int
+	explain *bool
 }
 
-func newBriefView(cmd *cobra.Command) briefView {
-	return briefView{budgetFlag(cmd), jsonFlag(cmd), cmd.Flags().Bool("explain", false, "give each line's id, source, layer and reason, and what was dropped")}
+func (a *App) briefFlags(cmd *cobra.Command) briefFlags {
+	a.jsonFlag(cmd)
+	return briefFlags{budgetFlag(cmd), cmd.Flags().Bool("explain", false, "give each line's id, source, layer and reason, and what was dropped")}
 }
 
 func showCommand(app *App) *cobra.Command {
@@ -42,20 +44,24 @@ func showCommand(app *App) *cobra.Command {
 		Args:              arguments(0, 1),
 		ValidArgsFunction: app.completeCheckpoints,
 	}
-	view := newBriefView(cmd)
+	flags := app.briefFlags(cmd)
 	app.routeFlag(cmd)
 	app.agentFlags(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
-		saved, err := findCheckpoint(e, args)
+		id, err := optionalID(args)
 		if err != nil {
 			return err
 		}
-		text, err := e.Render(saved, *view.budget)
+		saved, err := e.Find(id)
 		if err != nil {
 			return err
 		}
-		if !*view.asJSON {
-			app.printBrief(text, *view.explain)
+		text, err := e.Render(saved, *flags.budget)
+		if err != nil {
+			return err
+		}
+		if !app.asJSON {
+			app.printBrief(text, *flags.explain)
 			return nil
 		}
 		if saved.Context, err = e.ContextOf(saved); err != nil {
@@ -64,7 +70,7 @@ func showCommand(app *App) *cobra.Command {
 		return app.printJSON(struct {
 			*checkpoint.Checkpoint
 			rendered
-		}{saved, view.encode(text)})
+		}{saved, flags.encode(text)})
 	})
 	return cmd
 }
@@ -76,33 +82,20 @@ func briefCommand(app *App) *cobra.Command {
 		Example: "  ckpt brief ~/.claude/projects/-home-me-app/5f1c.jsonl --budget 1000",
 		Args:    arguments(1, 1),
 	}
-	view := newBriefView(cmd)
+	flags := app.briefFlags(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
-		text, err := e.BriefOf(args[0], *view.budget)
-		switch {
-		case err != nil:
+		text, err := e.BriefOf(args[0], *flags.budget)
+		if err != nil {
 			return err
-		case *view.asJSON:
-			return app.printJSON(view.encode(text))
 		}
-		app.printBrief(text, *view.explain)
-		return nil
+		return app.answer(flags.encode(text), func() { app.printBrief(text, *flags.explain) })
 	})
 	return cmd
 }
 
-// findCheckpoint returns the checkpoint that the first argument names, or the latest if there is none.
-func findCheckpoint(e *engine.Engine, args []string) (*checkpoint.Checkpoint, error) {
-	id, err := optionalID(args)
-	if err != nil {
-		return nil, err
-	}
-	return e.Find(id)
-}
-
-func (v briefView) encode(text brief.Brief) rendered {
+func (f briefFlags) encode(text brief.Brief) rendered {
 	result := rendered{Brief: text.Text, BriefTokens: text.Tokens}
-	if *v.explain {
+	if *f.explain {
 		for _, item := range text.Kept {
 			result.Kept = append(result.Kept, explained{item.ID(), item})
 		}
@@ -122,7 +115,7 @@ func (a *App) printBrief(text brief.Brief, explain bool) {
 		a.printf("\n%s (%d)\n", heading, len(items))
 		for _, item := range items {
 			a.printf("%s  %s\n    section: %s; layer: %s; origin: %s; source: %s; reason: %s\n",
-				item.ID(), strings.Join(strings.Fields(item.Text), " "), item.Section, item.Layer, item.Origin, item.Source, item.Reason)
+				item.ID(), markdown.OneLine(item.Text), item.Section, item.Layer, item.Origin, item.Source, item.Reason)
 		}
 	}
 	explainAll("Kept", text.Kept)

@@ -16,17 +16,14 @@ func statusCommand(app *App) *cobra.Command {
 		Args:              arguments(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	all := cmd.Flags().Bool("all", false, "show the sessions of every work tree")
 	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
 		status, err := e.Status(*all)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			return app.printJSON(status)
 		}
-		return app.draw(app.terminal().Status(status))
+		return app.answer(status, func() { app.write(app.terminal().Status(status)) })
 	})
 	return cmd
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"time"
@@ -44,7 +45,7 @@ func statuslineCommand(app *App) *cobra.Command {
 		if err != nil {
 			line = terminal.StatusNote(gauge.Tokens, gauge.CompactsAt, "run `ckpt doctor`")
 		}
-		_ = app.draw(line) // A status bar that has stopped reading wants no complaint.
+		fmt.Fprint(app.Stdout, line) // A status bar that has stopped reading wants no complaint.
 	}
 	return cmd
 }

@@ -16,7 +16,6 @@ import (
 // taskOptions are the flags that all task commands have.
 type taskOptions struct {
 	file, phase string
-	asJSON      bool
 }
 
 func taskCommand(app *App) *cobra.Command {
@@ -29,7 +28,7 @@ func taskCommand(app *App) *cobra.Command {
 	flags := cmd.PersistentFlags()
 	flags.StringVar(&o.file, "file", "", "the tracker's `path` (default: the files.trackers setting)")
 	flags.StringVar(&o.phase, "phase", "", "the phase's `heading`, or a word of it")
-	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
+	flags.BoolVar(&app.asJSON, "json", false, "print JSON")
 	complete(cmd, "phase", app.completeTasks(o, func(row engine.TrackerRow) string { return row.Phase }))
 	cmd.AddCommand(taskListCommand(app, o), taskAddCommand(app, o), taskUpdateCommand(app, o))
 	return cmd
@@ -54,21 +53,25 @@ func taskListCommand(app *App, o *taskOptions) *cobra.Command {
 			return err
 		}
 		rows = slices.DeleteFunc(rows, func(row engine.TrackerRow) bool { return wanted != "" && row.Status != wanted })
-		switch {
-		case o.asJSON:
-			return app.printJSON(listOf(rows))
-		case len(rows) == 0:
-			app.printf("No tasks. `ckpt task add TITLE` adds one.\n")
-			return nil
-		}
-		table := [][]string{{"ID", "STATUS", "TASK", "PHASE", "OWNER", "NOTES"}}
-		for _, row := range rows {
-			table = append(table, []string{row.ID, string(row.Status), row.Title, row.Phase, row.Owner, row.Notes})
-		}
-		app.printTable(table)
-		return nil
+		return app.answer(listOf(rows), func() { app.printTasks(rows, wanted != "" || o.phase != "") })
 	})
 	return cmd
+}
+
+func (a *App) printTasks(rows []engine.TrackerRow, filtered bool) {
+	switch {
+	case len(rows) == 0 && filtered:
+		a.printf("No task matches. `ckpt task` lists them all.\n")
+		return
+	case len(rows) == 0:
+		a.printf("No tasks. `ckpt task add TITLE` adds one.\n")
+		return
+	}
+	table := [][]string{{"ID", "STATUS", "TASK", "PHASE", "OWNER", "NOTES"}}
+	for _, row := range rows {
+		table = append(table, []string{row.ID, string(row.Status), row.Title, row.Phase, row.Owner, row.Notes})
+	}
+	a.printTable(table)
 }
 
 func taskAddCommand(app *App, o *taskOptions) *cobra.Command {
@@ -147,14 +150,12 @@ func statusFlag(cmd *cobra.Command, usage string, set func(string) error) {
 func (a *App) editTask(e *engine.Engine, o *taskOptions, verb string, edit engine.TaskEdit) error {
 	edit.File, edit.Phase = o.file, o.phase
 	row, err := e.EditTask(edit)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case o.asJSON:
-		return a.printJSON(row)
 	}
-	a.printf("%s %s (%s) at %s:%d\n", verb, strings.TrimSpace(row.ID+" "+row.Title), row.Status, row.File, row.Line)
-	return nil
+	return a.answer(row, func() {
+		a.printf("%s %s (%s) at %s:%d\n", verb, strings.TrimSpace(row.ID+" "+row.Title), row.Status, row.File, row.Line)
+	})
 }
 
 func (a *App) completeTasks(o *taskOptions, offer func(engine.TrackerRow) string) cobra.CompletionFunc {

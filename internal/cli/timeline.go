@@ -16,20 +16,17 @@ func timelineCommand(app *App) *cobra.Command {
 		Args:              arguments(0, 1),
 		ValidArgsFunction: app.completeSessions,
 	}
-	asJSON := jsonFlag(cmd)
+	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
 		name, err := optionalSession(args)
 		if err != nil {
 			return err
 		}
 		timeline, err := e.Timeline(name)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *asJSON:
-			return app.printJSON(timeline)
 		}
-		return app.draw(app.terminal().Timeline(timeline))
+		return app.answer(timeline, func() { app.write(app.terminal().Timeline(timeline)) })
 	})
 	return cmd
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ckpt/internal/engine"
+	"ckpt/internal/harness/codex"
 	"ckpt/internal/store"
 	"ckpt/internal/wording"
 )
@@ -60,7 +61,7 @@ func (x *exam) storeFault(err error) {
 		remedy = "Install the newer ckpt. The store was not touched."
 	case errors.Is(err, store.ErrBusy):
 		remedy = "End the process that holds the lock, or wait for it."
-	case x.Engine.Env.Get("CODEX_THREAD_ID") != "":
+	case x.Engine.Env.Get(codex.Agent{}.SessionVariable()) != "":
 		remedy = "Codex's sandbox keeps its shell out of the store. Run `ckpt doctor` in your own terminal."
 	}
 	x.note(area, Failure, err.Error(), remedy)
@@ -100,11 +101,11 @@ func (x *exam) checkQuota(used int64) {
 	const area = "quota"
 	switch limit := int64(x.config.Quota.MaxSize); {
 	case limit == 0:
-		x.note(area, OK, wording.Megabytes(used)+" used, with no limit", "")
+		x.note(area, OK, wording.Bytes(used)+" used, with no limit", "")
 	case used > limit:
-		x.note(area, Warning, wording.Megabytes(used)+" used, over the limit of "+wording.Megabytes(limit),
+		x.note(area, Warning, wording.Bytes(used)+" used, over the limit of "+wording.Bytes(limit),
 			"Run `ckpt prune`. It keeps notes and explicit saves: forget some, or raise quota.max_size.")
 	default:
-		x.note(area, OK, wording.Megabytes(used)+" used of "+wording.Megabytes(limit), "")
+		x.note(area, OK, wording.Bytes(used)+" used of "+wording.Bytes(limit), "")
 	}
 }

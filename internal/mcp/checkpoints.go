@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -131,12 +130,4 @@ func (c call) markCritical(in markArguments) (string, error) {
 		return "", errors.New("give only one of text, noteId and contextKey in a call")
 	}
 	return engine.DescribeNote(note), err
-}
-
-func encode(value any) (string, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return string(bytes.TrimSpace(text.Bytes())), err
 }

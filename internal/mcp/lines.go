@@ -24,48 +24,50 @@ const maxMessageBytes = 16 << 20
 // that it cannot read, which leaves the agent without the tools for the rest of its session, and
 // drops the calls in hand when the input ends.
 type lines struct {
-	in       io.ReadCloser
-	messages chan jsonrpc.Message
-	closed   chan struct{}
-	close    func()
+	in *bufio.Reader
 
-	// mu guards out and unanswered. answered is signalled at each response.
+	// mu guards the rest. settled is signalled at each response and at Close.
 	mu         sync.Mutex
+	settled    *sync.Cond
 	out        io.Writer
 	unanswered map[jsonrpc.ID]bool
-	answered   chan struct{}
+	closed     bool
 }
 
-func newLines(in io.ReadCloser, out io.Writer) *lines {
-	l := &lines{
-		in: in, out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}),
-		unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1),
-	}
-	l.close = sync.OnceFunc(func() { close(l.closed) })
+func newLines(in io.Reader, out io.Writer) *lines {
+	l := &lines{in: bufio.NewReaderSize(in, 64<<10), out: out, unanswered: map[jsonrpc.ID]bool{}}
+	l.settled = sync.NewCond(&l.mu)
 	return l
 }
 
-func (l *lines) Connect(context.Context) (sdk.Connection, error) {
-	go l.receive()
-	return l, nil
-}
+func (l *lines) Connect(context.Context) (sdk.Connection, error) { return l, nil }
 
 func (*lines) SessionID() string { return "" }
 
+// Close cannot interrupt a read of standard input. That ends when the client closes it.
 func (l *lines) Close() error {
-	l.close()
-	return l.in.Close()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closed = true
+	l.settled.Signal()
+	return nil
 }
 
-func (l *lines) Read(ctx context.Context) (jsonrpc.Message, error) {
-	select {
-	case message := <-l.messages:
-		return message, nil
-	case <-l.closed:
-		return nil, io.EOF
-	case <-ctx.Done():
-		return nil, ctx.Err()
+// Read reports the end of the input only once each call has its answer.
+func (l *lines) Read(context.Context) (jsonrpc.Message, error) {
+	for more := true; more; {
+		var line []byte
+		line, more = readLine(l.in)
+		if message := l.accept(line); message != nil {
+			return message, nil
+		}
 	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for len(l.unanswered) > 0 && !l.closed {
+		l.settled.Wait()
+	}
+	return nil, io.EOF
 }
 
 func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
@@ -78,42 +80,9 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	_, err = l.out.Write(append(data, '\n'))
 	if response, ok := message.(*jsonrpc.Response); ok {
 		delete(l.unanswered, response.ID)
-		select {
-		case l.answered <- struct{}{}:
-		default:
-		}
+		l.settled.Signal()
 	}
 	return err
-}
-
-// receive passes messages on until the input has ended and each call has its answer.
-func (l *lines) receive() {
-	defer l.close()
-	reader := bufio.NewReaderSize(l.in, 64<<10)
-	for more := true; more; {
-		var line []byte
-		line, more = readLine(reader)
-		if message := l.accept(line); message != nil {
-			select {
-			case l.messages <- message:
-			case <-l.closed:
-				return
-			}
-		}
-	}
-	for l.waiting() {
-		select {
-		case <-l.answered:
-		case <-l.closed:
-			return
-		}
-	}
-}
-
-func (l *lines) waiting() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return len(l.unanswered) > 0
 }
 
 // readLine drops the middle of a line that is too large. The id to answer to may be at either end.

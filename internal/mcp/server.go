@@ -17,6 +17,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/engine"
+	"ckpt/internal/plainjson"
 )
 
 const instructions = "Memory across compactions and sessions. Save a checkpoint at milestones, remember lasting facts, " +
@@ -36,7 +37,7 @@ type Server struct {
 }
 
 // Serve answers requests until the client closes its end.
-func (s *Server) Serve(ctx context.Context, in io.ReadCloser, out io.Writer) error {
+func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	var snapshots sync.WaitGroup
 	defer snapshots.Wait()
 	s.Options.Background = snapshots.Go
@@ -109,6 +110,8 @@ func decode(arguments json.RawMessage, into any) error {
 	decoder.DisallowUnknownFields()
 	return decoder.Decode(into)
 }
+
+func encode(value any) (string, error) { return plainjson.Encode(value, "", "") }
 
 // run gives a call an engine with the settings as they are now, in the place of the calling session.
 func (s *Server) run(request *sdk.CallToolRequest, handle func(call) (string, error)) (string, error) {

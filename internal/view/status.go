@@ -10,12 +10,12 @@ import (
 	"ckpt/internal/wording"
 )
 
-// The shares of the way to compaction at which the gauge changes colour.
 const (
-	fullShare    = 70
-	urgentShare  = 90
-	gaugeCells   = 20
-	barCells     = 8
+	// The percentages of the way to compaction at which the gauge changes colour.
+	fullShare, urgentShare = 70, 90
+	// The gauge's width in the status, and in a status bar.
+	gaugeCells, barCells = 20, 8
+
 	statusIndent = "  Context  "
 )
 

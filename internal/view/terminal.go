@@ -52,7 +52,8 @@ func sayEach(texts []string) []phrase {
 }
 
 // columns measures text. Terminals draw the characters of ambiguous width, such as a chart's, one column wide.
-func columns() *runewidth.Condition { return &runewidth.Condition{StrictEmojiNeutral: true} }
+// This is not the library's default condition, which first fills a table of all code points.
+func columns() *runewidth.Condition { return &runewidth.Condition{} }
 
 func (p phrase) width() (width int) {
 	for _, s := range p {
@@ -61,22 +62,29 @@ func (p phrase) width() (width int) {
 	return width
 }
 
+// cut ends a phrase that is wider than room with an ellipsis.
+func (p phrase) cut(room int) phrase {
+	for i, s := range p {
+		width := columns().StringWidth(s.text)
+		if width >= room {
+			return append(p[:i:i], span{s.style, columns().Truncate(s.text+"…", room, "…")})
+		}
+		room -= width
+	}
+	return p
+}
+
 // line draws one line, cut to the terminal's width.
 func (t Terminal) line(p phrase) string {
 	var out strings.Builder
-	cut, room := t.Width > 0 && p.width() > t.Width, t.Width
+	if t.Width > 0 && p.width() > t.Width {
+		p = p.cut(t.Width)
+	}
 	for _, s := range p {
-		width := phrase{s}.width()
-		last := cut && width >= room
-		if room -= width; last {
-			s.text = columns().Truncate(s.text+"…", room+width, "…")
-		}
 		if t.Color && s.style != plain && s.text != "" {
 			s.text = "\x1b[" + string(s.style) + "m" + s.text + "\x1b[0m"
 		}
-		if out.WriteString(s.text); last {
-			break
-		}
+		out.WriteString(s.text)
 	}
 	return strings.TrimRight(out.String(), " ") + "\n"
 }

@@ -1,4 +1,4 @@
-// Package view draws status, timelines and reports. It does no I/O, and the hook never links it.
+// Package view draws status, tables, timelines and reports. It does no I/O, and the hook never links it.
 package view
 
 import (
@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/markdown"
 	"ckpt/internal/overview"
 	"ckpt/internal/redact"
 	"ckpt/internal/wording"
@@ -20,7 +21,7 @@ const (
 )
 
 // oneLine makes stored text safe to show on one line.
-func oneLine(text string) string { return strings.Join(strings.Fields(redact.Printable(text)), " ") }
+func oneLine(text string) string { return markdown.OneLine(redact.Printable(text)) }
 
 // amount writes a number of tokens with about three digits.
 func amount(tokens int) string {

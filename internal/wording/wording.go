@@ -4,6 +4,7 @@ package wording
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -20,11 +21,8 @@ func Bytes(n int64) string {
 	if n < 1<<20 {
 		return fmt.Sprintf("%d KB", (n+1023)>>10)
 	}
-	return Megabytes(n)
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(n)/(1<<20)), ".0") + " MB"
 }
-
-// Megabytes gives a size in MB, however small.
-func Megabytes(n int64) string { return fmt.Sprintf("%.1f MB", float64(n)/(1<<20)) }
 
 // Age puts the time since something happened into words.
 func Age(span time.Duration) string {
