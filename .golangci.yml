@@ -37,85 +37,60 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    # docs/contributing.md draws these layers.
     depguard:
       rules:
+        # A package is held to be pure until it is named in another layer.
         pure:
           list-mode: lax
           files:
-            - "**/internal/audit/**"
-            - "**/internal/brief/**"
-            - "**/internal/checkpoint/**"
-            - "**/internal/formats/**"
-            - "**/internal/markdown/**"
-            - "**/internal/outline/**"
-            - "**/internal/overview/**"
-            - "**/internal/policy/**"
-            - "**/internal/prose/**"
-            - "**/internal/redact/**"
-            - "**/internal/risky/**"
-            - "**/internal/session/**"
-            - "**/internal/shellrun/**"
-            - "**/internal/stamp/**"
-            - "**/internal/tokens/**"
-            - "**/internal/tracker/**"
-            - "**/internal/wording/**"
-            - "**/internal/view/**"
             - "!$test"
+            - "!${config-path}/{cmd,tools,test,hooks,watch,config}/**"
+            - "!${config-path}/internal/{cli,mcp,install,doctor,engine,testbed,synth}/**"
+            - "!${config-path}/internal/{harness,tail,transcript}/**"
+            - "!${config-path}/internal/{journal,share,store,watchdog,worktree}/**"
+            - "!${config-path}/internal/{atomicfile,bounded,disk,errlog,process,textfile}/**"
           allow:
-            - ckpt/internal/audit
-            - ckpt/internal/brief
-            - ckpt/internal/checkpoint
-            - ckpt/internal/formats
-            - ckpt/internal/markdown
-            - ckpt/internal/outline
-            - ckpt/internal/overview
-            - ckpt/internal/policy
-            - ckpt/internal/prose
-            - ckpt/internal/redact
-            - ckpt/internal/risky
-            - ckpt/internal/session
-            - ckpt/internal/shellrun
-            - ckpt/internal/stamp
-            - ckpt/internal/tokens
-            - ckpt/internal/tracker
-            - ckpt/internal/wording
-            - ckpt/internal/textfile # for Decode
+            - ckpt/internal/audit$
+            - ckpt/internal/brief$
+            - ckpt/internal/checkpoint$
+            - ckpt/internal/formats$
+            - ckpt/internal/markdown$
+            - ckpt/internal/outline$
+            - ckpt/internal/overview$
+            - ckpt/internal/plainjson$
+            - ckpt/internal/policy$
+            - ckpt/internal/prose$
+            - ckpt/internal/redact$
+            - ckpt/internal/risky$
+            - ckpt/internal/session$
+            - ckpt/internal/shellrun$
+            - ckpt/internal/stamp$
+            - ckpt/internal/tokens$
+            - ckpt/internal/tracker$
+            - ckpt/internal/wording$
+            - ckpt/internal/textfile$ # for Decode
             - ckpt/templates
+            - net/url
           deny:
-            - { pkg: os, desc: pure packages do no I/O }
-            - { pkg: syscall, desc: pure packages do no I/O }
-            - { pkg: net/http, desc: pure packages do no I/O }
             - { pkg: ckpt/, desc: pure packages use only each other }
+            - { pkg: os, desc: pure packages do no I/O }
+            - { pkg: net, desc: pure packages do no I/O }
+            - { pkg: log, desc: pure packages do no I/O }
+            - { pkg: syscall, desc: pure packages do no I/O }
+            - { pkg: golang.org/x/sys, desc: pure packages do no I/O }
         plumbing:
-          files:
-            - "**/internal/atomicfile/**"
-            - "**/internal/bounded/**"
-            - "**/internal/disk/**"
-            - "**/internal/errlog/**"
-            - "**/internal/process/**"
-            - "**/internal/textfile/**"
-            - "!$test"
+          files: ["!$test", "${config-path}/internal/{atomicfile,bounded,disk,errlog,process,textfile}/**"]
           deny:
             - { pkg: ckpt/, desc: plumbing knows nothing of ckpt }
         state:
-          files:
-            - "**/config/**"
-            - "**/internal/journal/**"
-            - "**/internal/share/**"
-            - "**/internal/store/**"
-            - "**/internal/watchdog/**"
-            - "**/internal/worktree/**"
-            - "!$test"
+          files: ["!$test", "${config-path}/config/**", "${config-path}/internal/{journal,share,store,watchdog,worktree}/**"]
           deny:
             - { pkg: ckpt/internal/harness, desc: what is kept knows no agent }
-            - { pkg: ckpt/internal/transcript, desc: what is kept knows no agent }
             - { pkg: ckpt/internal/tail, desc: what is kept knows no agent }
+            - { pkg: ckpt/internal/transcript, desc: what is kept knows no agent }
         agents:
-          files:
-            - "**/internal/harness/**"
-            - "**/internal/tail/**"
-            - "**/internal/transcript/**"
-            - "!$test"
+          files: ["!$test", "${config-path}/internal/{harness,tail,transcript}/**"]
           deny:
             - { pkg: ckpt/config, desc: an adapter only gives events }
             - { pkg: ckpt/internal/journal, desc: an adapter only gives events }
@@ -123,39 +98,54 @@ linters:
             - { pkg: ckpt/internal/store, desc: an adapter only gives events }
             - { pkg: ckpt/internal/watchdog, desc: an adapter only gives events }
             - { pkg: ckpt/internal/worktree, desc: an adapter only gives events }
+        # Each of these rules names the only packages that may import something.
+        hook-door:
+          files: ["!$test", "!${config-path}/cmd/ckpt-hook/**"]
+          deny:
+            - { pkg: ckpt/hooks, desc: only its program opens a door }
+        watch-door:
+          files: ["!$test", "!${config-path}/cmd/ckpt-watch/**"]
+          deny:
+            - { pkg: ckpt/watch, desc: only its program opens a door }
+        command-door:
+          files: ["!$test", "!${config-path}/{cmd/ckpt,tools/manuals}/**"]
+          deny:
+            - { pkg: ckpt/internal/cli, desc: only its program opens a door }
+        behind-commands:
+          files: ["!$test", "!${config-path}/{internal/cli,tools/manuals}/**"]
+          deny:
+            - { pkg: ckpt/internal/mcp, desc: only the command line uses it }
+            - { pkg: ckpt/internal/doctor, desc: only the command line uses it }
+            - { pkg: ckpt/internal/view, desc: only the command line uses it }
+            - { pkg: github.com/spf13/cobra, desc: only the command line uses it }
+        install:
+          files: ["!$test", "!${config-path}/internal/{cli,doctor,install}/**"]
+          deny:
+            - { pkg: ckpt/internal/install, desc: only commands touch the agents' settings }
+        engine:
+          files: ["!$test", "!${config-path}/{hooks,watch,internal/cli,internal/mcp,internal/doctor}/**"]
+          deny:
+            - { pkg: ckpt/internal/engine, desc: only doors and the doctor call the engine }
         sqlite:
-          files: ["!**/internal/store/**", "!$test"]
+          files: ["!$test", "!${config-path}/internal/store/**"]
           deny:
             - { pkg: github.com/ncruces/go-sqlite3, desc: only the store opens the database }
             - { pkg: database/sql, desc: only the store opens the database }
-        below-the-doors:
-          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/tools/manuals/**", "!$test"]
-          deny:
-            - { pkg: ckpt/hooks, desc: only cmd wires up a door }
-            - { pkg: ckpt/watch, desc: only cmd wires up a door }
-            - { pkg: ckpt/internal/cli, desc: only cmd wires up a door }
-            - { pkg: ckpt/internal/mcp, desc: only the command line starts the MCP server }
-            - { pkg: github.com/spf13/cobra, desc: only the command line parses commands }
-        below-the-engine:
-          files: ["**/internal/**", "**/config/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/doctor/**", "!$test"]
-          deny:
-            - { pkg: ckpt/internal/engine, desc: only doors call the engine }
-        beside-the-doors:
-          files: ["!**/internal/cli/**", "!**/internal/doctor/**", "!**/internal/install/**", "!$test"]
-          deny:
-            - { pkg: ckpt/internal/doctor, desc: only the command line shows it }
-            - { pkg: ckpt/internal/view, desc: only the command line shows it }
-            - { pkg: ckpt/internal/install, desc: only the command line edits settings }
-        hook-weight:
-          files: ["**/cmd/ckpt-hook/**", "**/hooks/**", "**/internal/engine/**", "!$test"]
+        mcp-sdk:
+          files: ["!$test", "!${config-path}/internal/mcp/**"]
           deny:
             - { pkg: github.com/modelcontextprotocol, desc: every hook call would pay for it }
-            - { pkg: html/template, desc: every hook call would pay for it }
             - { pkg: net/http, desc: every hook call would pay for it }
+        html:
+          files: ["!$test", "!${config-path}/internal/view/**"]
+          deny:
+            - { pkg: html/template, desc: every hook call would pay for it }
         test-only:
-          files: ["**/cmd/**", "**/config/**", "**/hooks/**", "**/watch/**", "**/internal/**", "!$test"]
+          files: ["!$test", "!${config-path}/{test,tools,internal/testbed}/**"]
           deny:
             - { pkg: ckpt/internal/testbed, desc: for tests only }
+            - { pkg: ckpt/internal/synth, desc: for tests only }
+            - { pkg: ckpt/internal/transcript/transcripttest, desc: for tests only }
             - { pkg: github.com/tiktoken-go, desc: the product estimates tokens }
     errcheck:
       # Output to a terminal has nowhere to report its own failure.

@@ -1,7 +1,11 @@
 package test
 
 import (
+	"cmp"
+	"io/fs"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +18,7 @@ import (
 	"ckpt/internal/cli"
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 func readDoc(t *testing.T, name string) string {
@@ -29,8 +34,8 @@ func manual(t *testing.T) []string {
 	t.Helper()
 	paths, _ := filepath.Glob(filepath.Join(testbed.Root(), "docs", "*.md"))
 	names := []string{"README.md", "CHANGELOG.md"}
-	for _, path := range paths {
-		names = append(names, "docs/"+filepath.Base(path))
+	for _, page := range paths {
+		names = append(names, "docs/"+filepath.Base(page))
 	}
 	return names
 }
@@ -79,7 +84,22 @@ func TestCommandsPageListsEveryCommand(t *testing.T) {
 	}
 }
 
-// Every command line in the manual and in the help must name a real command and real flags.
+// sources returns the product's code and templates, whose messages name commands too.
+func sources(t *testing.T) map[string]string {
+	t.Helper()
+	texts := map[string]string{}
+	for _, folder := range []string{"config", "hooks", "internal", "templates", "watch"} {
+		expect.OK(t, fs.WalkDir(os.DirFS(testbed.Root()), folder, func(name string, _ fs.DirEntry, err error) error {
+			if ext := path.Ext(name); ext == ".go" && !strings.HasSuffix(name, "_test.go") || ext == ".tmpl" {
+				texts[name] = strings.Join(regexp.MustCompile("`ckpt [a-z][^`\"\n]*`").FindAllString(readDoc(t, name), -1), "\n")
+			}
+			return err
+		}))
+	}
+	return texts
+}
+
+// Every command line in the manual, the help and the messages must name a real command and real flags.
 func TestMentionedCommandsExist(t *testing.T) {
 	t.Parallel()
 	root := cli.Root(&cli.App{})
@@ -92,8 +112,9 @@ func TestMentionedCommandsExist(t *testing.T) {
 	for _, command := range allCommands(root) {
 		texts[command.CommandPath()] = command.Long + "\n" + command.Example
 	}
+	maps.Copy(texts, sources(t))
 	for name, text := range texts {
-		for _, line := range submatches("(?m)(?:`|^  |&& )ckpt ([a-z][^`\n&;#]*)", text) {
+		for _, line := range submatches("(?m)(?:`|^  |^\\$ |&& |\\| )ckpt ([a-z][^`\n&;#)]*)", text) {
 			words := strings.Fields(strings.NewReplacer("[", " ", "]", " ", `\|`, " ").Replace(line))
 			command, _, err := root.Find(words)
 			if err != nil || command == root {
@@ -118,32 +139,73 @@ func unknownFlag(command *cobra.Command, words []string) string {
 	return ""
 }
 
-// A page's shell examples run in order, in a project where an agent has worked. A block that does
-// not start with ckpt builds, installs or tests it, and .ci/run covers those.
+// examples returns a page's shell code that calls ckpt: the sh blocks, and what is typed in console
+// blocks. The other blocks build, install or test ckpt, and .ci/run covers those.
+func examples(page string) string {
+	var script strings.Builder
+	for _, block := range regexp.MustCompile("(?s)```(sh|console)\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		code := block[2]
+		if block[1] == "console" {
+			code = strings.Join(submatches(`(?m)^\$ (.*\n)`, code), "")
+		}
+		if regexp.MustCompile(`(?m)(^|[|&(] ?)ckpt [a-z]`).MatchString(code) {
+			script.WriteString(code)
+		}
+	}
+	return script.String()
+}
+
+// runExamples runs shell code, until a command fails, in a project where an agent has worked. Each
+// checkpoint id in it stands for the latest, and each question is answered with yes.
+func runExamples(t *testing.T, code string) testbed.Result {
+	h := testbed.NewHome(t)
+	h = h.With("CKPT_ENCRYPTION_KEY_FILE=" + filepath.Join(h.Dir, "key"))
+	h.Git("init", "--bare", filepath.Join(h.Dir, "origin.git"))
+	h.Git("remote", "add", "origin", filepath.Join(h.Dir, "origin.git"))
+	h.Write("README.md", "# App\n")
+	h.Git("add", ".")
+	h.Git("commit", "-m", "Start")
+	s := workedSession(h, "claude")
+	s.Hook(s.OnCommand("git reset --hard"))
+	code = regexp.MustCompile(`cp-\d{8}-\d{6}-\w{6}|(ckpt \w+ )[0-9a-f]{6}\b`).ReplaceAllString(code, "${1}"+h.Checkpoints()[0].ID)
+	// A shell ignores a failure in a pipe or before &&, so a file tells of an error. Status 1 is only a "no".
+	const prelude = `bin=$1; ckpt() { "$bin/ckpt" "$@" || { set -- $?; [ $1 = 1 ] || : >"$HOME/failed"; return $1; }; }` + "\n"
+	return h.Exec(strings.Repeat("y\n", 10), "sh", "-exc", prelude+code+`[ ! -e "$HOME/failed" ]`, "sh", testbed.Bin)
+}
+
 func TestDocumentedCommandsRun(t *testing.T) {
 	t.Parallel()
 	for _, name := range manual(t) {
-		blocks := submatches("(?s)```sh\n(ckpt .*?)```", readDoc(t, name))
-		if len(blocks) == 0 {
-			continue
+		if code := examples(readDoc(t, name)); code != "" {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				if result := runExamples(t, code); result.Code != 0 {
+					t.Errorf("status %d:\n%s", result.Code, result.Stderr)
+				}
+			})
 		}
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			h := testbed.NewHome(t)
-			h = h.With("CKPT_ENCRYPTION_KEY_FILE=" + filepath.Join(h.Dir, "key"))
-			h.Git("init", "--bare", filepath.Join(h.Dir, "origin.git"))
-			h.Git("remote", "add", "origin", filepath.Join(h.Dir, "origin.git"))
-			h.Write("README.md", "# App\n")
-			h.Git("add", ".")
-			h.Git("commit", "-m", "Start")
-			s := workedSession(h, "claude")
-			s.Hook(s.OnCommand("git reset --hard"))
-			script := `PATH="$1:$PATH"` + "\n" + strings.Join(blocks, "")
-			script = regexp.MustCompile(`cp-\d{8}-\d{6}-\w{6}`).ReplaceAllString(script, h.Checkpoints()[0].ID)
-			if result := h.Exec("", "sh", "-exc", script, "sh", testbed.Bin); result.Code != 0 {
-				t.Errorf("status %d:\n%s", result.Code, result.Stderr)
-			}
-		})
+	}
+}
+
+func TestAWrongExampleIsCaught(t *testing.T) {
+	t.Parallel()
+	for _, block := range []string{
+		"sh\nckpt show --wrong\nckpt list\n", "sh\nckpt show --wrong && true\nckpt list\n", "sh\necho \"$(ckpt show --wrong)\"\n", "console\n$ ckpt show --wrong\nOutput\n",
+	} {
+		if result := runExamples(t, examples("```"+block+"```")); result.Code == 0 || !strings.Contains(result.Stderr, "unknown flag") {
+			t.Errorf("%q: %+v", block, result)
+		}
+	}
+}
+
+func TestContributingPagePlacesEveryPackage(t *testing.T) {
+	t.Parallel()
+	_, layout, _ := strings.Cut(readDoc(t, "docs/contributing.md"), "## Layout")
+	layout, _, _ = strings.Cut(layout, "\n## ")
+	for _, folder := range expect.Must(os.ReadDir(filepath.Join(testbed.Root(), "internal"))) {
+		if !strings.Contains(layout, "`"+folder.Name()+"`") {
+			t.Errorf("docs/contributing.md puts internal/%s in no layer", folder.Name())
+		}
 	}
 }
 
@@ -163,6 +225,14 @@ func TestReadmeShowsARealBrief(t *testing.T) {
 	testbed.Has(t, readDoc(t, "README.md"), "just now)\n"+strings.TrimSpace(brief)+"\n```")
 }
 
+func anchors(page string) []string {
+	headings := submatches(`(?m)^#+ (.*)`, strings.ToLower(page))
+	for i, heading := range headings {
+		headings[i] = strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(heading, ""), " ", "-")
+	}
+	return headings
+}
+
 func TestManualHasNoBrokenLinkAndNoOrphanPage(t *testing.T) {
 	t.Parallel()
 	const link = `\]\(([^):#]+)(?:#[^)]*)?\)`
@@ -170,6 +240,12 @@ func TestManualHasNoBrokenLinkAndNoOrphanPage(t *testing.T) {
 		for _, target := range submatches(link, readDoc(t, name)) {
 			if _, err := os.Stat(filepath.Join(testbed.Root(), filepath.Dir(name), target)); err != nil {
 				t.Errorf("%s links to %s", name, target)
+			}
+		}
+		for _, target := range submatches(`\]\(([^):#]*#[^)]*)\)`, readDoc(t, name)) {
+			page, anchor, _ := strings.Cut(target, "#")
+			if !slices.Contains(anchors(readDoc(t, path.Join(path.Dir(name), cmp.Or(page, path.Base(name))))), anchor) {
+				t.Errorf("%s links to %s, which is no heading", name, target)
 			}
 		}
 		if name != "README.md" && !slices.Contains(submatches(link, readDoc(t, "README.md")), name) {
