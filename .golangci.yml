@@ -141,7 +141,7 @@ linters:
           deny:
             - { pkg: html/template, desc: every hook call would pay for it }
         test-only:
-          files: ["!$test", "!${config-path}/{test,tools,internal/testbed}/**"]
+          files: ["!$test", "!${config-path}/{test,tools,internal/testbed,internal/transcript/transcripttest}/**"]
           deny:
             - { pkg: ckpt/internal/testbed, desc: for tests only }
             - { pkg: ckpt/internal/synth, desc: for tests only }

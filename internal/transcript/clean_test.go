@@ -9,6 +9,7 @@ import (
 
 	"ckpt/internal/session"
 	"ckpt/internal/synth"
+	"ckpt/internal/testbed/expect"
 	tt "ckpt/internal/transcript/transcripttest"
 	"ckpt/templates/skills"
 )
@@ -20,11 +21,11 @@ func TestAHugeToolResultCostsLittleMemory(t *testing.T) {
 	head, rest, _ := bytes.Cut(lines, []byte("MIDDLE"))
 	const line = `a line of \"output\" that goes on and on and on and on and on it\n`
 	megabyte := bytes.Repeat([]byte(line), 1<<20/len(line))
-	tt.Must(t, s.Write(head))
+	expect.OK(t, s.Write(head))
 	for range megabytes {
-		tt.Must(t, s.Write(megabyte))
+		expect.OK(t, s.Write(megabyte))
 	}
-	tt.Must(t, s.Write(rest))
+	expect.OK(t, s.Write(rest))
 
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
@@ -46,7 +47,7 @@ func TestAHugeToolResultCostsLittleMemory(t *testing.T) {
 func TestAHugePromptKeepsBothEnds(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, s *synth.Session, follower *tt.Follower) {
 		paste := strings.Repeat("a pasted log line\n", 60_000)
-		tt.Must(t, s.Append(synth.Prompt("Read this.\n"+paste+"Never push."), synth.Run("cat > big <<E\n"+paste+"E\ngo test", "FAIL", 1)))
+		expect.OK(t, s.Append(synth.Prompt("Read this.\n"+paste+"Never push."), synth.Run("cat > big <<E\n"+paste+"E\ngo test", "FAIL", 1)))
 		follower.Sync(t, s.Path)
 		events := tt.Only(follower.Events, session.Prompt, session.Command)
 		if len(events) != 2 || !strings.HasPrefix(events[0].Text, "Read this.") || !strings.HasSuffix(events[0].Text, "Never push.") ||
@@ -62,7 +63,7 @@ var key = "ghp_" + strings.Repeat("Zq7Lw2", 6)
 func checkNoSecret(t *testing.T, follower *tt.Follower) {
 	t.Helper()
 	position, err := json.Marshal(follower.Position)
-	tt.Must(t, err)
+	expect.OK(t, err)
 	for _, text := range append(tt.Describe(follower.Events), string(position)) {
 		if i := strings.Index(text, "Zq7L"); i >= 0 {
 			t.Fatalf("a secret is left in %.80q", text[max(i-40, 0):])
@@ -74,7 +75,7 @@ func TestNoSecretSurvivesInAnEventOrAPosition(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, s *synth.Session, follower *tt.Follower) {
 		lines := s.Lines(synth.Prompt("Use "+key), synth.Say(key), synth.Ask(key, key), synth.Edit(key), synth.Run("login "+key, key, 0), synth.Compact(10))
 		for line := range bytes.Lines(lines) {
-			tt.Must(t, s.Write(line))
+			expect.OK(t, s.Write(line))
 			follower.Sync(t, s.Path)
 			checkNoSecret(t, follower)
 		}
@@ -97,7 +98,7 @@ func TestNoSecretSurvivesACut(t *testing.T) {
 	}
 	s, follower := start(t, "claude")
 	for _, text := range texts {
-		tt.Must(t, s.Append(synth.Prompt(text), synth.Run("env", text, 0)))
+		expect.OK(t, s.Append(synth.Prompt(text), synth.Run("env", text, 0)))
 	}
 	follower.Sync(t, s.Path)
 	checkNoSecret(t, follower)
@@ -111,7 +112,7 @@ func TestCallingASkillOfCkptIsNoRequest(t *testing.T) {
 	for _, folder := range folders {
 		s, follower := start(t, "codex")
 		name := folder.Name()
-		tt.Must(t, s.Append(synth.Prompt("$"+name), synth.Prompt("/ckpt:"+name+" words\nThen fix it."), synth.Prompt("/"+name+"-all words")))
+		expect.OK(t, s.Append(synth.Prompt("$"+name), synth.Prompt("/ckpt:"+name+" words\nThen fix it."), synth.Prompt("/"+name+"-all words")))
 		follower.Sync(t, s.Path)
 		tt.Expect(t, prompts(follower), "prompt", "prompt: Then fix it.", "prompt: /"+name+"-all words")
 	}

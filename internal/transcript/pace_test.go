@@ -12,6 +12,7 @@ import (
 
 	"ckpt/internal/session"
 	"ckpt/internal/synth"
+	"ckpt/internal/testbed/expect"
 	"ckpt/internal/transcript"
 	tt "ckpt/internal/transcript/transcripttest"
 )
@@ -30,7 +31,7 @@ func tick(follower *tt.Follower, readings int) {
 func delegate(t testing.TB, s *synth.Session, name string, steps ...synth.Step) *synth.Session {
 	child := synth.New("claude", "", s.Dir)
 	child.Path, child.At = filepath.Join(strings.TrimSuffix(s.Path, ".jsonl"), "subagents", "agent-"+name+".jsonl"), s.At
-	tt.Must(t, child.Append(steps...))
+	expect.OK(t, child.Append(steps...))
 	s.At = child.At
 	return child
 }
@@ -40,7 +41,7 @@ func TestReadingStopsAtTheDeadlineAndGoesOn(t *testing.T) {
 	s, follower := start(t, "claude")
 	story := synth.NewStory(3)
 	for i := range 4 {
-		tt.Must(t, s.Append(story.Turn()...))
+		expect.OK(t, s.Append(story.Turn()...))
 		delegate(t, s, fmt.Sprint(i), story.Turn()...)
 	}
 	want := tt.Events(t, follower.Agent, s.Path)
@@ -61,11 +62,11 @@ func TestReadingStopsAtTheDeadlineAndGoesOn(t *testing.T) {
 
 func TestSkimmingGivesBothEndsInTimeAndTheRestLater(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, s *synth.Session, follower *tt.Follower) {
-		tt.Must(t, s.Append(synth.Prompt("First"), synth.EndTurn()))
-		tt.Must(t, s.Generate(1, 8<<20))
-		tt.Must(t, s.Append(synth.Prompt("Last"), synth.EndTurn()))
+		expect.OK(t, s.Append(synth.Prompt("First"), synth.EndTurn()))
+		expect.OK(t, s.Generate(1, 8<<20))
+		expect.OK(t, s.Append(synth.Prompt("Last"), synth.EndTurn()))
 		data, err := os.ReadFile(s.Path)
-		tt.Must(t, err)
+		expect.OK(t, err)
 		lines := bytes.Count(data, []byte("\n"))
 		whole := tt.Events(t, follower.Agent, s.Path)
 
@@ -77,7 +78,7 @@ func TestSkimmingGivesBothEndsInTimeAndTheRestLater(t *testing.T) {
 			t.Fatalf("result = %+v, from %q to %q", result, got[0].Text, got[len(got)-1].Text)
 		}
 
-		tt.Must(t, s.Append(synth.Prompt("More")))
+		expect.OK(t, s.Append(synth.Prompt("More")))
 		tick(follower, lines/2)
 		if result = follower.Sync(t, s.Path); follower.Restarts != 0 || len(prompts(follower)) != len(got)+1 {
 			t.Errorf("the next hook restarted %d times: %+v", follower.Restarts, result)
@@ -100,11 +101,11 @@ func TestSkimmingGivesBothEndsInTimeAndTheRestLater(t *testing.T) {
 func TestSkimmingPassesOverSubagentsFirst(t *testing.T) {
 	t.Parallel()
 	s, follower := start(t, "claude")
-	tt.Must(t, s.Append(synth.Prompt("First")))
+	expect.OK(t, s.Append(synth.Prompt("First")))
 	child := delegate(t, s, "big")
-	tt.Must(t, child.Generate(1, 6<<20))
+	expect.OK(t, child.Generate(1, 6<<20))
 	s.At = child.At
-	tt.Must(t, s.Append(synth.Prompt("Middle"), synth.Prompt("Last")))
+	expect.OK(t, s.Append(synth.Prompt("Middle"), synth.Prompt("Last")))
 	follower.Skim = true
 	tick(follower, 400)
 	if result := follower.Sync(t, s.Path); result.Behind || !follower.Position.Skimmed {
@@ -116,21 +117,21 @@ func TestSkimmingPassesOverSubagentsFirst(t *testing.T) {
 func TestSubagentsAreReadInTheOrderOfTime(t *testing.T) {
 	t.Parallel()
 	s, live := start(t, "claude")
-	tt.Must(t, s.Append(synth.Prompt("Go")))
+	expect.OK(t, s.Append(synth.Prompt("Go")))
 	second := delegate(t, s, "z", synth.Prompt("Try"), synth.Run("go test", "FAIL", 1))
 	live.Sync(t, s.Path)
 	delegate(t, s, "a", synth.Edit("a.go"))
 	live.Sync(t, s.Path)
-	tt.Must(t, s.Append(synth.Run("go test", "ok", 0)))
+	expect.OK(t, s.Append(synth.Run("go test", "ok", 0)))
 	second.At = s.At
-	tt.Must(t, second.Append(synth.Edit("b.go")))
+	expect.OK(t, second.Append(synth.Edit("b.go")))
 	live.Sync(t, s.Path)
 
 	tt.Expect(t, tt.Except(live.Events, session.Usage, session.Setting), "prompt: Go", "command [go test] failed subagent: FAIL",
 		"edit [/proj/a.go] subagent", "command [go test] ok: ok", "edit [/proj/b.go] subagent")
 	tt.Expect(t, tt.Events(t, live.Agent, s.Path), tt.Describe(live.Events)...)
 
-	tt.Must(t, os.WriteFile(second.Path, nil, 0o600))
+	expect.OK(t, os.WriteFile(second.Path, nil, 0o600))
 	live.Sync(t, s.Path)
 	tt.Expect(t, tt.Only(live.Events, session.Edit), "edit [/proj/a.go] subagent")
 }
@@ -139,7 +140,7 @@ func BenchmarkNothingNew(b *testing.B) {
 	for _, subagents := range []int{0, 200} {
 		b.Run(fmt.Sprintf("subagents=%d", subagents), func(b *testing.B) {
 			s, follower := start(b, "claude")
-			tt.Must(b, s.Generate(1, 10<<20))
+			expect.OK(b, s.Generate(1, 10<<20))
 			for i := range subagents {
 				delegate(b, s, fmt.Sprint(i), synth.Edit("a.go"), synth.Edit("b.go"), synth.Run("make", "", 0), synth.Say("Done."))
 			}

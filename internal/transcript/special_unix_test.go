@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"ckpt/internal/harness/agents"
+	"ckpt/internal/testbed/expect"
 	"ckpt/internal/transcript"
 	tt "ckpt/internal/transcript/transcripttest"
 )
@@ -17,7 +18,7 @@ import (
 func TestAFIFOADeviceOrAFolderIsRefused(t *testing.T) {
 	t.Parallel()
 	fifo := filepath.Join(t.TempDir(), "session.jsonl")
-	tt.Must(t, syscall.Mkfifo(fifo, 0o600))
+	expect.OK(t, syscall.Mkfifo(fifo, 0o600))
 	for _, path := range []string{fifo, os.DevNull, t.TempDir()} {
 		_, err := transcript.Identify(path, agents.All())
 		errs := []error{err}

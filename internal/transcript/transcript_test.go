@@ -12,13 +12,14 @@ import (
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
 	"ckpt/internal/synth"
+	"ckpt/internal/testbed/expect"
 	"ckpt/internal/transcript"
 	tt "ckpt/internal/transcript/transcripttest"
 )
 
 func start(t testing.TB, name string) (*synth.Session, *tt.Follower) {
 	agent, err := agents.Named(name)
-	tt.Must(t, err)
+	expect.OK(t, err)
 	return synth.New(name, t.TempDir(), "/proj"), tt.Follow(agent)
 }
 
@@ -39,13 +40,13 @@ func TestATranscriptMayComeLateAndGoEarly(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, s *synth.Session, follower *tt.Follower) {
 		follower.Sync(t, "")
 		follower.Sync(t, s.Path)
-		tt.Must(t, s.Write(nil))
+		expect.OK(t, s.Write(nil))
 		follower.Sync(t, s.Path)
-		tt.Must(t, s.Append(synth.Prompt("Go")))
+		expect.OK(t, s.Append(synth.Prompt("Go")))
 		if result := follower.Sync(t, s.Path); result.Bytes == 0 || result.Modified.IsZero() || result.Files[0] != s.Path {
 			t.Errorf("result = %+v", result)
 		}
-		tt.Must(t, os.Remove(s.Path))
+		expect.OK(t, os.Remove(s.Path))
 		follower.Sync(t, s.Path)
 		tt.Expect(t, prompts(follower), "prompt: Go")
 	})
@@ -55,11 +56,11 @@ func TestAHalfWrittenMessageIsRecordedOnce(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, s *synth.Session, follower *tt.Follower) {
 		lines := s.Lines(synth.Prompt("Go"), synth.Say("All done."), synth.EndTurn())
 		half := bytes.Index(lines, []byte(`All done."`)) + len(`All done."`)
-		tt.Must(t, s.Write(lines[:half]))
+		expect.OK(t, s.Write(lines[:half]))
 		if result := follower.Sync(t, s.Path); result.Behind || len(tt.Only(follower.Events, session.Prose)) != 0 {
 			t.Errorf("half a line gave %+v and %q", result, tt.Describe(follower.Events))
 		}
-		tt.Must(t, s.Write(lines[half:]))
+		expect.OK(t, s.Write(lines[half:]))
 		follower.Sync(t, s.Path)
 		tt.Expect(t, tt.Only(follower.Events, session.Prose), "prose: All done.")
 	})
@@ -69,15 +70,15 @@ func TestARewrittenTranscriptIsReadAfresh(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, s *synth.Session, follower *tt.Follower) {
 		first := s.Lines(synth.Prompt("Use Redis"))
 		whole := append(bytes.Clone(first), s.Lines(synth.Say("Yes."), synth.Prompt("Ship"))...)
-		tt.Must(t, s.Write(whole))
-		tt.Must(t, os.Chtimes(s.Path, time.Time{}, time.Now().Add(-time.Minute)))
+		expect.OK(t, s.Write(whole))
+		expect.OK(t, os.Chtimes(s.Path, time.Time{}, time.Now().Add(-time.Minute)))
 		follower.Sync(t, s.Path)
 
-		tt.Must(t, os.WriteFile(s.Path, bytes.ReplaceAll(whole, []byte("Redis"), []byte("MySQL")), 0o600))
+		expect.OK(t, os.WriteFile(s.Path, bytes.ReplaceAll(whole, []byte("Redis"), []byte("MySQL")), 0o600))
 		follower.Sync(t, s.Path)
 		tt.Expect(t, prompts(follower)[:1], "prompt: Use MySQL")
 
-		tt.Must(t, os.WriteFile(s.Path, first, 0o600))
+		expect.OK(t, os.WriteFile(s.Path, first, 0o600))
 		follower.Sync(t, s.Path)
 		tt.Expect(t, prompts(follower), "prompt: Use Redis")
 	})
@@ -90,7 +91,7 @@ func (panicking) NewDecoder(harness.Source, []byte) harness.Decoder { panic("a f
 func TestAPanicWhileDecodingReachesTheCaller(t *testing.T) {
 	t.Parallel()
 	s, follower := start(t, "claude")
-	tt.Must(t, s.Generate(1, 2<<20))
+	expect.OK(t, s.Generate(1, 2<<20))
 	follower.Agent = panicking{follower.Agent}
 	defer func() {
 		if recover() == nil {

@@ -16,12 +16,13 @@ import (
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
 	"ckpt/internal/synth"
+	"ckpt/internal/testbed/expect"
 	tt "ckpt/internal/transcript/transcripttest"
 )
 
 func written(t *testing.T, agent harness.Agent, steps ...synth.Step) *synth.Session {
 	s := synth.New(agent.Name(), t.TempDir(), "/proj")
-	tt.Must(t, s.Append(steps...))
+	expect.OK(t, s.Append(steps...))
 	return s
 }
 
@@ -118,7 +119,7 @@ func TestAFileSavedOnWindowsReadsTheSame(t *testing.T) {
 		s := written(t, agent, synth.NewStory(1).Turn()...)
 		want := tt.Events(t, agent, s.Path)
 		saved := "\ufeff" + strings.TrimSpace(strings.ReplaceAll(string(readFile(t, s.Path)), "\n", "\r\n\r\n"))
-		tt.Must(t, os.WriteFile(s.Path, []byte(saved), 0o600))
+		expect.OK(t, os.WriteFile(s.Path, []byte(saved), 0o600))
 		follower := tt.Follow(agent)
 		follower.Final = true
 		follower.Sync(t, s.Path)
@@ -132,7 +133,7 @@ func TestHistoryListsPastSessions(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
 		home := filepath.Join(t.TempDir(), "it's [my] home*")
 		s := synth.New(agent.Name(), home, "/proj")
-		tt.Must(t, s.Append(synth.Prompt("Go")))
+		expect.OK(t, s.Append(synth.Prompt("Go")))
 		moved := environment("HOME=/nowhere", "CLAUDE_CONFIG_DIR="+filepath.Join(home, ".claude"),
 			"CODEX_HOME="+filepath.Join(home, ".codex"), "GEMINI_CLI_HOME="+home)
 		for _, getenv := range []harness.Getenv{environment("HOME=" + home), environment("USERPROFILE=" + home), moved} {
@@ -178,13 +179,13 @@ func TestContextReachesTheModelAfterACompaction(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
 		const context = "# Checkpoint\n- \"quoted\" <b> 中文 \\"
 		signal, err := agent.Signal(synth.New(agent.Name(), "/home", "/proj").OnStart(harness.Compact), environment())
-		tt.Must(t, err)
+		expect.OK(t, err)
 		var reply struct {
 			HookSpecificOutput struct{ HookEventName, AdditionalContext string }
 		}
 		strict := json.NewDecoder(bytes.NewReader(agent.Encode(signal, harness.Reply{Context: context})))
 		strict.DisallowUnknownFields()
-		tt.Must(t, strict.Decode(&reply))
+		expect.OK(t, strict.Decode(&reply))
 		if got := reply.HookSpecificOutput; got.HookEventName != signal.Event || got.AdditionalContext != context {
 			t.Errorf("reply = %+v", got)
 		}
@@ -223,7 +224,7 @@ func TestCompactsAt(t *testing.T) {
 		{agent: "gemini", want: 524_288},
 	} {
 		agent, err := agents.Named(c.agent)
-		tt.Must(t, err)
+		expect.OK(t, err)
 		if got := agent.CompactsAt(c.model, c.window, c.headless, environment(c.variable)); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
+	"ckpt/internal/testbed/expect"
 	"ckpt/internal/transcript"
 	tt "ckpt/internal/transcript/transcripttest"
 )
@@ -38,13 +39,13 @@ func recorded(t testing.TB, agent harness.Agent, pattern string) []string {
 
 func readFile(t testing.TB, path string) []byte {
 	data, err := os.ReadFile(path)
-	tt.Must(t, err)
+	expect.OK(t, err)
 	return data
 }
 
 func checkGolden(t *testing.T, path string, lines []string) {
 	if *update {
-		tt.Must(t, os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
+		expect.OK(t, os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
 	}
 	want := strings.Split(strings.TrimSuffix(string(readFile(t, path)), "\n"), "\n")
 	if diff := cmp.Diff(want, lines); diff != "" {
@@ -80,7 +81,7 @@ func TestRecordedPayloads(t *testing.T) {
 		var lines []string
 		for _, path := range recorded(t, agent, "payloads/*.json") {
 			s, err := agent.Signal(readFile(t, path), environment())
-			tt.Must(t, err)
+			expect.OK(t, err)
 			if s.Session == "" || !strings.HasPrefix(s.Dir, "/home/dev/proj") || !strings.HasPrefix(filepath.Base(path), s.Event) {
 				t.Errorf("%s: common fields are wrong in %+v", path, s)
 			}

@@ -15,6 +15,7 @@ import (
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
 	"ckpt/internal/synth"
+	"ckpt/internal/testbed/expect"
 	tt "ckpt/internal/transcript/transcripttest"
 )
 
@@ -22,13 +23,13 @@ import (
 func fold(t testing.TB, saved []byte, events []session.Event) []byte {
 	var state session.State
 	if saved != nil {
-		tt.Must(t, state.UnmarshalBinary(saved))
+		expect.OK(t, state.UnmarshalBinary(saved))
 	}
 	for _, event := range events {
 		state.Apply(event)
 	}
 	saved, err := state.MarshalBinary()
-	tt.Must(t, err)
+	expect.OK(t, err)
 	return saved
 }
 
@@ -65,7 +66,7 @@ func TestFoldingInSlicesEqualsOnePass(t *testing.T) {
 		// The largest is read in one pass on two goroutines.
 		for seed, size := range []int64{50 << 10, 200 << 10, 500 << 10, 2 << 20} {
 			s := synth.New(agent.Name(), t.TempDir(), "/proj")
-			tt.Must(t, s.Generate(uint64(seed), size))
+			expect.OK(t, s.Generate(uint64(seed), size))
 			if events := checkSlices(t, agent, readFile(t, s.Path), uint64(seed), 100); len(tt.Only(events, session.Prompt)) == 0 {
 				t.Errorf("seed %d gave no prompt", seed)
 			}
@@ -135,7 +136,7 @@ func BenchmarkRead(b *testing.B) {
 	for _, agent := range agents.All() {
 		b.Run(agent.Name(), func(b *testing.B) {
 			s := synth.New(agent.Name(), b.TempDir(), "/proj")
-			tt.Must(b, s.Generate(1, 20<<20))
+			expect.OK(b, s.Generate(1, 20<<20))
 			for b.Loop() {
 				b.SetBytes(tt.Follow(agent).Sync(b, s.Path).Bytes)
 			}

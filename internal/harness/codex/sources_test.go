@@ -11,6 +11,7 @@ import (
 
 	"ckpt/internal/harness/codex"
 	"ckpt/internal/session"
+	"ckpt/internal/testbed/expect"
 	tt "ckpt/internal/transcript/transcripttest"
 )
 
@@ -19,7 +20,7 @@ var agent codex.Agent
 // home copies a recorded home and returns it with its rollouts, oldest first.
 func home(t *testing.T, mode string) (string, []string) {
 	dir := t.TempDir()
-	tt.Must(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", mode))))
+	expect.OK(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", mode))))
 	rollouts, _ := filepath.Glob(filepath.Join(dir, "sessions", "*", "*", "*", "*"))
 	return dir, rollouts
 }
@@ -33,19 +34,19 @@ const (
 )
 
 func move(t *testing.T, path, dir string) string {
-	tt.Must(t, os.MkdirAll(dir, 0o700))
+	expect.OK(t, os.MkdirAll(dir, 0o700))
 	moved := filepath.Join(dir, filepath.Base(path))
-	tt.Must(t, os.Rename(path, moved))
+	expect.OK(t, os.Rename(path, moved))
 	return moved
 }
 
 func compress(t *testing.T, path string) {
 	data, err := os.ReadFile(path)
-	tt.Must(t, err)
+	expect.OK(t, err)
 	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<16))
-	tt.Must(t, err)
-	tt.Must(t, os.WriteFile(path+".zst", encoder.EncodeAll(data, nil), 0o600))
-	tt.Must(t, os.Remove(path))
+	expect.OK(t, err)
+	expect.OK(t, os.WriteFile(path+".zst", encoder.EncodeAll(data, nil), 0o600))
+	expect.OK(t, os.Remove(path))
 }
 
 // story keeps the prompts and the edits, which show which files were read and in what order.
@@ -92,7 +93,7 @@ func TestAForkFindsItsBasesWhereverTheyHaveGone(t *testing.T) {
 func TestAForkOutlivesItsBase(t *testing.T) {
 	t.Parallel()
 	_, rollouts := home(t, "paginated")
-	tt.Must(t, os.Remove(rollouts[original]))
+	expect.OK(t, os.Remove(rollouts[original]))
 	tt.Expect(t, story(tt.Events(t, agent, rollouts[forked])), "prompt: Use Postgres.", "prompt: Try a fork.")
 }
 
@@ -102,9 +103,9 @@ func TestArchivingInMidLineNeitherRepeatsNorSkips(t *testing.T) {
 	path := rollouts[original]
 	want := tt.Describe(tt.Events(t, agent, path))
 	data, err := os.ReadFile(path)
-	tt.Must(t, err)
+	expect.OK(t, err)
 	third := len(data) / 3
-	tt.Must(t, os.Truncate(path, int64(third)))
+	expect.OK(t, os.Truncate(path, int64(third)))
 
 	follower := tt.Follow(agent)
 	follower.Sync(t, path)

@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/gemini"
 	"ckpt/internal/session"
+	"ckpt/internal/testbed/expect"
 	"ckpt/internal/transcript"
 	tt "ckpt/internal/transcript/transcripttest"
 )
@@ -121,8 +122,8 @@ func TestAnOlderReleasesDocumentIsReadAsItIsRewritten(t *testing.T) {
 	messages := []string{user("1", "Go"), calls("2", shell("make", "success", "Output: built"))}
 	for n := range messages {
 		var document bytes.Buffer
-		tt.Must(t, json.Indent(&document, []byte(`{"sessionId":"s1","projectHash":"00","messages":[`+strings.Join(messages[:n+1], ",")+`]}`), "", "  "))
-		tt.Must(t, os.WriteFile(path, document.Bytes(), 0o600))
+		expect.OK(t, json.Indent(&document, []byte(`{"sessionId":"s1","projectHash":"00","messages":[`+strings.Join(messages[:n+1], ",")+`]}`), "", "  "))
+		expect.OK(t, os.WriteFile(path, document.Bytes(), 0o600))
 		follower.Sync(t, path)
 	}
 	tt.Expect(t, follower.Events, "prompt: Go", "command [make] ok: built")

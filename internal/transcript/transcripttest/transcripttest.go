@@ -15,6 +15,7 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/redact"
 	"ckpt/internal/session"
+	"ckpt/internal/testbed/expect"
 	"ckpt/internal/transcript"
 )
 
@@ -41,11 +42,11 @@ func (f *Follower) Restart() { f.Events, f.Restarts = nil, f.Restarts+1 }
 func (f *Follower) Sync(t testing.TB, path string) transcript.Result {
 	t.Helper()
 	result, err := f.Read(path, &f.Position, f)
-	Must(t, err)
+	expect.OK(t, err)
 	saved, err := json.Marshal(f.Position)
-	Must(t, err)
+	expect.OK(t, err)
 	f.Position = transcript.Position{}
-	Must(t, json.Unmarshal(saved, &f.Position))
+	expect.OK(t, json.Unmarshal(saved, &f.Position))
 	return result
 }
 
@@ -76,20 +77,12 @@ func Decode(t testing.TB, agent harness.Agent, lines ...string) []session.Event 
 // Append adds text to a file, creating it and its folder if need be.
 func Append(t testing.TB, path, text string) {
 	t.Helper()
-	Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	expect.OK(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	Must(t, err)
+	expect.OK(t, err)
 	_, err = file.WriteString(text)
-	Must(t, err)
-	Must(t, file.Close())
-}
-
-// Must ends the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	expect.OK(t, err)
+	expect.OK(t, file.Close())
 }
 
 // Only returns the events of the given kinds.
