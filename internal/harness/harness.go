@@ -23,8 +23,8 @@ type Agent interface {
 
 	// Recognises reports whether a line near the start of a transcript is in the client's format.
 	Recognises(line []byte) bool
-	// Sources lists the files that hold the session whose transcript was last seen at path, in
-	// reading order. It is empty while the transcript does not exist.
+	// Sources lists the files that hold the session whose transcript was last seen at path: its own
+	// in reading order, and then its subagents'. It is empty while the transcript does not exist.
 	Sources(path string) ([]Source, error)
 	// NewDecoder returns a decoder for one source that goes on from memo, which is nil at its start.
 	NewDecoder(source Source, memo []byte) Decoder

@@ -11,6 +11,9 @@ import (
 // Birth returns a mark that tells the process from a later one with the same id.
 // It is empty where the system has no /proc.
 func Birth(pid int) string {
+	if pid <= 0 {
+		return ""
+	}
 	_, birth := status(pid)
 	return birth
 }

@@ -2,9 +2,7 @@ package tail
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"os"
 	"strings"
@@ -16,14 +14,17 @@ import (
 // maxWindow is the most memory that a compressed file may ask for: zstd's own default limit.
 const maxWindow = 128 << 20
 
+// Compressed reports whether a file is read through zstd.
+func Compressed(path string) bool { return strings.HasSuffix(path, ".zst") }
+
 // source is an open file, as it was when it was opened.
 type source struct {
 	file  *os.File
 	zstd  *zstd.Decoder
 	stamp Stamp
-	// bytes reads from the cursor up to end.
-	bytes io.Reader
-	end   int64
+	// rest reads from the cursor up to end.
+	rest io.Reader
+	end  int64
 }
 
 func openSource(path string) (*source, error) {
@@ -37,7 +38,7 @@ func openSource(path string) (*source, error) {
 	if err == nil && !info.Mode().IsRegular() {
 		err = fmt.Errorf("%s is not a regular file; name a session's transcript", path)
 	}
-	if err == nil && strings.HasSuffix(path, ".zst") {
+	if err == nil && Compressed(path) {
 		s.zstd, err = zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 	}
 	if err != nil {
@@ -57,17 +58,17 @@ func (s *source) close() {
 	_ = s.file.Close() // Nothing was written.
 }
 
-// resume verifies the cursor and makes bytes read on from it.
+// resume verifies the cursor and makes rest read on from it.
 func (s *source) resume(from Cursor, end int64) error {
 	if from.Offset < 0 || from.Edge < 0 || from.Edge > from.Offset || end > 0 && from.Offset > end {
 		return ErrChanged
 	}
 	if s.compressed() {
-		s.bytes = s.zstd
+		s.rest = s.zstd
 		if end > 0 {
-			s.bytes = io.LimitReader(s.zstd, end)
+			s.rest = io.LimitReader(s.zstd, end)
 		}
-		return verify(s.bytes, from.Offset, 0, from.Sum)
+		return verify(s.rest, from.Offset, 0, from.Sum)
 	}
 	if s.end = s.stamp.Size; end > 0 {
 		s.end = min(s.end, end)
@@ -75,31 +76,12 @@ func (s *source) resume(from Cursor, end int64) error {
 	if from.Offset > s.end {
 		return ErrChanged
 	}
-	s.bytes = io.NewSectionReader(s.file, from.Offset, s.end-from.Offset)
+	s.rest = io.NewSectionReader(s.file, from.Offset, s.end-from.Offset)
 	// An agent only appends. After any other change, the edge does not vouch for the bytes before it.
 	if grew := s.stamp.File == from.Seen.File && s.stamp.Size > from.Seen.Size; grew || s.stamp == from.Seen {
 		return verify(io.NewSectionReader(s.file, from.Offset-from.Edge, from.Edge), from.Edge, from.Before, from.Sum)
 	}
 	return verify(io.NewSectionReader(s.file, 0, from.Offset), from.Offset, 0, from.Sum)
-}
-
-// verify checks that the next length bytes take the CRC from sum to want.
-func verify(r io.Reader, length int64, sum, want uint32) error {
-	buffer := make([]byte, min(length, 128<<10))
-	for length > 0 {
-		n, err := io.ReadFull(r, buffer[:min(length, int64(len(buffer)))])
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return ErrChanged
-		}
-		if err != nil {
-			return err
-		}
-		sum, length = crc32.Update(sum, crc32.IEEETable, buffer[:n]), length-int64(n)
-	}
-	if sum != want {
-		return ErrChanged
-	}
-	return nil
 }
 
 // lineStart returns the first start of a line at or after target. If only an unfinished line

@@ -6,9 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
-	"io/fs"
 	"slices"
 )
 
@@ -20,30 +18,6 @@ var ErrChanged = errors.New("the file has been rewritten")
 
 // ErrStopped says that Reader.Stop ended the reading.
 var ErrStopped = errors.New("reading was stopped")
-
-// Cursor is how far a file has been read, with what it takes to verify that. The zero Cursor is the start.
-type Cursor struct {
-	// Offset is just past a newline, in the decompressed bytes if the file is compressed.
-	Offset int64 `json:"offset,omitempty"`
-	// Sum is the CRC of all that was read, and Before what it was Edge bytes earlier. A CRC goes on
-	// from the one before, so those last bytes can be verified without the rest.
-	Sum    uint32 `json:"sum,omitempty"`
-	Before uint32 `json:"before,omitempty"`
-	Edge   int64  `json:"edge,omitempty"`
-	Seen   Stamp  `json:"seen,omitzero"`
-}
-
-// Stamp is a file's identity and state at one time.
-type Stamp struct {
-	File     uint64 `json:"file,omitempty"`
-	Size     int64  `json:"size,omitempty"`
-	Modified int64  `json:"modified,omitempty"`
-}
-
-// StampOf returns the stamp of a file.
-func StampOf(info fs.FileInfo) Stamp {
-	return Stamp{File: fileNumber(info), Size: info.Size(), Modified: info.ModTime().UnixNano()}
-}
 
 // Reader yields the lines that follow a cursor.
 type Reader struct {
@@ -60,7 +34,7 @@ type Reader struct {
 }
 
 // Open verifies the cursor and returns a reader of the lines from there up to the offset end, or
-// of all if end is 0. A name that ends in .zst is decompressed.
+// of all if end is 0. A Compressed file is decompressed.
 func Open(path string, from Cursor, end int64) (*Reader, error) {
 	source, err := openSource(path)
 	if err != nil {
@@ -114,7 +88,7 @@ func trim(line []byte) []byte {
 
 func (r *Reader) read() ([]byte, error) {
 	if r.lines == nil {
-		r.lines = bufio.NewReaderSize(r.source.bytes, r.bufferSize())
+		r.lines = bufio.NewReaderSize(r.source.rest, r.bufferSize())
 	}
 	line, err := r.lines.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
@@ -169,20 +143,6 @@ func (r *Reader) readLong(piece []byte) ([]byte, error) {
 	}
 }
 
-// advance moves the cursor over bytes that were read.
-func (c *Cursor) advance(piece []byte) {
-	// Short lines extend the edge: a line of bookkeeping looks the same in every transcript.
-	const shortLine, maxEdge = 1 << 10, 16 << 10
-	c.Offset += int64(len(piece))
-	if len(piece) > shortLine || c.Edge > maxEdge {
-		body := max(len(piece)-maxEdge/2, 0)
-		c.Sum, piece = crc32.Update(c.Sum, crc32.IEEETable, piece[:body]), piece[body:]
-		c.Before, c.Edge = c.Sum, 0
-	}
-	c.Sum = crc32.Update(c.Sum, crc32.IEEETable, piece)
-	c.Edge += int64(len(piece))
-}
-
 // Skip passes over about n bytes of a file that is not compressed, up to the start of a line. From
 // then on the cursor verifies only while the file does nothing but grow.
 func (r *Reader) Skip(n int64) error {
@@ -200,29 +160,6 @@ func (r *Reader) Skip(n int64) error {
 	r.cursor.Offset, r.cursor.Before, r.cursor.Edge = target-int64(len(edge)), r.cursor.Sum, 0
 	r.cursor.advance(edge)
 	r.ahead, r.line, r.lines = r.cursor, nil, nil
-	r.source.bytes = io.NewSectionReader(r.source.file, target, r.source.end-target)
+	r.source.rest = io.NewSectionReader(r.source.file, target, r.source.end-target)
 	return nil
-}
-
-// Search hands the first lines of a file to match, the last even if it lacks its newline, until
-// match accepts one or limit lines have gone by. It reports whether one was accepted.
-func Search(path string, limit int, match func(line []byte) bool) (bool, error) {
-	reader, err := Open(path, Cursor{}, 0)
-	if err != nil {
-		return false, err
-	}
-	defer reader.Close()
-	for range limit {
-		line, err := reader.Peek()
-		switch {
-		case errors.Is(err, io.EOF):
-			return len(reader.Unfinished()) > 0 && match(reader.Unfinished()), nil
-		case err != nil:
-			return false, fmt.Errorf("read %s: %w", path, err)
-		case match(line):
-			return true, nil
-		}
-		reader.Consume()
-	}
-	return false, nil
 }

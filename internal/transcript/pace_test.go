@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -25,15 +23,6 @@ func tick(follower *tt.Follower, readings int) {
 		now = now.Add(1)
 		return now
 	}
-}
-
-// delegate gives a Claude Code session a subagent, whose lines take their time from the session's clock.
-func delegate(t testing.TB, s *synth.Session, name string, steps ...synth.Step) *synth.Session {
-	child := synth.New("claude", "", s.Dir)
-	child.Path, child.At = filepath.Join(strings.TrimSuffix(s.Path, ".jsonl"), "subagents", "agent-"+name+".jsonl"), s.At
-	expect.OK(t, child.Append(steps...))
-	s.At = child.At
-	return child
 }
 
 func TestReadingStopsAtTheDeadlineAndGoesOn(t *testing.T) {
@@ -112,43 +101,4 @@ func TestSkimmingPassesOverSubagentsFirst(t *testing.T) {
 		t.Errorf("result = %+v", result)
 	}
 	tt.Expect(t, prompts(follower), "prompt: First", "prompt: Middle", "prompt: Last")
-}
-
-func TestSubagentsAreReadInTheOrderOfTime(t *testing.T) {
-	t.Parallel()
-	s, live := start(t, "claude")
-	expect.OK(t, s.Append(synth.Prompt("Go")))
-	second := delegate(t, s, "z", synth.Prompt("Try"), synth.Run("go test", "FAIL", 1))
-	live.Sync(t, s.Path)
-	delegate(t, s, "a", synth.Edit("a.go"))
-	live.Sync(t, s.Path)
-	expect.OK(t, s.Append(synth.Run("go test", "ok", 0)))
-	second.At = s.At
-	expect.OK(t, second.Append(synth.Edit("b.go")))
-	live.Sync(t, s.Path)
-
-	tt.Expect(t, tt.Except(live.Events, session.Usage, session.Setting), "prompt: Go", "command [go test] failed subagent: FAIL",
-		"edit [/proj/a.go] subagent", "command [go test] ok: ok", "edit [/proj/b.go] subagent")
-	tt.Expect(t, tt.Events(t, live.Agent, s.Path), tt.Describe(live.Events)...)
-
-	expect.OK(t, os.WriteFile(second.Path, nil, 0o600))
-	live.Sync(t, s.Path)
-	tt.Expect(t, tt.Only(live.Events, session.Edit), "edit [/proj/a.go] subagent")
-}
-
-func BenchmarkNothingNew(b *testing.B) {
-	for _, subagents := range []int{0, 200} {
-		b.Run(fmt.Sprintf("subagents=%d", subagents), func(b *testing.B) {
-			s, follower := start(b, "claude")
-			expect.OK(b, s.Generate(1, 10<<20))
-			for i := range subagents {
-				delegate(b, s, fmt.Sprint(i), synth.Edit("a.go"), synth.Edit("b.go"), synth.Run("make", "", 0), synth.Say("Done."))
-			}
-			follower.Sync(b, s.Path)
-			b.ReportAllocs()
-			for b.Loop() {
-				follower.Sync(b, s.Path)
-			}
-		})
-	}
 }

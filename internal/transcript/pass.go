@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"strings"
+	"slices"
 	"time"
 
 	"ckpt/internal/harness"
@@ -34,7 +34,7 @@ func (r Reader) pass(sources []harness.Source, pos *Position, sink Sink) (Result
 	p.pace = newPace(r)
 	p.plan(sources, pos)
 	err := relay(p.unread(), sink.Apply, p.run)
-	*pos = Position{Chain: p.marks(p.chain), Subagents: p.marks(p.subagents), Skimmed: p.skimmed}
+	*pos = p.position(len(pos.Drained))
 	if errors.Is(err, tail.ErrStopped) {
 		p.result.Behind, err = true, nil
 	}
@@ -43,12 +43,8 @@ func (r Reader) pass(sources []harness.Source, pos *Position, sink Sink) (Result
 
 // plan pairs each source with its mark, and looks at how much of it is new.
 func (p *pass) plan(sources []harness.Source, pos *Position) {
-	var listed []harness.Source
-	for _, source := range sources {
-		if source.Subagent {
-			listed = append(listed, source)
-			continue
-		}
+	chain, listed := partition(sources)
+	for _, source := range chain {
 		s := &stream{source: source, mark: mark{Key: source.Key, End: source.End}}
 		if len(p.chain) < len(pos.Chain) {
 			s.mark = pos.Chain[len(p.chain)]
@@ -59,7 +55,15 @@ func (p *pass) plan(sources []harness.Source, pos *Position) {
 		}
 		p.look(s)
 	}
-	p.planSubagents(listed, pos.Subagents)
+	p.planSubagents(listed, pos)
+}
+
+// partition separates a session's own files from its subagents', which follow them.
+func partition(sources []harness.Source) (chain, subagents []harness.Source) {
+	if first := slices.IndexFunc(sources, func(s harness.Source) bool { return s.Subagent }); first >= 0 {
+		return sources[:first], sources[first:]
+	}
+	return sources, nil
 }
 
 // look notes a file's size and time, and reports whether there is such a file.
@@ -78,7 +82,7 @@ func (p *pass) look(s *stream) (modified time.Time, found bool) {
 		p.result.Modified = info.ModTime()
 	}
 	// The session's own file is always verified: two writes can fall within one tick of the file clock.
-	live := !s.source.Subagent && !strings.HasSuffix(s.source.Path, ".zst")
+	live := !s.source.Subagent && !tail.Compressed(s.source.Path)
 	s.mark.Drained = s.mark.Drained && !live && tail.StampOf(info) == s.mark.Cursor.Seen
 	s.unread = max(info.Size()-s.mark.Cursor.Offset, 0)
 	return info.ModTime(), true
@@ -93,13 +97,21 @@ func (p *pass) unread() (total int64) {
 	return total
 }
 
-func (p *pass) marks(streams []*stream) []mark {
-	var marks []mark
-	for _, s := range streams {
+// position closes the files and returns how far they were read. packedSize is a hint.
+func (p *pass) position(packedSize int) Position {
+	pos := Position{Skimmed: p.skimmed, Drained: make(packedMarks, 0, packedSize)}
+	for _, s := range p.chain {
 		s.close(p.clean)
-		marks = append(marks, s.mark)
+		pos.Chain = append(pos.Chain, s.mark)
 	}
-	return marks
+	for _, s := range p.subagents {
+		if s.close(p.clean); s.mark.Drained {
+			pos.Drained = pos.Drained.add(&s.mark)
+		} else {
+			pos.Subagents = append(pos.Subagents, s.mark)
+		}
+	}
+	return pos
 }
 
 func (p *pass) run(deliver func(session.Event)) error {

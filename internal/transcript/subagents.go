@@ -18,17 +18,23 @@ const quietAfter = 30 * time.Minute
 
 func endOfTime() time.Time { return time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC) }
 
-// planSubagents keeps the mark of a file that has gone: what it gave still holds.
-func (p *pass) planSubagents(listed []harness.Source, marks []mark) {
-	byKey := make(map[string]*stream, len(marks))
-	for _, m := range marks {
-		byKey[m.Key] = &stream{source: harness.Source{Key: m.Key, Path: m.Path, Subagent: true}, mark: m}
-		p.subagents = append(p.subagents, byKey[m.Key])
+// planSubagents keeps the mark of a file that has gone: what it gave still holds. Every file is looked
+// at, since nothing else shows for certain that a subagent which had finished has been resumed.
+func (p *pass) planSubagents(listed []harness.Source, pos *Position) {
+	byKey := make(map[string]*stream, len(listed))
+	add := func(m mark) {
+		s := &stream{source: harness.Source{Key: m.Key, Path: m.Path, Subagent: true}, mark: m}
+		byKey[m.Key], p.subagents = s, append(p.subagents, s)
+	}
+	for m := range pos.Drained.all {
+		add(m)
+	}
+	for _, m := range pos.Subagents {
+		add(m)
 	}
 	for _, source := range listed {
 		if byKey[source.Key] == nil {
-			byKey[source.Key] = &stream{mark: mark{Key: source.Key}}
-			p.subagents = append(p.subagents, byKey[source.Key])
+			add(mark{Key: source.Key})
 		}
 		byKey[source.Key].source = source
 	}
@@ -54,6 +60,9 @@ func (p *pass) enlist(s *stream) {
 		if s.source, found = delegator.Subagent(p.chain[len(p.chain)-1].source.Path, s.mark.Key); found {
 			s.mark.Path = s.source.Path
 			modified, found = p.look(s)
+		} else if s.mark.Drained {
+			// It was deleted. The search for it may go through all of the user's sessions, so it is not repeated.
+			s.mark.Named, s.mark.Path = false, ""
 		}
 	}
 	if !found {

@@ -2,10 +2,8 @@
 package transcript
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"ckpt/internal/harness"
@@ -18,29 +16,6 @@ type Sink interface {
 	Apply(session.Event)
 	// Restart says that the events so far no longer hold, and that all will be given again.
 	Restart()
-}
-
-// Position is how far each file of a session has been read. The zero Position is the start.
-type Position struct {
-	// Chain holds the session's own files, oldest first.
-	Chain     []mark `json:"chain,omitempty"`
-	Subagents []mark `json:"subagents,omitempty"`
-	// Skimmed says that a part was passed over. A Read with no deadline starts again and reads it all.
-	Skimmed bool `json:"skimmed,omitempty"`
-}
-
-// mark is the position in one file.
-type mark struct {
-	Key string `json:"key"`
-	End int64  `json:"end,omitempty"`
-	// Named marks a subagent that only the transcript names, and Path is where it was last found.
-	Named bool   `json:"named,omitempty"`
-	Path  string `json:"path,omitempty"`
-
-	Cursor tail.Cursor     `json:"cursor,omitzero"`
-	Memo   json.RawMessage `json:"memo,omitempty"`
-	// Drained says that no whole line was left in the file as the cursor last saw it.
-	Drained bool `json:"drained,omitempty"`
 }
 
 // Result describes one Read.
@@ -89,9 +64,10 @@ func (r Reader) Read(path string, pos *Position, sink Sink) (Result, error) {
 	if r.Now == nil {
 		r.Now = time.Now
 	}
+	chain, _ := partition(sources)
 	var result Result
 	err = tail.ErrChanged
-	if pos.follows(sources) && (!pos.Skimmed || !r.Deadline.IsZero()) {
+	if pos.follows(chain) && (!pos.Skimmed || !r.Deadline.IsZero()) {
 		result, err = r.pass(sources, pos, sink)
 	}
 	if errors.Is(err, tail.ErrChanged) {
@@ -115,37 +91,4 @@ func (r Reader) Grown(path string, pos Position, since time.Time) bool {
 	p := &pass{Reader: r}
 	p.plan(sources, &pos)
 	return pos.Skimmed || p.unread() > 0 || p.result.Modified.After(since)
-}
-
-// follows reports whether the position is one in the chain of files that the session has now.
-func (p *Position) follows(sources []harness.Source) bool {
-	chain := slices.DeleteFunc(slices.Clone(sources), func(s harness.Source) bool { return s.Subagent })
-	return len(p.Chain) == 0 || slices.EqualFunc(p.Chain, chain, func(m mark, s harness.Source) bool {
-		return m.Key == s.Key && m.End == s.End
-	})
-}
-
-// Identify returns the agent that wrote the transcript at path.
-func Identify(path string, among []harness.Agent) (harness.Agent, error) {
-	const maxLines = 50
-	var writer harness.Agent
-	found, err := tail.Search(path, maxLines, func(line []byte) bool {
-		// Records that are not one to a line would be recognised, and then give nothing.
-		if len(line) > 1 && line[0] == '{' && !json.Valid(line) {
-			return false
-		}
-		i := slices.IndexFunc(among, func(agent harness.Agent) bool { return agent.Recognises(line) })
-		if i >= 0 {
-			writer = among[i]
-		}
-		return i >= 0
-	})
-	if err != nil {
-		return nil, fmt.Errorf("read transcript: %w", err)
-	}
-	if !found {
-		return nil, fmt.Errorf("%s is not a transcript of a supported agent; name a session's .jsonl file "+
-			"from ~/.claude/projects, ~/.codex/sessions or ~/.gemini/tmp", path)
-	}
-	return writer, nil
 }

@@ -1,14 +1,19 @@
 package claude
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
 )
 
-const extension = ".jsonl"
+const (
+	extension      = ".jsonl"
+	subagentPrefix = "agent-"
+)
 
 // Recognises implements harness.Agent.
 func (Agent) Recognises(line []byte) bool {
@@ -31,15 +36,36 @@ func (Agent) Sources(path string) ([]harness.Source, error) {
 	if exists, err := record.Exists(path); !exists {
 		return nil, err
 	}
-	sources := []harness.Source{{Key: "main", Path: path}}
 	dir := filepath.Join(strings.TrimSuffix(path, extension), "subagents")
-	for _, pattern := range []string{"agent-*.jsonl", "workflows/*/agent-*.jsonl"} {
-		for _, file := range record.Find(dir, pattern) {
-			key := strings.TrimSuffix(filepath.Base(file), extension)
-			sources = append(sources, harness.Source{Key: key, Path: file, Subagent: true})
-		}
+	sources := appendSubagents([]harness.Source{{Key: "main", Path: path}}, dir)
+	for _, run := range namesIn(filepath.Join(dir, "workflows")) {
+		sources = appendSubagents(sources, filepath.Join(dir, "workflows", run))
 	}
 	return sources, nil
+}
+
+// appendSubagents runs in every hook, on a folder that can hold hundreds. A glob takes twice as long.
+func appendSubagents(sources []harness.Source, dir string) []harness.Source {
+	names := namesIn(dir)
+	sources = slices.Grow(sources, len(names)/2) // Each has a second file, with its description.
+	for _, name := range names {
+		if key, isTranscript := strings.CutSuffix(name, extension); isTranscript && strings.HasPrefix(key, subagentPrefix) {
+			sources = append(sources, harness.Source{Key: key, Path: dir + string(filepath.Separator) + name, Subagent: true})
+		}
+	}
+	return sources
+}
+
+// namesIn lists a folder in no order, or returns nothing if there is none.
+func namesIn(dir string) []string {
+	// Only a folder can be opened by this name, while opening a FIFO would wait for a writer.
+	folder, err := os.Open(dir + string(filepath.Separator) + ".")
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(0)
+	return names
 }
 
 // Subagent implements harness.Delegator, for the releases that write subagents beside the sessions.
@@ -61,7 +87,7 @@ func (Agent) History(getenv harness.Getenv) ([]harness.Recorded, error) {
 	var sessions []harness.Recorded
 	for _, path := range record.Find(home, "projects/*/*"+extension) {
 		// Older releases keep subagents beside the sessions.
-		if id := strings.TrimSuffix(filepath.Base(path), extension); !strings.HasPrefix(id, "agent-") {
+		if id := strings.TrimSuffix(filepath.Base(path), extension); !strings.HasPrefix(id, subagentPrefix) {
 			sessions = append(sessions, harness.Recorded{Session: id, Path: path})
 		}
 	}

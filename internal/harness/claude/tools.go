@@ -113,7 +113,7 @@ func (d *decoder) success(c call, output record.Value) {
 		}
 	case "Task":
 		if id := result.Member("agentId").Text(); id != "" {
-			d.Spawn("agent-" + id)
+			d.Spawn(subagentPrefix + id)
 		}
 	case "AskUserQuestion":
 		d.answers(result)

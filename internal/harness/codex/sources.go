@@ -1,22 +1,14 @@
 package codex
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
 	"ckpt/internal/tail"
-)
-
-const (
-	liveDir    = "sessions"
-	archiveDir = "archived_sessions"
-	uuidLength = 36
 )
 
 // Recognises implements harness.Agent.
@@ -45,12 +37,11 @@ func (Agent) Sources(path string) ([]harness.Source, error) {
 	}
 	chain := []harness.Source{{Key: rolloutID(path), Path: path}}
 	for {
-		meta, err := readMeta(chain[0].Path)
+		header, err := readHeader(chain[0].Path)
 		if err != nil {
 			return nil, err
 		}
-		base := meta.Member("history_base")
-		id, end := base.Member("thread_id").Text(), base.Member("end_byte_offset").Int()
+		id, end := header.base, header.baseEnd
 		if end == 0 || slices.ContainsFunc(chain, func(s harness.Source) bool { return s.Key == id }) {
 			return chain, nil
 		}
@@ -69,93 +60,35 @@ func (Agent) Subagent(path, key string) (harness.Source, bool) {
 	return harness.Source{Key: key, Path: found, Subagent: true}, found != ""
 }
 
-// readMeta returns the payload of a rollout's first record.
-func readMeta(path string) (meta record.Value, err error) {
+// rolloutHeader is what a rollout's first record says about its place among the others.
+type rolloutHeader struct {
+	thread   string
+	subagent bool
+	// base is the rollout that this one goes on from, at the offset baseEnd.
+	base    string
+	baseEnd int
+}
+
+func readHeader(path string) (header rolloutHeader, err error) {
 	_, err = tail.Search(path, 1, func(line []byte) bool {
-		meta = record.Value(line).Member("payload")
+		for key, value := range record.Line(line).Enter("payload").Members() {
+			switch key {
+			case "id":
+				header.thread = strings.Clone(value.Text())
+			case "thread_source":
+				header.subagent = header.subagent || value.Text() == "subagent"
+			case "source":
+				header.subagent = header.subagent || value.Member("subagent").Present()
+			case "history_base":
+				header.base, header.baseEnd = strings.Clone(value.Member("thread_id").Text()), value.Member("end_byte_offset").Int()
+			}
+		}
 		return true
 	})
 	if err != nil {
-		return "", fmt.Errorf("read rollout: %w", err)
+		return rolloutHeader{}, fmt.Errorf("read rollout: %w", err)
 	}
-	return meta, nil
-}
-
-// stem returns a rollout's name without its extensions.
-func stem(path string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".zst"), ".jsonl")
-}
-
-// rolloutID returns the last UUID of a rollout's name, by which other rollouts refer to it.
-func rolloutID(path string) string {
-	if name := stem(path); strings.HasPrefix(name, "rollout-") && len(name) > uuidLength {
-		return name[len(name)-uuidLength:]
-	}
-	return "main"
-}
-
-// relocate follows a rollout that has been compressed, archived or brought back. It returns "" if there is none.
-func relocate(path string) (string, error) {
-	plain := strings.TrimSuffix(path, ".zst")
-	candidates := []string{path, plain, plain + ".zst"}
-	if home := homeOf(path); home != "" {
-		name := filepath.Base(plain)
-		dirs := []string{filepath.Join(home, archiveDir)}
-		if day, err := time.Parse("rollout-2006-01-02", name[:min(len(name), len("rollout-2006-01-02"))]); err == nil {
-			dirs = append(dirs, dayDir(home, day))
-		}
-		for _, dir := range dirs {
-			candidates = append(candidates, filepath.Join(dir, name), filepath.Join(dir, name+".zst"))
-		}
-	}
-	for _, candidate := range candidates {
-		if exists, err := record.Exists(candidate); err != nil {
-			return "", err
-		} else if exists {
-			return candidate, nil
-		}
-	}
-	return "", nil
-}
-
-// homeOf returns the Codex home that a rollout is in, or "" if it has been copied out of one.
-func homeOf(path string) string {
-	dir := filepath.Dir(path)
-	if filepath.Base(dir) == archiveDir {
-		return filepath.Dir(dir)
-	}
-	if dir = filepath.Join(dir, "..", "..", ".."); filepath.Base(dir) == liveDir {
-		return filepath.Dir(dir)
-	}
-	return ""
-}
-
-func dayDir(home string, day time.Time) string {
-	return filepath.Join(home, liveDir, filepath.FromSlash(day.Format("2006/01/02")))
-}
-
-// findRollout returns the rollout with the given id in the same home as near, or "". It looks in
-// the likely folders first, so that the cost does not grow with the user's history.
-func findRollout(near, id string) string {
-	if len(id) != uuidLength || strings.Trim(id, "0123456789abcdef-") != "" {
-		return ""
-	}
-	name := "rollout-*" + id + ".jsonl*"
-	places := [][2]string{{filepath.Dir(near), name}}
-	if home := homeOf(near); home != "" {
-		// The id is a version 7 UUID, which starts with its time; the folder has the local date.
-		millis, _ := strconv.ParseInt(id[:8]+id[9:13], 16, 64)
-		for _, days := range []int{0, -1, 1} {
-			places = append(places, [2]string{dayDir(home, time.UnixMilli(millis).UTC().AddDate(0, 0, days)), name})
-		}
-		places = append(places, [2]string{home, archiveDir + "/" + name}, [2]string{home, liveDir + "/*/*/*/" + name})
-	}
-	for _, place := range places {
-		if found := record.Find(place[0], place[1]); len(found) > 0 {
-			return found[0]
-		}
-	}
-	return ""
+	return header, nil
 }
 
 // History implements harness.Agent. A session that was rewound is listed once, by its newest file.
@@ -173,14 +106,11 @@ func (Agent) History(getenv harness.Getenv) ([]harness.Recorded, error) {
 	listed := map[string]int{}
 	for _, path := range paths {
 		// A file that cannot be read is listed, so that reading it tells the user why.
-		meta, _ := readMeta(path)
-		if isSubagent(meta) {
+		header, _ := readHeader(path)
+		if header.subagent {
 			continue
 		}
-		id := strings.Clone(meta.Member("id").Text())
-		if id == "" {
-			id = rolloutID(path)
-		}
+		id := cmp.Or(header.thread, rolloutID(path))
 		if i, seen := listed[id]; seen {
 			sessions[i].Path = path
 			continue
@@ -189,8 +119,4 @@ func (Agent) History(getenv harness.Getenv) ([]harness.Recorded, error) {
 		sessions = append(sessions, harness.Recorded{Session: id, Path: path})
 	}
 	return sessions, nil
-}
-
-func isSubagent(meta record.Value) bool {
-	return meta.Member("thread_source").Text() == "subagent" || meta.Member("source").Member("subagent").Present()
 }

@@ -1,0 +1,35 @@
+package transcript
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"ckpt/internal/harness"
+	"ckpt/internal/tail"
+)
+
+// Identify returns the agent that wrote the transcript at path.
+func Identify(path string, among []harness.Agent) (harness.Agent, error) {
+	const maxLines = 50
+	var writer harness.Agent
+	found, err := tail.Search(path, maxLines, func(line []byte) bool {
+		// Records that are not one to a line would be recognised, and then give nothing.
+		if len(line) > 1 && line[0] == '{' && !json.Valid(line) {
+			return false
+		}
+		i := slices.IndexFunc(among, func(agent harness.Agent) bool { return agent.Recognises(line) })
+		if i >= 0 {
+			writer = among[i]
+		}
+		return i >= 0
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read transcript: %w", err)
+	}
+	if !found {
+		return nil, fmt.Errorf("%s is not a transcript of a supported agent; name a session's .jsonl file "+
+			"from ~/.claude/projects, ~/.codex/sessions or ~/.gemini/tmp", path)
+	}
+	return writer, nil
+}
