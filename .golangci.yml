@@ -13,6 +13,7 @@ linters:
     - depguard
     - dupl
     - durationcheck
+    - errname
     - errorlint
     - exptostd
     - funlen

@@ -95,7 +95,7 @@ func TestProjectFileIsNotFollowedOutOfTheProject(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, problems := config.Load(config.Paths{Config: t.TempDir()}, tree, nil)
-	if len(problems) != 1 || !strings.Contains(problems[0].Error(), "out of the project") {
+	if len(problems) != 1 || !strings.Contains(problems[0].String(), "out of the project") {
 		t.Errorf("got %v", problems)
 	}
 }

@@ -40,7 +40,7 @@ type Problem struct {
 	Err    error
 }
 
-func (p Problem) Error() string { return p.Source + ": " + p.Err.Error() }
+func (p Problem) String() string { return p.Source + ": " + p.Err.Error() }
 
 // Problems is all that Load could not use.
 type Problems []Problem
@@ -50,7 +50,7 @@ func (p Problems) Between(least, most Severity) error {
 	var errs []error
 	for _, problem := range p {
 		if least <= problem.Severity && problem.Severity <= most {
-			errs = append(errs, problem)
+			errs = append(errs, errors.New(problem.String()))
 		}
 	}
 	return errors.Join(errs...)

@@ -17,9 +17,6 @@ import (
 	"ckpt/internal/worktree"
 )
 
-// missedBeats is how many heartbeats a watcher may miss before it counts as hung.
-const missedBeats = 4
-
 // Level is how a check came out.
 type Level string
 
@@ -91,11 +88,11 @@ func (x *exam) checkConfig() {
 	for _, problem := range problems {
 		switch problem.Severity {
 		case config.Ignored:
-			x.note(area, Warning, problem.Error(), "Correct it; meanwhile the key is ignored.")
+			x.note(area, Warning, problem.String(), "Correct it; meanwhile the key is ignored.")
 		case config.Invalid:
-			x.note(area, Failure, problem.Error(), "Correct it; meanwhile hooks ignore the key and commands stop.")
+			x.note(area, Failure, problem.String(), "Correct it; meanwhile hooks ignore the key and commands stop.")
 		case config.Unsafe:
-			x.note(area, Failure, problem.Error(), "Correct it; meanwhile nothing is saved or restored.")
+			x.note(area, Failure, problem.String(), "Correct it; meanwhile nothing is saved or restored.")
 		}
 	}
 	if x.config.Disable {
@@ -109,7 +106,7 @@ func (x *exam) checkWatcher() {
 	const area = "watcher"
 	status := watchdog.Look(x.Engine.Paths)
 	switch {
-	case status.Running && !status.Beat.IsZero() && x.Engine.Now().Sub(status.Beat) > missedBeats*watchdog.BeatInterval:
+	case status.Stalled(x.Engine.Now()):
 		x.note(area, Failure, fmt.Sprintf("process %d is hung: its last heartbeat was %s", status.PID, x.age(status.Beat)),
 			fmt.Sprintf("End process %d; the next hook starts a new watcher.", status.PID))
 	case status.Running:

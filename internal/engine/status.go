@@ -11,12 +11,8 @@ import (
 	"ckpt/internal/watchdog"
 )
 
-const (
-	// glanceTime bounds the reading of one session's backlog; past it the middle is skipped.
-	glanceTime = 400 * time.Millisecond
-	// missedBeats is how many heartbeats a watcher may miss before it counts as stalled.
-	missedBeats = 4
-)
+// glanceTime bounds the reading of one session's backlog; past it the middle is skipped.
+const glanceTime = 400 * time.Millisecond
 
 // Status describes the live sessions of this work tree, or of all. It reads what is new in their
 // transcripts, so that it is right without a watcher, and stores nothing.
@@ -127,6 +123,6 @@ func (e *Engine) watcher() overview.Watcher {
 	look := watchdog.Look(e.Paths)
 	return overview.Watcher{
 		Running: look.Running, PID: look.PID, Autostart: e.Config.Watch.Autostart,
-		Stalled: !look.Beat.IsZero() && e.Now().Sub(look.Beat) > missedBeats*watchdog.BeatInterval,
+		Stalled: look.Stalled(e.Now()),
 	}
 }

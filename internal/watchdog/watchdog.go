@@ -83,6 +83,12 @@ type Status struct {
 	Beat    time.Time `json:"heartbeat,omitzero"`
 }
 
+// Stalled reports whether the watcher runs but has missed several heartbeats.
+func (s Status) Stalled(now time.Time) bool {
+	const missedBeats = 4
+	return !s.Beat.IsZero() && now.Sub(s.Beat) > missedBeats*BeatInterval
+}
+
 // Look returns the status of the store's watcher.
 func Look(paths config.Paths) Status {
 	status := Status{Running: Running(paths)}
