@@ -14,6 +14,9 @@ type Cell struct {
 // maxCells is far more columns than any table has. The rest of a longer row is its last cell.
 const maxCells = 200
 
+// loneTick stands for a backtick without a partner, which would open a span that ends in another cell.
+const loneTick = "&#96;"
+
 // Cells splits a table row. A pipe that is escaped or inside a code span is text.
 func Cells(row string) []Cell {
 	var cells []Cell
@@ -23,6 +26,7 @@ func Cells(row string) []Cell {
 	}
 	add := func(end int) {
 		text := strings.ReplaceAll(strings.TrimSpace(PlainSpaces(row[start:end])), `\|`, "|")
+		text = strings.ReplaceAll(text, loneTick, "`")
 		cells = append(cells, Cell{Text: text, Start: start, End: end})
 		start = end + 1
 	}
@@ -44,6 +48,9 @@ func Cells(row string) []Cell {
 
 // CellText makes any text fit one cell.
 func CellText(text string) string {
+	if last := strings.LastIndexByte(text, '`'); strings.Count(text, "`")%2 == 1 {
+		text = text[:last] + loneTick + text[last+1:]
+	}
 	return strings.ReplaceAll(OneLine(text), "|", `\|`)
 }
 

@@ -31,6 +31,7 @@ func TestLines(t *testing.T) {
 		"---\nDecision: x\n---\nbody":                   {"T Decision: x", "T body"},
 		"Next steps\n---\nIt works now.\n---\n":         {"H Next steps", "T It works now."},
 		"a | b\n--|--\n1 | 2\n\nx | y":                  {"R a | b", "D --|--", "R 1 | 2", "T x | y"},
+		"|a|b|\n|:-:|-|\n|1|2|\n| - | - |":              {"R |a|b|", "D |:-:|-|", "R |1|2|", "R | - | - |"},
 		"<work_remaining>\nx\n</work_remaining>\n<b c>": {"H work remaining", "T x", "H ", "T <b c>"},
 	} {
 		if diff := cmp.Diff(want, sketch(text)); diff != "" {
@@ -54,6 +55,21 @@ func TestCells(t *testing.T) {
 		if strings.Join(got, ";") != want {
 			t.Errorf("%q gave %q, want %q", row, got, want)
 		}
+	}
+}
+
+func TestCellTextReadsBack(t *testing.T) {
+	texts := []string{"a lone ` tick", "`a | b` and `", `C:\`, "`C:\\`", "plain"}
+	row := "|"
+	for _, text := range texts {
+		row += " " + markdown.CellText(text) + " |"
+	}
+	var got []string
+	for _, cell := range markdown.Cells(row) {
+		got = append(got, cell.Text)
+	}
+	if diff := cmp.Diff(texts, got); diff != "" {
+		t.Errorf("%s\n%s", row, diff)
 	}
 }
 

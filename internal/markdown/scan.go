@@ -44,6 +44,8 @@ type scanner struct {
 	// underline says that the next line only underlines a heading.
 	underline bool
 	previous  Kind
+	// header says that the previous line was the first row of a table.
+	header bool
 }
 
 // Lines yields every line of text, which may start with a byte order mark and end its lines in
@@ -122,6 +124,7 @@ func (s *scanner) classify(line *Line, raw, next string) {
 	default:
 		s.content(line, strings.TrimLeft(PlainSpaces(text), "> "), strings.TrimSpace(next))
 	}
+	s.header = line.Kind == Row && !s.inTable()
 	s.previous = line.Kind
 }
 
@@ -135,13 +138,13 @@ func (s *scanner) content(line *Line, text, next string) {
 	}
 	var listed bool
 	line.Text, listed = cutBullet(text)
-	inTable := s.previous == Row || s.previous == Delimiter
 	switch {
-	case isDelimiter(text):
+	// Further down a table, single dashes are the empty cells of a row.
+	case isDelimiter(text) && (s.header || strings.Contains(text, "--")):
 		line.Kind = Delimiter
 	case listed:
 		line.Kind = Bullet
-	case text[0] == '|', strings.Contains(text, "|") && (inTable || isDelimiter(next)):
+	case text[0] == '|', strings.Contains(text, "|") && (s.inTable() || isDelimiter(next)):
 		line.Kind = Row
 	case s.previous != Text && s.previous != Bullet && underlineLevel(text, next) > 0:
 		line.Kind, line.Level, s.underline = Heading, underlineLevel(text, next), true
@@ -149,6 +152,8 @@ func (s *scanner) content(line *Line, text, next string) {
 		line.Kind = Text
 	}
 }
+
+func (s *scanner) inTable() bool { return s.previous == Row || s.previous == Delimiter }
 
 func indent(raw string) int {
 	lead := raw[:len(raw)-len(strings.TrimLeft(raw, " \t"))]
@@ -171,7 +176,7 @@ func isRule(text string) bool {
 }
 
 func isDelimiter(text string) bool {
-	return strings.Trim(text, "|:- \t") == "" && strings.Contains(text, "|") && strings.Contains(text, "--")
+	return strings.Trim(text, "|:- \t") == "" && strings.Contains(text, "|") && strings.Contains(text, "-")
 }
 
 // heading reads "## Title", or a snake_case tag alone on its line, as handoffs written for a model

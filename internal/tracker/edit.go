@@ -80,6 +80,9 @@ func edit(data []byte, change func(text string, d *document) (string, int, error
 
 func newTable(text, phase, newline string) string {
 	table := "| ID | Task | Status | Owner | Output | Notes |\n|---|---|---|---|---|---|\n"
+	if phase != "" && strings.Trim(phase, "0123456789.") == "" {
+		phase = "Phase " + phase
+	}
 	if phase != "" {
 		table = "## " + markdown.OneLine(phase) + "\n\n" + table
 	}

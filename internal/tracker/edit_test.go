@@ -55,6 +55,7 @@ func TestAddFindsOrMakesThePhase(t *testing.T) {
 	for _, c := range []struct{ text, phase, id, inPhase string }{
 		{sample, "1", "1.3", "Phase 1: Parse"},
 		{sample, "Phase 3", "5", "Phase 3"},
+		{sample, "3", "5", "Phase 3"},
 		{"", "", "1", ""},
 		{"notes", "", "1", ""},
 		{"| T-009 | a | done |\n", "", "T-010", ""},

@@ -111,7 +111,7 @@ func (d *document) row(line markdown.Line, raw string, next markdown.Line) {
 		d.foreign = true
 		return
 	}
-	if row.fill(); row.Title != "" {
+	if row.fill(); strings.Trim(row.Title, "-–—") != "" {
 		d.rows = append(d.rows, row)
 		d.slots = append(d.slots, row)
 	}

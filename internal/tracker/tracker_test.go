@@ -58,6 +58,7 @@ func TestParse(t *testing.T) {
 		"| Task | Description | Status |\n|---|---|---|\n| 3.1 | Real title | WIP |":         {"3.1;Real title;in_progress"},
 		"| 编号 | 任务 | 状态 |\n|--|--|--|\n| 1 | 导出 | 进行中 |":                                     {"1;导出;in_progress"},
 		"| Nº | Aufgabe | Stand |\n|--|--|--|\n| 1 | Bauen | ✅ |":                            {"1;Bauen;completed"},
+		"| Task | Status |\n|-|:-:|\n| Build | done |\n| - | - |\n| Ship | todo |":           {";Build;completed", ";Ship;pending"},
 		"| Write docs | ❌ |\n\n1.1 | No outer pipes | ✅":                                     {";Write docs;failed", "1.1;No outer pipes;completed"},
 		"| ✅ | Done |\n\n| Phase | Done | Total |\n|--|--|--|\n| 1 | 3 | 4 |\n| 2 | 0 | 4 |": nil,
 	} {
