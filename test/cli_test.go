@@ -52,6 +52,7 @@ func TestBadArgumentsNameTheCause(t *testing.T) {
 		"completion tcsh":               {"tcsh", "zsh"},
 		"list --home=":                  {"--home", "name a folder"},
 		"list --routes --session x":     {"routes", "session"},
+		"uninstall --agent=":            {"--agent is empty"},
 		"diff a":                        {"ckpt diff -- PATH"},
 	} {
 		result := h.Try(strings.Fields(args)...)

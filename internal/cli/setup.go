@@ -39,6 +39,10 @@ func (a *App) editSettings(flags *setupFlags, planner func(install.Options) (*in
 	if err != nil {
 		return options, nil, err
 	}
+	// A script's unset variable must not widen an uninstall to every agent.
+	if flags.agents != nil && len(flags.agents) == 0 {
+		return options, nil, errors.New("--agent is empty; name an agent, or leave the flag out")
+	}
 	options.Agents = flags.agents
 	switch flags.scope {
 	case "user":
