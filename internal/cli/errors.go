@@ -7,9 +7,9 @@ import (
 	"os"
 	"syscall"
 
-	"ckpt/internal/harness/codex"
-
 	"github.com/spf13/cobra"
+
+	"ckpt/internal/harness/codex"
 )
 
 // The exit statuses besides 0.

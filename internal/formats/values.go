@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"ckpt/internal/plainjson"
-
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
+
+	"ckpt/internal/plainjson"
 )
 
 // scalar is a string that other tools may write as a number, as they do ids and time stamps.

@@ -1,8 +1,6 @@
 package install
 
-import (
-	"path/filepath"
-)
+import "path/filepath"
 
 // pluginPointer, below the home folder, names a store that is not the default. The plugin's launcher
 // reads it, so that plugin and settings share one store and a brief is given once.

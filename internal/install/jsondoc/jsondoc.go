@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/plainjson"
-
 	"github.com/tailscale/hujson"
+
+	"ckpt/internal/plainjson"
 )
 
 const (

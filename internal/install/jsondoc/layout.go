@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"ckpt/internal/plainjson"
-
 	"github.com/tailscale/hujson"
+
+	"ckpt/internal/plainjson"
 )
 
 func (d *Doc) splice(from, to int, text string) error {
