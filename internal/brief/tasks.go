@@ -21,7 +21,7 @@ const (
 func (d *distiller) tasks() {
 	all, pending := d.DatedTasks(), 0
 	for i, t := range all {
-		item := checkpoint.Item{Section: checkpoint.Next, Text: t.Title, Origin: t.Origin, Score: 1, Source: fromTaskList}
+		item := checkpoint.Item{Section: checkpoint.Next, Text: t.Title, Origin: t.Origin, Score: 1, Source: fromTaskList, Giver: t.Giver}
 		tracked := t.Origin == checkpoint.FromFile || t.Origin == checkpoint.FromImport
 		if tracked {
 			item.Text, item.Score, item.Source = strings.TrimSpace(t.ID+" "+t.Title), scoreWritten, fromTracker

@@ -70,6 +70,8 @@ type Item struct {
 	Pinned bool `json:"pinned,omitempty"`
 	// Carried marks what the session's transcript does not hold: it was saved, read or inherited.
 	Carried bool `json:"carried,omitempty"`
+	// Giver is set if the item was inherited, or given to a save.
+	Giver Giver `json:"giver,omitempty"`
 	// Field is the field of an imported file that the item exports back to.
 	Field string `json:"field,omitempty"`
 }
@@ -110,6 +112,7 @@ type Task struct {
 	Phase  string     `json:"phase,omitempty"`
 	// Origin is FromFile for a tracker row, which outranks the agent's own list.
 	Origin Origin `json:"origin,omitempty"`
+	Giver  Giver  `json:"giver,omitempty"`
 }
 
 // Check is the latest run of a test, build or lint command.
@@ -118,5 +121,6 @@ type Check struct {
 	Passed  bool      `json:"passed"`
 	At      time.Time `json:"at,omitzero"`
 	// EditedSince says that a file was changed after the check ran.
-	EditedSince bool `json:"edited_since,omitempty"`
+	EditedSince bool  `json:"edited_since,omitempty"`
+	Giver       Giver `json:"giver,omitempty"`
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.
-const cacheVersion = "ckpt-state-11\n"
+const cacheVersion = "ckpt-state-12\n"
 
 // MarshalBinary saves the state as a cache that only this version reads.
 func (s *State) MarshalBinary() ([]byte, error) {
@@ -94,7 +94,7 @@ func codeReading(r *prose.Reading, c *codec) {
 }
 
 func codeItem(i *checkpoint.Item, c *codec) {
-	text(c, &i.Text, &i.Source, &i.Reason, &i.Field, (*string)(&i.Section), (*string)(&i.Origin), (*string)(&i.Layer))
+	text(c, &i.Text, &i.Source, &i.Reason, &i.Field, (*string)(&i.Section), (*string)(&i.Origin), (*string)(&i.Layer), (*string)(&i.Giver))
 	c.float(&i.Score)
 	c.flags(&i.Stated, &i.Pinned, &i.Carried)
 }

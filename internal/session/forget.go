@@ -53,6 +53,16 @@ func (s *State) forget(lines []string) {
 	s.Git.Commits = slices.DeleteFunc(s.Git.Commits, func(c Commit) bool { return quoted(c.Subject) })
 }
 
+// Disinherit drops the items and tasks that came from these givers, and reports whether there were any.
+func (s *State) Disinherit(givers checkpoint.Givers) bool {
+	k := &s.kept
+	before := len(k.items) + len(k.tracker) + len(k.inheritedTasks)
+	given := func(t Task) bool { return givers.Has(t.Giver) }
+	k.items = slices.DeleteFunc(k.items, func(h Held) bool { return givers.Has(h.Giver) })
+	k.tracker, k.inheritedTasks = slices.DeleteFunc(k.tracker, given), slices.DeleteFunc(k.inheritedTasks, given)
+	return len(k.items)+len(k.tracker)+len(k.inheritedTasks) < before
+}
+
 // Holds reports whether a saved state may hold some of the text of a brief's line, which can
 // have words put before it, or join several sentences.
 func Holds(saved []byte, line string) bool {

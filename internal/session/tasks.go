@@ -26,7 +26,7 @@ type Task struct {
 }
 
 func (t *Task) code(c *codec) {
-	text(c, &t.ID, &t.Title, &t.Phase, (*string)(&t.Origin))
+	text(c, &t.ID, &t.Title, &t.Phase, (*string)(&t.Origin), (*string)(&t.Giver))
 	text(c, &t.Status, &t.before)
 	number(c, &t.Added, &t.Changed, &t.Edits)
 	c.flags(&t.Inherited)
@@ -107,7 +107,7 @@ func (s *State) mergeTasks(tasks []Task, changes []checkpoint.Task, origin check
 		t.Title = cmp.Or(strings.Clone(prose.Clip(change.Title, maxTaskBytes)), t.Title)
 		t.Status = cmp.Or(checkpoint.TaskStatus(strings.Clone(string(change.Status))), t.Status)
 		t.Phase = cmp.Or(strings.Clone(change.Phase), t.Phase)
-		t.Origin, t.Edits = cmp.Or(change.Origin, origin), s.Progress.Edits
+		t.Origin, t.Giver, t.Edits = cmp.Or(change.Origin, origin), change.Giver, s.Progress.Edits
 	}
 	return tasks
 }
