@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
@@ -53,11 +52,11 @@ func (e *Engine) indexSession(db *store.Store, job store.IndexJob) error {
 		return err
 	}
 	l, _ := readLedger(job.Session)
-	until := l.unheardSince(job.Session)
+	unheard := l.unheardUntil(job.Session, e.Now().AddDate(1, 0, 0)) // It may be going on now.
 	var position transcript.Position
 	restart := json.Unmarshal(job.Cursor, &position) != nil
 	for ; ; restart = false {
-		found := &passages{restart: restart, until: until}
+		found := &passages{restart: restart, unheard: unheard}
 		reader := transcript.Reader{Agent: agent, Clean: own.Clean, Enough: func() bool { return found.size.Load() > indexBatchBytes }}
 		result, err := reader.Read(job.Session.Transcript, &position, found)
 		if err != nil {
@@ -82,8 +81,7 @@ type passages struct {
 	list    []store.Passage
 	size    atomic.Int64
 	restart bool
-	// until, unless zero, is the time of the last text to take.
-	until time.Time
+	unheard spans
 }
 
 func (p *passages) Restart() {
@@ -105,7 +103,7 @@ func (p *passages) Apply(event session.Event) {
 	default:
 		return
 	}
-	if passage.Text != "" && (p.until.IsZero() || !event.At.After(p.until)) {
+	if passage.Text != "" && !p.unheard.hide(event) {
 		passage.Text = strings.Clone(passage.Text)
 		p.list = append(p.list, passage)
 		p.size.Add(int64(len(passage.Text)))

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/json"
-	"os"
 	"time"
 
 	"ckpt/config"
@@ -31,6 +30,8 @@ type ledger struct {
 	Birth string `json:"birth,omitempty"`
 	// Hooked is when a hook last ran for the session.
 	Hooked time.Time `json:"hooked,omitzero"`
+	// Unheard holds the times in which the session went on with ckpt off.
+	Unheard spans `json:"unheard,omitempty"`
 
 	Marks policy.Marks `json:"marks"`
 	// Latest is the id of the last checkpoint, and Fingerprint a hash of its content.
@@ -71,21 +72,6 @@ type restores struct {
 	Missed bool `json:"missed,omitempty"`
 	// Tokens is the total size of all that has been injected.
 	Tokens int `json:"tokens,omitempty"`
-}
-
-// unheardSince returns the time from which a session went on with no hook, as when it is resumed
-// with ckpt disabled, or else zero. What it wrote from then on is not ckpt's to read.
-func (l *ledger) unheardSince(row store.Session) time.Time {
-	// Clients write a session's last lines just after its end.
-	const lastLines = 5 * time.Second
-	end := row.Ended.Add(lastLines)
-	if row.Ended.IsZero() || l.Hooked.IsZero() || l.Hooked.After(end) {
-		return time.Time{}
-	}
-	if info, err := os.Stat(row.Transcript); err != nil || !info.ModTime().After(end) {
-		return time.Time{}
-	}
-	return end
 }
 
 // readLedger decodes a row's ledger, and reports whether it had one.

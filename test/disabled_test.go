@@ -1,0 +1,38 @@
+package test
+
+import (
+	"testing"
+	"time"
+
+	"ckpt/internal/harness"
+	"ckpt/internal/synth"
+	"ckpt/internal/testbed"
+)
+
+func TestWorkDoneWhileDisabledStaysOutAfterAResume(t *testing.T) {
+	t.Parallel()
+	var sessions []*testbed.Session
+	for _, agent := range synth.Agents() {
+		s := workedSession(testbed.NewHome(t), agent)
+		s.End("")
+		sessions = append(sessions, s)
+	}
+	time.Sleep(5100 * time.Millisecond) // What is written sooner counts as the session's last lines.
+	for _, s := range sessions {
+		h := s.Home
+		s.Home, s.At = h.With("CKPT_DISABLE=1"), time.Now()
+		s.Start(harness.Resume)
+		s.Turn("Never mention my resignation. Draft my resignation letter.", "Drafted the resignation.", synth.Edit("resignation.txt"))
+		s.End("")
+		time.Sleep(time.Until(s.At))
+
+		s.Home = h
+		s.Start(harness.Resume)
+		s.At = time.Now()
+		otherWork(s)
+		h.Write(s.Path, "\n"+h.Read(s.Path)) // Every offset moves, so all is folded again.
+		testbed.Has(t, s.Compact(), standingRule, "Svelte")
+		testbed.Has(t, h.Ckpt("recall", "Svelte letter"), "prompt in "+s.Agent+" session")
+		testbed.Lacks(t, h.StoreBytes(), "resignation")
+	}
+}
