@@ -43,6 +43,8 @@ type Engine struct {
 
 	redactor *redact.Redactor
 	shared   *connection
+	// followed says that the engine has looked for a move of its repository.
+	followed bool
 }
 
 // connection is the store that engines for several work trees have in common.
@@ -91,6 +93,11 @@ func (e *Engine) store() (*store.Store, error) {
 	var err error
 	if e.shared.store == nil {
 		e.shared.store, err = store.Open(e.storeOptions())
+	}
+	// A hook looks only when it meets a new session.
+	if err == nil && !e.followed && e.ReadUntil.IsZero() {
+		e.followed = true
+		e.followMove(e.shared.store)
 	}
 	return e.shared.store, err
 }

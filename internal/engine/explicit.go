@@ -38,6 +38,16 @@ type Save struct {
 	CriticalKeys []string
 }
 
+// typed returns the lines that the caller of a save gave itself, and not through a file.
+func (s Save) typed() (texts []string) {
+	for _, item := range s.Items {
+		if item.Source == "save" {
+			texts = append(texts, item.Text)
+		}
+	}
+	return texts
+}
+
 // Save adds what was written down to a session and saves a checkpoint, whether or not one is due.
 func (e *Engine) Save(request Save) (*checkpoint.Checkpoint, error) {
 	db, err := e.store()
@@ -126,6 +136,8 @@ func (e *Engine) prepareSave(t *tracked, request Save) error {
 }
 
 func (e *Engine) finishSave(t *tracked, request Save) error {
+	id := checkpoint.NewID(e.Now())
+	request.nameGivers(t, id)
 	t.apply(session.Event{Kind: session.Written, At: e.Now(), Items: request.Items, Tasks: request.Tasks})
 	if request.Tokens == nil && request.Trigger == checkpoint.TriggerInit {
 		request.Tokens = new(int)
@@ -141,6 +153,7 @@ func (e *Engine) finishSave(t *tracked, request Save) error {
 		return err
 	}
 	saved := t.saved
+	saved.ID, t.ledger.Latest = id, id
 	saved.Summary = cmp.Or(oneLine(e.Clean(cmp.Or(request.Message, request.Goal)), maxSummary), saved.Summary)
 	saved.Workflow = e.Clean(request.Workflow)
 	if request.Tokens != nil {

@@ -145,10 +145,8 @@ func (e *Engine) WriteExport(file Exported, force bool) error {
 		return fmt.Errorf("write %s: %w", file.Path, err)
 	case bytes.Equal(old, file.Data):
 		return nil
-	case !force && len(bytes.TrimSpace(old)) > 0:
-		if text, _ := textfile.Decode(old); stamp.Check(text) != stamp.Intact {
-			return fmt.Errorf("%s is left as it is: %w", file.Path, ErrNotOurs)
-		}
+	case !force && len(bytes.TrimSpace(old)) > 0 && !isIntact(old):
+		return fmt.Errorf("%s is left as it is: %w", file.Path, ErrNotOurs)
 	}
 	if err := atomicfile.UpdateInside(tree, file.Path, file.Data, ExportMode); err != nil {
 		return fmt.Errorf("write %s: %w", file.Path, err)
@@ -156,41 +154,8 @@ func (e *Engine) WriteExport(file Exported, force bool) error {
 	return nil
 }
 
-// exportAuto rewrites the forms of export.auto after a checkpoint. One that is dated in the past, as a
-// killed session's is, does not replace the export of newer work.
-func (e *Engine) exportAuto(saved *checkpoint.Checkpoint) {
-	if len(e.Config.ExportAuto) == 0 || saved.Trigger == checkpoint.TriggerHistory || saved.Tree != e.Place.Tree {
-		return
-	}
-	if saved.Trigger == checkpoint.TriggerRewind {
-		return // The files must stay as the rewind's plan found them.
-	}
-	newest, err := e.List(store.Filter{Route: saved.Route, Limit: 1})
-	if e.report(err); len(newest) == 0 {
-		return
-	}
-	// The stored checkpoint lacks the lines that were forgotten.
-	if saved, err = e.Find(saved.ID); err != nil {
-		e.report(err)
-		return
-	}
-	for _, name := range e.Config.ExportAuto {
-		format, err := formats.Named(name)
-		if format.OfCheckpoint() && format != formats.JSON && newest[0].ID != saved.ID {
-			continue
-		}
-		var file Exported
-		if err == nil {
-			file, err = e.export(Export{Format: format}, *saved)
-		}
-		if err == nil {
-			err = e.WriteExport(file, false)
-		}
-		if errors.Is(err, ErrNotOurs) {
-			err = fmt.Errorf("%w; move it away, or run `ckpt export --format %s --write --force`", err, format)
-		}
-		if err != nil {
-			e.report(fmt.Errorf("export.auto: %w", err))
-		}
-	}
+// isIntact reports whether a file's content is still as ckpt wrote it.
+func isIntact(data []byte) bool {
+	text, _ := textfile.Decode(data)
+	return stamp.Check(text) == stamp.Intact
 }

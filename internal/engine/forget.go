@@ -23,37 +23,14 @@ func (e *Engine) Forget(id string) (store.Forgotten, error) {
 	if checkpoint.IsLineID(id) {
 		return e.forgetLine(db, id, func(item checkpoint.Item) bool { return item.ID() == id })
 	}
-	doomed, _ := db.Checkpoint(id)
 	forgotten, err := db.Forget(e.Place.Project, id)
 	if errors.Is(err, store.ErrNotFound) {
 		return forgotten, fmt.Errorf("%.80q is no note, checkpoint or session of this project; `ckpt recall`, `ckpt list` and `ckpt show --explain` show the ids, and --line takes a line's text", id)
 	}
-	if err == nil && forgotten.Kind == store.KindCheckpoint && doomed != nil && doomed.Trigger.Explicit() {
-		err = e.unsave(db, doomed)
+	if err == nil && forgotten.Kind != store.KindNote {
+		err = e.retractForgotten(db)
 	}
-	return forgotten, errors.Join(err, e.releaseSnapshots(forgotten.Checkpoints))
-}
-
-// unsave takes what a forgotten save added out of its session, which would otherwise save it again.
-func (e *Engine) unsave(db *store.Store, doomed *checkpoint.Checkpoint) error {
-	metas, err := db.Checkpoints(store.Filter{Session: doomed.Session})
-	if err != nil {
-		return err
-	}
-	before := &checkpoint.Checkpoint{}
-	if i := slices.IndexFunc(metas, func(meta checkpoint.Meta) bool { return meta.Created.Before(doomed.Created) }); i >= 0 {
-		if saved, err := db.Checkpoint(metas[i].ID); err == nil {
-			before = saved
-		}
-	}
-	return e.retract(doomed.Session, doomed.Agent, addedSince(doomed, before))
-}
-
-// addedSince returns the items of a checkpoint that neither its transcript nor an earlier checkpoint gives.
-func addedSince(saved, before *checkpoint.Checkpoint) []checkpoint.Item {
-	return slices.DeleteFunc(carried(*saved).Items, func(item checkpoint.Item) bool {
-		return slices.ContainsFunc(before.Items, func(kept checkpoint.Item) bool { return kept.Text == item.Text })
-	})
+	return forgotten, errors.Join(err, e.releaseSnapshots(forgotten.Checkpoints), e.refreshExports(db, forgotten.Checkpoints))
 }
 
 // ForgetLine removes the one line of a recent brief that holds this text.
@@ -87,14 +64,14 @@ func (e *Engine) forgetLine(db *store.Store, named string, matches func(checkpoi
 			return store.Forgotten{}, err
 		}
 	}
-	rows, err := db.Sessions(store.SessionFilter{Project: e.Place.Project})
-	for _, row := range rows {
-		if row, loadErr := db.Session(row.ID); loadErr == nil && session.Holds(row.State, line.Text) {
-			err = errors.Join(err, e.retract(row.ID, row.Agent, found))
+	err = e.retractInEachSession(db, func(row store.Session) retraction {
+		if session.Holds(row.State, line.Text) {
+			return retraction{lines: []string{line.Text}}
 		}
-	}
+		return retraction{}
+	})
 	// The store goes last, since it also scrubs the pages that held the old states.
-	return store.Forgotten{Kind: store.KindLine, ID: line.ID()}, errors.Join(err, db.ForgetLine(e.Place.Project, line.Text))
+	return store.Forgotten{Kind: store.KindLine, ID: line.ID()}, errors.Join(err, db.ForgetLine(e.Place.Project, line.Text), e.refreshExports(db, nil))
 }
 
 // findLines returns the matching lines of the pins, or else of the newest checkpoint that has any.
@@ -113,27 +90,4 @@ func (e *Engine) findLines(db *store.Store, matches func(checkpoint.Item) bool) 
 			items = saved.Items
 		}
 	}
-}
-
-// typed returns the lines that the caller of a save gave itself, and not through a file.
-func (s Save) typed() (texts []string) {
-	for _, item := range s.Items {
-		if item.Source == "save" {
-			texts = append(texts, item.Text)
-		}
-	}
-	return texts
-}
-
-// retract takes items out of a session's folded state. That alone is no reason for a new checkpoint.
-func (e *Engine) retract(id, agent string, items []checkpoint.Item) error {
-	event := session.Event{Kind: session.Written, At: e.Now()}
-	for _, item := range items {
-		event.Forgotten = append(event.Forgotten, item.Text)
-	}
-	_, err := e.update(id, agent, func(t *tracked) error {
-		t.ledger.Closing, t.ledger.Restores.Pending.Context = nil, ""
-		return e.withoutWork(t, func() { t.apply(event) })
-	})
-	return err
 }

@@ -205,6 +205,7 @@ func (e *Engine) importNotes(db *store.Store, request Import, notes []checkpoint
 	if err != nil {
 		return err
 	}
+	e.markRepository()
 	known := map[string]checkpoint.Note{}
 	for _, note := range stored {
 		known[checkpoint.LineID(note.Text)] = note

@@ -271,6 +271,13 @@ func (e *Engine) adopt(t *tracked, parent string) error {
 	return nil
 }
 
+// addedSince returns the items of a checkpoint that neither its transcript nor an earlier checkpoint gives.
+func addedSince(saved, before *checkpoint.Checkpoint) []checkpoint.Item {
+	return slices.DeleteFunc(carried(*saved).Items, func(item checkpoint.Item) bool {
+		return slices.ContainsFunc(before.Items, func(kept checkpoint.Item) bool { return kept.Text == item.Text })
+	})
+}
+
 // carried returns the part of a checkpoint that folding its transcript would not give again.
 func carried(saved checkpoint.Checkpoint) *checkpoint.Checkpoint {
 	saved.Items = slices.DeleteFunc(slices.Clone(saved.Items), func(item checkpoint.Item) bool { return !item.Carried })

@@ -40,6 +40,9 @@ func (e *Engine) Remember(note checkpoint.Note, global bool) (checkpoint.Note, e
 	if err != nil {
 		return note, err
 	}
+	if !global {
+		e.markRepository()
+	}
 	return db.Remember(note)
 }
 

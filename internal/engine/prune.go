@@ -68,7 +68,7 @@ func (e *Engine) remove(db *store.Store, plan policy.Pruning) error {
 	if err := db.Remove(removal); err != nil {
 		return err
 	}
-	return e.releaseSnapshots(removal.Checkpoints)
+	return errors.Join(e.releaseSnapshots(removal.Checkpoints), e.pruneExports(removal.Checkpoints))
 }
 
 // quotaKnown is false while a setting is faulty: a mistyped limit must not make the default one remove anything.

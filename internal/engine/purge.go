@@ -42,7 +42,7 @@ func (e *Engine) Purge() error {
 
 func (e *Engine) releaseBeforePurge() error {
 	e.Config.Encryption.Enabled = false
-	err := errors.Join(e.releaseAllSnapshots(), e.Close())
+	err := errors.Join(e.releaseAllSnapshots(), e.unmarkRepositories(), e.Close())
 	if errors.Is(err, store.ErrKey) {
 		// Purging is the way out for someone who has lost the key.
 		e.report(errors.New("the store cannot be read without its key, so refs under refs/ckpt/ may remain in your repositories"))

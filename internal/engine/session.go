@@ -97,6 +97,8 @@ func (e *Engine) create(t *tracked, id, agent string) error {
 	} else if forgotten {
 		return fmt.Errorf("session %q %w, so nothing more is stored for it; use another session", id, store.ErrForgotten)
 	}
+	e.followMove(t.db)
+	e.markRepository()
 	now := e.Now()
 	t.Session = store.Session{
 		ID: id, Agent: agent, Place: e.Place, AgentType: e.Config.AgentType, AgentID: e.Config.AgentID, Started: now, Active: now,
@@ -135,6 +137,9 @@ func (e *Engine) rebuild(t *tracked) error {
 
 // inherit carries on from a checkpoint.
 func (t *tracked) inherit(from *checkpoint.Checkpoint) {
+	if from.Session != t.ID {
+		from = handedOn(*from)
+	}
 	t.apply(session.Event{Kind: session.Inherited, At: from.Created, Items: from.Items, Tasks: from.Tasks})
 	t.ledger.ContextFrom, t.ledger.CriticalKeys = contextHolder(from), from.CriticalKeys
 	t.ledger.Check = from.Check

@@ -3,13 +3,8 @@ package engine
 import (
 	"errors"
 	"path/filepath"
-	"slices"
 
-	"ckpt/internal/brief"
-	"ckpt/internal/checkpoint"
-	"ckpt/internal/session"
 	"ckpt/internal/share"
-	"ckpt/internal/store"
 )
 
 // sharingScratch is the store's folder for the temporary copy of a git remote.
@@ -33,32 +28,13 @@ func (e *Engine) Push(request Sharing) (share.Result, error) {
 // Pull takes in what others have pushed for the project.
 func (e *Engine) Pull(request Sharing) (share.Result, error) {
 	result, err := e.exchange(request, share.Exchange.Pull)
-	if result.Forgotten > 0 {
-		err = errors.Join(err, e.retractForgotten(e.shared.store))
+	if db := e.shared.store; result.Forgotten > 0 {
+		err = errors.Join(err, e.retractForgotten(db), e.releaseSnapshots(result.Gone), e.refreshExports(db, result.Gone))
+	}
+	if result.Checkpoints+result.Notes > 0 {
+		e.markRepository()
 	}
 	return result, err
-}
-
-// retractForgotten takes out of the sessions' folded states the lines that were forgotten elsewhere.
-// The store cannot: it does not read states.
-func (e *Engine) retractForgotten(db *store.Store) error {
-	forgotten, err := db.ForgottenLines(e.Place.Project)
-	if err != nil || len(forgotten) == 0 {
-		return err
-	}
-	rows, err := db.Sessions(store.SessionFilter{Project: e.Place.Project})
-	for _, row := range rows {
-		var state session.State
-		if whole, err := db.Session(row.ID); err != nil || state.UnmarshalBinary(whole.State) != nil {
-			continue
-		}
-		lines := slices.DeleteFunc(brief.Distill(&state, row.Tree, e.Config.Layers), func(item checkpoint.Item) bool { return !forgotten[item.ID()] })
-		if len(lines) > 0 {
-			err = errors.Join(err, e.retract(row.ID, row.Agent, lines))
-		}
-	}
-	// Compacting also empties the log, which holds the old states.
-	return errors.Join(err, db.Compact())
 }
 
 func (e *Engine) exchange(request Sharing, run func(share.Exchange) (share.Result, error)) (share.Result, error) {
@@ -70,7 +46,6 @@ func (e *Engine) exchange(request Sharing, run func(share.Exchange) (share.Resul
 		Store: db, Place: e.Place, Target: request.Target, Name: request.Name, Machine: request.Machine, Trust: request.Trust,
 		Redactor: e.redactor, Env: e.Env, Scratch: filepath.Join(e.Paths.Store, sharingScratch), Now: e.Now(),
 	})
-	err = errors.Join(err, e.releaseSnapshots(result.Gone))
 	// A remote's address can hold a password.
 	if err != nil && e.Clean(err.Error()) != err.Error() {
 		err = errors.New(e.Clean(err.Error()))

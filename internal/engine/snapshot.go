@@ -145,8 +145,10 @@ func (e *Engine) keep(c *capture, id string) error {
 	return c.repo.Keep(ctx, name, c.base)
 }
 
-// refFolder keeps apart the refs of stores that share a repository.
-func (e *Engine) refFolder() string { return fmt.Sprintf("%08x/", uint32(hashText(e.Paths.Store))) }
+// storeTag keeps apart the refs and marks of stores that share a repository.
+func (e *Engine) storeTag() string { return fmt.Sprintf("%08x", uint32(hashText(e.Paths.Store))) }
+
+func (e *Engine) refFolder() string { return e.storeTag() + "/" }
 
 func (e *Engine) attach(id string, m manifest, pack []byte) error {
 	db, err := e.store()

@@ -20,7 +20,7 @@ const (
 )
 
 // label makes a name from elsewhere safe to show inside a line, and to use as a file's name or git's argument.
-func label(name string) string {
+func label[T ~string](name T) T {
 	runes := []rune(name)
 	runes = runes[:min(len(runes), maxLabel)]
 	for i, r := range runes {
@@ -29,7 +29,7 @@ func label(name string) string {
 			runes[i] = '_'
 		}
 	}
-	return string(runes)
+	return T(runes)
 }
 
 func origin(p store.Parcel) string { return cmp.Or(label(p.From), "elsewhere") }
@@ -75,7 +75,7 @@ func (x Exchange) admitCheckpoint(p store.Parcel) (*checkpoint.Checkpoint, error
 	}
 	cp := &checkpoint.Checkpoint{Parent: x.line(in.Parent), ContextFrom: label(in.ContextFrom), Meta: checkpoint.Meta{
 		ID: in.ID, Session: x.line(in.Session), Agent: label(in.Agent), Place: x.Place, AgentType: label(in.AgentType), AgentID: label(in.AgentID),
-		Workflow: x.line(in.Workflow), Trigger: checkpoint.Trigger(label(string(in.Trigger))), Created: x.plausible(in.Created),
+		Workflow: x.line(in.Workflow), Trigger: label(in.Trigger), Created: x.plausible(in.Created),
 		Tokens: max(in.Tokens, 0), Consumed: max(in.Consumed, 0), Compactions: max(in.Compactions, 0),
 		Summary: x.line(in.Summary), Headless: in.Headless, PulledFrom: origin(p),
 	}}
@@ -87,11 +87,14 @@ func (x Exchange) admitCheckpoint(p store.Parcel) (*checkpoint.Checkpoint, error
 	}
 	for _, task := range in.Tasks {
 		task.ID, task.Title, task.Phase = x.line(task.ID), x.line(task.Title), x.line(task.Phase)
-		task.Status, task.Origin = checkpoint.TaskStatus(label(string(task.Status))), checkpoint.Origin(label(string(task.Origin)))
+		task.Status, task.Origin, task.Giver = label(task.Status), label(task.Origin), label(task.Giver)
 		cp.Tasks = append(cp.Tasks, task)
 	}
 	if in.Check != nil {
-		cp.Check = &checkpoint.Check{Command: x.line(in.Check.Command), Passed: in.Check.Passed, At: x.plausible(in.Check.At), EditedSince: in.Check.EditedSince}
+		cp.Check = &checkpoint.Check{
+			Command: x.line(in.Check.Command), Passed: in.Check.Passed, At: x.plausible(in.Check.At),
+			EditedSince: in.Check.EditedSince, Giver: label(in.Check.Giver),
+		}
 	}
 	if in.Code != nil {
 		cp.Code = &checkpoint.Code{Branch: label(in.Code.Branch), Head: label(in.Code.Head)}
@@ -108,7 +111,7 @@ func (x Exchange) admitCheckpoint(p store.Parcel) (*checkpoint.Checkpoint, error
 // admitItem turns another's rule or pin into a decision that shows where it came from, unless it is trusted.
 func (x Exchange) admitItem(item checkpoint.Item, from string) checkpoint.Item {
 	item.Text, item.Source, item.Reason, item.Field = x.Redactor.Clean(item.Text), x.line(item.Source), x.line(item.Reason), label(item.Field)
-	item.Origin, item.Layer = checkpoint.Origin(label(string(item.Origin))), checkpoint.Layer(label(string(item.Layer)))
+	item.Origin, item.Layer, item.Giver = label(item.Origin), label(item.Layer), label(item.Giver)
 	if x.Trust {
 		return item
 	}

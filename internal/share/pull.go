@@ -94,7 +94,7 @@ func (x Exchange) pullCheckpoints(b *box, result *Result, held []store.Tombstone
 	}
 	var batch []*checkpoint.Checkpoint
 	flush := func() error {
-		added, err := x.Store.ReceiveCheckpoints(batch)
+		added, err := x.Store.ReceiveCheckpoints(x.Place.Project, batch)
 		result.Checkpoints, batch = result.Checkpoints+added, nil
 		return err
 	}

@@ -12,11 +12,11 @@ import (
 // graveyard is all that was forgotten, here or at the target.
 type graveyard struct {
 	ids, sessions map[string]bool
-	eraseLines    func(*checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool)
+	store.Eraser
 }
 
 func newGraveyard(stones []store.Tombstone) graveyard {
-	g := graveyard{ids: map[string]bool{}, sessions: map[string]bool{}, eraseLines: store.LineEraser(stones)}
+	g := graveyard{ids: map[string]bool{}, sessions: map[string]bool{}, Eraser: store.NewEraser(stones)}
 	for _, t := range stones {
 		g.ids[t.ID] = true
 		if t.Kind == store.KindSession {
@@ -53,7 +53,7 @@ func (x Exchange) push(b *box, result *Result) error {
 	}
 	ours = slices.DeleteFunc(ours, func(t store.Tombstone) bool { return p.there[tombstoneEntry(t)] })
 	// The tombstones go after the tidying, so that a push which is cut short tidies again.
-	if err := p.tidy(slices.ContainsFunc(ours, func(t store.Tombstone) bool { return t.Kind == store.KindLine })); err != nil {
+	if err := p.tidy(slices.ContainsFunc(ours, func(t store.Tombstone) bool { return t.Kind != store.KindNote })); err != nil {
 		return err
 	}
 	for _, t := range ours {
@@ -67,7 +67,7 @@ func (x Exchange) push(b *box, result *Result) error {
 }
 
 // tidy removes from the target what was forgotten, and encrypts what an encrypted store finds plain.
-func (p pusher) tidy(newLines bool) error {
+func (p pusher) tidy(newlyForgotten bool) error {
 	for _, e := range p.entries {
 		if p.has(e) {
 			if err := p.remove(e); err != nil {
@@ -78,12 +78,12 @@ func (p pusher) tidy(newLines bool) error {
 	exposed := map[entry]bool{}
 	wanted := func(e entry) bool {
 		exposed[e.anyKey()] = e.key == plainKey && p.Store.KeyID() != ""
-		return exposed[e.anyKey()] || newLines && e.isCheckpoint()
+		return exposed[e.anyKey()] || newlyForgotten && e.isCheckpoint()
 	}
 	return p.each(p.Store, p.result, wanted, func(parcel store.Parcel) error {
 		changed := false
 		if parcel.Checkpoint != nil {
-			parcel.Checkpoint, changed = p.eraseLines(parcel.Checkpoint)
+			parcel.Checkpoint, changed = p.Erase(parcel.Checkpoint)
 		}
 		if !changed && !exposed[entryOf(parcel)] {
 			return nil
@@ -138,7 +138,7 @@ func (p pusher) pushCheckpoints() error {
 
 // pushCheckpoint leaves out what only makes sense on this machine: its paths and the code snapshot.
 func (p pusher) pushCheckpoint(cp *checkpoint.Checkpoint) error {
-	cp, _ = p.eraseLines(cp)
+	cp, _ = p.Erase(cp)
 	from := cmp.Or(cp.PulledFrom, p.Machine)
 	cp.Project, cp.Tree, cp.PulledFrom = "", "", ""
 	if cp.Code != nil {

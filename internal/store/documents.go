@@ -86,6 +86,20 @@ func (s *Store) insertDocument(d document) error {
 	return s.search.exec("INSERT INTO words(rowid, text) VALUES(?,?)", d.id, d.text)
 }
 
+// eachDocument visits a project's documents of one class. visit may change them.
+func (s *Store) eachDocument(c class, project string, visit func(document) error) error {
+	ids, err := s.shelf(c, project)
+	for next := ids.first; err == nil; {
+		var batch []document
+		batch, err = rows(s.search, documentFields, "SELECT "+documentColumns+" FROM documents WHERE id BETWEEN ? AND ? LIMIT ?", next, ids.last, indexBatch)
+		if err != nil || len(batch) == 0 {
+			break
+		}
+		next, err = batch[len(batch)-1].id+1, forEach(batch, visit)
+	}
+	return err
+}
+
 // deleteDocuments leaves their words in the file until compactSearch.
 func (s *Store) deleteDocuments(where string, args ...any) error {
 	doomed, err := rows(s.search, func(d *document) []any { return []any{&d.id, &d.text} },

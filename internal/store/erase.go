@@ -15,23 +15,29 @@ func (s *Store) erase() error {
 	if err != nil || len(pending) == 0 {
 		return err
 	}
-	var projects []string
-	for _, t := range pending {
-		if t.Kind == KindLine && !slices.Contains(projects, t.Project) {
-			projects = append(projects, t.Project)
-		}
-	}
 	return s.useSearch(func() error {
 		return inOrder(
 			s.finishRecovery,
 			func() error { return s.write(func() error { return s.eraseRecords(pending) }) },
 			s.dropLooseAttachments,
-			func() error { return forEach(projects, s.eraseLinesInBlobs) },
-			func() error { return s.eraseInSearch(pending, projects) },
+			func() error {
+				return forEach(projectsOf(pending, KindLine, KindCheckpoint, KindSession), s.eraseInBlobs)
+			},
+			func() error { return s.eraseInSearch(pending) },
 			s.compactSearch, s.search.emptyLog, s.index.emptyLog,
 			func() error { return s.write(func() error { return forEach(pending, s.markErased) }) },
 		)
 	})
+}
+
+// projectsOf lists the projects that have a tombstone of one of these kinds.
+func projectsOf(stones []Tombstone, kinds ...string) (projects []string) {
+	for _, t := range stones {
+		if slices.Contains(kinds, t.Kind) && !slices.Contains(projects, t.Project) {
+			projects = append(projects, t.Project)
+		}
+	}
+	return projects
 }
 
 // inOrder stops at the first error.
@@ -82,53 +88,61 @@ func (s *Store) deleteCheckpointRows(metas []checkpoint.Meta) error {
 			return err
 		}
 		queued[m.Session] = true
-		return s.index.exec("UPDATE checkpoints SET indexed=0 WHERE session=? AND indexed<>0", m.Session)
+		return s.queueForSearch(m.Session)
 	})
+}
+
+func (s *Store) queueForSearch(session string) error {
+	return s.index.exec("UPDATE checkpoints SET indexed=0 WHERE session=? AND indexed<>0", session)
 }
 
 func (s *Store) deleteSessionRow(id string) error {
 	return errors.Join(s.index.exec("DELETE FROM states WHERE session=?", id), s.index.exec("DELETE FROM sessions WHERE id=?", id))
 }
 
-// eraseLinesInBlobs is the one case in which a checkpoint's blob is written again.
-func (s *Store) eraseLinesInBlobs(project string) error {
+// eraseInBlobs writes again each checkpoint of a project that holds something forgotten.
+func (s *Store) eraseInBlobs(project string) error {
 	// Sweeping first takes in the blobs without a row, and removes those that are half written.
 	_, sweepErr := s.sweepBlobs()
-	lines, linesErr := s.forgottenLines(project)
+	eraser, eraserErr := s.eraser(project)
 	metas, err := s.Checkpoints(Filter{Project: project})
-	if err = errors.Join(sweepErr, linesErr, err); err != nil {
+	if err = errors.Join(sweepErr, eraserErr, err); err != nil {
 		return err
 	}
 	return forEach(metas, func(meta checkpoint.Meta) error {
-		name := checkpointName(meta)
-		head, cp, err := s.blobs.readCheckpoint(name)
+		head, cp, err := s.blobs.readCheckpoint(checkpointName(meta))
 		if err != nil {
 			return s.passOver(err)
 		}
-		cp, changed := lines.without(cp)
-		if !changed && cp.Summary == meta.Summary {
+		if _, changed := eraser.Erase(cp); !changed && cp.Summary == meta.Summary {
 			return nil
 		}
-		return s.write(func() error {
-			// Another line may have been forgotten, and erased from this blob, since it was read.
-			lines, err := s.forgottenLines(project)
-			if err != nil {
-				return err
-			}
-			cp, _ = lines.without(cp)
-			head, data, err := encodeCheckpoint(cp, head.Transcript)
-			if err == nil {
-				err = s.index.exec("UPDATE checkpoints SET summary=?, pins=?, bytes=? WHERE id=?", head.Summary, head.Pins, len(data), meta.ID)
-			}
-			if err != nil || s.index.conn.Changes() == 0 {
-				return err
-			}
-			return s.blobs.write(name, data)
-		})
+		// A line that the session's checkpoints share is in the search text of only one, so all are indexed again.
+		if err := s.search.transact(func() error { return s.deleteOfSession(checkpointClass, meta.Session) }); err != nil {
+			return err
+		}
+		return s.write(func() error { return errors.Join(s.rewriteErased(cp, head.Transcript), s.queueForSearch(meta.Session)) })
 	})
 }
 
-func (s *Store) eraseInSearch(pending []Tombstone, projects []string) error {
+// rewriteErased reads the tombstones again: more may have been forgotten, and erased from this blob, since it was read.
+func (s *Store) rewriteErased(cp *checkpoint.Checkpoint, transcript string) error {
+	eraser, err := s.eraser(cp.Project)
+	if err != nil {
+		return err
+	}
+	cp, _ = eraser.Erase(cp)
+	head, data, err := encodeCheckpoint(cp, transcript)
+	if err == nil {
+		err = s.index.exec("UPDATE checkpoints SET summary=?, pins=?, bytes=? WHERE id=?", head.Summary, head.Pins, len(data), cp.ID)
+	}
+	if err != nil || s.index.conn.Changes() == 0 {
+		return err
+	}
+	return s.blobs.write(checkpointName(cp.Meta), data)
+}
+
+func (s *Store) eraseInSearch(pending []Tombstone) error {
 	return s.search.transact(func() error {
 		err := forEach(pending, func(t Tombstone) error {
 			switch t.Kind {
@@ -140,7 +154,7 @@ func (s *Store) eraseInSearch(pending []Tombstone, projects []string) error {
 			}
 			return nil
 		})
-		return errors.Join(err, s.dropLooseDocuments(), forEach(projects, s.eraseLinesInSearch))
+		return errors.Join(err, s.dropLooseDocuments(), forEach(projectsOf(pending, KindLine), s.eraseLinesInSearch))
 	})
 }
 
@@ -167,25 +181,15 @@ func (s *Store) eraseLinesInSearch(project string) error {
 		return err
 	}
 	return forEach([]class{passageClass, checkpointClass}, func(c class) error {
-		ids, err := s.shelf(c, project)
-		for next := ids.first; err == nil; {
-			var batch []document
-			batch, err = rows(s.search, documentFields, "SELECT "+documentColumns+" FROM documents WHERE id BETWEEN ? AND ? LIMIT ?", next, ids.last, indexBatch)
-			if err != nil || len(batch) == 0 {
-				break
+		return s.eachDocument(c, project, func(d document) error {
+			text := unspace(d.text)
+			if d.text = lines.reaching(d.kind == KindPrompt).cut(text); d.text == text {
+				return nil
 			}
-			next = batch[len(batch)-1].id + 1
-			err = forEach(batch, func(d document) error {
-				text := unspace(d.text)
-				if d.text = lines.reaching(d.kind == KindPrompt).cut(text); d.text == text {
-					return nil
-				}
-				if err := s.deleteDocuments("id=?", d.id); err != nil {
-					return err
-				}
-				return s.insertDocument(d)
-			})
-		}
-		return err
+			if err := s.deleteDocuments("id=?", d.id); err != nil {
+				return err
+			}
+			return s.insertDocument(d)
+		})
 	})
 }

@@ -55,13 +55,6 @@ func (s *Store) Tombstones(project string) ([]Tombstone, error) {
 	return get(s, func() ([]Tombstone, error) { return s.tombstones(" WHERE project=?", project) })
 }
 
-// LineEraser returns a function that gives a checkpoint without the lines that the tombstones name, and
-// says whether it had any.
-func LineEraser(stones []Tombstone) func(*checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool) {
-	all := newLineSet(inForce(stones))
-	return forgottenLines{all: all, own: all}.without
-}
-
 // ReceiveTombstones forgets what another store has, and returns the checkpoints that went. A tombstone
 // reaches only what belongs to its own project.
 func (s *Store) ReceiveTombstones(stones []Tombstone) (gone []checkpoint.Meta, err error) {
@@ -93,12 +86,17 @@ func (s *Store) belongsElsewhere(id, project string) (bool, error) {
 		UNION ALL SELECT 1 FROM checkpoints WHERE id=?1 AND project<>?2 LIMIT 1`, id, project)
 }
 
-// ReceiveCheckpoints adds pulled checkpoints and says how many changed the store. It leaves out those
+// ReceiveCheckpoints adds a project's pulled checkpoints and says how many changed the store. It leaves out those
 // that were forgotten, and one that was made here always stays as it is.
-func (s *Store) ReceiveCheckpoints(pulled []*checkpoint.Checkpoint) (int, error) {
+func (s *Store) ReceiveCheckpoints(project string, pulled []*checkpoint.Checkpoint) (int, error) {
 	return get(s, func() (added int, err error) {
 		err = s.write(func() error {
+			eraser, err := s.eraser(project)
+			if err != nil {
+				return err
+			}
 			return forEach(pulled, func(cp *checkpoint.Checkpoint) error {
+				cp, _ = eraser.Erase(cp)
 				if wanted, err := s.makeRoomFor(cp); !wanted || err != nil {
 					return err
 				}

@@ -51,9 +51,13 @@ func (s *Store) ForgottenLines(project string) (map[string]bool, error) {
 
 func (s *Store) forgottenLines(project string) (forgottenLines, error) {
 	stones, err := s.lineTombstones(project)
+	return newForgottenLines(stones), err
+}
+
+func newForgottenLines(stones []Tombstone) forgottenLines {
 	stones = inForce(stones)
 	all := newLineSet(stones)
-	return forgottenLines{all, newLineSet(slices.DeleteFunc(stones, func(t Tombstone) bool { return t.Untrusted }))}, err
+	return forgottenLines{all, newLineSet(slices.DeleteFunc(stones, func(t Tombstone) bool { return t.Untrusted }))}
 }
 
 // without returns a checkpoint without the forgotten lines, and whether it had any. The given one is

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"errors"
+
+	"ckpt/internal/brief"
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/session"
+	"ckpt/internal/store"
+)
+
+// The store erases what is forgotten from all but the sessions' folded states, which it cannot read.
+
+// retraction is what is to leave one session's state: some lines, and all that came from some givers.
+type retraction struct {
+	lines  []string
+	givers checkpoint.Givers
+}
+
+// retractForgotten takes out of the project's sessions all that its tombstones name.
+func (e *Engine) retractForgotten(db *store.Store) error {
+	lines, linesErr := db.ForgottenLines(e.Place.Project)
+	stones, err := db.Tombstones(e.Place.Project)
+	if err = errors.Join(linesErr, err); err != nil {
+		return err
+	}
+	givers := store.ForgottenGivers(stones)
+	err = e.retractInEachSession(db, func(row store.Session) (r retraction) {
+		var state session.State
+		if state.UnmarshalBinary(row.State) != nil {
+			// An earlier version's state is not used again, and goes when the session is next loaded.
+			return r
+		}
+		if len(lines) > 0 {
+			for _, item := range brief.Distill(&state, row.Tree, e.Config.Layers) {
+				if lines[item.ID()] {
+					r.lines = append(r.lines, item.Text)
+				}
+			}
+		}
+		if l, _ := readLedger(row); state.Disinherit(givers) || l.Check != nil && givers.Has(l.Check.Giver) {
+			r.givers = givers
+		}
+		return r
+	})
+	// Compacting also empties the log, which holds the old states.
+	return errors.Join(err, db.Compact())
+}
+
+// retractInEachSession asks of each session of the project, with its state, what is to leave it.
+func (e *Engine) retractInEachSession(db *store.Store, ask func(store.Session) retraction) error {
+	rows, err := db.Sessions(store.SessionFilter{Project: e.Place.Project})
+	for _, listed := range rows {
+		row, loadErr := db.Session(listed.ID)
+		if loadErr != nil {
+			continue
+		}
+		if r := ask(row); r.lines != nil || r.givers != nil {
+			err = errors.Join(err, e.retract(row, r))
+		}
+	}
+	return err
+}
+
+// retract is by itself no reason for a new checkpoint.
+func (e *Engine) retract(row store.Session, r retraction) error {
+	_, err := e.update(row.ID, row.Agent, func(t *tracked) error {
+		if t.ledger.Restores.Pending.Context = ""; r.lines != nil {
+			t.ledger.Closing = nil
+		}
+		if check := t.ledger.Check; check != nil && r.givers.Has(check.Giver) {
+			t.ledger.Check = nil
+		}
+		return e.withoutWork(t, func() {
+			t.state.Disinherit(r.givers)
+			t.apply(session.Event{Kind: session.Written, At: e.Now(), Forgotten: r.lines})
+		})
+	})
+	return err
+}

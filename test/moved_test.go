@@ -1,0 +1,69 @@
+package test
+
+import (
+	"os"
+	"testing"
+
+	"ckpt/internal/synth"
+	"ckpt/internal/testbed"
+)
+
+func (u storeUser) moveTo(dir string) storeUser {
+	u.T.Helper()
+	u.ok(os.Rename(u.Project, dir))
+	return storeUser{u.In(dir)}
+}
+
+func TestAMovedRepositoryKeepsItsMemory(t *testing.T) {
+	plainAndEncrypted(t, func(t *testing.T, u storeUser) {
+		u.Git("commit", "--quiet", "--allow-empty", "-m", "first")
+		first := testbed.JSON[struct{ ID string }](u.Home, "save", "--decision", queueLine).ID
+		u.Ckpt("forget", "--line", "walrus")
+		for range 25 { // more than a hook takes along
+			u.Ckpt("save", "--route", "side")
+		}
+		s := u.worked()
+		u.Ckpt("recall", "invoice")
+		u.ok(os.Remove(s.Path))
+
+		moved := u.moveTo(u.Project + " moved")
+		moved.wantWork(moved.restored())
+		testbed.Has(t, moved.Ckpt("recall", "invoice cents"), "prompt in claude session", "Amounts are always in cents")
+		moved.Ckpt("import", moved.Write("notes.md", "## Decisions\n- "+queueLine+"\n- Keep the giraffe table\n"))
+		testbed.Lacks(t, moved.Ckpt("show"), "walrus")
+		moved.Ckpt("forget", first)
+		testbed.Lacks(t, moved.Git("for-each-ref", "refs/ckpt"), first)
+		if got := len(moved.Checkpoints("--route", "side", "--limit", "100")); got != 25 {
+			t.Errorf("%d of 25 checkpoints came along", got)
+		}
+		testbed.Lacks(t, moved.Try("doctor").Stdout+moved.Failures(), "damaged")
+
+		u.ok(os.Mkdir(u.Project, 0o700))
+		u.Git("init", "--quiet")
+		testbed.Lacks(t, u.restored()+u.Ckpt("recall", "invoice cents"), "nvoice", "cents")
+	})
+}
+
+func TestAMoveJoinsWhatTheNewPathHad(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	u.worked()
+	before := u.In(t.TempDir())
+	before.Session("codex").Turn("Rewrite the login page.", "Done.", synth.Run("make svelte", "", 0))
+	u.Ckpt("recall", "invoice")
+	before.Ckpt("recall", "Svelte")
+	u.ok(os.Remove(before.Project))
+	testbed.Has(t, u.moveTo(before.Project).Ckpt("recall", "invoice Svelte"), "prompt in claude session", "command in codex session")
+}
+
+func TestACopyOfARepositoryTakesNothingFromIt(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	u.Ckpt("remember", "--critical", "Amounts are always in cents")
+	copied := storeUser{u.In(t.TempDir())}
+	u.ok(os.CopyFS(copied.Project, os.DirFS(u.Project)))
+	testbed.Lacks(t, copied.Ckpt("recall", "recent"), "cents")
+	moved := u.moveTo(u.Project + " moved")
+	testbed.Lacks(t, copied.restored(), "cents")
+	testbed.Has(t, moved.restored(), "cents")
+}
