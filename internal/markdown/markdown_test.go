@@ -60,11 +60,11 @@ func TestCells(t *testing.T) {
 
 func TestCellTextReadsBack(t *testing.T) {
 	texts := []string{"a lone ` tick", "`a | b` and `", `C:\`, "`C:\\`", "plain"}
-	row := "|"
+	var cells, got []string
 	for _, text := range texts {
-		row += " " + markdown.CellText(text) + " |"
+		cells = append(cells, markdown.CellText(text))
 	}
-	var got []string
+	row := "| " + strings.Join(cells, " | ") + " |"
 	for _, cell := range markdown.Cells(row) {
 		got = append(got, cell.Text)
 	}
