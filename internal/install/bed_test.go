@@ -15,6 +15,7 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/install"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 // bed is a scratch user. Its programs only print their arguments.
@@ -41,22 +42,15 @@ func newBed(t *testing.T, agents ...string) *bed {
 func (b *bed) moveBin(dir string) {
 	b.Bin = b.Path(dir)
 	for _, name := range []string{"ckpt", "ckpt-hook", "ckpt.exe", "ckpt-hook.exe"} {
-		b.check(os.Chmod(b.Write(filepath.Join(dir, name), "#!/bin/sh\nprintf '%s\\n' \"$@\"\n"), 0o700))
-	}
-}
-
-func (b *bed) check(err error) {
-	b.T.Helper()
-	if err != nil {
-		b.T.Fatal(err)
+		expect.OK(b.T, os.Chmod(b.Write(filepath.Join(dir, name), "#!/bin/sh\nprintf '%s\\n' \"$@\"\n"), 0o700))
 	}
 }
 
 func (b *bed) apply(plan func(install.Options) (*install.Plan, error)) *install.Plan {
 	b.T.Helper()
 	p, err := plan(b.Options)
-	b.check(err)
-	b.check(p.Apply())
+	expect.OK(b.T, err)
+	expect.OK(b.T, p.Apply())
 	return p
 }
 
@@ -66,14 +60,14 @@ func (b *bed) uninstall()             { b.T.Helper(); b.apply(install.Uninstall)
 func (b *bed) json(file, path string) gjson.Result {
 	b.T.Helper()
 	plain, err := hujson.Standardize([]byte(b.Read(file)))
-	b.check(err)
+	expect.OK(b.T, err)
 	return gjson.GetBytes(plain, path)
 }
 
 // tree is every name in the home, with its mode and its content or target.
 func (b *bed) tree() map[string]string {
 	tree := map[string]string{}
-	b.check(filepath.Walk(b.Dir, func(path string, info fs.FileInfo, err error) error {
+	expect.OK(b.T, filepath.Walk(b.Dir, func(path string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"ckpt/internal/install"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 const (
@@ -69,7 +70,7 @@ func TestUninstallGivesBackTheOriginalHome(t *testing.T) {
 func TestAgentsComeAndGoInAnyOrder(t *testing.T) {
 	b := newBed(t)
 	b.Custom = true
-	b.check(os.Mkdir(b.Path(".codex"), 0o755))
+	expect.OK(b.T, os.Mkdir(b.Path(".codex"), 0o755))
 	original := b.tree()
 	for _, b.Agents = range [][]string{{"gemini"}, {"antigravity", "codex"}, {"gemini"}} {
 		b.install()
@@ -129,7 +130,7 @@ func TestUninstallKeepsWhatWasAddedSince(t *testing.T) {
 	b := newBed(t, "claude")
 	b.install()
 	b.Write(claudeSettings, strings.Replace(b.Read(claudeSettings), "{\n", "{\n  \"model\": \"opus\",\n", 1))
-	b.check(os.RemoveAll(b.Options.Store))
+	expect.OK(b.T, os.RemoveAll(b.Options.Store))
 	b.uninstall()
 	b.want(b.Read(claudeSettings), "{\n  \"model\": \"opus\"\n}\n")
 	left, _ := filepath.Glob(b.Path(".claude/skills/*"))
@@ -165,7 +166,7 @@ func TestAClientsWriteInBetweenUndoesTheInstall(t *testing.T) {
 	b := newBed(t, "claude", "gemini")
 	b.Write(claudeSettings, foreignHooks)
 	plan, err := install.Install(b.Options)
-	b.check(err)
+	expect.OK(b.T, err)
 	b.Write(geminiSettings, `{"theme":"dark"}`)
 	before := b.tree()
 	if err := plan.Apply(); err == nil || !strings.Contains(err.Error(), "changed while") {
@@ -176,10 +177,10 @@ func TestAClientsWriteInBetweenUndoesTheInstall(t *testing.T) {
 
 func TestLinksAndModesAreKept(t *testing.T) {
 	b := newBed(t, "claude", "codex")
-	b.check(os.Chmod(b.Write("dotfiles/claude/settings.json", foreignHooks), 0o640))
-	b.check(os.Symlink("dotfiles/claude", b.Path(".claude")))
+	expect.OK(b.T, os.Chmod(b.Write("dotfiles/claude/settings.json", foreignHooks), 0o640))
+	expect.OK(b.T, os.Symlink("dotfiles/claude", b.Path(".claude")))
 	b.Write(codexConfig, "")
-	b.check(os.Symlink("../dotfiles/not-yet.json", b.Path(codexHooks)))
+	expect.OK(b.T, os.Symlink("../dotfiles/not-yet.json", b.Path(codexHooks)))
 	before := b.tree()
 	b.install()
 	testbed.Has(t, b.tree()[b.Path("dotfiles/claude/settings.json")], "-rw-r-----", "--agent claude")
@@ -228,7 +229,7 @@ func TestAwkwardPathsSurviveTheShell(t *testing.T) {
 	b.uninstall()
 	b.unchangedSince(before)
 
-	b.check(os.RemoveAll(b.Bin))
+	expect.OK(b.T, os.RemoveAll(b.Bin))
 	b.want(b.Exec("", "sh", "-c", command).Code, 0)
 }
 
@@ -250,7 +251,7 @@ func TestAgentsAreFoundByFolderOrProgram(t *testing.T) {
 	b.want(len(b.install().Sites), 0)
 	b.env["CLAUDE_CONFIG_DIR"], b.env["CODEX_HOME"], b.env["PATH"] = b.Path("work/claude"), b.Path("work/codex"), b.Bin
 	b.Write("work/claude/history.jsonl", "")
-	b.check(os.Chmod(b.Write("bin/codex", ""), 0o700))
+	expect.OK(b.T, os.Chmod(b.Write("bin/codex", ""), 0o700))
 	b.want(len(b.install().Sites), 2)
 	for _, file := range []string{"claude/settings.json", "claude/.claude.json", "claude/skills/audit/SKILL.md", "codex/hooks.json", "codex/config.toml"} {
 		testbed.Has(t, b.Read("work/"+file), "ckpt")
@@ -270,7 +271,7 @@ func TestProjectScopeStaysInTheProject(t *testing.T) {
 	b.uninstall()
 	b.unchangedSince(before)
 
-	b.check(os.Symlink(b.Write("private.json", "{}"), b.Path("project/.mcp.json")))
+	expect.OK(b.T, os.Symlink(b.Write("private.json", "{}"), b.Path("project/.mcp.json")))
 	if _, err := install.Install(b.Options); err == nil || !strings.Contains(err.Error(), "link out of the project") {
 		t.Errorf("got %v", err)
 	}

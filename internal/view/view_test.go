@@ -69,6 +69,13 @@ compacts at 130k
 	}
 }
 
+func TestTableAlignsWideText(t *testing.T) {
+	got := terminal(12, false).Table([][]string{{"ID", "TASK"}, {"發票", "one\ntwo three"}})
+	if want := "ID    TASK\n發票  one t…\n"; got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 // awkward returns text of wide and combining characters, line breaks and control sequences.
 func awkward(r *rand.Rand) string {
 	pieces := []string{"word ", "發票", "👩‍💻", "e\u0301", "\n", "\t", "\r", "\x1b[2J", "\x1b]0;title\a", "\x1b]", "\u009b31m", "\u202e", "\xff", "<i>", `"`}
@@ -107,7 +114,10 @@ func TestAnyViewFitsAndHoldsNoStoredControls(t *testing.T) {
 			live.Latest = &saved
 		}
 		status := overview.Status{Sessions: []overview.Live{live}, Watcher: overview.Watcher{Running: true, Stalled: seed%3 == 0}}
-		draw := func(t Terminal) string { return t.Status(status) + t.Timeline(timeline) + t.StatusLine(live) }
+		rows := [][]string{{"A", "B"}, {awkward(r), awkward(r)}}
+		draw := func(t Terminal) string {
+			return t.Status(status) + t.Timeline(timeline) + t.StatusLine(live) + t.Table(rows)
+		}
 		plain := draw(terminal(width, false))
 		if redact.Printable(plain) != plain {
 			t.Fatalf("seed %d: %q", seed, plain)
