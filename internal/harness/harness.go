@@ -49,7 +49,8 @@ type Recorded struct {
 
 // Decoder turns transcript lines into events.
 type Decoder interface {
-	// Decode emits the events of one whole line, which is valid only during the call.
+	// Decode emits the events of one whole line, which is valid only during the call. It marks
+	// those of a subagent, and leaves it to the caller which of them count.
 	Decode(line []byte, emit func(session.Event))
 	// Memo returns the bounded JSON that a later decoder needs to go on from here.
 	Memo() []byte

@@ -21,7 +21,7 @@ var pruneNow = time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)
 
 const pruneDay = 24 * time.Hour
 
-// saved describes a checkpoint of 100 bytes. Its session has 10 bytes of state and 50 of text.
+// savedAgo describes a checkpoint of 100 bytes. Its session has 10 bytes of state and 50 of text.
 type savedAgo struct {
 	session     string
 	age         time.Duration

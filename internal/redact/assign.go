@@ -123,12 +123,6 @@ func (s *scanner) quoted(kind nameKind, start int) bool {
 	return true
 }
 
-// line returns the rest of the line, up to maxLine bytes.
-func (s *scanner) line(start int) string {
-	line, _, _ := strings.Cut(s.text[start:min(len(s.text), start+maxLine)], "\n")
-	return line
-}
-
 // bareValue returns the unquoted value at start, or "" where a call, an index or a literal of code stands.
 // In a query or connection string the next field ends it.
 func (s *scanner) bareValue(start int, inQuery bool) string {

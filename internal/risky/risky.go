@@ -3,13 +3,10 @@
 package risky
 
 import (
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // A command past one of these limits is not read, and counts as risky.
@@ -95,94 +92,11 @@ func (s *scanner) resolve(path string) string {
 	return filepath.Join(s.dir, path)
 }
 
-func (s *scanner) script(text string) {
-	if len(text) > maxBytes || strings.Count(text, "(")+strings.Count(text, "{") > maxBrackets {
-		s.report(unreadable)
-		return
-	}
-	for _, dialect := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
-		if file, err := syntax.NewParser(syntax.Variant(dialect)).Parse(strings.NewReader(text), ""); err == nil {
-			s.walk(file)
-			return
-		}
-	}
-	// A shell runs the lines before a syntax error, and PowerShell has a grammar of its own.
-	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("\n;&|{}", r) }) {
-		s.run(strings.Fields(part))
-	}
-}
-
-func (s *scanner) walk(root syntax.Node) {
-	syntax.Walk(root, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Subshell:
-			s.subshell(node.Stmts)
-		case *syntax.CmdSubst:
-			s.subshell(node.Stmts)
-		case *syntax.ProcSubst:
-			s.subshell(node.Stmts)
-		case *syntax.Stmt:
-			return s.statement(node)
-		case *syntax.DeclClause:
-			s.assign(node.Args)
-			return true
-		default:
-			return true
-		}
+// spent counts one step of work, and reports whether there have been too many.
+func (s *scanner) spent() bool {
+	if s.commands++; s.commands <= maxCommands && s.nesting <= maxNesting && s.expanded <= maxExpanded {
 		return false
-	})
-}
-
-func (s *scanner) isolated(do func()) {
-	outer := s.scope
-	s.variables = maps.Clone(s.variables)
-	do()
-	s.scope = outer
-}
-
-func (s *scanner) subshell(statements []*syntax.Stmt) {
-	s.isolated(func() {
-		for _, statement := range statements {
-			s.walk(statement)
-		}
-	})
-}
-
-// statement judges a simple command or a pipe. It reports whether its parts are still to be walked.
-func (s *scanner) statement(statement *syntax.Stmt) bool {
-	switch command := statement.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		if !isPipe(command) {
-			return true
-		}
-		s.isolated(func() { s.walk(command.X) })
-		s.isolated(func() {
-			s.input = s.output(command.X)
-			s.walk(command.Y)
-		})
-	case *syntax.CallExpr:
-		s.walk(command)
-		for _, redirect := range statement.Redirs {
-			s.walk(redirect)
-		}
-		s.call(command, statement.Redirs)
-	default:
-		return true
 	}
-	return false
-}
-
-func isPipe(command *syntax.BinaryCmd) bool {
-	return command.Op == syntax.Pipe || command.Op == syntax.PipeAll
-}
-
-func (s *scanner) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
-	if len(call.Args) == 0 {
-		s.assign(call.Assigns)
-		return
-	}
-	outer := s.input
-	s.input += s.redirected(redirects)
-	s.run(s.fields(call.Args))
-	s.input = outer
+	s.report(unreadable)
+	return true
 }

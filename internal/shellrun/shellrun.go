@@ -59,7 +59,8 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 // Parse reads a command line. One that is not in the shell's language is read as plain words.
 func Parse(command string) Script {
 	s := Script{source: command}
-	if onlyLooks(command) {
+	// This spares the parser most commands.
+	if runsOnly(command, func(program, _ string) bool { return isLookup(program) }) {
 		return s
 	}
 	if len(command) <= maxScriptBytes && strings.ContainsAny(command, "|&;<>\n('\"") {
@@ -73,30 +74,6 @@ func Parse(command string) Script {
 	line, _, _ := strings.Cut(command[:min(len(command), maxScriptBytes)], "\n")
 	s.add(strings.Fields(line))
 	return s
-}
-
-// onlyLooks spares the parser most commands: those in which only lookups start a step. It errs towards no.
-func onlyLooks(command string) bool {
-	var quote byte
-	starts := true
-	for i := range len(command) {
-		switch c := command[i]; {
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '\'' || c == '"':
-			quote = c
-		case c == '|' || c == ';' || c == '\n' || c == '(' || c == '&' && !strings.HasSuffix(command[:i], ">"):
-			starts = true
-		case starts && c != ' ':
-			program, _, _ := strings.Cut(command[i:min(len(command), i+len("command "))], " ")
-			if starts = false; !isLookup(program) {
-				return false
-			}
-		}
-	}
-	return quote == 0
 }
 
 func (s *Script) visit(node syntax.Node) bool {

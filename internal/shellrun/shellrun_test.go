@@ -22,6 +22,7 @@ func TestParse(t *testing.T) {
 		"./scripts/run_tests.sh":                          "test:./scripts/run_tests.sh",
 		"cargo clippy; cargo build":                       "lint:cargo clippy build:cargo build",
 		"pip install pytest":                              "other:pip install pytest",
+		`echo \'; go test; echo \'`:                       "test:go test masked",
 		"rm -r build":                                     "other:rm -r build",
 		"git -C web commit -qm x && git push":             "commit:git commit push:git push",
 		"dotnet test @(unclosed":                          "test:dotnet test @(unclosed",
@@ -78,5 +79,24 @@ func TestGitOutput(t *testing.T) {
 	branch := shellrun.Branch("git switch -c fix/tax", "Switched to a new branch 'fix/tax'")
 	if got := fmt.Sprint(id, "|", subject, "|", branch, "|", shellrun.Branch("cat log", "Switched to branch 'x'")); got != "0a1b2c3|First [draft]|fix/tax|" {
 		t.Error(got)
+	}
+}
+
+func TestOnlyShows(t *testing.T) {
+	for command, want := range map[string]bool{
+		`sed -n '1,80p' a.go`:                 true,
+		`cd x && rg -n "a|b; make" 2>&1 | wc`: true,
+		"git diff\ncat a":                     true,
+		`cat a && go test`:                    false,
+		`go test | grep FAIL`:                 false,
+		`cat "$(make)"`:                       false,
+		`grep FAIL test.log`:                  false,
+		`git status`:                          false,
+		`cat a\; & make`:                      false,
+		"cat <<E\nfind what's left\nE\nmake":  false,
+	} {
+		if got := shellrun.OnlyShows(command); got != want {
+			t.Errorf("OnlyShows(%q) = %t", command, got)
+		}
 	}
 }

@@ -4,11 +4,10 @@ package synth
 
 import (
 	"bytes"
-	"crypto/rand"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -61,10 +60,8 @@ type dialect interface {
 // New returns a session of the agent in the project dir, with a random id. Its transcript goes where
 // the client would put it for a user with this home. It panics on an agent that is not in Agents.
 func New(agent, home, dir string) *Session {
-	var random [8]byte
-	rand.Read(random[:])
 	s := &Session{Agent: agent, Dir: dir, At: time.Now().UTC(), tokens: 15_000}
-	s.ID = fmt.Sprintf("%08x-0000-7000-8000-%012x", binary.BigEndian.Uint32(random[:]), binary.BigEndian.Uint64(random[:])<<16>>16)
+	s.ID = fmt.Sprintf("%08x-0000-7000-8000-%012x", rand.Uint32(), rand.Uint64N(1<<48))
 	switch agent {
 	case "claude":
 		s.Model, s.dialect = "claude-opus-5-6", &claude{Session: s, parent: "null"}

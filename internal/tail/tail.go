@@ -88,7 +88,7 @@ func trim(line []byte) []byte {
 
 func (r *Reader) read() ([]byte, error) {
 	if r.lines == nil {
-		r.lines = bufio.NewReaderSize(r.source.rest, r.bufferSize())
+		r.lines = bufio.NewReaderSize(r.source.rest, r.atMostUnread(64<<10))
 	}
 	line, err := r.lines.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
@@ -102,20 +102,19 @@ func (r *Reader) read() ([]byte, error) {
 	return line, nil
 }
 
-// bufferSize is small when little is new, as it is on most calls of a hook.
-func (r *Reader) bufferSize() int {
-	const largest = 64 << 10
+// atMostUnread keeps a buffer small when little is new, as it is on most calls of a hook.
+func (r *Reader) atMostUnread(size int64) int {
 	if r.source.compressed() {
-		return largest
+		return int(size)
 	}
-	return int(min(r.Unread()+1, largest))
+	return int(min(r.Unread()+1, size))
 }
 
 // readLong gathers a line that does not fit the buffer, and elides it if it passes MaxLine.
 func (r *Reader) readLong(piece []byte) ([]byte, error) {
 	var short *elider
 	// Memory that is never written costs nothing, while growing leaves a copy behind at each step.
-	r.long = slices.Grow(r.long[:0], MaxLine)
+	r.long = slices.Grow(r.long[:0], r.atMostUnread(MaxLine))
 	ahead := r.ahead
 	for err := bufio.ErrBufferFull; ; piece, err = r.lines.ReadSlice('\n') {
 		ahead.advance(piece)

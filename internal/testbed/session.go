@@ -1,23 +1,12 @@
 package testbed
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/json"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
-	"ckpt/config"
-	"ckpt/internal/checkpoint"
-	"ckpt/internal/errlog"
 	"ckpt/internal/harness"
 	"ckpt/internal/synth"
-	"ckpt/internal/watchdog"
 )
 
 // Session plays a client: it writes a transcript and calls the real hook.
@@ -78,65 +67,6 @@ func (s *Session) Compact() string {
 // End delivers a SessionEnd.
 func (s *Session) End(cause harness.Cause) { s.Hook(s.OnEnd(cause)) }
 
-// Paths returns the scratch user's folders.
-func (h *Home) Paths() config.Paths {
-	h.T.Helper()
-	paths, err := config.Locate("", "", h.Env)
-	if err != nil {
-		h.T.Fatal(err)
-	}
-	return paths
-}
-
-// JSON runs ckpt with --json and decodes its output.
-func JSON[T any](h *Home, args ...string) T {
-	h.T.Helper()
-	var value T
-	if err := json.Unmarshal([]byte(h.Ckpt(append(args, "--json")...)), &value); err != nil {
-		h.T.Fatalf("ckpt %q: %v", args, err)
-	}
-	return value
-}
-
-// Checkpoints lists the project's checkpoints, newest first.
-func (h *Home) Checkpoints(flags ...string) []checkpoint.Meta {
-	h.T.Helper()
-	return JSON[[]checkpoint.Meta](h, append([]string{"list"}, flags...)...)
-}
-
-// Failures returns all that the hook and the watcher have logged.
-func (h *Home) Failures() string {
-	var text bytes.Buffer
-	for _, entry := range errlog.Since(h.Paths().Logs(), time.Time{}) {
-		text.WriteString(entry.Message + "\n")
-	}
-	return text.String()
-}
-
-// Watch runs the watcher until the test ends. The channel is closed when it has exited.
-func (h *Home) Watch() <-chan struct{} {
-	h.T.Helper()
-	cmd := h.Command(Binary("ckpt-watch"))
-	cmd.Stderr = os.Stderr
-	if err := cmd.Start(); err != nil {
-		h.T.Fatal(err)
-	}
-	exited := make(chan struct{})
-	go func() {
-		defer close(exited)
-		_ = cmd.Wait()
-	}()
-	h.T.Cleanup(func() {
-		if _, err := watchdog.Stop(h.Paths()); err != nil {
-			h.T.Error(err)
-			_ = cmd.Process.Kill()
-		}
-		<-exited
-	})
-	Eventually(h.T, "the watcher runs", func() bool { return watchdog.Look(h.Paths()).PID == cmd.Process.Pid })
-	return exited
-}
-
 // ForEachAgent runs a test for every client at once, each in a home of its own.
 func ForEachAgent(t *testing.T, test func(t *testing.T, h *Home, agent string)) {
 	t.Parallel()
@@ -146,27 +76,4 @@ func ForEachAgent(t *testing.T, test func(t *testing.T, h *Home, agent string)) 
 			test(t, NewHome(t), agent)
 		})
 	}
-}
-
-// StoreBytes returns the content of every file of the store, with compressed blobs expanded.
-func (h *Home) StoreBytes() string {
-	h.T.Helper()
-	var all bytes.Buffer
-	err := filepath.WalkDir(h.Paths().Store, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || entry.Name() == "config.yaml" {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		all.Write(data)
-		if start := bytes.Index(data, []byte("\x1f\x8b\x08")); start >= 0 {
-			if blob, err := gzip.NewReader(bytes.NewReader(data[start:])); err == nil {
-				_, _ = all.ReadFrom(blob) // A database may hold these bytes by chance.
-			}
-		}
-		return err
-	})
-	if err != nil {
-		h.T.Fatal(err)
-	}
-	return all.String()
 }

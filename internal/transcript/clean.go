@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,13 +27,7 @@ type cleaner func(string) string
 // event drops ckpt's own output, redacts, and only then shortens. The result shares no memory
 // with the line that it came from.
 func (c cleaner) event(event session.Event) session.Event {
-	event.Text = record.WithoutOwn(event.Text)
-	if event.Kind == session.Command && printsMemory(event.Subject) {
-		event.Text = ""
-	}
-	if event.Kind == session.Prompt {
-		event.Text = withoutSkillCall(event.Text)
-	}
+	event.Text = foreignText(event)
 	event.Tasks = slices.Clone(event.Tasks)
 	rewrite(&event, c.text)
 	event.Subject = shorten(event.Subject, subjectEnds)
@@ -58,38 +51,6 @@ func rewrite(event *session.Event, with func(string) string) {
 	for i := range event.Tasks {
 		each(&event.Tasks[i].ID, &event.Tasks[i].Title)
 	}
-}
-
-// withoutSkillCall drops a first line that calls one of ckpt's skills, which is no request for work.
-func withoutSkillCall(prompt string) string {
-	if !strings.HasPrefix(prompt, "/") && !strings.HasPrefix(prompt, "$") {
-		return prompt
-	}
-	call, rest, _ := strings.Cut(prompt[1:], "\n")
-	name, _, _ := strings.Cut(strings.TrimSpace(call), " ")
-	switch strings.TrimPrefix(name, "ckpt:") {
-	case "audit", "checkpoint", "recall", "remember", "whats-next":
-		return strings.TrimSpace(rest)
-	}
-	return prompt
-}
-
-// printsMemory reports whether a shell command has ckpt print what it has stored.
-func printsMemory(command string) bool {
-	if !strings.Contains(command, "ckpt") {
-		return false
-	}
-	afterProgram := false
-	for word := range strings.FieldsSeq(command) {
-		switch word = strings.Trim(word, `'";()`); word {
-		case "show", "recall", "load", "brief", "export", "list", "timeline", "task":
-			if afterProgram {
-				return true
-			}
-		}
-		afterProgram = strings.TrimSuffix(path.Base(word), ".exe") == "ckpt"
-	}
-	return false
 }
 
 // text redacts. Where a very long string has lost its middle, a secret may have lost the part by

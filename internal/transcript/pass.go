@@ -115,7 +115,11 @@ func (p *pass) position(packedSize int) Position {
 }
 
 func (p *pass) run(deliver func(session.Event)) error {
-	p.deliver = func(event session.Event) { deliver(p.clean.event(event)) }
+	p.deliver = func(event session.Event) {
+		if !event.Subagent || keepOfSubagent(&event) {
+			deliver(p.clean.event(event))
+		}
+	}
 	for _, s := range p.chain {
 		if err := p.readOwn(s); err != nil {
 			return err

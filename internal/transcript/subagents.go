@@ -10,6 +10,8 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
 	"ckpt/internal/tail"
+
+	"ckpt/internal/session"
 )
 
 // quietAfter is how long before the session's latest change a subagent counts as finished. It is
@@ -135,4 +137,11 @@ func timeOf(line []byte, otherwise time.Time) time.Time {
 		return at
 	}
 	return otherwise
+}
+
+// keepOfSubagent reports whether a subagent's event belongs to its parent's session. Its work and the
+// tokens that it spends do; its conversation and the size of its context are its own.
+func keepOfSubagent(event *session.Event) bool {
+	event.Tokens, event.Window = 0, 0
+	return event.Kind == session.Edit || event.Kind == session.Command || event.Kind == session.Usage
 }

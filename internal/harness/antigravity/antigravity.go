@@ -24,7 +24,7 @@ func (Agent) SessionVariable() string { return "" }
 // A payload does not name its event, and leaves out a number that is zero.
 func (Agent) Signal(payload []byte, _ harness.Getenv) (harness.Signal, error) {
 	if !gjson.ValidBytes(payload) {
-		return harness.Signal{}, errors.New("the payload is not valid JSON")
+		return harness.Signal{}, errors.New("read hook payload: it is not valid JSON; run ckpt-hook only as an agent's hook")
 	}
 	fields := gjson.ParseBytes(payload)
 	dir := fields.Get("workspacePaths.0").Str
@@ -46,7 +46,9 @@ func (Agent) Encode(_ harness.Signal, reply harness.Reply) []byte {
 	type step struct {
 		UserMessage string `json:"userMessage"`
 	}
-	out, _ := json.Marshal(map[string][]step{"injectSteps": {{reply.Context}}})
+	out, _ := json.Marshal(struct {
+		Steps []step `json:"injectSteps"`
+	}{[]step{{reply.Context}}})
 	return out
 }
 

@@ -87,9 +87,6 @@ func (d *decoder) usage(messageID string, usage record.Value) {
 	if spent <= counted.Spent {
 		return
 	}
-	if d.delegated() {
-		context = 0
-	}
 	d.emit(session.Event{Kind: session.Usage, Tokens: context, Spent: spent - counted.Spent})
 }
 

@@ -82,9 +82,7 @@ func (d *decoder) delegated() bool { return d.subagent || d.row.sidechain }
 
 func (d *decoder) emit(event session.Event) {
 	event.At, event.Subagent = d.row.timestamp.Time(), d.delegated()
-	if !event.Subagent || record.ReportedOfSubagent(event.Kind) {
-		d.sink(event)
-	}
+	d.sink(event)
 }
 
 // settings reports what has changed. Dir is where the session began, since cwd follows the agent's cd.

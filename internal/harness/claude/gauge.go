@@ -18,7 +18,7 @@ func (a Agent) Gauge(payload []byte, getenv harness.Getenv) harness.Gauge {
 		Dir:     cmp.Or(fields.Get("workspace.project_dir").Text(), fields.Member("cwd").Text()),
 	}
 	gauge.Tokens, _ = sumTokens(usage)
-	window := max(context.Member("context_window_size").Int(), 0)
+	window := context.Member("context_window_size").Int()
 	gauge.CompactsAt = a.CompactsAt(fields.Get("model.id").Text(), window, false, getenv)
 
 	// The client's percentage is of the window that it compacts in, which its settings can change

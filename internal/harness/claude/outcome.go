@@ -110,9 +110,7 @@ func rejectionReason(output string) string {
 
 // neverRan recognises a command that the client, a hook or a permission rule refused.
 func neverRan(output string) bool {
-	return strings.HasPrefix(output, "<tool_use_error>") || strings.HasPrefix(output, "PreToolUse:") ||
-		strings.HasPrefix(output, "Permission to use ") || strings.HasPrefix(output, "Permission for this ") ||
-		strings.HasPrefix(output, "This command requires approval")
+	return record.StartsWithAny(output, "<tool_use_error>", "PreToolUse:", "Permission to use ", "Permission for this ", "This command requires approval")
 }
 
 func withoutExitCode(output string) string {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness/record"
 	"ckpt/internal/session"
@@ -41,7 +39,7 @@ func (d *decoder) toolUse(block record.Value) {
 	case "TaskCreate":
 		c.Subject = own("subject")
 	case "TaskUpdate":
-		id := strings.Clone(gjson.Get(string(input), "taskId").String())
+		id := strings.Clone(input.Member("taskId").Label())
 		c.Tasks = []checkpoint.Task{{ID: id, Title: own("subject"), Status: record.Status(input.Member("status").Text())}}
 	case "TodoWrite":
 		c.Tasks = record.Tasks(record.Value(strings.Clone(string(input.Member("todos")))), "content")
@@ -123,7 +121,7 @@ func (d *decoder) success(c call, output record.Value) {
 func createdTaskID(result, output record.Value) string {
 	_, rest, _ := strings.Cut(output.Texts(), "#")
 	announced, _, _ := strings.Cut(rest, " ")
-	return cmp.Or(gjson.Get(string(result), "task.id").String(), announced)
+	return cmp.Or(result.Get("task.id").Label(), announced)
 }
 
 func (d *decoder) answers(result record.Value) {
@@ -131,7 +129,7 @@ func (d *decoder) answers(result record.Value) {
 		notes := result.Member("annotations").Member(question).Member("notes").Text()
 		d.emit(session.Event{
 			Kind:    session.Answer,
-			Subject: record.Value(`"` + question + `"`).Text(),
+			Subject: record.Key(question),
 			Text:    strings.TrimSpace(answer.Text() + "\n" + notes),
 		})
 	}

@@ -26,13 +26,6 @@ var machineOpenings = []string{
 	"Unknown skill:",
 }
 
-// anchor is a point that the user can rewind to: the parent of something that they sent.
-type anchor struct {
-	Parent record.ID `json:"p"`
-	// Prompts is how many prompts came before.
-	Prompts int `json:"n"`
-}
-
 // slash is a command that the user typed. Only the next rows tell whether it starts work.
 type slash struct {
 	Text string `json:"text,omitempty"`
@@ -85,8 +78,7 @@ func isHuman(origin record.Value) bool {
 }
 
 func isMachineText(text string) bool {
-	return text == "Tool loaded." ||
-		slices.ContainsFunc(machineOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) })
+	return text == "Tool loaded." || record.StartsWithAny(text, machineOpenings...)
 }
 
 // sent handles what the user sent at the start of a turn.
@@ -133,26 +125,6 @@ func splitPlan(text string) (request, plan string) {
 	plan = strings.TrimSpace(plan)
 	title, _, _ := strings.Cut(plan, "\n")
 	return strings.TrimSpace(opening + " " + strings.TrimLeft(title, "# ") + "\n" + strings.TrimSpace(feedback)), plan
-}
-
-// detectRewind notices that this row hangs off the same parent as an earlier one that the user sent,
-// which is the only trace that a rewind leaves. Tool results never get here: parallel ones branch too.
-func (d *decoder) detectRewind() {
-	const maxAnchors = 128
-	if d.row.parent == "" {
-		return
-	}
-	parent := record.Hash(string(d.row.parent))
-	if !d.row.parent.Present() {
-		parent = record.Hash(d.Session)
-	}
-	if i := slices.IndexFunc(d.Anchors, func(a anchor) bool { return a.Parent == parent }); i >= 0 {
-		if turns := d.Prompts - d.Anchors[i].Prompts; turns > 0 {
-			d.emit(session.Event{Kind: session.Rewind, Turns: turns})
-		}
-		d.Prompts, d.Anchors = d.Anchors[i].Prompts, d.Anchors[:i]
-	}
-	d.Anchors = record.Push(d.Anchors, anchor{Parent: parent, Prompts: d.Prompts}, maxAnchors)
 }
 
 // shellOutput completes a command that the user ran with "!". Its exit status is not recorded.

@@ -96,9 +96,7 @@ func (d *decoder) Decode(line []byte, emit func(session.Event)) {
 
 func (d *decoder) emit(event session.Event) {
 	event.At, event.Subagent = d.row.Member("timestamp").Time(), d.subagent
-	if !event.Subagent || record.ReportedOfSubagent(event.Kind) {
-		d.sink(event)
-	}
+	d.sink(event)
 }
 
 // inherits reports whether a line of a subagent's file repeats its parent's history. Without
@@ -235,12 +233,9 @@ func (d *decoder) usage(info record.Value) {
 	if context == 0 || total == d.Total && context == d.Context {
 		return
 	}
-	event := session.Event{Kind: session.Usage}
+	event := session.Event{Kind: session.Usage, Tokens: context, Window: window}
 	if total != d.Total {
 		event.Spent = context
-	}
-	if !d.subagent {
-		event.Tokens, event.Window = context, window
 	}
 	d.Total, d.Context = total, context
 	d.emit(event)

@@ -6,6 +6,8 @@ import (
 
 	"ckpt/internal/harness/record"
 	"ckpt/internal/session"
+
+	"ckpt/internal/shellrun"
 )
 
 // result is what a tool's output says of the process behind it.
@@ -59,8 +61,7 @@ func unframedResult(output string) result {
 	switch {
 	case strings.HasPrefix(output, "aborted"):
 		return result{outcome: session.Interrupted}
-	case strings.HasPrefix(output, "failed in sandbox"), strings.HasPrefix(output, "execution error"),
-		strings.HasPrefix(output, "exec_command failed"):
+	case record.StartsWithAny(output, "failed in sandbox", "execution error", "exec_command failed"):
 		return result{outcome: session.Failed, text: output}
 	case strings.HasPrefix(output, "Success."):
 		return result{outcome: session.Succeeded, text: output}
@@ -87,7 +88,7 @@ func (d *decoder) output(c call, item record.Value) {
 // neededOutput stops after the header where that shows that the rest will not be used.
 func neededOutput(c call, output record.Value) string {
 	const usualHeader = 512
-	if len(c.Commands) == 1 && record.OnlyShows(c.Commands[0]) {
+	if len(c.Commands) == 1 && shellrun.OnlyShows(c.Commands[0]) {
 		if opening := output.Opening(usualHeader); readResult(opening).outcome == session.Succeeded {
 			return opening
 		}

@@ -83,9 +83,7 @@ func (d *decoder) Decode(line []byte, emit func(session.Event)) {
 
 func (d *decoder) emit(event session.Event) {
 	event.At, event.Subagent = d.at, d.source.Subagent
-	if !event.Subagent || record.ReportedOfSubagent(event.Kind) {
-		d.sink(event)
-	}
+	d.sink(event)
 }
 
 // documentLine gathers the messages of an older release's transcript: one JSON document, indented by two.
@@ -130,7 +128,7 @@ func (d *decoder) operation(row record.Value) {
 		case "projectHash":
 			m.kind = "header"
 		default:
-			d.command(key, value)
+			d.directive(key, value)
 		}
 	}
 	switch m.kind {
@@ -152,7 +150,8 @@ func (d *decoder) header() {
 	}
 }
 
-func (d *decoder) command(name string, argument record.Value) {
+// directive decodes a member such as $set, by which the client changes what it has logged.
+func (d *decoder) directive(name string, argument record.Value) {
 	switch name {
 	case "$set":
 		switch {

@@ -72,8 +72,7 @@ func typed(parts []string) string {
 		}
 	}
 	return record.Typed(slices.DeleteFunc(parts, func(text string) bool {
-		return text == "Please continue." ||
-			slices.ContainsFunc(machineOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) })
+		return text == "Please continue." || record.StartsWithAny(text, machineOpenings...)
 	}), wrappers)
 }
 

@@ -53,25 +53,6 @@ func FuzzValue(f *testing.F) {
 	})
 }
 
-func TestOnlyShows(t *testing.T) {
-	t.Parallel()
-	for command, want := range map[string]bool{
-		`sed -n '1,80p' a.go`:                 true,
-		`cd x && rg -n "a|b; make" 2>&1 | wc`: true,
-		"git diff\ncat a":                     true,
-		`cat a && go test`:                    false,
-		`go test | grep FAIL`:                 false,
-		`cat "$(make)"`:                       false,
-		`grep FAIL test.log`:                  false,
-		`git status`:                          false,
-		`cat a\; & make`:                      false,
-	} {
-		if got := record.OnlyShows(command); got != want {
-			t.Errorf("OnlyShows(%q) = %t", command, got)
-		}
-	}
-}
-
 func TestPatchChanges(t *testing.T) {
 	t.Parallel()
 	const patch = "*** Begin Patch\r\n*** Update File: a b.go\r\n*** Move to: ../c.go\r\n+*** Add File: no\r\n*** Add File: /abs/d\r\n*** End Patch"

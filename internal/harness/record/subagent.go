@@ -2,14 +2,7 @@ package record
 
 import (
 	"strings"
-
-	"ckpt/internal/session"
 )
-
-// ReportedOfSubagent reports whether a subagent's event of this kind belongs to its parent's session.
-func ReportedOfSubagent(kind session.Kind) bool {
-	return kind == session.Edit || kind == session.Command || kind == session.Usage
-}
 
 // Spawns makes the decoder that embeds it a harness.Spawner.
 type Spawns struct{ keys []string }

@@ -14,8 +14,9 @@ import (
 
 // Value is the JSON text of one value. The empty Value is an absent one.
 //
-// Members and Elements exist because gjson's own iteration unescapes every string that it passes
-// and walks it byte by byte, while most of a transcript is long strings that no event uses.
+// gjson finds paths and decodes Unicode escapes. Walking a line is done here: gjson's ForEach reads
+// every string that it passes byte by byte and unescapes it, and most of a transcript is long strings
+// that no event uses. On real sessions that makes a whole brief take about twice as long.
 type Value string
 
 // Line views a transcript line as a Value without copying it. The Value, and all that is taken
@@ -62,6 +63,12 @@ func (v Value) Text() string {
 	}
 	return unescape(string(v[1 : len(v)-1]))
 }
+
+// Key returns the content of a key that Members gave.
+func Key(escaped string) string { return Value(`"` + escaped + `"`).Text() }
+
+// Label returns a string's content or a number's digits, for an identifier that may be either.
+func (v Value) Label() string { return gjson.Parse(string(v)).String() }
 
 // unescape handles the one-letter escapes, which are all that most text has. It copies the runs
 // between them whole, where gjson copies byte by byte.

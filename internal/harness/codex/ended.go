@@ -1,0 +1,80 @@
+package codex
+
+import (
+	"slices"
+	"strings"
+
+	"ckpt/internal/harness/record"
+	"ckpt/internal/session"
+)
+
+// claim settles who reports a call's work. It returns false if its output already has; otherwise
+// drop takes the work off the call, or off the running script if the id is that of an inner call.
+func (d *decoder) claim(callID string, drop func(*call)) bool {
+	id := record.Hash(callID)
+	if slices.Contains(d.Reported, id) {
+		return false
+	}
+	for i, c := range slices.Backward(d.Calls) {
+		if c.ID == id && c.Process != 0 {
+			d.Calls = slices.Delete(d.Calls, i, i+1)
+			break
+		}
+		if c.ID == id || c.Script {
+			drop(&d.Calls[i])
+			break
+		}
+	}
+	return true
+}
+
+// commandEnded decodes the typed record of a command.
+func (d *decoder) commandEnded(callID string, ended record.Value) {
+	if !d.claim(callID, func(c *call) { c.Commands = nil }) {
+		return
+	}
+	var command, output, exitCode, status record.Value
+	for key, value := range ended.Members() {
+		switch key {
+		case "command":
+			command = value
+		case "aggregated_output":
+			output = value
+		case "exit_code":
+			exitCode = value
+		case "status":
+			status = value
+		}
+	}
+	if status.Text() == "declined" {
+		d.emit(session.Event{Kind: session.Rejection, Subject: commandLine(command)})
+		return
+	}
+	d.emit(record.Command(commandLine(command), outcomeOf(string(exitCode)), output.Text))
+}
+
+// patchEnded decodes the typed record of a patch.
+func (d *decoder) patchEnded(callID string, ended record.Value) {
+	if !d.claim(callID, func(c *call) { c.Changes = nil }) {
+		return
+	}
+	var changes []record.Change
+	for path, change := range ended.Member("changes").Members() {
+		movedTo := change.Member("move_path").Text()
+		changes = append(changes, record.Change{
+			Path:    record.Resolve(d.Cwd, record.Key(path)),
+			Deleted: movedTo != "" || change.Member("type").Text() == "delete",
+		})
+		if movedTo != "" {
+			changes = append(changes, record.Change{Path: record.Resolve(d.Cwd, movedTo)})
+		}
+	}
+	// The client writes them from a hash map.
+	slices.SortStableFunc(changes, func(a, b record.Change) int { return strings.Compare(a.Path, b.Path) })
+	switch status := ended.Member("status").Text(); {
+	case status == "declined" && len(changes) > 0:
+		d.emit(session.Event{Kind: session.Rejection, Subject: "apply_patch " + changes[0].Path})
+	case status == "completed" || ended.Member("success").True():
+		d.edits(changes)
+	}
+}

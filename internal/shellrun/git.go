@@ -1,0 +1,78 @@
+package shellrun
+
+import (
+	"strings"
+)
+
+// Committed returns the id and subject that git printed for a new commit: "[main 1a2b3c4] Subject".
+func Committed(output string) (id, subject string) {
+	for line := range strings.Lines(output) {
+		head, rest, found := strings.Cut(strings.TrimSpace(line), "] ")
+		hash := head[strings.LastIndexByte(head, ' ')+1:]
+		if found && strings.HasPrefix(head, "[") && len(hash) >= 7 && strings.Trim(hash, "0123456789abcdef") == "" {
+			id, subject = hash, rest
+		}
+	}
+	return id, subject
+}
+
+// Message returns the first line of the message that a commit step gives with -m, or "".
+func (s Step) Message() string {
+	for i, word := range s.Words[:len(s.Words)-1] {
+		if word != "--message" && (!strings.HasPrefix(word, "-") || strings.HasPrefix(word, "--") || !strings.HasSuffix(word, "m")) {
+			continue
+		}
+		message := strings.Join(s.Words[i+1:], " ")
+		if strings.Contains(s.Words[i+1], "<<") {
+			_, message, _ = strings.Cut(message, "\n")
+		} else if quote := message[:1]; quote == `"` || quote == "'" {
+			message, _, _ = strings.Cut(message[1:], quote)
+		} else {
+			message = s.Words[i+1]
+		}
+		subject, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+		return subject
+	}
+	return ""
+}
+
+// Refused reports whether git's output says that a commit or push did not happen.
+func Refused(output string) bool {
+	for _, sign := range [...]string{"nothing to commit", "no changes added", "nothing added", "fatal:", "rejected]", "failed to push"} {
+		if strings.Contains(output, sign) {
+			return true
+		}
+	}
+	return false
+}
+
+// PullRequest returns the address that gh prints for a pull request that a step opened, or "".
+func (s Step) PullRequest(output string) string {
+	if len(s.Words) < 3 || s.Words[0] != "gh" || s.Words[1] != "pr" || s.Words[2] != "create" {
+		return ""
+	}
+	address := ""
+	for field := range strings.FieldsSeq(output) {
+		if strings.HasPrefix(field, "https://") && strings.Contains(field, "/pull/") && !strings.Contains(field, "/pull/new/") {
+			address = field
+		}
+	}
+	return address
+}
+
+// Branch returns the branch that git says it has switched to, or "".
+func Branch(command, output string) string {
+	const longestName = 200
+	if !strings.Contains(command, "git checkout") && !strings.Contains(command, "git switch") {
+		return ""
+	}
+	at := strings.LastIndex(output, "Switched to ")
+	if at < 0 {
+		return ""
+	}
+	_, quoted, _ := strings.Cut(output[at:min(len(output), at+longestName)], "'")
+	if name, _, closed := strings.Cut(quoted, "'"); closed {
+		return name
+	}
+	return ""
+}
