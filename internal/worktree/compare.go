@@ -100,7 +100,11 @@ func literally(paths []string) []string {
 }
 
 func (r *Repo) changes(ctx context.Context, from, to string, pathspecs []string) ([]Change, error) {
-	fields, err := r.list(ctx, "", append([]string{"diff-tree", "-r", "-z", "--no-renames", from, to, "--"}, pathspecs...)...)
+	return r.diffTree(ctx, append([]string{from, to, "--"}, pathspecs...)...)
+}
+
+func (r *Repo) diffTree(ctx context.Context, args ...string) ([]Change, error) {
+	fields, err := r.withoutIndex().list(ctx, "", append([]string{"diff-tree", "-r", "-z", "--no-renames"}, args...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,10 +1,7 @@
 package worktree
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -45,38 +42,43 @@ func (r *Repo) mayConvert(enabled map[string]bool, entries []entry, untracked []
 	})
 }
 
-// addConverted marks as changed the files whose bytes may differ from their object's. The answer
-// holds for as long as the index does, so it is remembered under the index's hash, a byte an entry.
+// addConverted marks as changed the files whose bytes may differ from their object's. It examines only
+// the entries that the index has gained or changed since the last snapshot.
 func (r *Repo) addConverted(ctx context.Context, index []byte, entries []entry, changed map[string]string) error {
-	memo := filepath.Join(filepath.Dir(r.scratch), fmt.Sprintf("%sconverted-%x", scratchPrefix, sha256.Sum256(index)))
-	if marks, _ := os.ReadFile(memo); len(marks) == len(entries) {
-		for i, mark := range marks {
-			if name := entries[i].path; mark != '-' && changed[name] == "" {
-				changed[name] = differs
-			}
-		}
-		return nil
-	}
-	if err := r.findConverted(ctx, entries, changed); err != nil {
-		return err
-	}
-	marks := make([]byte, len(entries))
+	memo, keys := r.readMemo(), entryKeys(index, entries)
+	var unknown []int
 	for i, entry := range entries {
-		marks[i] = cmp.Or(changed[entry.path], "-")[0]
+		if changed[entry.path] != "" || entry.mode != modeFile && entry.mode != modeExecutable {
+			continue
+		}
+		if converted, known := memo.recall(keys[i]); !known {
+			unknown = append(unknown, i)
+		} else if converted {
+			changed[entry.path] = differs
+		}
 	}
-	_ = os.WriteFile(memo, marks, 0o600) // without it the next snapshot is only slower
-	return nil
+	err := r.examine(ctx, entries, unknown, func(i int, converted bool) {
+		if memo.learn(keys[i], converted); converted {
+			changed[entries[i].path] = differs
+		}
+	})
+	memo.save()
+	return err
 }
 
-// findConverted relies on this: a filter can do anything, and every other conversion changes the size.
-func (r *Repo) findConverted(ctx context.Context, entries []entry, changed map[string]string) error {
+// examine gives a verdict on the entries at some positions. It relies on this: a filter can do anything,
+// and every other conversion changes the size. A file in LFS gets none, since its attribute can go.
+func (r *Repo) examine(ctx context.Context, entries []entry, positions []int, verdict func(position int, converted bool)) error {
+	var onDisk []int
 	var paths, ids []string
-	for _, entry := range entries {
-		if changed[entry.path] == "" && (entry.mode == modeFile || entry.mode == modeExecutable) {
-			if info, err := os.Lstat(r.abs(entry.path)); err == nil {
-				paths, ids = append(paths, entry.path), append(ids, entry.id+" "+strconv.FormatInt(info.Size(), 10))
-			}
+	for _, i := range positions {
+		if info, err := os.Lstat(r.abs(entries[i].path)); err == nil {
+			onDisk, paths = append(onDisk, i), append(paths, entries[i].path)
+			ids = append(ids, entries[i].id+" "+strconv.FormatInt(info.Size(), 10))
 		}
+	}
+	if len(onDisk) == 0 {
+		return nil
 	}
 	filters, err := r.filters(ctx, paths)
 	if err != nil {
@@ -87,9 +89,9 @@ func (r *Repo) findConverted(ctx context.Context, entries []entry, changed map[s
 		return err
 	}
 	for i, line := range slices.Collect(strings.Lines(sizes)) {
-		stored, onDisk, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if filter := filters[paths[i]]; filter != lfsFilter && (filter != "" || stored != onDisk) {
-			changed[paths[i]] = differs
+		stored, present, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if filter := filters[paths[i]]; filter != lfsFilter {
+			verdict(onDisk[i], filter != "" || stored != present)
 		}
 	}
 	return nil

@@ -54,19 +54,28 @@ func (r *Repo) EmptyTree(ctx context.Context) (string, error) {
 	return r.git(ctx, "", "hash-object", "-t", "tree", "--stdin")
 }
 
-// Pack returns the objects that tree has and base, which may be empty, has not.
+// Pack returns the objects by which tree differs from base, which may be empty.
 func (r *Repo) Pack(ctx context.Context, tree, base string) ([]byte, error) {
-	var pack bytes.Buffer
-	err := r.stream(ctx, revisions(tree, base), &pack,
-		"pack-objects", "--quiet", "--revs", "--stdout", "--window=0", "--no-use-bitmap-index", "--no-sparse")
-	return pack.Bytes(), err
-}
-
-func revisions(tree, base string) *strings.Reader {
+	objects, args := tree+"\n", []string{"pack-objects", "--quiet", "--stdout", "--window=0", "--no-use-bitmap-index"}
 	if base == "" {
-		return strings.NewReader(tree + "\n")
+		args = append(args, "--revs")
+	} else {
+		// Given the two trees, pack-objects would read all of base. A comparison passes over equal folders.
+		changes, err := r.diffTree(ctx, "-t", base, tree)
+		if err != nil {
+			return nil, err
+		}
+		var ids []string
+		for _, change := range changes {
+			if change.Kind != Deleted && change.mode != modeSubmodule && change.id != change.oldID {
+				ids = append(ids, change.id)
+			}
+		}
+		objects += terminated(ids, "\n")
 	}
-	return strings.NewReader(tree + "\n^" + base + "\n")
+	var pack bytes.Buffer
+	err := r.withoutIndex().stream(ctx, strings.NewReader(objects), &pack, args...)
+	return pack.Bytes(), err
 }
 
 // Unpack adds the objects that Pack returned.

@@ -59,14 +59,18 @@ func Open(at Location, options Options) (*Repo, error) {
 // Close removes the temporary files. What it cannot remove, a later Open does.
 func (r *Repo) Close() { _ = os.RemoveAll(r.scratch) }
 
-// scratchPrefix starts the name of all that NewScratch clears away once it is an hour old.
+// scratchPrefix starts the name of all that NewScratch clears away once it is old.
 const scratchPrefix = "git-"
 
 // NewScratch makes a temporary folder inside dir, and removes those that killed processes left there.
 func NewScratch(dir string) (string, error) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), scratchPrefix) && time.Since(info.ModTime()) > time.Hour {
+		life := time.Hour
+		if strings.HasPrefix(entry.Name(), memoPrefix) {
+			life = 30 * 24 * time.Hour
+		}
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), scratchPrefix) && time.Since(info.ModTime()) > life {
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}
@@ -105,6 +109,11 @@ func (r *Repo) with(env ...string) *Repo {
 	other := *r
 	other.env = slices.Concat(r.env, env)
 	return &other
+}
+
+// withoutIndex spares a command that works only on objects the reading of the index.
+func (r *Repo) withoutIndex() *Repo {
+	return r.with("GIT_INDEX_FILE=" + filepath.Join(r.scratch, "no-index"))
 }
 
 // overrides undo the settings under which git would run a hook, leave a file behind, use the

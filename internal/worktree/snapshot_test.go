@@ -124,6 +124,23 @@ func TestEveryFileComesBackByteForByte(t *testing.T) {
 	}
 }
 
+func TestAConversionIsFoundWhenOnlyTheIndexTellsOfIt(t *testing.T) {
+	t.Parallel()
+	for _, option := range []string{"--index-version 2", "--index-version 4", "--split-index"} {
+		h := testbed.NewHome(t)
+		sh(h, `echo '* text=auto' > .gitattributes; for name in a b c; do echo same > $name; done; commit; git update-index `+option)
+		repo := open(h, false)
+		take(t, repo)
+		// The object stays the same, and git takes the file for unchanged.
+		sh(h, `printf 'same\r\n' > b; touch -t 202101010000 b; git add b`)
+		for range 2 {
+			snapshot := take(t, repo)
+			expect.Equal(t, snapshot.Uncommitted, []string{"b"})
+			expect.Equal(t, h.Git("cat-file", "-s", snapshot.Tree+":b"), "6")
+		}
+	}
+}
+
 func withoutObjects(files map[string]string) map[string]string {
 	for name := range files {
 		if strings.HasPrefix(name, "objects/") {
@@ -201,7 +218,8 @@ func TestWhatIsLeftOut(t *testing.T) {
 func TestObjectsKeptApartComeBackFromAPack(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
-	sh(h, `echo 1 > a; echo 1 > b; commit; echo staged > b; git add b; echo new > c`)
+	sh(h, `mkdir d e; for name in a b d/x e/x f; do echo 1 > $name; done; commit; echo staged > b; git add b; echo new > c
+		echo edit > d/x; rm -r e f; echo file > e; mkdir -p f/g; echo deep > f/g/h; chmod +x a`)
 	want, gitBefore := disk(t, h.Project), disk(t, h.Path(".git"))
 	first := open(h, true)
 	snapshot := take(t, first)
