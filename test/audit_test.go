@@ -2,11 +2,13 @@ package test
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
 	"ckpt/internal/audit"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/harness"
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 )
@@ -107,4 +109,29 @@ func TestAuditIsAnMCPTool(t *testing.T) {
 	c := newCoder(testbed.NewHome(t), "codex")
 	c.session.Do(synth.Run("npm test", "1 failing", 1))
 	testbed.Has(t, c.MCP("--agent", "codex").Call("audit", `{"quick":true}`), "the last check failed (npm test)")
+}
+
+func TestAuditFollowsNoLinkOutOfTheProject(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	outside := h.Write(h.Dir+"/diary.md", "| Task | Status |\n|---|---|\n| Feed the walrus | pending |\n")
+	if err := os.Symlink(outside, h.Path("TASK_TRACKER.md")); err != nil {
+		t.Skip(err)
+	}
+	result := h.Try("audit", "--quick")
+	testbed.Lacks(t, result.Stdout, "walrus")
+	testbed.Has(t, result.Stderr, "TASK_TRACKER.md")
+}
+
+func TestAuditKnowsOfACheckBeforeClear(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	s := h.Session("claude")
+	s.Turn("Port the lexer.", "The tests pass.", synth.Edit("lexer.go"), synth.Run("go test ./...", "ok", 0))
+	s.End(harness.Clear)
+	s = h.Session("claude")
+	s.Start(harness.Clear)
+	h.Ckpt("audit", "--quick")
+	s.Turn("Port the parser.", "Ported it.", synth.Edit("parser.go"))
+	testbed.Has(t, h.Try("audit", "--quick").Stdout, "before the last edit", "go test")
 }

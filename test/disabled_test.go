@@ -1,6 +1,8 @@
 package test
 
 import (
+	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -34,5 +36,28 @@ func TestWorkDoneWhileDisabledStaysOutAfterAResume(t *testing.T) {
 		testbed.Has(t, s.Compact(), standingRule, "Svelte")
 		testbed.Has(t, h.Ckpt("recall", "Svelte letter"), "prompt in "+s.Agent+" session")
 		testbed.Lacks(t, h.StoreBytes(), "resignation")
+	}
+}
+
+func TestWorkDoneWhileDisabledIsNotPickedUpLater(t *testing.T) {
+	t.Parallel()
+	const private = "Draft my resignation letter."
+	u := newStoreUser(t)
+	s := workedSession(u.Home, "claude")
+	s.End("")
+	s.Home, s.At = u.With("CKPT_DISABLE=1"), time.Now().Add(time.Minute)
+	s.Start(harness.Resume)
+	s.Turn(private, "Drafted it.")
+	u.ok(os.Chtimes(s.Path, s.At, s.At))
+	hasWork(t, u.restored())
+	testbed.Has(t, u.Ckpt("recall", "invoice"), "prompt in claude session")
+
+	open := workedSession(u.Home, "codex")
+	u.Write(".ckpt.yaml", "disable: true\n")
+	open.Turn(private, "Drafted it.")
+	u.Ckpt("save", "--session", open.ID)
+	u.Ckpt("recall", "letter")
+	if strings.Contains(u.StoreBytes(), "resignation") {
+		t.Error("the store holds what was done while ckpt was disabled")
 	}
 }

@@ -1,8 +1,11 @@
 package test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
+	"ckpt/internal/checkpoint"
 	"ckpt/internal/testbed"
 )
 
@@ -79,4 +82,57 @@ func TestForgettingTheLineOfAPulledPinRemovesIt(t *testing.T) {
 	testbed.Has(t, here.Ckpt("show"), "(from laptop) "+queueLine)
 	here.Ckpt("forget", "--line", "walrus")
 	testbed.Lacks(t, here.Ckpt("show"), "walrus")
+}
+
+func TestForgettingAPinnedLineForgetsItsNote(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Ckpt("remember", "--critical", "Write British English")
+	h.Ckpt("forget", "--line", "British")
+	testbed.Lacks(t, h.Ckpt("recall", "English"), "British")
+}
+
+func TestForgetALine(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	s := workedSession(h, "claude")
+	s.Turn("Always indent with seven spaces.", "Understood.")
+	testbed.Has(t, h.Ckpt("recall", "indent"), "seven spaces")
+	testbed.Has(t, h.Ckpt("forget", "--line", "indent with seven"), "Forgot line")
+	if strings.Contains(h.StoreBytes(), "seven spaces") {
+		t.Error("the store still holds the line")
+	}
+	h.Write(s.Path, "\n"+h.Read(s.Path)) // Every offset moves, so all is folded again.
+	brief := s.Compact()
+	testbed.Has(t, brief, standingRule)
+	testbed.Lacks(t, brief+h.Ckpt("show", "--explain")+h.Ckpt("recall", "indent"), "seven spaces")
+
+	type line struct{ ID, Text string }
+	kept := testbed.JSON[struct{ Kept []line }](h, "show", "--explain").Kept
+	h.Ckpt("forget", kept[slices.IndexFunc(kept, func(l line) bool { return strings.Contains(l.Text, standingRule) })].ID)
+	testbed.Lacks(t, s.Compact(), standingRule)
+	testbed.Has(t, h.Try("forget", "--line", "no such words").Stderr, "0 lines", "--explain")
+}
+
+func TestForgetANoteACheckpointAndASession(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Ckpt("forget", remember(h, "--critical", "Deploy from the zeppelin branch").ID)
+	h.Ckpt("save", "--decision", "Keep the walrus operator")
+	mistake := testbed.JSON[checkpoint.Meta](h, "save", "--decision", "Drop the giraffe table")
+	h.Ckpt("forget", mistake.ID)
+	h.Ckpt("save", "--next", "Write the docs")
+	shown := h.Ckpt("show") + h.Ckpt("recall", "zeppelin giraffe")
+	testbed.Has(t, shown, "walrus")
+	testbed.Lacks(t, shown, "zeppelin", "giraffe")
+
+	s := workedSession(h, "claude")
+	h.Ckpt("forget", s.ID)
+	work(s)
+	testbed.Lacks(t, s.Compact()+h.Ckpt("recall", "invoice")+h.Ckpt("list")+h.Failures(), "nvoice", s.ID)
+
+	h.Ckpt("forget", mistake.Session)
+	h.Ckpt("save", "--next", "Start again")
+	testbed.Lacks(t, h.Ckpt("show"), "walrus")
+	testbed.Has(t, h.Try("forget", "nothing-like-it").Stderr, "nothing-like-it", "ckpt list")
 }

@@ -42,3 +42,21 @@ func TestMCPAnswersEveryLineWhateverCameBefore(t *testing.T) {
 	}
 	testbed.Has(t, h.Ckpt("recall", "ledger"), "append-only")
 }
+
+func TestMCPOutlivesAMessageThatItCannotRead(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	save := func(id int, value string) string {
+		return fmt.Sprintf(`{"method":"tools/call","params":{"name":"workflow_checkpoint_save","arguments":{"context":{"a":%s}}},"jsonrpc":"2.0","id":%d}`, value, id)
+	}
+	// A script may write all its requests and close its end at once.
+	result := h.Exec(strings.Join([]string{
+		`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`,
+		`{"jsonrpc":"2.0","method":"notifications/initialized"}`,
+		"not json", "", save(1, strings.Repeat("[", 2000)+strings.Repeat("]", 2000)), save(2, `"`+strings.Repeat("x", 17<<20)+`"`), save(3, "7"),
+	}, "\r\n"), testbed.Binary("ckpt"), "mcp")
+	testbed.Has(t, result.Stdout, `"id":null,"error"`, `"id":1,"error"`, `"id":2,"error"`, "4 MB", `"id":3,"result"`)
+	if result.Code != 0 || len(h.Checkpoints()) != 1 {
+		t.Errorf("%+v", result)
+	}
+}

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -123,47 +124,24 @@ func TestRecallFilters(t *testing.T) {
 	testbed.Has(t, h.Try("recall", "x", "--since", "yesteryear").Stderr, "yesteryear", "7d")
 }
 
-func TestForgetALine(t *testing.T) {
+func TestRecallSeesWhatOnlyASubagentDid(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	s := workedSession(h, "claude")
-	s.Turn("Always indent with seven spaces.", "Understood.")
-	testbed.Has(t, h.Ckpt("recall", "indent"), "seven spaces")
-	testbed.Has(t, h.Ckpt("forget", "--line", "indent with seven"), "Forgot line")
-	if strings.Contains(h.StoreBytes(), "seven spaces") {
-		t.Error("the store still holds the line")
-	}
-	h.Write(s.Path, "\n"+h.Read(s.Path)) // Every offset moves, so all is folded again.
-	brief := s.Compact()
-	testbed.Has(t, brief, standingRule)
-	testbed.Lacks(t, brief+h.Ckpt("show", "--explain")+h.Ckpt("recall", "indent"), "seven spaces")
-
-	type line struct{ ID, Text string }
-	kept := testbed.JSON[struct{ Kept []line }](h, "show", "--explain").Kept
-	h.Ckpt("forget", kept[slices.IndexFunc(kept, func(l line) bool { return strings.Contains(l.Text, standingRule) })].ID)
-	testbed.Lacks(t, s.Compact(), standingRule)
-	testbed.Has(t, h.Try("forget", "--line", "no such words").Stderr, "0 lines", "--explain")
+	h.Ckpt("recall", "invoice")
+	lines := string(h.Session("claude").Lines(synth.Run("make zeppelin", "ok", 0)))
+	h.Write(filepath.Join(strings.TrimSuffix(s.Path, ".jsonl"), "subagents", "agent-a1.jsonl"), strings.ReplaceAll(lines, `"isSidechain":false`, `"isSidechain":true`))
+	testbed.Has(t, h.Ckpt("recall", "zeppelin"), "make zeppelin")
 }
 
-func TestForgetANoteACheckpointAndASession(t *testing.T) {
+func TestALongSessionIsIndexedWhole(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
-	h.Ckpt("forget", remember(h, "--critical", "Deploy from the zeppelin branch").ID)
-	h.Ckpt("save", "--decision", "Keep the walrus operator")
-	mistake := testbed.JSON[checkpoint.Meta](h, "save", "--decision", "Drop the giraffe table")
-	h.Ckpt("forget", mistake.ID)
-	h.Ckpt("save", "--next", "Write the docs")
-	shown := h.Ckpt("show") + h.Ckpt("recall", "zeppelin giraffe")
-	testbed.Has(t, shown, "walrus")
-	testbed.Lacks(t, shown, "zeppelin", "giraffe")
-
-	s := workedSession(h, "claude")
-	h.Ckpt("forget", s.ID)
-	work(s)
-	testbed.Lacks(t, s.Compact()+h.Ckpt("recall", "invoice")+h.Ckpt("list")+h.Failures(), "nvoice", s.ID)
-
-	h.Ckpt("forget", mistake.Session)
-	h.Ckpt("save", "--next", "Start again")
-	testbed.Lacks(t, h.Ckpt("show"), "walrus")
-	testbed.Has(t, h.Try("forget", "nothing-like-it").Stderr, "nothing-like-it", "ckpt list")
+	s := workedSession(h, "codex")
+	for i := range 120 {
+		s.Do(synth.Say(fmt.Sprintf("marker%dx ", i) + strings.Repeat("abcdefghijklmnopqrs ", 2000)))
+	}
+	for _, marker := range []string{"marker0x", "marker60x", "marker119x"} {
+		testbed.Has(t, h.Ckpt("recall", marker), marker+" abc")
+	}
 }

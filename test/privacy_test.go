@@ -1,12 +1,9 @@
 package test
 
 import (
-	"os"
 	"strings"
 	"testing"
-	"time"
 
-	"ckpt/internal/harness"
 	"ckpt/internal/testbed"
 )
 
@@ -39,35 +36,4 @@ func TestASessionKeepsItsProjectsSettingsInAnotherFolder(t *testing.T) {
 	brief := h.Ckpt("show")
 	testbed.Has(t, brief, "Never bill")
 	testbed.Lacks(t, brief, "ACME-123456")
-}
-
-func TestWorkDoneWhileDisabledIsNotPickedUpLater(t *testing.T) {
-	t.Parallel()
-	const private = "Draft my resignation letter."
-	u := newStoreUser(t)
-	s := workedSession(u.Home, "claude")
-	s.End("")
-	s.Home, s.At = u.With("CKPT_DISABLE=1"), time.Now().Add(time.Minute)
-	s.Start(harness.Resume)
-	s.Turn(private, "Drafted it.")
-	u.ok(os.Chtimes(s.Path, s.At, s.At))
-	hasWork(t, u.restored())
-	testbed.Has(t, u.Ckpt("recall", "invoice"), "prompt in claude session")
-
-	open := workedSession(u.Home, "codex")
-	u.Write(".ckpt.yaml", "disable: true\n")
-	open.Turn(private, "Drafted it.")
-	u.Ckpt("save", "--session", open.ID)
-	u.Ckpt("recall", "letter")
-	if strings.Contains(u.StoreBytes(), "resignation") {
-		t.Error("the store holds what was done while ckpt was disabled")
-	}
-}
-
-func TestForgettingAPinnedLineForgetsItsNote(t *testing.T) {
-	t.Parallel()
-	h := testbed.NewHome(t)
-	h.Ckpt("remember", "--critical", "Write British English")
-	h.Ckpt("forget", "--line", "British")
-	testbed.Lacks(t, h.Ckpt("recall", "English"), "British")
 }

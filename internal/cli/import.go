@@ -62,7 +62,7 @@ func (a *App) readImport(e *engine.Engine, path string) (name, text string, err 
 	if text, err = textfile.Read(path); err != nil {
 		return "", "", err
 	}
-	name, _ = e.InTree(path)
+	name = e.InTree(path)
 	return filepath.ToSlash(name), text, nil
 }
 

@@ -11,10 +11,7 @@ import (
 	"ckpt/internal/audit"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/disk"
-	"ckpt/internal/journal"
 	"ckpt/internal/store"
-	"ckpt/internal/textfile"
-	"ckpt/internal/tracker"
 	"ckpt/internal/worktree"
 )
 
@@ -71,12 +68,12 @@ func (e *Engine) auditSession(target Target, facts *audit.Facts) error {
 }
 
 func (e *Engine) auditTrackers(facts *audit.Facts) error {
-	for _, name := range journal.Trackers(e.Location.Tree, e.Config.Files) {
-		text, err := textfile.Read(filepath.Join(e.Location.Tree, name))
+	for _, file := range e.trackers("") {
+		rows, err := file.rows()
 		if err != nil {
-			return fmt.Errorf("read the tracker: %w", err)
+			return err
 		}
-		facts.Trackers = append(facts.Trackers, audit.Tracker{Path: name, Rows: tracker.Parse(text)})
+		facts.Trackers = append(facts.Trackers, audit.Tracker{Path: file.name, Rows: rows})
 	}
 	return nil
 }

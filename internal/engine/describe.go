@@ -9,9 +9,6 @@ import (
 	"ckpt/internal/store"
 )
 
-// UsualHits is how many results a search gives unless it is asked for another number.
-const UsualHits = 10
-
 // DescribeNote confirms a note to whoever stored it.
 func DescribeNote(note checkpoint.Note) string {
 	facts := []string{note.Category}

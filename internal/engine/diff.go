@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/formats"
 	"ckpt/internal/store"
 	"ckpt/internal/worktree"
 )
@@ -142,4 +145,20 @@ func (e *Engine) treePaths(ctx context.Context, repo *worktree.Repo, typed []str
 		paths = append(paths, path)
 	}
 	return paths, nil
+}
+
+// writtenAfter reports whether a file was written, or deleted, after a moment. A date in the
+// future says nothing.
+func (e *Engine) writtenAfter(moment time.Time, name string) bool {
+	modified := e.Location.Modified(name)
+	return modified.After(moment) && !modified.After(e.Now())
+}
+
+// isNote tells the project's notes, trackers and handoffs from its code. ckpt follows them by other
+// means, and its own exports are written just after a checkpoint.
+func (e *Engine) isNote(name string) bool {
+	return e.Config.Files.Match(e.Location.Tree, name) || slices.ContainsFunc(formats.Names(), func(format string) bool {
+		usual := formats.Format(format).Path(checkpoint.Meta{})
+		return name == usual || path.Dir(usual) != "." && path.Dir(name) == path.Dir(usual)
+	})
 }

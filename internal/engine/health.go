@@ -2,18 +2,9 @@ package engine
 
 import (
 	"errors"
-	"os"
-	"slices"
-	"time"
 
-	"ckpt/internal/harness"
-	"ckpt/internal/harness/agents"
-	"ckpt/internal/session"
 	"ckpt/internal/store"
 )
-
-// sampledSessions is how many of an agent's latest sessions stand for it.
-const sampledSessions = 20
 
 // Health is the condition of the store.
 type Health struct {
@@ -42,52 +33,4 @@ func (e *Engine) Health(repair bool) (Health, error) {
 	}
 	h.Usage, usageErr = db.Usage()
 	return h, errors.Join(repairErr, err, usageErr)
-}
-
-// Contact is what the store knows of an agent's latest sessions.
-type Contact struct {
-	// Hooked is when a hook last ran, and is zero if none has.
-	Hooked time.Time
-	// Unheard is when the agent's newest transcript was written, if no hook ran in that session.
-	Unheard time.Time
-	// UnknownTypes are the transcript records that this version passed over.
-	UnknownTypes []string
-}
-
-// Contact looks at the latest sessions of the named agent.
-func (e *Engine) Contact(name string) (Contact, error) {
-	var c Contact
-	agent, agentErr := agents.Named(name)
-	db, err := e.store()
-	if err = errors.Join(agentErr, err); err != nil {
-		return c, err
-	}
-	rows, err := db.Sessions(store.SessionFilter{Agent: name, Limit: sampledSessions})
-	for _, row := range rows {
-		if l, _ := readLedger(row); l.Hooked.After(c.Hooked) {
-			c.Hooked = l.Hooked
-		}
-		var state session.State
-		if whole, err := db.Session(row.ID); err == nil && state.UnmarshalBinary(whole.State) == nil {
-			c.UnknownTypes = append(c.UnknownTypes, state.UnknownTypes...)
-		}
-	}
-	c.UnknownTypes = slices.Compact(slices.Sorted(slices.Values(c.UnknownTypes)))
-	c.Unheard = e.unheard(db, agent)
-	return c, err
-}
-
-func (e *Engine) unheard(db *store.Store, agent harness.Agent) (written time.Time) {
-	history, _ := agent.History(e.Env.Get)
-	newest := ""
-	for _, past := range history {
-		if info, err := os.Stat(past.Path); err == nil && info.ModTime().After(written) {
-			newest, written = past.Session, info.ModTime()
-		}
-	}
-	_, err := db.Session(newest)
-	if forgotten, _ := db.IsForgotten(newest); forgotten || err == nil {
-		return time.Time{}
-	}
-	return written
 }

@@ -9,12 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"ckpt/config"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/formats"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/session"
 	"ckpt/internal/store"
 	"ckpt/internal/transcript"
 )
@@ -195,41 +192,4 @@ func (e *Engine) savePast(t *tracked, when time.Time) error {
 	then.Now = func() time.Time { return when }
 	then.Location.GitDir = "" // The code as it is now is not what that session left.
 	return then.save(t, checkpoint.TriggerHistory)
-}
-
-// importSessions turns each entry of a session history into a past session with one checkpoint.
-func (e *Engine) importSessions(request Import, entries []checkpoint.Checkpoint, result *Imported) error {
-	db, err := e.store()
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		if row, err := db.Session(entry.Session); err == nil && row.Tree == e.Place.Tree {
-			continue
-		}
-		own, err := e.onRoute(request, entry.Route)
-		if err != nil {
-			return err
-		}
-		id := formats.ImportedSession(oneLine(entry.Session, maxSessionID/2), hashText(e.Place.Tree))
-		agent := entry.Agent
-		if config.CheckName(agent) != nil {
-			agent = manualAgent
-		}
-		_, err = own.update(id, agent, func(t *tracked) error {
-			if t.Version != 0 {
-				return errNothingNew
-			}
-			t.Tokens = entry.Tokens
-			t.apply(session.Event{Kind: session.Written, At: entry.Created, Items: attribute(request, entry.Items)})
-			// An entry with no date is older than any work that has one.
-			return own.savePast(t, cmp.Or(entry.Created, time.Unix(1, 0)))
-		})
-		if err == nil {
-			result.Added++
-		} else if !errors.Is(err, errNothingNew) && !errors.Is(err, store.ErrForgotten) {
-			return err
-		}
-	}
-	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/harness"
 	"ckpt/internal/policy"
 	"ckpt/internal/process"
 	"ckpt/internal/store"
@@ -144,59 +143,6 @@ func (e *Engine) running(row store.Session) bool {
 	return false
 }
 
-// afterClear offers the state of the session that /clear replaced.
-func (e *Engine) afterClear(t *tracked, signal harness.Signal) (offer, error) {
-	id, certain, err := e.predecessor(t, signal.PID)
-	if err != nil {
-		return offer{}, err
-	}
-	if id == "" {
-		return e.newStart(t)
-	}
-	saved, err := e.lastOfLineage(t.db, id)
-	if err != nil || saved == nil {
-		return offer{}, err
-	}
-	if !certain {
-		return offer{saved: saved, withheld: policy.Ambiguous}, nil
-	}
-	// Some clients report the end of a cleared session late, or never.
-	_, err = e.update(id, t.Agent, func(old *tracked) error {
-		if old.Ended.IsZero() {
-			old.Ended, old.ledger.Hooked = e.Now(), e.Now()
-		}
-		old.EndCause = endSucceeded
-		return nil
-	})
-	e.report(err)
-	if e.Config.Restore.Expired(saved.Meta, e.Now()) {
-		return offer{saved: saved, withheld: policy.TooOld}, nil
-	}
-	return e.carryOn(t, saved)
-}
-
-// endSucceeded is the EndCause of a cleared session once its successor has started.
-const endSucceeded = "succeeded"
-
-func (e *Engine) predecessor(t *tracked, pid int) (id string, certain bool, err error) {
-	filter := store.SessionFilter{Tree: t.Tree, Agent: t.Agent, PID: pid, Limit: recentSessions}
-	if pid == 0 {
-		filter.Route = t.Route
-	}
-	rows, err := t.db.Sessions(filter)
-	var peers []policy.Peer
-	for _, row := range rows {
-		l, _ := readLedger(row)
-		if row.ID != t.ID && (pid != 0 && l.Birth == t.ledger.Birth || pid == 0 && row.Headless == t.Headless) {
-			peers = append(peers, policy.Peer{
-				ID: row.ID, PID: row.PID, Active: row.Active, Ended: row.Ended, Cleared: row.EndCause == string(harness.Clear),
-			})
-		}
-	}
-	id, certain = policy.Cleared(pid, peers, e.Now())
-	return id, certain, err
-}
-
 // lastOfLineage catches a session up and returns its latest checkpoint. A session that did nothing
 // has none, and stands for the one that it continued.
 func (e *Engine) lastOfLineage(db *store.Store, id string) (*checkpoint.Checkpoint, error) {
@@ -239,36 +185,6 @@ func (e *Engine) withoutWork(t *tracked, change func()) error {
 		t.ledger.Fingerprint, t.ledger.Marks.Saved = fingerprint(items, t.state.Tasks()), t.state.Progress
 	}
 	return err
-}
-
-// branch answers a fork, or a resume under a new id. Its transcript holds the history, but may
-// not have been written yet; the parent's checkpoint then stands in for it.
-func (e *Engine) branch(t *tracked, signal harness.Signal, worked bool) (offer, error) {
-	if t.Parent == "" && signal.PID != 0 && signal.Cause == harness.Fork {
-		id, _, err := e.predecessor(t, signal.PID)
-		if err == nil && id != "" {
-			err = e.adopt(t, id)
-		}
-		e.report(err)
-	}
-	if worked || t.Parent == "" {
-		return e.ownOffer(t)
-	}
-	saved, err := e.lastOfLineage(t.db, t.Parent)
-	return offer{saved: saved, own: true}, err
-}
-
-// adopt gives a fork what its parent holds beyond the history that they share: all else is folded
-// from the fork's own transcript, which may leave out the parent's last turns.
-func (e *Engine) adopt(t *tracked, parent string) error {
-	t.Parent = parent
-	saved, err := optional(t.db.Latest(store.Filter{Session: parent}))
-	if saved == nil {
-		return err
-	}
-	t.inherit(carried(*saved))
-	e.continueJournal(t, parent)
-	return nil
 }
 
 // addedSince returns the items of a checkpoint that neither its transcript nor an earlier checkpoint gives.

@@ -3,17 +3,9 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"os"
-	"time"
 
-	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/harness/agents"
-	"ckpt/internal/session"
 	"ckpt/internal/store"
-	"ckpt/internal/transcript"
-	"ckpt/internal/wording"
-	"ckpt/internal/worktree"
 )
 
 // ErrNothingSaved means that a work tree or route has no checkpoint.
@@ -61,32 +53,4 @@ func (e *Engine) latest(db *store.Store, filter store.Filter) (*checkpoint.Check
 		return nil, fmt.Errorf("%w (%s, route %s); `ckpt save` makes one, and `ckpt list --routes` shows the other routes", ErrNothingSaved, e.Place.Tree, e.Place.Route)
 	}
 	return saved, err
-}
-
-// BriefOf returns the brief of any transcript, and stores nothing. A budget of 0 is the configured one.
-func (e *Engine) BriefOf(path string, budget int) (brief.Brief, error) {
-	agent, err := transcript.Identify(path, agents.All())
-	if err != nil {
-		return brief.Brief{}, err
-	}
-	state := &session.State{}
-	if err := state.Use(e.Config.Layers.Patterns()); err != nil {
-		return brief.Brief{}, err
-	}
-	reader := e.reader(agent)
-	reader.Final = true
-	result, err := reader.Read(path, &transcript.Position{}, state)
-	if err != nil {
-		return brief.Brief{}, err
-	}
-	tree := state.Dir
-	if _, err := os.Stat(tree); err == nil {
-		tree = worktree.Locate(tree).Tree
-	}
-	last := state.Progress.Updated
-	if last.IsZero() {
-		last = result.Modified
-	}
-	title := fmt.Sprintf("Checkpoint (%s transcript, not saved, %s)", agent.Name(), wording.Age(max(e.Now().Sub(last), time.Duration(0))))
-	return e.renderFor(title, brief.Distill(state, tree, e.Config.Layers), budget, "a larger --budget")
 }

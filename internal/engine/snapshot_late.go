@@ -3,12 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/formats"
 	"ckpt/internal/store"
 )
 
@@ -83,20 +81,4 @@ func (e *Engine) snapshotLate(db *store.Store, metas []checkpoint.Meta) error {
 		}
 	}
 	return err
-}
-
-// writtenAfter reports whether a file was written, or deleted, after a moment. A date in the
-// future says nothing.
-func (e *Engine) writtenAfter(moment time.Time, name string) bool {
-	modified := e.Location.Modified(name)
-	return modified.After(moment) && !modified.After(e.Now())
-}
-
-// isNote tells the project's notes, trackers and handoffs from its code. ckpt follows them by other
-// means, and its own exports are written just after a checkpoint.
-func (e *Engine) isNote(name string) bool {
-	return e.Config.Files.Match(e.Location.Tree, name) || slices.ContainsFunc(formats.Names(), func(format string) bool {
-		usual := formats.Format(format).Path(checkpoint.Meta{})
-		return name == usual || path.Dir(usual) != "." && path.Dir(name) == path.Dir(usual)
-	})
 }

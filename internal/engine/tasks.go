@@ -37,6 +37,18 @@ func (f trackerFile) read() ([]byte, error) {
 	return textfile.ReadInside(f.tree, f.name, textfile.MaxSize)
 }
 
+func (f trackerFile) rows() ([]tracker.Row, error) {
+	data, err := f.read()
+	if err != nil {
+		return nil, fmt.Errorf("read the tracker: %w", err)
+	}
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", f.name, err)
+	}
+	return tracker.Parse(redact.Printable(text)), nil
+}
+
 func (f trackerFile) write(data []byte) error {
 	const mode = 0o644
 	if f.tree == "" {
@@ -61,15 +73,11 @@ func (e *Engine) trackers(named string) []trackerFile {
 func (e *Engine) TrackerRows(named, phase string) ([]TrackerRow, error) {
 	var all []TrackerRow
 	for _, file := range e.trackers(named) {
-		data, err := file.read()
+		rows, err := file.rows()
 		if err != nil {
-			return nil, fmt.Errorf("read the tracker: %w", err)
+			return nil, err
 		}
-		text, err := textfile.Decode(data)
-		if err != nil {
-			return nil, fmt.Errorf("read %s: %w", file.name, err)
-		}
-		for _, row := range tracker.InPhase(tracker.Parse(redact.Printable(text)), phase) {
+		for _, row := range tracker.InPhase(rows, phase) {
 			all = append(all, e.cleanRow(row, file))
 		}
 	}
@@ -150,7 +158,7 @@ func (e *Engine) trackerFor(edit TaskEdit) (trackerFile, error) {
 // a sandbox that cannot write the store. Windows cannot lock a folder.
 func (e *Engine) lockTrackers(named string) (unlock func(), err error) {
 	folder := e.Place.Tree
-	if _, inside := e.InTree(named); named != "" && !inside {
+	if _, inside := e.Location.Relative(named); named != "" && !inside {
 		folder = filepath.Dir(named)
 	}
 	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY))

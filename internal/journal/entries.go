@@ -3,10 +3,10 @@ package journal
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/outline"
+	"ckpt/internal/prose"
 	"ckpt/internal/textfile"
 	"ckpt/internal/tracker"
 )
@@ -45,7 +45,7 @@ func noteEntries(source, text string) []entry {
 	entries := make([]entry, len(items))
 	for i, item := range items {
 		entries[i].key = hashOf(string(item.Section), item.Text)
-		item.Origin, item.Source, item.Text = checkpoint.FromFile, source, shorten(item.Text)
+		item.Origin, item.Source, item.Text = checkpoint.FromFile, source, prose.Clip(item.Text, maxText)
 		item.Score = float32(i+1) / float32(len(items))
 		if item.Reason = "among the newest notes"; item.Stated {
 			item.Reason = "marked so by its writer"
@@ -59,9 +59,9 @@ func trackerEntries(source, text string) []entry {
 	rows := tracker.Parse(text)
 	entries := make([]entry, len(rows))
 	for i, row := range rows {
-		row.Title = shorten(row.Title)
+		row.Title = prose.Clip(row.Title, maxText)
 		if row.Notes != "" && (row.Status == checkpoint.Failed || row.Status == checkpoint.Blocked) {
-			cause := shorten(row.Title + ": " + row.Notes)
+			cause := prose.Clip(row.Title+": "+row.Notes, maxText)
 			entries[i].item = checkpoint.Item{
 				Section: checkpoint.Failing, Text: cause, Origin: checkpoint.FromFile, Layer: checkpoint.Important,
 				Score: 1, Source: source, Reason: "the notes of a " + string(row.Status) + " task", Stated: true,
@@ -90,13 +90,6 @@ func newest(entries []entry) []entry {
 	}
 	slices.Reverse(kept)
 	return kept
-}
-
-func shorten(text string) string {
-	if len(text) <= maxText {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxText], "") + "…"
 }
 
 // finishedPhases returns the phases in which a fresh row was completed and no row is left open.

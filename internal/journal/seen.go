@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -140,9 +141,8 @@ func (s *Seen) Untaken() []string {
 			names = append(names, name)
 		}
 	}
-	slices.Sort(names)
-	slices.SortStableFunc(names, func(a, b string) int {
-		return time.Unix(0, s.Files[b].Modified).Compare(time.Unix(0, s.Files[a].Modified))
+	slices.SortFunc(names, func(a, b string) int {
+		return cmp.Or(cmp.Compare(s.Files[b].Modified, s.Files[a].Modified), cmp.Compare(a, b))
 	})
 	return names
 }

@@ -17,12 +17,13 @@ func (x Exchange) pull(b *box, result *Result) error {
 	if err = errors.Join(err, b.checkKeys(x.Store.KeyID())); err != nil {
 		return err
 	}
-	for _, step := range []func(*box, *Result, []store.Tombstone) error{x.pullTombstones, x.pullNotes, x.pullCheckpoints} {
-		if err := step(b, result, held); err != nil {
-			return err
-		}
+	if err := x.pullTombstones(b, result, held); err != nil {
+		return err
 	}
-	return nil
+	if err := x.pullNotes(b, result); err != nil {
+		return err
+	}
+	return x.pullCheckpoints(b, result, held)
 }
 
 func (x Exchange) pullTombstones(b *box, result *Result, held []store.Tombstone) error {
@@ -52,7 +53,7 @@ func (x Exchange) pullTombstones(b *box, result *Result, held []store.Tombstone)
 	return err
 }
 
-func (x Exchange) pullNotes(b *box, result *Result, _ []store.Tombstone) error {
+func (x Exchange) pullNotes(b *box, result *Result) error {
 	var notes []checkpoint.Note
 	err := b.each(x.Store, result, func(e entry) bool { return e.kind == kindNote }, func(p store.Parcel) error {
 		note, err := x.admitNote(p)

@@ -9,25 +9,6 @@ import (
 	"ckpt/internal/store"
 )
 
-// graveyard is all that was forgotten, here or at the target.
-type graveyard struct {
-	ids, sessions map[string]bool
-	store.Eraser
-}
-
-func newGraveyard(stones []store.Tombstone) graveyard {
-	g := graveyard{ids: map[string]bool{}, sessions: map[string]bool{}, Eraser: store.NewEraser(stones)}
-	for _, t := range stones {
-		g.ids[t.ID] = true
-		if t.Kind == store.KindSession {
-			g.sessions[hash(t.ID)] = true
-		}
-	}
-	return g
-}
-
-func (g graveyard) has(e entry) bool { return g.ids[e.id] || e.isCheckpoint() && g.sessions[e.detail] }
-
 // pusher is one attempt at a push.
 type pusher struct {
 	Exchange

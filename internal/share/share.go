@@ -43,16 +43,6 @@ type Result struct {
 	Gone []checkpoint.Meta `json:"-"`
 }
 
-// target is where projects are shared.
-type target interface {
-	// projects lists the names of the projects that it holds.
-	projects() ([]string, error)
-	// read gives work a project's files.
-	read(project string, work func(*box) error) error
-	// update is read that keeps what work changed, and runs it again if another push came first.
-	update(project string, work func(*box) error) error
-}
-
 // Push adds to the target what it lacks, and removes from it what was forgotten.
 func (x Exchange) Push() (result Result, err error) {
 	err = x.withTarget(true, func(t target, self identity, names []string) error {
@@ -89,27 +79,6 @@ func (x Exchange) Pull() (result Result, err error) {
 		return result, fmt.Errorf("pull from %s: %w", x.Target, err)
 	}
 	return result, nil
-}
-
-// withTarget finds the names under which the target has this project. First pushes that race can give it several.
-func (x Exchange) withTarget(pushing bool, work func(t target, self identity, names []string) error) error {
-	project := newGit(x.Place.Tree, x.Env)
-	t, url, err := x.findTarget(project, pushing)
-	if err != nil {
-		return err
-	}
-	all, err := t.projects()
-	if err != nil {
-		return err
-	}
-	self := identify(project, x.Place.Project, url, x.Name)
-	var names []string
-	for _, name := range all {
-		if self.matches(name) {
-			names = append(names, name)
-		}
-	}
-	return work(t, self, names)
 }
 
 func (r *Result) count(t store.Tombstone) {

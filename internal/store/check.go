@@ -2,16 +2,10 @@ package store
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 
-	"ckpt/internal/checkpoint"
 	"ckpt/internal/disk"
 )
 
@@ -74,7 +68,7 @@ func (s *Store) soundDatabase(file string) (bool, error) {
 		verdict, err = one[string](db, "PRAGMA integrity_check(1)")
 		_ = db.close()
 	}
-	if broken := new(*brokenError); errors.As(err, broken) {
+	if _, broken := errors.AsType[*brokenError](err); broken {
 		return false, nil
 	}
 	return verdict == "ok", err
@@ -128,63 +122,4 @@ func (s *Store) checkFolder(folder string, indexed map[string]bool, report *Repo
 		delete(indexed, name)
 		return nil
 	})
-}
-
-// Repair mends what Check finds, and returns that. A corrupt database is rebuilt. A damaged note or
-// tombstone is written again from its row; any other damaged blob is set aside.
-func (s *Store) Repair() (Report, error) {
-	report, err := s.Check()
-	if err == nil {
-		err = forEach(report.Corrupt, func(file string) error {
-			info, err := os.Stat(s.blobs.path(file))
-			if err != nil {
-				return err
-			}
-			return s.mend(&brokenError{path: s.blobs.path(file), file: info, cause: errors.New("it failed its integrity check")})
-		})
-	}
-	if err == nil && len(report.Damaged) > 0 {
-		err = s.useSearch(func() error {
-			if err := s.write(func() error { return s.mendBlobs(report.Damaged) }); err != nil {
-				return err
-			}
-			return s.search.transact(s.dropLooseDocuments)
-		})
-	}
-	if err == nil {
-		_, err = s.Sweep()
-	}
-	if err != nil {
-		return report, fmt.Errorf("repair: %w", err)
-	}
-	return report, nil
-}
-
-func (s *Store) mendBlobs(names []string) error {
-	if err := forEach(names, s.setAside); err != nil {
-		return err
-	}
-	notes, notesErr := s.noteRecords("")
-	stones, err := s.tombstones("")
-	if err = errors.Join(notesErr, err); err != nil {
-		return err
-	}
-	notes = slices.DeleteFunc(notes, func(n noteRecord) bool { return !slices.Contains(names, n.name()) })
-	stones = slices.DeleteFunc(stones, func(t Tombstone) bool { return !slices.Contains(names, t.name()) })
-	return errors.Join(forEach(notes, s.putNote), forEach(stones, s.putTombstone))
-}
-
-func (s *Store) setAside(name string) error {
-	if disk.Exists(s.blobs.path(name)) {
-		aside := s.blobs.path(damagedFolder + "/" + path.Base(name))
-		if err := errors.Join(makeFolder(filepath.Dir(aside)), os.Rename(s.blobs.path(name), aside)); err != nil {
-			return err
-		}
-	}
-	if !strings.HasPrefix(name, checkpointFolder) {
-		return nil
-	}
-	metas, err := s.checkpointsUnder(Tombstone{Kind: KindCheckpoint, ID: idOf(name)})
-	metas = slices.DeleteFunc(metas, func(m checkpoint.Meta) bool { return checkpointName(m) != name })
-	return errors.Join(err, s.deleteCheckpointRows(metas))
 }

@@ -7,16 +7,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/gofrs/flock"
 	"github.com/ncruces/go-sqlite3"
 
 	"ckpt/internal/disk"
 )
-
-// copyWorkers lets the disk sync several blobs at once.
-const copyWorkers = 8
 
 func (s *Store) conversionLock() *flock.Flock { return flock.New(s.path(convertLockFile)) }
 
@@ -111,23 +107,11 @@ func copyBlob(source, target blobs, name string) error {
 	return target.write(name, data)
 }
 
-// inParallel gives each worker a run of its own, so that they are mostly in different folders.
-func inParallel(names []string, do func(string) error) error {
-	var workers sync.WaitGroup
-	var errs [copyWorkers]error
-	for i := range copyWorkers {
-		share := names[len(names)*i/copyWorkers : len(names)*(i+1)/copyWorkers]
-		workers.Go(func() { errs[i] = forEach(share, do) })
-	}
-	workers.Wait()
-	return forEach(errs[:], func(err error) error { return err })
-}
-
 // copyDatabase opens the encrypted side itself and names the plain one, which keeps the key out of a URI.
 // A database that is missing or broken is left to be rebuilt.
 func (s *Store) copyDatabase(target blobs, file string) error {
 	source, err := s.openFile(file)
-	if broken := new(*brokenError); errors.As(err, broken) {
+	if _, broken := errors.AsType[*brokenError](err); broken {
 		return nil
 	}
 	if err != nil {

@@ -121,37 +121,6 @@ func (s *Store) compactSearch() error {
 	return s.search.transact(func() error { return s.search.script("INSERT INTO words(words) VALUES('optimize')") })
 }
 
-// Control characters that indexed text is given, and never has of its own.
-const (
-	markStart = "\x01"
-	markEnd   = "\x02"
-	wordBreak = "\x1f"
-)
-
-// spaced makes each character of a script without spaces a word, so that a phrase finds any run of them.
-func spaced(text string) string {
-	special := func(r rune) bool { return r <= 2 || r == 0x1f || unspaced(r) }
-	if !strings.ContainsFunc(text, special) {
-		return text
-	}
-	var out strings.Builder
-	apart := false
-	for _, r := range text {
-		alone := unspaced(r)
-		if special(r) && !alone {
-			r = ' '
-		}
-		if alone || apart {
-			out.WriteString(wordBreak)
-		}
-		out.WriteRune(r)
-		apart = alone
-	}
-	return out.String()
-}
-
-func unspace(text string) string { return strings.ReplaceAll(text, wordBreak, "") }
-
 // pieceBytes is the size at which long text is split, at the end of a line if there is one near.
 // Three such pieces fill a page.
 const pieceBytes = 1200

@@ -40,11 +40,6 @@ func projectsOf(stones []Tombstone, kinds ...string) (projects []string) {
 	return projects
 }
 
-// inOrder stops at the first error.
-func inOrder(steps ...func() error) error {
-	return forEach(steps, func(step func() error) error { return step() })
-}
-
 func (s *Store) markErased(t Tombstone) error {
 	return s.index.exec("UPDATE tombstones SET erased=1 WHERE kind=? AND id=? AND project=?", t.Kind, t.ID, t.Project)
 }
@@ -140,56 +135,4 @@ func (s *Store) rewriteErased(cp *checkpoint.Checkpoint, transcript string) erro
 		return err
 	}
 	return s.blobs.write(checkpointName(cp.Meta), data)
-}
-
-func (s *Store) eraseInSearch(pending []Tombstone) error {
-	return s.search.transact(func() error {
-		err := forEach(pending, func(t Tombstone) error {
-			switch t.Kind {
-			case KindNote:
-				return s.deleteNote(t.ID)
-			case KindSession:
-				err := s.deleteDocuments("session=?", t.ID)
-				return errors.Join(err, s.search.exec("DELETE FROM cursors WHERE session=?", t.ID))
-			}
-			return nil
-		})
-		return errors.Join(err, s.dropLooseDocuments(), forEach(projectsOf(pending, KindLine), s.eraseLinesInSearch))
-	})
-}
-
-// dropLooseDocuments removes the search text of checkpoints that are gone.
-func (s *Store) dropLooseDocuments() error {
-	ids := checkpointClass.all()
-	documents, err := rows(s.search, func(d *document) []any { return []any{&d.id, &d.ref} },
-		"SELECT id, ref FROM documents WHERE id BETWEEN ? AND ?", ids.first, ids.last)
-	if err != nil {
-		return err
-	}
-	return forEach(documents, func(d document) error {
-		known, err := s.hasCheckpoint(d.ref)
-		if err == nil && !known {
-			err = s.deleteDocuments("id=?", d.id)
-		}
-		return err
-	})
-}
-
-func (s *Store) eraseLinesInSearch(project string) error {
-	lines, err := s.forgottenLines(project)
-	if err != nil {
-		return err
-	}
-	return forEach([]class{passageClass, checkpointClass}, func(c class) error {
-		return s.eachDocument(c, project, func(d document) error {
-			text := unspace(d.text)
-			if d.text = lines.reaching(d.kind == KindPrompt).cut(text); d.text == text {
-				return nil
-			}
-			if err := s.deleteDocuments("id=?", d.id); err != nil {
-				return err
-			}
-			return s.insertDocument(d)
-		})
-	})
 }

@@ -38,27 +38,6 @@ func (s *Store) Remove(r Removal) error {
 	return nil
 }
 
-func (s *Store) noteStale(sessions []checkpoint.HeldSession) error {
-	var bytes int64
-	for _, session := range sessions {
-		bytes += session.TextBytes
-	}
-	return s.use(func() error {
-		return s.write(func() error {
-			return s.index.exec("INSERT INTO facts VALUES(?1,?2) ON CONFLICT DO UPDATE SET value=value+?2", factStale, bytes)
-		})
-	})
-}
-
-func inBatches[T any](s *Store, items []T, remove func([]T) error) error {
-	for batch := range slices.Chunk(items, removalBatch) {
-		if err := s.useSearch(func() error { return remove(batch) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // removeCheckpoints takes rows before blobs, so that a kill leaves whole checkpoints and no damage.
 func (s *Store) removeCheckpoints(metas []checkpoint.Meta) error {
 	if err := s.write(func() error { return s.deleteCheckpointRows(metas) }); err != nil {
@@ -101,35 +80,11 @@ func (s *Store) removeSessions(sessions []checkpoint.HeldSession) error {
 	})
 }
 
-// factStale counts the bytes of passages that were deleted but whose words are still in the search index.
-const factStale = "stale"
-
-// Compact gives the space of what was removed back to the disk, a few pages at a time so that hooks get their turn.
-func (s *Store) Compact() error {
-	return s.useSearch(func() error {
-		return inOrder(s.dropLooseAttachments, s.dropStaleWords, s.index.shrink, s.search.shrink)
-	})
-}
-
-// dropStaleWords rewrites the whole word index, so it waits until that wins back a good share.
-func (s *Store) dropStaleWords() error {
-	const share = 20
-	stale, err := one[int64](s.index, "SELECT value FROM facts WHERE name=?", factStale)
-	if err != nil || stale*share <= s.blobs.size(searchFile) {
-		return err
+func inBatches[T any](s *Store, items []T, remove func([]T) error) error {
+	for batch := range slices.Chunk(items, removalBatch) {
+		if err := s.useSearch(func() error { return remove(batch) }); err != nil {
+			return err
+		}
 	}
-	return inOrder(s.compactSearch, func() error { return s.write(func() error { return s.setFact(factStale, 0) }) })
-}
-
-func (db *database) shrink() error {
-	const step = 1000
-	free, err := one[int](db, "PRAGMA freelist_count")
-	for ; err == nil && free > 0; free -= step {
-		err = db.transact(func() error { return db.script(fmt.Sprintf("PRAGMA incremental_vacuum(%d)", step)) })
-		yield()
-	}
-	if err == nil {
-		_ = db.emptyLog() // A reader can be in the way; a later commit does it then.
-	}
-	return err
+	return nil
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -11,7 +10,8 @@ import (
 )
 
 const (
-	defaultHits = 10
+	// DefaultHits is how many results a Query with no Limit gets.
+	DefaultHits = 10
 	// maxLooks ends the search for different hits among matches that are all alike.
 	maxLooks = 100
 )
@@ -43,7 +43,7 @@ type Hit struct {
 // and checkpoints, and the passages that Index has taken in.
 func (s *Store) Search(q Query) (hits []Hit, err error) {
 	if q.Limit <= 0 {
-		q.Limit = defaultHits
+		q.Limit = DefaultHits
 	}
 	if q.Text = strings.TrimSpace(q.Text); q.Text == "" {
 		return get(s, func() ([]Hit, error) { return s.recent(q) })
@@ -190,29 +190,4 @@ func noteHit(note checkpoint.Note) Hit {
 		text = excerpt(text, 0)
 	}
 	return Hit{Kind: KindNote, ID: note.ID, Route: note.Route, Category: note.Category, Snippet: text, Tags: note.Tags, At: note.Updated, From: note.From}
-}
-
-// recent lists the newest notes and each session's newest checkpoint. Checkpoints come often, so they
-// get a third of the places unless notes leave more.
-func (s *Store) recent(q Query) ([]Hit, error) {
-	notes, err := s.Notes(NoteFilter{Project: q.Project, Category: q.Category, Tag: q.Tag, Route: q.Route, Since: q.Since, Limit: q.Limit})
-	var hits []Hit
-	if err == nil && len(q.classes()) > 1 {
-		var metas []checkpoint.Meta
-		metas, err = s.Checkpoints(Filter{Project: q.Project, Route: q.Route, Since: q.Since, Limit: min(q.Limit, maxLooks) * 50})
-		seen := map[string]bool{}
-		for _, m := range metas {
-			if !seen[m.Session] && len(hits) < max(q.Limit/3, q.Limit-len(notes)) {
-				seen[m.Session] = true
-				hits = append(hits, Hit{
-					Kind: KindCheckpoint, ID: m.ID, Session: m.Session, Agent: m.Agent, Route: m.Route, Snippet: excerpt(m.Summary, 0), At: m.Created, From: m.PulledFrom,
-				})
-			}
-		}
-	}
-	for _, note := range notes[:min(len(notes), q.Limit-len(hits))] {
-		hits = append(hits, noteHit(note))
-	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return b.At.Compare(a.At) })
-	return hits, err
 }

@@ -100,9 +100,6 @@ func (s *Store) sweepBlobs() (swept Swept, err error) {
 	})
 }
 
-// yield lets others in between two batches: SQLite has no queue, so its waiters poll.
-func yield() { time.Sleep(lockPoll) }
-
 func (s *Store) checkpointIDs() (map[string]bool, error) {
 	ids, err := column[string](s.index, "SELECT id FROM checkpoints")
 	known := make(map[string]bool, len(ids))
@@ -125,8 +122,9 @@ func (s *Store) dropLooseLinks() error {
 		if known, err := s.hasCheckpoint(id); known || err != nil {
 			return err
 		}
+		// Another process may have removed it since it was listed.
 		if info, err := os.Stat(s.blobs.path(linkName(id))); err != nil || s.opts.Now().Sub(info.ModTime()) < linkGrace {
-			return err
+			return nil
 		}
 		return s.blobs.remove(linkName(id))
 	})

@@ -104,3 +104,8 @@ func (s *Store) buried(meta checkpoint.Meta) (bool, error) {
 	}
 	return s.hasTombstone(KindSession, meta.Session)
 }
+
+// Tombstones lists what was forgotten in a project.
+func (s *Store) Tombstones(project string) ([]Tombstone, error) {
+	return get(s, func() ([]Tombstone, error) { return s.tombstones(" WHERE project=?", project) })
+}

@@ -1,0 +1,53 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/store"
+)
+
+// Remember stores a note, for this project unless global is set. The text may have the form
+// "category: text [tags: a, b] [example: ...]"; a Category in the note wins over the text's.
+func (e *Engine) Remember(note checkpoint.Note, global bool) (checkpoint.Note, error) {
+	if len(note.Text)+len(note.Example)+len(strings.Join(note.Tags, ""))+len(note.Category) > MaxSaveBytes {
+		return note, fmt.Errorf("the note is larger than the limit of %d KB; keep the text in a file and remember its path", MaxSaveBytes>>10)
+	}
+	note = parseNote(checkpoint.Note{
+		Text: e.Clean(note.Text), Example: e.Clean(note.Example), Category: e.Clean(note.Category),
+		Tags: []string{e.Clean(strings.Join(note.Tags, ","))}, Critical: note.Critical, Origin: note.Origin,
+	})
+	if note.Text == "" {
+		return note, errors.New(`the note has no text; give some, such as "insight: the cache is per process"`)
+	}
+	if note.Route = e.Place.Route; !global {
+		note.Project = e.Place.Project
+	}
+	db, err := e.store()
+	if err != nil {
+		return note, err
+	}
+	if !global {
+		e.markRepository()
+	}
+	return db.Remember(note)
+}
+
+// PinNote makes a stored note critical.
+func (e *Engine) PinNote(id string) (checkpoint.Note, error) {
+	db, err := e.store()
+	if err != nil {
+		return checkpoint.Note{}, err
+	}
+	notes, err := db.Notes(store.NoteFilter{Project: e.Place.Project})
+	i := slices.IndexFunc(notes, func(note checkpoint.Note) bool { return note.ID == id })
+	if err != nil || i < 0 {
+		return checkpoint.Note{}, cmp.Or(err, fmt.Errorf("note %.80q %w; recall shows the ids", id, store.ErrNotFound))
+	}
+	notes[i].Critical = true
+	return db.Remember(notes[i])
+}

@@ -1,0 +1,122 @@
+package worktree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+// overrides undo the settings under which git would run a hook, leave a file behind, use the
+// network or miss an edit.
+var overrides = [...]string{
+	"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "core.splitIndex=false", "core.untrackedCache=false",
+	"core.ignoreStat=false", "core.trustctime=true", "core.checkStat=default", "core.safecrlf=false", "core.quotePath=false",
+	"core.logAllRefUpdates=false", "index.sparse=false", "index.skipHash=true", "advice.sparseIndexExpanded=false",
+	"protocol.allow=never",
+}
+
+// redirectsGit reports whether a variable could point git at another repository or change how it
+// reads paths. Those that only find git's own programs and settings stay.
+func redirectsGit(variable string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
+	findsSettings := strings.HasPrefix(name, "GIT_CONFIG_") && name != "GIT_CONFIG_PARAMETERS"
+	return strings.HasPrefix(name, "GIT_") && !findsSettings && name != "GIT_EXEC_PATH"
+}
+
+// command prepares git, so that the end of ctx ends it and all that it started.
+func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	var settings []string
+	for _, setting := range overrides {
+		settings = append(settings, "-c", setting)
+	}
+	if runtime.GOOS != "windows" {
+		settings = append(settings, "-c", "core.fileMode=true")
+	}
+	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
+	cmd.Dir = r.Tree
+	cmd.Env = append(slices.Clip(r.env), "GIT_WORK_TREE="+r.Tree, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
+		"GIT_NO_REPLACE_OBJECTS=1", "GIT_FLUSH=0")
+	cmd.WaitDelay = 200 * time.Millisecond
+	endAsGroup(cmd)
+	return cmd
+}
+
+// stream runs git with the given input and output.
+func (r *Repo) stream(ctx context.Context, input io.Reader, output io.Writer, args ...string) error {
+	var stderr bytes.Buffer
+	cmd := r.command(ctx, args...)
+	cmd.Stdin, cmd.Stderr = input, &stderr
+	err := runToEnd(cmd, output)
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		killGroup(cmd)
+		return fmt.Errorf("git %s: %w", args[0], ctx.Err())
+	case errors.Is(err, exec.ErrNotFound):
+		return fmt.Errorf("%w; install git to keep and restore code", err)
+	}
+	return fmt.Errorf("git %s: %w: %.500s", args[0], err, strings.TrimSpace(stderr.String()))
+}
+
+// runToEnd reads all of the output before it waits. Left to the command, what is still in the pipe
+// after WaitDelay would be lost, and a list of changed files that is cut short is a wrong snapshot.
+func runToEnd(cmd *exec.Cmd, output io.Writer) error {
+	pipe, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	_, copyErr := io.Copy(output, pipe)
+	_ = pipe.Close() // If the copy failed, this is what stops git.
+	if err = cmd.Wait(); errors.Is(err, exec.ErrWaitDelay) {
+		err = nil // Only its messages were cut.
+	}
+	return cmp.Or(copyErr, err)
+}
+
+// git returns git's output without the last line break.
+func (r *Repo) git(ctx context.Context, input string, args ...string) (string, error) {
+	var output strings.Builder
+	err := r.stream(ctx, strings.NewReader(input), &output, args...)
+	return strings.TrimSuffix(output.String(), "\n"), err
+}
+
+// list returns the fields of output in which each ends with a zero byte.
+func (r *Repo) list(ctx context.Context, input string, args ...string) ([]string, error) {
+	output, err := r.git(ctx, input, args...)
+	fields := strings.Split(output, "\x00")
+	return fields[:len(fields)-1], err
+}
+
+// unlessNoMatch drops the exit status by which git says that it found nothing.
+func unlessNoMatch(err error) error {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return nil
+	}
+	return err
+}
+
+// terminated joins fields with end after each.
+func terminated(fields []string, end string) string {
+	if len(fields) == 0 {
+		return ""
+	}
+	return strings.Join(fields, end) + end
+}
+
+// quote writes a path as git reads it from a line.
+func quote(path string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(path) + `"`
+}
