@@ -4,7 +4,6 @@ package synth
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -14,6 +13,8 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+
+	"ckpt/internal/plainjson"
 )
 
 // Agents lists the clients whose formats are written.
@@ -133,11 +134,8 @@ func (s *Session) absolute(path string) string {
 
 // quote returns a JSON string. The clients leave angle brackets as they are.
 func quote(text string) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // A string always encodes.
-	return string(out.Bytes()[:out.Len()-1])
+	quoted, _ := plainjson.Encode(text, "", "") // A string always encodes.
+	return quoted
 }
 
 // taskList returns a JSON array of the tasks, with each title under titleKey.

@@ -86,7 +86,7 @@ func TestASubagentWithADamagedMarkIsReadFromItsStart(t *testing.T) {
 	delegate(t, s, "a", synth.Edit("a.go"))
 	follower.Sync(t, s.Path)
 	whole := follower.Position.Drained
-	for length := range len(whole) {
+	for length := range whole {
 		follower.Position.Drained, follower.Events = whole[:length], nil
 		follower.Sync(t, s.Path)
 		tt.Expect(t, tt.Only(follower.Events, session.Edit), "edit [/proj/a.go] subagent")

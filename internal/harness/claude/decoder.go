@@ -22,8 +22,7 @@ type memo struct {
 	// InTurn says that the agent has been asked, or has spoken, since the last TurnEnd.
 	InTurn bool `json:"in_turn,omitempty"`
 
-	Prompts int      `json:"prompts,omitempty"`
-	Anchors []anchor `json:"anchors,omitempty"`
+	Anchors []anchor `json:"sent,omitempty"`
 	Slash   slash    `json:"slash,omitzero"`
 	// Typed is the user's own shell command, whose output is in the next row.
 	Typed string `json:"typed,omitempty"`

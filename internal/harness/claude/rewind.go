@@ -7,29 +7,44 @@ import (
 	"ckpt/internal/session"
 )
 
-// anchor is a point that the user can rewind to: the parent of something that they sent.
-type anchor struct {
-	Parent record.ID `json:"p"`
-	// Prompts is how many prompts came before.
-	Prompts int `json:"n"`
-}
+// anchor is a point that the user can rewind to: a hash of the parent of something that they sent and,
+// in the low bits, how many prompts came between it and the next anchor. It is one short number because
+// every hook loads and stores them all.
+type anchor uint64
+
+const (
+	maxAnchors        = 128
+	promptBits anchor = 1<<4 - 1
+	parentBits anchor = 1<<40 - 1 - promptBits
+)
 
 // detectRewind notices that this row hangs off the same parent as an earlier one that the user sent,
 // which is the only trace that a rewind leaves. Tool results never get here: parallel ones branch too.
 func (d *decoder) detectRewind() {
-	const maxAnchors = 128
 	if d.row.parent == "" {
 		return
 	}
-	parent := record.Hash(string(d.row.parent))
+	id := record.Hash(string(d.row.parent))
 	if !d.row.parent.Present() {
-		parent = record.Hash(d.Session)
+		id = record.Hash(d.Session)
 	}
-	if i := slices.IndexFunc(d.Anchors, func(a anchor) bool { return a.Parent == parent }); i >= 0 {
-		if turns := d.Prompts - d.Anchors[i].Prompts; turns > 0 {
+	parent := anchor(id) & parentBits
+	if i := slices.IndexFunc(d.Anchors, func(a anchor) bool { return a&parentBits == parent }); i >= 0 {
+		turns := 0
+		for _, discarded := range d.Anchors[i:] {
+			turns += int(discarded & promptBits)
+		}
+		if turns > 0 {
 			d.emit(session.Event{Kind: session.Rewind, Turns: turns})
 		}
-		d.Prompts, d.Anchors = d.Anchors[i].Prompts, d.Anchors[:i]
+		d.Anchors = d.Anchors[:i]
 	}
-	d.Anchors = record.Push(d.Anchors, anchor{Parent: parent, Prompts: d.Prompts}, maxAnchors)
+	d.Anchors = record.Push(d.Anchors, parent, maxAnchors)
+}
+
+// countPrompt notes a prompt that a rewind to the latest anchor would discard.
+func (d *decoder) countPrompt() {
+	if last := len(d.Anchors) - 1; last >= 0 && d.Anchors[last]&promptBits < promptBits {
+		d.Anchors[last]++
+	}
 }

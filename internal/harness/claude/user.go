@@ -100,7 +100,7 @@ func (d *decoder) sent(text string) {
 
 func (d *decoder) prompt(text string) {
 	if text != "" {
-		d.Prompts++
+		d.countPrompt()
 		d.InTurn = true
 		d.emit(session.Event{Kind: session.Prompt, Text: text})
 	}

@@ -1,9 +1,7 @@
 package codex
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -13,6 +11,8 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/textfile"
+
+	"ckpt/internal/plainjson"
 )
 
 type userConfig struct {
@@ -77,11 +77,8 @@ func fingerprint(hook harness.Registered) string {
 		Hooks   []handler `json:"hooks"`
 		Matcher string    `json:"matcher,omitempty"`
 	}{snakeCase(hook.Event), []handler{{Command: hook.Command, Timeout: hook.Timeout, Type: "command"}}, hook.Matcher}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(definition) // Plain data always encodes.
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(text.Bytes())))
+	text, _ := plainjson.Encode(definition, "", "") // Plain data always encodes.
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))
 }
 
 func snakeCase(name string) string {
