@@ -46,6 +46,11 @@ func (s *Store) useSearch(work func() error) error {
 			if s.search, err = s.openFile(searchFile); err != nil {
 				return err
 			}
+			// Indexing passes over each page about once, and would fill both caches for nothing.
+			const smallCache = "PRAGMA cache_size=-512"
+			if err := errors.Join(s.index.script(smallCache), s.search.script(smallCache)); err != nil {
+				return err
+			}
 		}
 		return work()
 	})
