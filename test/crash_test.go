@@ -140,6 +140,8 @@ func TestKilledForgettingIsFinishedOrUndone(t *testing.T) {
 		word := fmt.Sprintf("secret%dword", i)
 		s := u.Session("claude")
 		u.turn(s, "Use "+word+" for the export.", "other.go")
+		s.End("")
+		testbed.Has(t, u.restored(), word) // That session inherits it.
 		u.Ckpt("recall", word)
 		finished := k.run(t, u.Command(testbed.Binary("ckpt"), "forget", s.ID))
 		u.Ckpt("prune")

@@ -2,7 +2,6 @@ package test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -44,15 +43,6 @@ func TestDrift(t *testing.T) {
 			})
 		}
 	}
-}
-
-// waitForTheFileClock returns once a write is dated after the latest checkpoint. Files' times lag.
-func (c coder) waitForTheFileClock() {
-	created := c.Checkpoints()[0].Created
-	testbed.Eventually(c.T, "the file clock passes the checkpoint", func() bool {
-		info, err := os.Stat(c.Write("../clock", "tick"))
-		return err == nil && info.ModTime().After(created)
-	})
 }
 
 func TestAResumedSessionHearsOfDriftOnlyIfTheCodeMoved(t *testing.T) {

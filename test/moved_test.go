@@ -2,6 +2,7 @@ package test
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 
 	"ckpt/internal/synth"
@@ -66,4 +67,28 @@ func TestACopyOfARepositoryTakesNothingFromIt(t *testing.T) {
 	moved := u.moveTo(u.Project + " moved")
 	testbed.Lacks(t, copied.restored(), "cents")
 	testbed.Has(t, moved.restored(), "cents")
+}
+
+func TestPurgingLeavesNoMarkInTheRepository(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Ckpt("remember", "Amounts are always in cents")
+	before, _ := filepath.Glob(h.Path(".git/ckpt-*"))
+	h.Ckpt("uninstall", "--purge")
+	if after, _ := filepath.Glob(h.Path(".git/ckpt-*")); len(before) != 1 || after != nil {
+		t.Errorf("marks before: %q; after: %q", before, after)
+	}
+}
+
+func TestAMovedRepositoryKeepsItsSnapshots(t *testing.T) {
+	t.Parallel()
+	c := newCoder(testbed.NewHome(t), "claude")
+	c.Write("new.go", "new\n")
+	id := c.runs(destroy)
+	moved := coder{Home: c.In(c.Project + " moved")}
+	if err := os.Rename(c.Project, moved.Project); err != nil {
+		t.Fatal(err)
+	}
+	moved.Ckpt("rewind", id, "--yes")
+	moved.wantFiles("new.go", "new\n")
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"testing"
 
@@ -84,19 +83,6 @@ func TestRewindNeverTouchesWhatItCannotSave(t *testing.T) {
 		".env (looks like a secret)", "Changed 1 file.")
 	c.wantFiles("data.bin", large, "local.txt", "now\n", ".env", "A=2\n", "tls.key", "key\n", ".gitignore", "*.log\n")
 	testbed.Lacks(t, c.gitObjects(), madeUpToken, "A=", "store in the project")
-}
-
-func TestAMovedRepositoryKeepsItsSnapshots(t *testing.T) {
-	t.Parallel()
-	c := newCoder(testbed.NewHome(t), "claude")
-	c.Write("new.go", "new\n")
-	id := c.runs(destroy)
-	moved := coder{Home: c.In(c.Project + " moved")}
-	if err := os.Rename(c.Project, moved.Project); err != nil {
-		t.Fatal(err)
-	}
-	moved.Ckpt("rewind", id, "--yes")
-	moved.wantFiles("new.go", "new\n")
 }
 
 func TestDiff(t *testing.T) {

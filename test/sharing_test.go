@@ -2,7 +2,6 @@ package test
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"ckpt/internal/testbed"
@@ -24,13 +23,6 @@ func withBareRemote(u storeUser) string {
 	return remote
 }
 
-// briefSection returns one section of a brief.
-func briefSection(brief, heading string) string {
-	_, rest, _ := strings.Cut(brief, "## "+heading)
-	text, _, _ := strings.Cut(rest, "## ")
-	return text
-}
-
 func TestSessionResumesUnderAnotherHome(t *testing.T) {
 	t.Parallel()
 	desk := newStoreUser(t)
@@ -46,13 +38,13 @@ func TestSessionResumesUnderAnotherHome(t *testing.T) {
 	testbed.Has(t, laptop.Ckpt("pull", "origin", "--json"), `"checkpoints": 1`)
 	brief := laptop.restored()
 	testbed.Has(t, brief, "pulled from desk", "Build the invoice export", "export.go")
-	testbed.Has(t, briefSection(brief, "Decisions"), "Never touch the ledger tables", "(from ")
+	testbed.Has(t, underHeading(brief, "Decisions"), "Never touch the ledger tables", "(from ")
 	testbed.Lacks(t, brief, "## Rules", "Amounts are always in cents")
 	testbed.Has(t, laptop.Ckpt("recall", "cents"), "Amounts are always in cents", "desk")
 	testbed.Lacks(t, laptop.Ckpt("recall", "editor"), "private")
 
 	laptop.Ckpt("pull", "origin", "--trust")
-	testbed.Has(t, briefSection(laptop.restored(), "Rules"), "Never touch the ledger tables", "Amounts are always in cents")
+	testbed.Has(t, underHeading(laptop.restored(), "Rules"), "Never touch the ledger tables", "Amounts are always in cents")
 	if refs, changes := laptop.Git("for-each-ref", "refs/ckpt-shared"), laptop.Git("status", "--porcelain"); refs+changes != "" {
 		t.Errorf("the clone was changed: %s %s", refs, changes)
 	}

@@ -27,9 +27,6 @@ func (e *Engine) Forget(id string) (store.Forgotten, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		return forgotten, fmt.Errorf("%.80q is no note, checkpoint or session of this project; `ckpt recall`, `ckpt list` and `ckpt show --explain` show the ids, and --line takes a line's text", id)
 	}
-	if err == nil && forgotten.Kind != store.KindNote {
-		err = e.retractForgotten(db)
-	}
 	return forgotten, errors.Join(err, e.releaseSnapshots(forgotten.Checkpoints), e.refreshExports(db, forgotten.Checkpoints))
 }
 
@@ -64,7 +61,7 @@ func (e *Engine) forgetLine(db *store.Store, named string, matches func(checkpoi
 			return store.Forgotten{}, err
 		}
 	}
-	err = e.retractInEachSession(db, func(row store.Session) retraction {
+	err = e.retractInEachSession(db, e.Place.Project, func(row store.Session) retraction {
 		if session.Holds(row.State, line.Text) {
 			return retraction{lines: []string{line.Text}}
 		}

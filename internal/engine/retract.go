@@ -9,23 +9,22 @@ import (
 	"ckpt/internal/store"
 )
 
-// The store erases what is forgotten from all but the sessions' folded states, which it cannot read.
-
 // retraction is what is to leave one session's state: some lines, and all that came from some givers.
 type retraction struct {
 	lines  []string
 	givers checkpoint.Givers
 }
 
-// retractForgotten takes out of the project's sessions all that its tombstones name.
-func (e *Engine) retractForgotten(db *store.Store) error {
-	lines, linesErr := db.ForgottenLines(e.Place.Project)
-	stones, err := db.Tombstones(e.Place.Project)
+// retractForgotten takes out of a project's sessions all that its tombstones name. The store calls it.
+func (e *Engine) retractForgotten(project string) error {
+	db := e.shared.store
+	lines, linesErr := db.ForgottenLines(project)
+	stones, err := db.Tombstones(project)
 	if err = errors.Join(linesErr, err); err != nil {
 		return err
 	}
 	givers := store.ForgottenGivers(stones)
-	err = e.retractInEachSession(db, func(row store.Session) (r retraction) {
+	return e.retractInEachSession(db, project, func(row store.Session) (r retraction) {
 		var state session.State
 		if state.UnmarshalBinary(row.State) != nil {
 			// An earlier version's state is not used again, and goes when the session is next loaded.
@@ -43,13 +42,11 @@ func (e *Engine) retractForgotten(db *store.Store) error {
 		}
 		return r
 	})
-	// Compacting also empties the log, which holds the old states.
-	return errors.Join(err, db.Compact())
 }
 
-// retractInEachSession asks of each session of the project, with its state, what is to leave it.
-func (e *Engine) retractInEachSession(db *store.Store, ask func(store.Session) retraction) error {
-	rows, err := db.Sessions(store.SessionFilter{Project: e.Place.Project})
+// retractInEachSession asks of each session of a project, with its state, what is to leave it.
+func (e *Engine) retractInEachSession(db *store.Store, project string, ask func(store.Session) retraction) error {
+	rows, err := db.Sessions(store.SessionFilter{Project: project})
 	for _, listed := range rows {
 		row, loadErr := db.Session(listed.ID)
 		if loadErr != nil {

@@ -29,7 +29,7 @@ func (e *Engine) Push(request Sharing) (share.Result, error) {
 func (e *Engine) Pull(request Sharing) (share.Result, error) {
 	result, err := e.exchange(request, share.Exchange.Pull)
 	if db := e.shared.store; result.Forgotten > 0 {
-		err = errors.Join(err, e.retractForgotten(db), e.releaseSnapshots(result.Gone), e.refreshExports(db, result.Gone))
+		err = errors.Join(err, e.releaseSnapshots(result.Gone), e.refreshExports(db, result.Gone))
 	}
 	if result.Checkpoints+result.Notes > 0 {
 		e.markRepository()

@@ -15,6 +15,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/journal"
 	"ckpt/internal/stamp"
+	"ckpt/internal/testbed/expect"
 )
 
 // project is a tree whose Seen goes through JSON between scans, as it does between hooks.
@@ -36,33 +37,26 @@ func newProject(t testing.TB, namesAndTexts ...string) *project {
 	return p
 }
 
-func (p *project) must(err error) {
-	p.Helper()
-	if err != nil {
-		p.Fatal(err)
-	}
-}
-
 func (p *project) write(name, text string) {
 	path := filepath.Join(p.tree, name)
-	p.must(os.MkdirAll(filepath.Dir(path), 0o700))
-	p.must(os.WriteFile(path, []byte(text), 0o600))
+	expect.OK(p, os.MkdirAll(filepath.Dir(path), 0o700))
+	expect.OK(p, os.WriteFile(path, []byte(text), 0o600))
 	p.writes++
-	p.must(os.Chtimes(path, time.Time{}, time.Unix(int64(p.writes), 0)))
+	expect.OK(p, os.Chtimes(path, time.Time{}, time.Unix(int64(p.writes), 0)))
 }
 
 func (p *project) scan() ([]journal.Change, error) {
 	data, err := json.Marshal(p.seen)
-	p.must(err)
+	expect.OK(p, err)
 	p.seen = journal.Seen{}
-	p.must(json.Unmarshal(data, &p.seen))
+	expect.OK(p, json.Unmarshal(data, &p.seen))
 	return p.seen.Scan(p.tree, journal.DefaultGlobs(), clean)
 }
 
-func (p *project) expect(want ...string) []journal.Change {
+func (p *project) want(want ...string) []journal.Change {
 	p.Helper()
 	changes, err := p.scan()
-	p.must(err)
+	expect.OK(p, err)
 	var got []string
 	for _, c := range changes {
 		for _, id := range c.Retracted {
@@ -84,7 +78,7 @@ func (p *project) expect(want ...string) []journal.Change {
 	return changes
 }
 
-func (p *project) expectPointers(want ...string) {
+func (p *project) wantPointers(want ...string) {
 	p.Helper()
 	if diff := cmp.Diff(want, p.seen.Untaken()); diff != "" {
 		p.Errorf("pointers:\n%s", diff)
@@ -96,58 +90,58 @@ func retract(text string) string { return "retract " + checkpoint.LineID(text) }
 func TestOnlyWhatChangedIsTakenOnce(t *testing.T) {
 	const old = "Decision: the password is hunter2\n"
 	p := newProject(t, "THOUGHTS.md", old)
-	p.expect()
-	p.expectPointers("THOUGHTS.md")
+	p.want()
+	p.wantPointers("THOUGHTS.md")
 	p.write("THOUGHTS.md", old+"- [ ] rotate hunter2\n")
-	item := p.expect("next rotate [redacted]")[0].Items[0]
+	item := p.want("next rotate [redacted]")[0].Items[0]
 	if item.Origin != checkpoint.FromFile || item.Source != "THOUGHTS.md" || !item.Stated {
 		t.Errorf("item %+v", item)
 	}
-	p.expect()
-	p.expectPointers()
+	p.want()
+	p.wantPointers()
 	p.write("THOUGHTS.md", "\uFEFF- [ ] rotate hunter2\r\n\r\n"+old)
-	p.expect()
+	p.want()
 	p.write("THOUGHTS.md", "- [x] rotate hunter2\n")
-	p.expect(retract("rotate [redacted]"), "done rotate [redacted]")
+	p.want(retract("rotate [redacted]"), "done rotate [redacted]")
 }
 
 func TestAFileThatGoesAndReturnsIsNotNew(t *testing.T) {
 	p := newProject(t, "THOUGHTS.md", "Next: old")
-	p.must(os.Remove(filepath.Join(p.tree, "THOUGHTS.md")))
-	p.expect()
-	p.expectPointers()
+	expect.OK(p, os.Remove(filepath.Join(p.tree, "THOUGHTS.md")))
+	p.want()
+	p.wantPointers()
 	p.write("THOUGHTS.md", "")
-	p.expect()
+	p.want()
 	p.write("THOUGHTS.md", "Next: old\nNext: new")
-	p.expect("next new")
+	p.want("next new")
 }
 
 func TestTrackerRows(t *testing.T) {
 	const table = "## Phase 1\n| 1 | Parse | ✅ |\n| 2 | Export | %s | | | %s |\n## Phase 2\n| 3 | Ship | ⏳ |\n"
 	p := newProject(t, "TASK_TRACKER.md", fmt.Sprintf(table, "⏳", ""))
 	p.write("TASK_TRACKER.md", fmt.Sprintf(table, "🚫", "no key"))
-	p.expect("blocked Export", "failing Export: no key")
+	p.want("blocked Export", "failing Export: no key")
 	p.write("TASK_TRACKER.md", fmt.Sprintf(table, "done", ""))
-	p.expect(retract("Export"), retract("Export: no key"), "completed Export", "finished Phase 1")
+	p.want(retract("Export"), retract("Export: no key"), "completed Export", "finished Phase 1")
 }
 
 func TestADeclinedChangeStaysAPointer(t *testing.T) {
 	p := newProject(t)
 	p.write("whats-next.md", "Next: theirs")
-	p.seen.Decline(p.expect("next theirs")[0])
-	p.expectPointers("whats-next.md")
+	p.seen.Decline(p.want("next theirs")[0])
+	p.wantPointers("whats-next.md")
 	p.write("whats-next.md", "Next: ours")
-	p.expect("next ours")
+	p.want("next ours")
 }
 
 func TestOwnExportsAreSkippedUntilEdited(t *testing.T) {
 	p := newProject(t)
 	export := stamp.Seal("## Next\n- exported\n<!-- " + stamp.Blank + " -->\n")
 	p.write("whats-next.md", export)
-	p.expect()
-	p.expectPointers()
+	p.want()
+	p.wantPointers()
 	p.write("whats-next.md", export+"- added\n")
-	if changes := p.expect("next added"); !changes[0].Exported {
+	if changes := p.want("next added"); !changes[0].Exported {
 		t.Error("the change does not say that it is to an export")
 	}
 }
@@ -162,9 +156,9 @@ func TestSizeIsBounded(t *testing.T) {
 		t.Errorf("200 old runs take %d bytes", len(data))
 	}
 	p.write(files[0], "Decision: old\nNext: unknown age")
-	p.expect()
+	p.want()
 	p.write(files[0], "Decision: old\nNext: unknown age\nNext: new")
-	p.expect("next new")
+	p.want("next new")
 
 	var notes strings.Builder
 	for i := range 500 {
@@ -180,7 +174,7 @@ func TestSizeIsBounded(t *testing.T) {
 	if _, err := p.scan(); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("an oversized file gave %v", err)
 	}
-	p.expect()
+	p.want()
 }
 
 func TestNoLinkLeadsOut(t *testing.T) {
@@ -189,16 +183,16 @@ func TestNoLinkLeadsOut(t *testing.T) {
 	if err := os.Symlink(outside.tree, filepath.Join(p.tree, ".autonomous/runs")); err != nil {
 		t.Skip(err)
 	}
-	p.must(os.Symlink(filepath.Join(outside.tree, "run/THOUGHTS.md"), filepath.Join(p.tree, "THOUGHTS.md")))
+	expect.OK(p, os.Symlink(filepath.Join(outside.tree, "run/THOUGHTS.md"), filepath.Join(p.tree, "THOUGHTS.md")))
 	if changes, err := p.scan(); err == nil || len(changes) > 0 {
 		t.Errorf("scan gave %+v, %v", changes, err)
 	}
-	p.expectPointers()
+	p.wantPointers()
 	if dirs := journal.Dirs(p.tree, journal.DefaultGlobs()); len(dirs) != 2 {
 		t.Errorf("watches %q", dirs)
 	}
-	p.must(os.Symlink("docs/notes.md", filepath.Join(p.tree, "whats-next.md")))
-	p.expect("next inside")
+	expect.OK(p, os.Symlink("docs/notes.md", filepath.Join(p.tree, "whats-next.md")))
+	p.want("next inside")
 }
 
 func TestGlobs(t *testing.T) {

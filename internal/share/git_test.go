@@ -14,11 +14,11 @@ func TestFilesOfARemoteAreNeverRun(t *testing.T) {
 	home := filepath.Dir(m.Place.Tree)
 	ran := filepath.Join(home, "ran")
 	m.git("init", "--quiet")
-	expect.Equal(t, os.Mkdir(filepath.Join(m.Place.Tree, "hooks"), 0o700), nil)
+	expect.OK(t, os.Mkdir(filepath.Join(m.Place.Tree, "hooks"), 0o700))
 	for name, content := range map[string]string{
 		"hooks/post-index-change": "#!/bin/sh\ntouch '" + ran + "'\n", ".gitattributes": "* filter=run\n", ".gitignore": "*.gz\n",
 	} {
-		expect.Equal(t, os.WriteFile(filepath.Join(m.Place.Tree, name), []byte(content), 0o700), nil)
+		expect.OK(t, os.WriteFile(filepath.Join(m.Place.Tree, name), []byte(content), 0o700))
 	}
 	m.Name = "shop"
 	m.git("add", "--all")

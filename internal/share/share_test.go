@@ -34,7 +34,7 @@ type machine struct {
 func newMachine(t testing.TB, name, target, key string) *machine {
 	home := t.TempDir()
 	dir := filepath.Join(home, "shop")
-	expect.Equal(t, os.Mkdir(dir, 0o700), nil)
+	expect.OK(t, os.Mkdir(dir, 0o700))
 	db := expect.Must(store.Open(store.Options{
 		Dir: filepath.Join(home, "store"), Encrypt: key != "", Key: func(bool) ([]byte, error) { return []byte(key), nil },
 		Now: func() time.Time { return now },
@@ -58,7 +58,7 @@ func (m *machine) checkpoint(session string, minute int, items ...checkpoint.Ite
 }
 
 func (m *machine) save(cp *checkpoint.Checkpoint) *checkpoint.Checkpoint {
-	expect.Equal(m.t, m.Store.Commit(store.Change{Checkpoint: cp}), nil)
+	expect.OK(m.t, m.Store.Commit(store.Change{Checkpoint: cp}))
 	return cp
 }
 
@@ -86,7 +86,7 @@ func done(text string) checkpoint.Item {
 
 func newTarget(t testing.TB, kind string) string {
 	dir := filepath.Join(t.TempDir(), "it's $x #1")
-	expect.Equal(t, os.Mkdir(dir, 0o700), nil)
+	expect.OK(t, os.Mkdir(dir, 0o700))
 	if kind == "git" {
 		expect.Must(newGit(dir, []string{"HOME=" + dir}).run("init", "--quiet", "--bare"))
 	}
@@ -106,7 +106,7 @@ func eachTarget(t *testing.T, test func(t *testing.T, target string)) {
 // contents is all that someone without a key can read at a target.
 func (m *machine) contents() string {
 	var text strings.Builder
-	expect.Equal(m.t, m.withTarget(false, func(t target, _ identity, names []string) error {
+	expect.OK(m.t, m.withTarget(false, func(t target, _ identity, names []string) error {
 		return t.read(names[0], func(b *box) error {
 			for _, e := range b.entries {
 				data := expect.Must(os.ReadFile(filepath.Join(b.dir, e.String())))
@@ -117,7 +117,7 @@ func (m *machine) contents() string {
 			}
 			return nil
 		})
-	}), nil)
+	}))
 	return text.String()
 }
 
@@ -181,7 +181,7 @@ func TestForgottenStaysForgotten(t *testing.T) {
 		doomed := a.save(a.checkpoint("one", 1, done("zebra checkpoint")))
 		a.save(a.checkpoint("one", 2, done("the zebra line is wrong"), done("kept")))
 		session := a.checkpoint("session-two", 3, done("zebra session"))
-		expect.Equal(t, a.Store.Commit(store.Change{Session: &store.Session{ID: session.Session, Place: a.Place}, Checkpoint: session}), nil)
+		expect.OK(t, a.Store.Commit(store.Change{Session: &store.Session{ID: session.Session, Place: a.Place}, Checkpoint: session}))
 		expect.Must(a.Push())
 		expect.Must(b.Pull())
 		expect.Must(b.Push())
@@ -189,7 +189,7 @@ func TestForgottenStaysForgotten(t *testing.T) {
 		for _, id := range []string{note.ID, doomed.ID, session.Session} {
 			expect.Must(a.Store.Forget(a.Place.Project, id))
 		}
-		expect.Equal(t, a.Store.ForgetLine(a.Place.Project, "the zebra line is wrong"), nil)
+		expect.OK(t, a.Store.ForgetLine(a.Place.Project, "the zebra line is wrong"))
 		expect.Equal(t, expect.Must(a.Pull()), Result{})
 		expect.Equal(t, expect.Must(a.Push()), Result{Forgotten: 4})
 		b.save(b.checkpoint("three", 4, done("the zebra line is wrong")))
@@ -209,7 +209,7 @@ func TestPulledTombstonesHaveLimitedReach(t *testing.T) {
 	a, b := newMachine(t, "desk", target, ""), newMachine(t, "laptop", target, "")
 	global := expect.Must(b.Store.Remember(checkpoint.Note{Text: "a global note"}))
 	own := b.save(b.checkpoint("mine", 1, rule("Never push to main")))
-	expect.Equal(t, a.Store.ForgetLine(a.Place.Project, "Never push to main"), nil)
+	expect.OK(t, a.Store.ForgetLine(a.Place.Project, "Never push to main"))
 	expect.Must(a.Store.ReceiveTombstones([]store.Tombstone{{Kind: store.KindNote, Project: a.Place.Project, ID: global.ID}}))
 	expect.Must(a.Push())
 	expect.Must(b.Pull())
@@ -254,7 +254,7 @@ func TestPulledDataIsUntrustedInput(t *testing.T) {
 	dir := expect.Must(filepath.Glob(filepath.Join(expect.Must(filepath.EvalSymlinks(target)), "ckpt-*")))[0]
 	data := expect.Must(os.ReadFile(filepath.Join(dir, checkpointEntry(sound.Meta).String()+plainKey)))
 	for name, content := range map[string][]byte{"cp-cut.0.auto.gz": data[:len(data)/2], "cp-renamed.0.auto.gz": data, "README.txt": nil, "cp-x (conflicted copy).0.auto.gz": data} {
-		expect.Equal(t, os.WriteFile(filepath.Join(dir, name), content, 0o600), nil)
+		expect.OK(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
 	_ = os.Symlink(t.TempDir(), filepath.Join(dir, "cp-link.0.auto.gz"))
 
@@ -271,7 +271,7 @@ func TestPrunedCheckpointsDoNotComeBack(t *testing.T) {
 	pruned := m.save(m.checkpoint("one", 1))
 	m.save(m.checkpoint("one", 2))
 	expect.Must(m.Push())
-	expect.Equal(t, m.Store.Remove(store.Removal{Checkpoints: []checkpoint.Meta{pruned.Meta}}), nil)
+	expect.OK(t, m.Store.Remove(store.Removal{Checkpoints: []checkpoint.Meta{pruned.Meta}}))
 	expect.Equal(t, expect.Must(m.Pull()), Result{})
 }
 
@@ -324,7 +324,7 @@ func TestPushSendsOnlyWhatIsNew(t *testing.T) {
 func TestBadTargets(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	expect.Equal(t, os.WriteFile(filepath.Join(dir, "file"), nil, 0o600), nil)
+	expect.OK(t, os.WriteFile(filepath.Join(dir, "file"), nil, 0o600))
 	for target, advice := range map[string]string{
 		"": "must be", "--upload-pack=x": "must be", "orign": "no such", filepath.Join(dir, "file"): "is a file",
 		filepath.Join(dir, "gone.git"): "no such", filepath.Join(dir, "a", "b"): "no such", "file://" + filepath.ToSlash(dir): "git",

@@ -15,19 +15,29 @@ func (s *Store) erase() error {
 	if err != nil || len(pending) == 0 {
 		return err
 	}
+	projects := projectsOf(pending, KindLine, KindCheckpoint, KindSession)
 	return s.useSearch(func() error {
 		return inOrder(
 			s.finishRecovery,
+			// The states go first, so that no session saves anew what is about to be erased.
+			func() error { return forEach(projects, s.retract) },
 			func() error { return s.write(func() error { return s.eraseRecords(pending) }) },
 			s.dropLooseAttachments,
 			func() error {
-				return forEach(projectsOf(pending, KindLine, KindCheckpoint, KindSession), s.eraseInBlobs)
+				return forEach(projects, s.eraseInBlobs)
 			},
 			func() error { return s.eraseInSearch(pending) },
 			s.compactSearch, s.search.emptyLog, s.index.emptyLog,
 			func() error { return s.write(func() error { return forEach(pending, s.markErased) }) },
 		)
 	})
+}
+
+func (s *Store) retract(project string) error {
+	if s.opts.Retract == nil {
+		return nil
+	}
+	return s.opts.Retract(project)
 }
 
 // projectsOf lists the projects that have a tombstone of one of these kinds.

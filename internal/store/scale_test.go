@@ -228,11 +228,6 @@ func BenchmarkUpkeep(b *testing.B) {
 				expect.OK(b, errors.Join(s.Close(), os.RemoveAll(s.blobs.path(searchFile)), s.IndexCheckpoints()))
 			}
 		})
-		b.Run("convert and back", func(b *testing.B) {
-			for b.Loop() {
-				expect.OK(b, errors.Join(s.Convert(!opts.Encrypt), s.Convert(opts.Encrypt)))
-			}
-		})
 		b.Run("plan a prune", func(b *testing.B) {
 			for b.Loop() {
 				policy.Quota{MaxBytes: 1, PerSession: 2}.Prune(expect.Must(s.Holdings()), epoch)
@@ -248,6 +243,29 @@ func BenchmarkUpkeep(b *testing.B) {
 				expect.Must(s.Sweep())
 				b.StartTimer()
 				expect.OK(b, errors.Join(s.Remove(Removal{Checkpoints: half}), s.Compact()))
+			}
+		})
+	})
+}
+
+// BenchmarkRewrite times all that may write the whole store again.
+func BenchmarkRewrite(b *testing.B) {
+	benchBothWays(b, func(b *testing.B, opts Options) {
+		s := planted(b, opts)
+		b.Run("forget a checkpoint", func(b *testing.B) {
+			for minute := 0; b.Loop(); minute++ {
+				expect.Must(s.Forget(here.Project, save(b, s, sample("doomed", minute)).ID))
+			}
+		})
+		b.Run("move and back", func(b *testing.B) {
+			for b.Loop() {
+				expect.Must(s.MoveProject(here.Project, "/moved", 0))
+				expect.Must(s.MoveProject("/moved", here.Project, 0))
+			}
+		})
+		b.Run("convert and back", func(b *testing.B) {
+			for b.Loop() {
+				expect.OK(b, errors.Join(s.Convert(!opts.Encrypt), s.Convert(opts.Encrypt)))
 			}
 		})
 	})

@@ -207,12 +207,10 @@ func TestWhatIsLeftOut(t *testing.T) {
 		leftOut = append(leftOut, one.Path+": "+one.Reason)
 	}
 	const secret = ": looks like a secret"
-	expect.Equal(t,
-		leftOut, []string{".ENV.local" + secret, ".env" + secret, "deps/: too much outside git", "keys/id_rsa" + secret, "keys/tls.key" + secret,
-			"secrets.yaml" + secret, "settings.json" + secret, "store: ckpt's own data", "video.mp4: too large"})
+	expect.Equal(t, leftOut, []string{".ENV.local" + secret, ".env" + secret, "deps/: too much outside git", "keys/id_rsa" + secret, "keys/tls.key" + secret,
+		"secrets.yaml" + secret, "settings.json" + secret, "store: ckpt's own data", "video.mp4: too large"})
 
 	expect.Equal(t, strings.Fields(h.Git("ls-tree", "-r", "--name-only", snapshot.Tree)), []string{".env.example", ".gitignore", "key_test.go", "keys/id_rsa.pub", "plain.json", "secrets.go", "tracked.pem"})
-
 }
 
 func TestObjectsKeptApartComeBackFromAPack(t *testing.T) {
@@ -280,11 +278,8 @@ func TestStagedAdditions(t *testing.T) {
 	additions, err := open(h, false).Staged(t.Context())
 	expect.OK(t, err)
 	slices.SortStableFunc(additions, func(a, b worktree.Addition) int { return strings.Compare(a.Path, b.Path) })
-	expect.Equal(t,
-
-		additions, []worktree.Addition{
-			{Path: "a", Line: 2, Text: "++ x\n@@ y"}, {Path: "a", Line: 7, Text: "end"},
-			{Path: "b c", Line: 1, Text: "s"}, {Path: "hidden", Line: 1, Text: "h"}, {Path: `q"`, Line: 1, Text: "q"},
-		})
-
+	expect.Equal(t, additions, []worktree.Addition{
+		{Path: "a", Line: 2, Text: "++ x\n@@ y"}, {Path: "a", Line: 7, Text: "end"},
+		{Path: "b c", Line: 1, Text: "s"}, {Path: "hidden", Line: 1, Text: "h"}, {Path: `q"`, Line: 1, Text: "q"},
+	})
 }
