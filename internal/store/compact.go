@@ -46,7 +46,7 @@ func (db *database) shrink() error {
 		yield()
 	}
 	if err == nil {
-		_ = db.emptyLog() // A reader can be in the way; a later commit does it then.
+		_ = db.emptyLog() // A reader can be in the way; later commits then write over it.
 	}
 	return err
 }

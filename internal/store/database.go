@@ -18,9 +18,13 @@ import (
 	"ckpt/internal/disk"
 )
 
-// walLimit is the number of pages at which a write-ahead log is moved into its database. A process that
-// finds a database idle reads the whole log first, so it is kept short.
-const walLimit = 100
+const (
+	// walLimit is the number of pages at which a write-ahead log is moved into its database. A process
+	// that finds a database idle reads the whole log first, so it is kept short.
+	walLimit = 150
+	// walBytes is how much of the log's file is then kept.
+	walBytes = 1 << 20
+)
 
 // database is one SQLite connection and its prepared statements.
 type database struct {
@@ -165,12 +169,22 @@ func (db *database) transact(work func() error) error {
 		return err
 	}
 	if db.walPages > walLimit {
-		// The commit stands whether or not this succeeds, and it must not wait for readers. The first
-		// step does the slow part without keeping writers out.
-		_, _, _ = db.conn.WALCheckpoint("main", sqlite3.CHECKPOINT_PASSIVE)
-		_ = errors.Join(db.conn.BusyTimeout(0), db.emptyLog(), db.conn.BusyTimeout(db.timeout))
+		db.restartLog()
 	}
 	return nil
+}
+
+// restartLog moves the write-ahead log into the database, and starts it again in the same file,
+// which is faster to write than one that grows. It waits for nobody: if it fails, a later commit tries again.
+func (db *database) restartLog() {
+	// This does the slow part without keeping writers out.
+	_, _, _ = db.conn.WALCheckpoint("main", sqlite3.CHECKPOINT_PASSIVE)
+	_ = db.conn.BusyTimeout(0)
+	if _, _, err := db.conn.WALCheckpoint("main", sqlite3.CHECKPOINT_RESTART); err == nil {
+		// Only a write marks the log as spent. Without one, the next process would read it all again.
+		_ = db.script("PRAGMA journal_size_limit=" + strconv.Itoa(walBytes) + "; PRAGMA application_id=0")
+	}
+	_ = db.conn.BusyTimeout(db.timeout)
 }
 
 // emptyLog moves the write-ahead log into the database and cuts it to nothing.
