@@ -45,6 +45,7 @@ func deadline(signal harness.Signal) time.Duration {
 // Either way the process must then exit with status 0.
 func Run(args []string, env config.Environ, stdin io.Reader, stdout io.Writer, quit func()) {
 	c := &call{started: time.Now(), env: env, quit: quit}
+	reserveStack(-1)
 	flags := flag.NewFlagSet("ckpt-hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	agentName := flags.String("agent", "", "")
@@ -114,9 +115,7 @@ func (c *call) read(agentName string, stdin io.Reader) (harness.Agent, harness.S
 
 func (c *call) answer(what string, agent harness.Agent, signal harness.Signal, stdout io.Writer) error {
 	if signal.Moment != harness.BeforeCommand {
-		go func() {
-			c.log(bounded.Recover(func() error { engine.Rehearse(signal.Moment); return nil }), nil)
-		}()
+		c.warmUp(agent, signal.Moment)
 	}
 	allowed := deadline(signal)
 	var e *engine.Engine

@@ -100,6 +100,7 @@ type conversation struct {
 
 func newConversation(candidates []session.Candidate) *conversation {
 	c := &conversation{candidates: candidates}
+	c.terms.Grow(len(candidates))
 	for i := range candidates {
 		c.terms.Add(&candidates[i].Terms)
 	}

@@ -51,7 +51,7 @@ func mayAsk(st *session.Statement) bool {
 
 // requests groups the user's sentences by message, leaving out the rules of one that also asks for work.
 func (d *distiller) requests() []request {
-	var all []request
+	all := make([]request, 0, min(d.Progress.Prompts, len(d.Statements)))
 	for i := range d.Statements {
 		st := &d.Statements[i]
 		if !mayAsk(st) {

@@ -74,7 +74,8 @@ func (d *distiller) worth(c *session.Candidate) float32 {
 // distinct goes through the candidates, best first, and drops those that add too little to the ones before.
 func (d *distiller) distinct(ranked []*session.Candidate) []*session.Candidate {
 	fromMessage, refutedTurns, steps := map[int]int{}, map[int]bool{}, 0
-	var kept []*session.Candidate
+	kept := make([]*session.Candidate, 0, len(ranked))
+	d.told.terms.Grow(len(ranked))
 	return slices.DeleteFunc(ranked, func(c *session.Candidate) bool {
 		switch {
 		case mustStay(c):

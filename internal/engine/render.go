@@ -35,6 +35,7 @@ func (e *Engine) briefReply(t *tracked, o offer, pins []checkpoint.Item) (harnes
 	text, err := e.inject(brief.Input{
 		Title: e.title(o.saved.Meta, whose), Notices: notices, Items: slices.Concat(pins, e.contextPins(o.saved), o.saved.Items), More: lookUp,
 	})
+	t.ledger.Restores.Tokens += text.Tokens
 	notice := fmt.Sprintf("ckpt: restored %s (%s, %d tokens)", o.saved.ID, wording.Age(e.Now().Sub(o.saved.Created)), text.Tokens)
 	return harness.Reply{Context: text.Text, Notice: notice}, err
 }

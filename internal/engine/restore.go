@@ -156,12 +156,10 @@ func (e *Engine) give(t *tracked, o offer) (harness.Reply, error) {
 	if err != nil {
 		return harness.Reply{}, err
 	}
-	var reply harness.Reply
 	if o.saved != nil && o.withheld == "" && e.Config.Restore.Mode == policy.Inject {
-		reply, err = e.briefReply(t, o, pins)
-	} else {
-		reply, err = e.pointerReply(t, o, pins)
+		return e.briefReply(t, o, pins)
 	}
+	reply, err := e.pointerReply(t, o, pins)
 	given.Tokens += brief.Tokens(reply.Context)
 	return reply, err
 }

@@ -1,6 +1,9 @@
 package prose
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Index finds, among many sets of terms, those that share terms with another, without looking at
 // the rest. Sets are numbered from 0 as they are added. The zero value is empty.
@@ -13,6 +16,12 @@ type Index struct {
 }
 
 type indexEntry struct{ set, earlier int32 }
+
+// Grow makes room for this many more sets of a sentence's size.
+func (x *Index) Grow(sets int) {
+	const usualTerms = 12
+	x.entries, x.shared = slices.Grow(x.entries, sets*usualTerms), slices.Grow(x.shared, sets)
+}
 
 // Add adds a set.
 func (x *Index) Add(t *Terms) {

@@ -32,9 +32,9 @@ func encodeRecord(head any, rest ...[]byte) ([]byte, error) {
 	if len(text) > MaxRecordBytes {
 		return nil, fmt.Errorf("%d MB is more than the %d MB that one item may hold", len(text)>>20, MaxRecordBytes>>20)
 	}
-	var packed bytes.Buffer
+	packed := bytes.NewBuffer(make([]byte, 0, len(text)/2))
 	// The other levels allocate tables of a megabyte, which a hook would pay for at every save.
-	writer, err := gzip.NewWriterLevel(&packed, gzip.StatelessCompression)
+	writer, err := gzip.NewWriterLevel(packed, gzip.StatelessCompression)
 	if err != nil {
 		return nil, err
 	}
