@@ -45,7 +45,7 @@ func deadline(signal harness.Signal) time.Duration {
 // Either way the process must then exit with status 0.
 func Run(args []string, env config.Environ, stdin io.Reader, stdout io.Writer, quit func()) {
 	c := &call{started: time.Now(), env: env, quit: quit}
-	reserveStack(-1)
+	bounded.ReserveStack()
 	flags := flag.NewFlagSet("ckpt-hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	agentName := flags.String("agent", "", "")

@@ -166,22 +166,22 @@ func (t *tracked) touch() { t.folded, t.items = true, nil }
 
 func (e *Engine) commit(t *tracked) error {
 	row := t.Session
-	var err error
-	if row.Ledger, err = json.Marshal(t.ledger); err != nil {
+	encode := func() (err error) {
+		if row.Ledger, err = json.Marshal(t.ledger); err == nil && t.folded {
+			row.State, err = t.state.MarshalBinary()
+		}
 		return err
 	}
-	if row.State = nil; t.folded {
-		if row.State, err = t.state.MarshalBinary(); err != nil {
-			return err
-		}
-	}
-	if !t.folded && t.saved == nil && slices.Equal(row.Ledger, t.Ledger) {
-		return nil
+	change := store.Change{Session: &row, Checkpoint: t.saved}
+	if row.State = nil; t.saved != nil {
+		change.Complete = encode
+	} else if err := encode(); err != nil || !t.folded && slices.Equal(row.Ledger, t.Ledger) {
+		return err
 	}
 	if e.shared.busy {
 		return store.ErrBusy
 	}
-	err = t.db.Commit(store.Change{Session: &row, Checkpoint: t.saved})
+	err := t.db.Commit(change)
 	e.shared.busy = errors.Is(err, store.ErrBusy) && !e.ReadUntil.IsZero()
 	return err
 }

@@ -1,35 +1,46 @@
 package session
 
 import (
+	"math/bits"
+	"strings"
+
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/prose"
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.
-const cacheVersion = "ckpt-state-12\n"
+const cacheVersion = "ckpt-state-13\n"
 
-// MarshalBinary saves the state as a cache that only this version reads.
+// MarshalBinary saves the state as a cache that only this version reads. From one turn to the next it
+// mostly keeps its size and its first bytes, and SQLite then writes only the pages that differ.
 func (s *State) MarshalBinary() ([]byte, error) {
 	const usualEntry = 200 // Bytes. Room that is never written costs nothing.
 	entries := len(s.Statements) + len(s.Files) + len(s.kept.items)
 	c := codec{out: append(make([]byte, 0, usualEntry*(entries+20)), cacheVersion...)}
 	s.code(&c)
-	return c.out, nil
+	return append(c.out, make([]byte, padding(len(c.out)))...), nil
 }
 
 // UnmarshalBinary loads what MarshalBinary saved. On ErrStale the state is left as it was.
 func (s *State) UnmarshalBinary(data []byte) error {
-	if len(data) < len(cacheVersion) || string(data[:len(cacheVersion)]) != cacheVersion {
+	rest, known := strings.CutPrefix(string(data), cacheVersion)
+	if !known {
 		return ErrStale
 	}
-	c := codec{mode: reading, in: string(data[len(cacheVersion):])}
+	c := codec{mode: reading, in: rest}
 	loaded := State{matcher: s.matcher, weights: s.weights}
 	loaded.code(&c)
-	if c.failed || c.in != "" {
+	if c.failed || len(c.in) != padding(len(data)-len(c.in)) {
 		return ErrStale
 	}
 	*s = loaded
 	return nil
+}
+
+// padding rounds a size up by at most an eighth.
+func padding(size int) int {
+	step := 1 << bits.Len(uint(size/16))
+	return -size & (step - 1)
 }
 
 // clone returns a state that shares nothing changeable with s.
@@ -39,7 +50,14 @@ func (s *State) clone() *State {
 	return &other
 }
 
+// code lists the fields, those that change least first.
 func (s *State) code(c *codec) {
+	list(c, &s.kept.items, (*Held).code)
+	list(c, &s.Statements, (*Statement).codeWording)
+	for i := range s.Statements {
+		s.Statements[i].codeLife(c)
+	}
+	list(c, &s.Files, (*File).code)
 	s.Progress.code(c)
 	s.kept.progress.code(c)
 	text(c, &s.Dir, &s.Branch, &s.Model, &s.Parent, &s.check.Command)
@@ -52,15 +70,12 @@ func (s *State) code(c *codec) {
 	list(c, &s.recent, codeTerms)
 	list(c, &s.options, (*option).code)
 	list(c, &s.UnknownTypes, codeText)
-	list(c, &s.Statements, (*Statement).code)
-	list(c, &s.Files, (*File).code)
 	list(c, &s.Failures, (*Failure).code)
 	list(c, &s.commands, codeText)
 	list(c, &s.tasks, (*Task).code)
 	list(c, &s.kept.tracker, (*Task).code)
 	list(c, &s.kept.inheritedTasks, (*Task).code)
 	list(c, &s.kept.forgotten, func(digest *uint64, c *codec) { number(c, digest) })
-	list(c, &s.kept.items, (*Held).code)
 }
 
 func (p *Progress) code(c *codec) {

@@ -64,12 +64,17 @@ type Statement struct {
 	FateTurn int
 }
 
-func (st *Statement) code(c *codec) {
+func (st *Statement) codeWording(c *codec) {
 	text(c, &st.Text, (*string)(&st.Layer))
 	codeReading(&st.Reading, c)
 	number(c, &st.Context)
-	number(c, (*uint8)(&st.Voice), (*uint8)(&st.Fate))
-	number(c, &st.Turn, &st.Message, &st.Index, &st.Of, &st.Edits, &st.Echoes, &st.Repeats, &st.FateTurn)
+	number(c, &st.Voice)
+	number(c, &st.Turn, &st.Message, &st.Index, &st.Of, &st.Edits)
+}
+
+func (st *Statement) codeLife(c *codec) {
+	number(c, &st.Fate)
+	number(c, &st.Echoes, &st.Repeats, &st.FateTurn)
 	c.flags(&st.Follows, &st.Closing, &st.Worked, &st.CutOff, &st.Disputed, &st.Endorsed)
 }
 

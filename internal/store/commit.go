@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"ckpt/internal/bounded"
 	"ckpt/internal/checkpoint"
 )
 
@@ -12,6 +13,9 @@ import (
 type Change struct {
 	Session    *Session
 	Checkpoint *checkpoint.Checkpoint
+	// Complete, if set, fills in Session's Ledger and State on another goroutine, while the Checkpoint
+	// goes to disk. It is not called without one.
+	Complete func() error
 }
 
 // Commit stores a change and raises its Session.Version. It stores nothing, and gives ErrConflict, if the
@@ -25,7 +29,7 @@ func (s *Store) Commit(change Change) error {
 		case change.Checkpoint == nil:
 			return s.write(func() error { return s.putSession(change.Session) })
 		}
-		return s.commitCheckpoint(change.Session, change.Checkpoint)
+		return s.commitCheckpoint(change)
 	})
 	if err != nil {
 		return fmt.Errorf("save: %w", err)
@@ -37,33 +41,57 @@ func (s *Store) Commit(change Change) error {
 }
 
 // commitCheckpoint syncs the blob before it takes the write lock, so that savers wait for the disk side by side.
-func (s *Store) commitCheckpoint(session *Session, cp *checkpoint.Checkpoint) error {
-	transcript, transcriptErr := s.transcriptOf(session, cp.Session)
+func (s *Store) commitCheckpoint(change Change) error {
+	cp := change.Checkpoint
+	transcript, transcriptErr := s.transcriptOf(change.Session, cp.Session)
+	lines, linesErr := s.forgottenLines(cp.Project)
 	taken, err := s.hasCheckpoint(cp.ID)
-	if err = errors.Join(transcriptErr, err); err != nil {
+	if err = errors.Join(transcriptErr, linesErr, err); err != nil {
 		return err
 	}
 	if taken {
 		return fmt.Errorf("checkpoint %s: %w", cp.ID, ErrConflict)
 	}
-	blob, err := s.writeCheckpoint(cp, transcript)
+	var blob writtenCheckpoint
+	err = bounded.Beside(func() (err error) {
+		blob, err = s.blobs.writeCheckpoint(cp, lines, transcript)
+		return err
+	}, func() error { return s.prepareRows(change) })
+	if err == nil {
+		err = s.writeRows(change.Session, blob)
+	}
+	if err != nil && blob.saved != nil {
+		s.takeBack(cp.Meta)
+	}
+	return err
+}
+
+// prepareRows does the part of writeRows that need not wait for the blob.
+func (s *Store) prepareRows(change Change) error {
+	err := s.refuseForgotten(change.Checkpoint.Session)
+	if err == nil && change.Complete != nil {
+		err = change.Complete()
+	}
 	if err != nil {
 		return err
 	}
+	return forEach([]string{updateSessionSQL(), putStateSQL, insertCheckpointSQL()}, func(sql string) error {
+		_, err := s.index.prepare(sql)
+		return err
+	})
+}
+
+func (s *Store) writeRows(session *Session, blob writtenCheckpoint) error {
 	write := s.write
-	if cp.Trigger.Explicit() {
+	if blob.saved.Trigger.Explicit() {
 		write = s.writeDurably
 	}
-	err = write(func() error {
-		if err := errors.Join(s.refuseForgotten(cp.Session), s.putSession(session)); err != nil {
+	return write(func() error {
+		if err := errors.Join(s.refuseForgotten(blob.saved.Session), s.putSession(session)); err != nil {
 			return err
 		}
 		return s.indexWritten(blob)
 	})
-	if err != nil {
-		s.takeBack(cp.Meta)
-	}
-	return err
 }
 
 func (s *Store) transcriptOf(session *Session, id string) (string, error) {
@@ -81,17 +109,21 @@ type writtenCheckpoint struct {
 }
 
 func (s *Store) writeCheckpoint(cp *checkpoint.Checkpoint, transcript string) (writtenCheckpoint, error) {
-	if !SafeName(cp.ID) {
-		return writtenCheckpoint{}, fmt.Errorf("%q is not a checkpoint id", cp.ID)
-	}
 	lines, err := s.forgottenLines(cp.Project)
 	if err != nil {
 		return writtenCheckpoint{}, err
 	}
-	cp, _ = lines.without(cp)
+	return s.blobs.writeCheckpoint(cp, lines, transcript)
+}
+
+func (b blobs) writeCheckpoint(cp *checkpoint.Checkpoint, forgotten forgottenLines, transcript string) (writtenCheckpoint, error) {
+	if !SafeName(cp.ID) {
+		return writtenCheckpoint{}, fmt.Errorf("%q is not a checkpoint id", cp.ID)
+	}
+	cp, _ = forgotten.without(cp)
 	head, data, err := encodeCheckpoint(cp, transcript)
 	if err == nil {
-		err = s.blobs.write(checkpointName(cp.Meta), data)
+		err = b.write(checkpointName(cp.Meta), data)
 	}
 	return writtenCheckpoint{head, cp, len(data)}, err
 }
@@ -100,7 +132,7 @@ func (s *Store) writeCheckpoint(cp *checkpoint.Checkpoint, transcript string) (w
 func (s *Store) indexWritten(blob writtenCheckpoint) error {
 	lines, err := s.forgottenLines(blob.saved.Project)
 	if _, stale := lines.without(blob.saved); stale && err == nil {
-		blob, err = s.writeCheckpoint(blob.saved, blob.head.Transcript)
+		blob, err = s.blobs.writeCheckpoint(blob.saved, lines, blob.head.Transcript)
 	}
 	if err != nil {
 		return err
@@ -118,8 +150,15 @@ func (s *Store) takeBack(meta checkpoint.Meta) {
 
 // insertCheckpoint keeps a row that is there, which a sweep made from the same blob.
 func (s *Store) insertCheckpoint(head checkpointHead, bytes int) error {
-	fields := append(metaFields(&head.Meta), head.Pins, bytes)
-	return s.index.exec("INSERT OR IGNORE INTO checkpoints("+metaColumns+", pins, bytes) VALUES"+values(fields), fields...)
+	return s.index.exec(insertCheckpointSQL(), checkpointFields(&head, bytes)...)
+}
+
+func checkpointFields(head *checkpointHead, bytes int) []any {
+	return append(metaFields(&head.Meta), head.Pins, bytes)
+}
+
+func insertCheckpointSQL() string {
+	return "INSERT OR IGNORE INTO checkpoints(" + metaColumns + ", pins, bytes) VALUES" + values(checkpointFields(&checkpointHead{}, 0))
 }
 
 func (s *Store) refuseForgotten(sessionID string) error {

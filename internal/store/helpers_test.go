@@ -75,7 +75,7 @@ func save(t testing.TB, s *Store, cp *checkpoint.Checkpoint) *checkpoint.Checkpo
 	}
 	expect.OK(t, err)
 	session.Active, session.Ledger, session.State = cp.Created, []byte("{}"), []byte("state")
-	expect.OK(t, s.Commit(Change{&session, cp}))
+	expect.OK(t, s.Commit(Change{Session: &session, Checkpoint: cp}))
 	return cp
 }
 

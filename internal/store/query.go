@@ -16,14 +16,22 @@ func (db *database) exec(sql string, args ...any) error {
 	return db.each(sql, args, func(*sqlite3.Stmt) {})
 }
 
-// each calls row for every result. row must not use the database.
-func (db *database) each(sql string, args []any, row func(*sqlite3.Stmt)) (err error) {
-	statement := db.statements[sql]
-	if statement == nil {
+// prepare compiles a statement, once for the connection.
+func (db *database) prepare(sql string) (statement *sqlite3.Stmt, err error) {
+	if statement = db.statements[sql]; statement == nil {
 		if statement, _, err = db.conn.Prepare(sql); err != nil {
-			return db.explain(err)
+			return nil, db.explain(err)
 		}
 		db.statements[sql] = statement
+	}
+	return statement, nil
+}
+
+// each calls row for every result. row must not use the database.
+func (db *database) each(sql string, args []any, row func(*sqlite3.Stmt)) error {
+	statement, err := db.prepare(sql)
+	if err != nil {
+		return err
 	}
 	for i, arg := range args {
 		if err := bind(statement, i+1, arg); err != nil {

@@ -125,7 +125,7 @@ func BenchmarkHookSave(b *testing.B) {
 			session := expect.Must(s.Session(cp.Session))
 			cp.Meta = sample(cp.Session, *benchCheckpoints+i).Meta
 			session.Active, session.State = cp.Created, state[i%100:]
-			expect.OK(b, errors.Join(s.Commit(Change{&session, cp}), s.Close()))
+			expect.OK(b, errors.Join(s.Commit(Change{Session: &session, Checkpoint: cp}), s.Close()))
 		}
 	})
 }

@@ -136,8 +136,7 @@ func (s *Store) putSession(given *Session) error {
 		}
 		err = s.index.exec("INSERT OR IGNORE INTO sessions("+sessionColumns+") VALUES"+values(fields), fields...)
 	} else {
-		err = s.index.exec("UPDATE sessions SET ("+sessionColumns[len("id, "):]+")="+values(fields[1:])+" WHERE id=? AND version=?",
-			append(fields[1:], session.ID, read)...)
+		err = s.index.exec(updateSessionSQL(), append(fields[1:], session.ID, read)...)
 	}
 	switch {
 	case err != nil:
@@ -147,5 +146,11 @@ func (s *Store) putSession(given *Session) error {
 	case session.State == nil:
 		return nil
 	}
-	return s.index.exec("INSERT INTO states VALUES(?1,?2) ON CONFLICT DO UPDATE SET state=?2", session.ID, session.State)
+	return s.index.exec(putStateSQL, session.ID, session.State)
+}
+
+const putStateSQL = "INSERT INTO states VALUES(?1,?2) ON CONFLICT DO UPDATE SET state=?2"
+
+func updateSessionSQL() string {
+	return "UPDATE sessions SET (" + sessionColumns[len("id, "):] + ")=" + values(sessionFields(&Session{})[1:]) + " WHERE id=? AND version=?"
 }

@@ -20,7 +20,7 @@ func TestCommitComesBackWhole(t *testing.T) {
 			ID: cp.Session, Agent: "claude", Place: here, Transcript: "/t", PID: 7, Headless: true,
 			Started: epoch, Active: epoch.Add(time.Nanosecond), Ledger: []byte("{}"), State: []byte{0, 1, 2},
 		}
-		expect.OK(t, open(t, opts).Commit(Change{&session, cp}))
+		expect.OK(t, open(t, opts).Commit(Change{Session: &session, Checkpoint: cp}))
 
 		s := open(t, opts)
 		expect.Equal(t, expect.Must(s.Session(session.ID)), session)
@@ -39,7 +39,7 @@ func TestStaleCommitStoresNothing(t *testing.T) {
 	first := save(t, s, sample("one", 1))
 	stale := expect.Must(s.Session("one"))
 	save(t, s, sample("one", 2))
-	wantError(t, s.Commit(Change{&stale, sample("one", 3)}), ErrConflict)
+	wantError(t, s.Commit(Change{Session: &stale, Checkpoint: sample("one", 3)}), ErrConflict)
 	wantError(t, s.Commit(Change{Session: &Session{ID: "one"}}), ErrConflict)
 	wantError(t, s.Commit(Change{Checkpoint: sample("one", 1, "the same id again")}), ErrConflict)
 	expect.Equal(t, stale.Version, int64(1))
