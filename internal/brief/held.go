@@ -79,8 +79,8 @@ func (d *distiller) rankWritten(item *checkpoint.Item, h *session.Held, fromEnd 
 }
 
 // asStatement lets a held item be compared with what is said. The user's own counts as typed.
-func asStatement(h *session.Held) *session.Statement {
-	st := &session.Statement{Text: h.Text, Reading: h.Reading, Voice: session.Said, Message: h.Message, Turn: h.Turn}
+func asStatement(h *session.Held) session.Statement {
+	st := session.Statement{Text: h.Text, Reading: h.Reading, Voice: session.Said, Message: h.Message, Turn: h.Turn}
 	if h.Origin == checkpoint.FromUser {
 		st.Voice = session.Typed
 	}
@@ -96,6 +96,8 @@ func asStatement(h *session.Held) *session.Statement {
 type conversation struct {
 	candidates []session.Candidate
 	terms      prose.Index
+	// scratch holds the item being compared, which would otherwise be allocated for each.
+	scratch session.Statement
 }
 
 func newConversation(candidates []session.Candidate) *conversation {
@@ -113,14 +115,17 @@ func overruled(h *session.Held, said *conversation, changes []*session.Held) boo
 	if h.Section != checkpoint.Rules && h.Section != checkpoint.Decisions && h.Section != checkpoint.Done {
 		return false
 	}
-	old := asStatement(h)
+	old, ends := &said.scratch, (*session.Statement).Overrules
+	if *old = asStatement(h); h.Inherited {
+		ends = (*session.Statement).Replaces
+	}
 	for i := range said.terms.Sharing(&h.Terms, 1) {
-		if c := &said.candidates[i]; c.Message > h.Message && (c.ByUser() || !h.Stated) && (c.Overrules(old) || h.Inherited && c.Restates(old)) {
+		if c := &said.candidates[i]; c.Message > h.Message && (c.ByUser() || !h.Stated) && ends(c.Statement, old) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(changes, func(change *session.Held) bool {
-		return change.Message >= h.Message && !h.Cues.Any(prose.Reverses) && asStatement(change).Overrules(old)
+		return change.Message >= h.Message && !h.Cues.Any(prose.Reverses) && new(asStatement(change)).Overrules(old)
 	})
 }
 

@@ -43,10 +43,12 @@ func padding(size int) int {
 	return -size & (step - 1)
 }
 
-// clone returns a state that shares nothing changeable with s.
+// clone returns a state that a transcript's events can change apart from s. They leave kept alone.
 func (s *State) clone() *State {
 	other := *s
+	other.kept = kept{}
 	other.code(&codec{mode: copying})
+	other.kept = s.kept
 	return &other
 }
 

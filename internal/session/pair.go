@@ -12,8 +12,11 @@ func (st *Statement) Overrules(old *Statement) bool {
 	return p.shared > 0 && p.surely(pair.overrules)
 }
 
-// Restates reports whether the statement makes an earlier one needless.
-func (st *Statement) Restates(old *Statement) bool { return newPair(old, st).surely(pair.repeats) }
+// Replaces reports whether the statement makes an earlier one untrue or needless.
+func (st *Statement) Replaces(old *Statement) bool {
+	p := newPair(old, st)
+	return p.shared > 0 && (p.surely(pair.overrules) || p.surely(pair.repeats))
+}
 
 func newPair(old, next *Statement) pair { return pair{old, next, old.Terms.Shared(&next.Terms)} }
 

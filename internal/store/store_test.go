@@ -1,12 +1,16 @@
 package store
 
 import (
+	"bytes"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/ncruces/go-sqlite3"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/testbed/expect"
@@ -45,6 +49,45 @@ func TestStaleCommitStoresNothing(t *testing.T) {
 	expect.Equal(t, stale.Version, int64(1))
 	expect.Equal(t, len(expect.Must(s.blobs.list(checkpointFolder))), 2)
 	expect.Equal(t, expect.Must(s.Checkpoint(first.ID)), first)
+}
+
+func TestSessionIsCompletedBesideItsBlob(t *testing.T) {
+	t.Parallel()
+	s, session, refusal := fresh(t), &Session{ID: "one"}, errors.New("no state")
+	commit := func(complete func() error) error {
+		return s.Commit(Change{Session: session, Checkpoint: sample("one", 1), Complete: complete})
+	}
+	wantError(t, commit(func() error { return refusal }), refusal)
+	if commit(func() error { panic("a fault") }) == nil {
+		t.Error("a panic went unreported")
+	}
+	expect.Equal(t, len(expect.Must(s.blobs.list(checkpointFolder))), 0)
+	expect.OK(t, commit(func() error { session.State = []byte("late"); return nil }))
+	expect.Equal(t, expect.Must(s.Session("one")).State, []byte("late"))
+}
+
+// Each connection is new, as a hook's is, and so learns of the log only from its file.
+func TestTheLogStaysShort(t *testing.T) {
+	bothWays(t, func(t *testing.T, opts Options) {
+		session := &Session{ID: "one"}
+		for i := range 40 {
+			s := expect.Must(Open(opts))
+			if session.State = bytes.Repeat([]byte{byte(i)}, 60<<10); i == 0 {
+				session.State = make([]byte, 3*walBytes)
+			}
+			expect.OK(t, s.Commit(Change{Session: session}))
+			if size := s.blobs.size(indexFile + "-wal"); s.index.walPages > walLimit || i > 1 && size > 2*walBytes {
+				t.Fatalf("after commit %d the log has %d pages and %d bytes", i, s.index.walPages, size)
+			}
+			expect.OK(t, s.Close())
+			s = expect.Must(Open(opts))
+			expect.Equal(t, expect.Must(s.Session("one")).State, session.State)
+			if pages, _, _ := s.index.conn.WALCheckpoint("main", sqlite3.CHECKPOINT_NOOP); pages > walLimit {
+				t.Fatalf("after commit %d the next process reads %d pages", i, pages)
+			}
+			expect.OK(t, s.Close())
+		}
+	})
 }
 
 func TestIDsCannotEscape(t *testing.T) {
