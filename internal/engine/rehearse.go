@@ -21,15 +21,13 @@ func Rehearse(agent harness.Agent, moment harness.Moment) {
 	if decoder := agent.NewDecoder(harness.Source{}, []byte("{}")); decoder != nil {
 		decoder.Memo()
 	}
-	layers := brief.DefaultLayers()
-	if moment == harness.Start {
-		items := []checkpoint.Item{{Section: checkpoint.Goal, Text: rehearsed}}
-		_, _ = brief.Render(brief.Input{Items: items}, brief.Options{Budget: 600, Layers: layers})
-		return
-	}
 	var state session.State
-	state.Apply(session.Event{Kind: session.Prompt, Text: rehearsed})
-	store.Rehearse(&checkpoint.Checkpoint{Items: brief.Distill(&state, "", layers)})
+	state.Apply(session.Event{Kind: session.Prompt, Text: "Fix the build. Never skip a test."})
+	layers := brief.DefaultLayers()
+	items := brief.Distill(&state, "", layers)
+	if moment == harness.Start {
+		_, _ = brief.Render(brief.Input{Items: items}, brief.Options{Budget: 600, Layers: layers})
+	} else {
+		store.Rehearse(&checkpoint.Checkpoint{Items: items})
+	}
 }
-
-const rehearsed = "Fix the build. Never skip a test."
