@@ -24,16 +24,20 @@ const omission = "\n[…]\n"
 // cleaner is the one cleaning step, around the function that redacts.
 type cleaner func(string) string
 
-// event drops ckpt's own output, redacts, and only then shortens. The result shares no memory
-// with the line that it came from.
+// event drops ckpt's own output, redacts, and only then shortens. It takes a detached event.
 func (c cleaner) event(event session.Event) session.Event {
 	event.Text = foreignText(event)
-	event.Tasks = slices.Clone(event.Tasks)
 	rewrite(&event, c.text)
 	event.Subject = shorten(event.Subject, subjectEnds)
 	if event.Kind == session.Command {
 		event.Text = shorten(event.Text, outputEnds)
 	}
+	return event
+}
+
+// detached returns an event that shares no memory with the line that it came from, or with its decoder.
+func detached(event session.Event) session.Event {
+	event.Tasks = slices.Clone(event.Tasks)
 	rewrite(&event, strings.Clone)
 	return event
 }

@@ -33,7 +33,11 @@ func (r Reader) pass(sources []harness.Source, pos *Position, sink Sink) (Result
 	p := &pass{Reader: r, clean: cleaner(r.Clean), skimmed: pos.Skimmed}
 	p.pace = newPace(r)
 	p.plan(sources, pos)
-	err := relay(p.unread(), sink.Apply, p.run)
+	// Decoding, cleaning and the sink run apart, since which of them is slowest varies with the agent.
+	size := p.unread()
+	err := relay(size, sink.Apply, func(deliver func(session.Event)) error {
+		return relay(size, func(event session.Event) { deliver(p.clean.event(event)) }, p.run)
+	})
 	*pos = p.position(len(pos.Drained))
 	if errors.Is(err, tail.ErrStopped) {
 		p.result.Behind, err = true, nil
@@ -117,7 +121,7 @@ func (p *pass) position(packedSize int) Position {
 func (p *pass) run(deliver func(session.Event)) error {
 	p.deliver = func(event session.Event) {
 		if !event.Subagent || keepOfSubagent(&event) {
-			deliver(p.clean.event(event))
+			deliver(detached(event))
 		}
 	}
 	for _, s := range p.chain {

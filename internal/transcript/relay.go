@@ -3,13 +3,13 @@ package transcript
 import "ckpt/internal/session"
 
 // relay runs produce and hands each of its events to consume, on the caller's goroutine. With
-// much to read, each gets a core.
+// much to read, produce gets a goroutine of its own.
 func relay(size int64, consume func(session.Event), produce func(deliver func(session.Event)) error) (err error) {
-	const worthAGoroutine, batchEvents, batchBytes = 1 << 20, 256, 256 << 10
+	const worthAGoroutine, batchEvents, batchBytes = 1 << 20, 128, 128 << 10
 	if size < worthAGoroutine {
 		return produce(consume)
 	}
-	batches := make(chan []session.Event, 4)
+	batches := make(chan []session.Event, 3)
 	var panicked any
 	go func() {
 		defer close(batches)

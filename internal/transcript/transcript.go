@@ -33,7 +33,8 @@ type Result struct {
 // Reader reads one agent's transcripts.
 type Reader struct {
 	Agent harness.Agent
-	// Clean redacts text. It is applied to every event, and to what Position keeps of unfinished ones.
+	// Clean redacts text. It is applied to every event, and to what Position keeps of unfinished ones,
+	// and may be called from two goroutines at once.
 	Clean func(string) string
 	// Deadline, if set, is when to stop at the next line.
 	Deadline time.Time

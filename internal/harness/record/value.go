@@ -58,9 +58,6 @@ func (v Value) Text() string {
 	if strings.IndexByte(string(v), '\\') < 0 {
 		return string(v[1 : len(v)-1])
 	}
-	if strings.Contains(string(v), `\u`) {
-		return gjson.Parse(string(v)).Str
-	}
 	return unescape(string(v[1 : len(v)-1]))
 }
 
@@ -70,8 +67,8 @@ func Key(escaped string) string { return Value(`"` + escaped + `"`).Text() }
 // Label returns a string's content or a number's digits, for an identifier that may be either.
 func (v Value) Label() string { return gjson.Parse(string(v)).String() }
 
-// unescape handles the one-letter escapes, which are all that most text has. It copies the runs
-// between them whole, where gjson copies byte by byte.
+// unescape handles the one-letter escapes, which are all that most text has, and leaves gjson the rest
+// from the first of another kind. It copies the runs between escapes whole, where gjson copies each byte.
 func unescape(escaped string) string {
 	const letters, meanings = "nt\"\\r/bf", "\n\t\"\\\r/\b\f"
 	var text strings.Builder
@@ -83,6 +80,10 @@ func unescape(escaped string) string {
 			return text.String()
 		}
 		text.WriteString(escaped[:i])
+		if escaped[i+1] == 'u' {
+			text.WriteString(gjson.Parse(`"` + escaped[i:] + `"`).Str)
+			return text.String()
+		}
 		if letter := strings.IndexByte(letters, escaped[i+1]); letter >= 0 {
 			text.WriteByte(meanings[letter])
 		}
