@@ -7,36 +7,43 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+	"time"
 
 	"ckpt/internal/brief"
 	"ckpt/internal/harness"
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/watchdog"
 )
 
+// BenchmarkHook times a hook that has the store to itself.
 func BenchmarkHook(b *testing.B) {
 	eachSize(b, "MB", *megabytes, func(b *testing.B, size int) {
-		hookEvents(b, followedSession(testbed.NewHome(b).With("CKPT_QUOTA_PER_SESSION=0"), size))
+		hookEvents(b, followedSession(testbed.NewHome(b).With("CKPT_QUOTA_PER_SESSION=0"), size), func() {})
 	})
 }
 
-// hookEvents times each event on a session. A save has a whole new turn to fold.
-func hookEvents(b *testing.B, s *testbed.Session) {
+// BenchmarkWatchedHook is BenchmarkHook with the watcher running, as it does by default.
+func BenchmarkWatchedHook(b *testing.B) {
+	eachSize(b, "MB", *megabytes, func(b *testing.B, size int) {
+		h := testbed.NewHome(b).With("CKPT_QUOTA_PER_SESSION=0")
+		s := followedSession(h, size)
+		h.Watch()
+		pid := watchdog.Look(h.Paths()).PID
+		hookEvents(b, s, func() {
+			awaitIdle(pid, 100*time.Millisecond)
+			// The baseline must not be the one to wake the processor.
+			job{home: h, args: []string{program(b, "empty")}}.run()
+		})
+	})
+}
+
+// hookEvents times each event on a session. A save has a whole new turn to fold. settle is called
+// where a real session would pause.
+func hookEvents(b *testing.B, s *testbed.Session, settle func()) {
 	h, story := s.Home, synth.NewStory(1)
-	saving := func(payload func() []byte) func(*testing.B) {
-		return func(b *testing.B) {
-			before, runs := len(h.Checkpoints("--session", s.ID)), 0
-			againstEmpty(b, h, "", func() job {
-				runs++
-				s.Do(story.Turn()...)
-				return hook(s, payload())
-			})
-			if saved := len(h.Checkpoints("--session", s.ID)) - before; saved < runs*9/10 {
-				b.Errorf("%d runs saved %d checkpoints\n%s", runs, saved, h.Failures())
-			}
-		}
-	}
 	b.Run("PreToolUse", func(b *testing.B) {
+		settle()
 		againstEmpty(b, h, "", always(hook(s, s.OnCommand("go test ./... 2>&1 | tail -20"))))
 	})
 	b.Run("SessionStart", func(b *testing.B) {
@@ -46,14 +53,50 @@ func hookEvents(b *testing.B, s *testbed.Session) {
 				s.Do(synth.Compact(3000))
 			}
 			s.Do(story.Turn()...).Hook(s.OnCompact())
-			if s.Agent != "claude" {
+			if settle(); s.Agent != "claude" {
 				s.Do(synth.Compact(3000))
 			}
 			return hook(s, s.OnStart(harness.Compact))
 		})
 	})
-	b.Run("Stop", saving(func() []byte { return s.OnStop("The change is in and the tests pass.") }))
-	b.Run("PreCompact", saving(s.OnCompact))
+	b.Run("Stop", func(b *testing.B) { timeSaves(b, s, story, settle, stopOf(s)) })
+	b.Run("PreCompact", func(b *testing.B) { timeSaves(b, s, story, settle, s.OnCompact) })
+}
+
+func stopOf(s *testbed.Session) func() []byte {
+	return func() []byte { return s.OnStop("The change is in and the tests pass.") }
+}
+
+func timeSaves(b *testing.B, s *testbed.Session, story *synth.Story, settle func(), payload func() []byte) {
+	h := s.Home
+	before, runs := len(h.Checkpoints("--session", s.ID)), 0
+	againstEmpty(b, h, "", func() job {
+		runs++
+		settle()
+		s.Do(story.Turn()...)
+		return hook(s, payload())
+	})
+	if saved := len(h.Checkpoints("--session", s.ID)) - before; saved < runs*9/10 {
+		b.Errorf("%d runs saved %d checkpoints\n%s", runs, saved, h.Failures())
+	}
+}
+
+// BenchmarkSuccessor times a session that continues another: its start, which asks git what has
+// changed, and its saves, which hold the lines of both.
+func BenchmarkSuccessor(b *testing.B) {
+	eachSize(b, "MB", *megabytes, func(b *testing.B, size int) {
+		h := testbed.NewHome(b).With("CKPT_QUOTA_PER_SESSION=0")
+		followedSession(h, size).End(harness.Clear)
+		b.Run("SessionStart", func(b *testing.B) {
+			againstEmpty(b, h, "# Checkpoint", func() job {
+				s := h.Session(*client)
+				return hook(s, s.OnStart(harness.Startup))
+			})
+		})
+		s := h.Session(*client)
+		testbed.Has(b, s.Start(harness.Startup), "# Checkpoint")
+		b.Run("Stop", func(b *testing.B) { timeSaves(b, s, synth.NewStory(1), func() {}, stopOf(s)) })
+	})
 }
 
 // BenchmarkFirstSight is the first hook call on a transcript that ckpt has never seen.

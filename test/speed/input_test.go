@@ -19,7 +19,6 @@ import (
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/store"
 	"ckpt/internal/store/keys"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 	"ckpt/internal/transcript"
@@ -41,7 +40,7 @@ func eachSize(b *testing.B, name, list string, run func(b *testing.B, size int))
 
 // longSession returns a session with a transcript of about this many megabytes, which ckpt has not seen.
 func longSession(h *testbed.Home, size int) *testbed.Session {
-	s := h.Session(*client).Do(synth.Prompt("Never add a co-author line to commits."))
+	s := h.Session(*client)
 	if *transcripts == "" {
 		check(s.Generate(uint64(size), int64(size)<<20))
 		return s

@@ -27,7 +27,7 @@ func BenchmarkStore(b *testing.B) {
 			line.stdin = s.Payload("Status")
 			againstEmpty(b, h, "ckpt", always(line))
 		})
-		hookEvents(b, s)
+		hookEvents(b, s, func() {})
 		tools := h.MCP()
 		b.Run("MCP-save", func(b *testing.B) {
 			timeCalls(b, func(i int) {

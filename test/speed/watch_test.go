@@ -35,9 +35,7 @@ func BenchmarkWatcher(b *testing.B) {
 	}
 	h.Watch()
 	pid := watchdog.Look(h.Paths()).PID
-	for last := time.Duration(-1); cpuTime(pid)-last > 10*time.Millisecond || last < 0; time.Sleep(3 * time.Second) {
-		last = cpuTime(pid) // It indexes the old sessions first.
-	}
+	awaitIdle(pid, 3*time.Second) // It indexes the old sessions first.
 
 	db := expect.Must(store.Open(store.Options{Dir: h.Store, Now: time.Now, LockTimeout: time.Minute}))
 	defer func() { check(db.Close()) }()
@@ -59,6 +57,16 @@ func BenchmarkWatcher(b *testing.B) {
 	b.ReportMetric(100*float64(cpuTime(pid)-before)/float64(idleSpan), "idle-CPU-%")
 	b.ReportMetric(megabytesOf(pid, "VmRSS:"), "idle-MB")
 	b.ReportMetric(megabytesOf(pid, "VmHWM:"), "peak-MB")
+}
+
+// awaitIdle returns once a process has hardly run for a whole span.
+func awaitIdle(pid int, span time.Duration) {
+	for {
+		before := cpuTime(pid)
+		if time.Sleep(span); cpuTime(pid)-before < span/300 {
+			return
+		}
+	}
 }
 
 // cpuTime adds up how long the threads of a process have run.
