@@ -65,3 +65,19 @@ func TestAResumedSessionGetsWhatWasSavedByHandMeanwhile(t *testing.T) {
 	s.End("")
 	testbed.Has(t, u.restored(), "Round each line", "Svelte")
 }
+
+func TestANewStartHasWhatWasWrittenJustAfterTheEnd(t *testing.T) {
+	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+		for _, late := range []struct {
+			file        string
+			readAlready bool
+		}{{"billing/unread.go", false}, {"billing/unsaved.go", true}} {
+			s := workedSession(h, agent)
+			s.End("")
+			if s.Do(synth.Edit(late.file)); late.readAlready {
+				h.Ckpt("recall", "billing")
+			}
+			testbed.Has(t, h.Session(agent).Start(harness.Startup), late.file)
+		}
+	})
+}

@@ -89,8 +89,7 @@ func (e *Engine) Follow(row store.Session) (Followed, error) {
 }
 
 // grown reports whether a session's transcript was written to after it was last folded.
-func grown(row store.Session) bool {
+func (l *ledger) grown(row store.Session) bool {
 	agent, err := agents.Named(row.Agent)
-	l, _ := readLedger(row)
 	return err == nil && row.Transcript != "" && transcript.Reader{Agent: agent}.Grown(row.Transcript, l.Position, l.Modified)
 }

@@ -34,6 +34,8 @@ type ledger struct {
 	Unheard spans `json:"unheard,omitempty"`
 
 	Marks policy.Marks `json:"marks"`
+	// AllSaved says that no work has been folded since the last checkpoint.
+	AllSaved bool `json:"all_saved,omitempty"`
 	// Latest is the id of the last checkpoint, and Fingerprint a hash of its content.
 	Latest      string `json:"latest,omitempty"`
 	Fingerprint uint64 `json:"fingerprint,omitempty"`

@@ -90,7 +90,7 @@ func commonState(db *store.Store, place checkpoint.Place) (*checkpoint.Checkpoin
 // The checkpoint is dated by that work, so that it neither hides its age nor displaces newer work.
 // It is returned only if the store could not take it: a restore can still be made from it.
 func (e *Engine) settle(row store.Session) (unstored *checkpoint.Checkpoint) {
-	if row.Transcript == "" {
+	if row.Transcript == "" || atRest(row) {
 		return nil
 	}
 	other, err := e.within(row)
@@ -119,6 +119,15 @@ func (e *Engine) settle(row store.Session) (unstored *checkpoint.Checkpoint) {
 	}
 	e.report(err)
 	return unstored
+}
+
+// atRest reports, without loading its state, that a session is over and has nothing left to save.
+func atRest(row store.Session) bool {
+	if row.Ended.IsZero() {
+		return false
+	}
+	l, _ := readLedger(row)
+	return l.AllSaved && !l.grown(row)
 }
 
 // running looks for evidence that a session is at work: a live client, or a transcript that grows.

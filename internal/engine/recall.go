@@ -39,7 +39,7 @@ func (e *Engine) Recall(query store.Query) ([]store.Hit, error) {
 func (e *Engine) catchUpProject(db *store.Store) error {
 	rows, err := db.Sessions(store.SessionFilter{Project: e.Place.Project, Limit: recentSessions})
 	for _, row := range rows {
-		if grown(row) {
+		if l, _ := readLedger(row); l.grown(row) {
 			_, err := e.Follow(row)
 			e.report(err)
 		}

@@ -165,6 +165,7 @@ func (t *tracked) apply(event session.Event) {
 func (t *tracked) touch() { t.folded, t.items = true, nil }
 
 func (e *Engine) commit(t *tracked) error {
+	t.ledger.AllSaved = !t.ledger.Marks.Unsaved(t.state.Progress)
 	row := t.Session
 	encode := func() (err error) {
 		if row.Ledger, err = json.Marshal(t.ledger); err == nil && t.folded {

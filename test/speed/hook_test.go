@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -86,16 +87,23 @@ func timeSaves(b *testing.B, s *testbed.Session, story *synth.Story, settle func
 func BenchmarkSuccessor(b *testing.B) {
 	eachSize(b, "MB", *megabytes, func(b *testing.B, size int) {
 		h := testbed.NewHome(b).With("CKPT_QUOTA_PER_SESSION=0")
-		followedSession(h, size).End(harness.Clear)
+		h.Write(filepath.Join(h.Project, "main.go"), "package main\n")
+		h.Git("add", ".")
+		h.Git("commit", "-m", "Start")
+		s, story := followedSession(h, size), synth.NewStory(1)
+		successor := func() *testbed.Session {
+			s.Do(story.Turn()...).End(harness.Clear)
+			s = h.Session(*client)
+			return s
+		}
+		testbed.Has(b, successor().Start(harness.Startup), "# Checkpoint")
+		b.Run("Stop", func(b *testing.B) { timeSaves(b, s, story, func() {}, stopOf(s)) })
 		b.Run("SessionStart", func(b *testing.B) {
 			againstEmpty(b, h, "# Checkpoint", func() job {
-				s := h.Session(*client)
-				return hook(s, s.OnStart(harness.Startup))
+				next := successor()
+				return hook(next, next.OnStart(harness.Startup))
 			})
 		})
-		s := h.Session(*client)
-		testbed.Has(b, s.Start(harness.Startup), "# Checkpoint")
-		b.Run("Stop", func(b *testing.B) { timeSaves(b, s, synth.NewStory(1), func() {}, stopOf(s)) })
 	})
 }
 
