@@ -61,3 +61,35 @@ func TestWorkDoneWhileDisabledIsNotPickedUpLater(t *testing.T) {
 		t.Error("the store holds what was done while ckpt was disabled")
 	}
 }
+
+func TestRewindingWorkDoneWhileDisabledTakesNothingElse(t *testing.T) {
+	t.Parallel()
+	type rewound struct {
+		*testbed.Session
+		whileOff bool
+	}
+	var sessions []rewound
+	for _, agent := range synth.Agents() {
+		for _, whileOff := range []bool{false, true} {
+			s := workedSession(testbed.NewHome(t), agent)
+			s.Turn("Never feed the walrus after midnight.", "Understood.")
+			s.End("")
+			sessions = append(sessions, rewound{s, whileOff})
+		}
+	}
+	time.Sleep(5100 * time.Millisecond)
+	for _, s := range sessions {
+		s.At = time.Now()
+		if s.whileOff {
+			s.Do(synth.Rewind(1))
+		}
+		s.Do(synth.Prompt("Draft my resignation letter."), synth.Say("Drafted it."), synth.EndTurn())
+		time.Sleep(time.Until(s.At))
+		s.Start(harness.Resume)
+		s.At = time.Now()
+		otherWork(s.Do(synth.Rewind(1)))
+		if brief := s.Compact(); strings.Contains(brief, "walrus") == s.whileOff || !strings.Contains(brief, standingRule) {
+			t.Errorf("%s, with the walrus rewound: %t\n%s", s.Agent, s.whileOff, brief)
+		}
+	}
+}

@@ -52,7 +52,7 @@ func (e *Engine) reader(agent harness.Agent) transcript.Reader {
 
 // Apply folds an event of the transcript.
 func (t *tracked) Apply(event session.Event) {
-	if t.ledger.Unheard.hide(event) {
+	if t.ledger.Unheard.hide(&event) {
 		return
 	}
 	t.apply(event)

@@ -90,6 +90,9 @@ func (p *passages) Restart() {
 }
 
 func (p *passages) Apply(event session.Event) {
+	if p.unheard.hide(&event) {
+		return
+	}
 	passage := store.Passage{Text: event.Text, At: event.At}
 	switch event.Kind {
 	case session.Prompt, session.Rejection:
@@ -103,7 +106,7 @@ func (p *passages) Apply(event session.Event) {
 	default:
 		return
 	}
-	if passage.Text != "" && !p.unheard.hide(event) {
+	if passage.Text != "" {
 		passage.Text = strings.Clone(passage.Text)
 		p.list = append(p.list, passage)
 		p.size.Add(int64(len(passage.Text)))

@@ -20,10 +20,17 @@ type span struct {
 
 type spans []span
 
-// hide reports whether an event lies in a span and says anything about the work. Sizes are still followed.
-func (s spans) hide(event session.Event) bool {
-	return len(s) > 0 && event.Kind != session.Usage && event.Kind != session.Compaction &&
-		slices.ContainsFunc(s, func(one span) bool { return event.At.After(one.From) && !event.At.After(one.To) })
+// hide reports whether an event lies in a span and is to be left out. Sizes are still followed. So are
+// rewinds, which count prompts, so a prompt only loses its words.
+func (s spans) hide(event *session.Event) bool {
+	if !slices.ContainsFunc(s, func(one span) bool { return event.At.After(one.From) && !event.At.After(one.To) }) {
+		return false
+	}
+	if event.Kind == session.Prompt {
+		*event = session.Event{Kind: session.Prompt, At: event.At, Queued: event.Queued}
+		return false
+	}
+	return event.Kind != session.Usage && event.Kind != session.Compaction && event.Kind != session.Rewind
 }
 
 // unheardSince returns the time from which an ended session has gone on with no hook, or else zero.
