@@ -92,7 +92,7 @@ func (e *Engine) exportAgain(db *store.Store, format formats.Format, meta checkp
 	own, err := e.at(meta.Place, e.Env)
 	saved := &checkpoint.Checkpoint{Meta: meta}
 	if err == nil && format.OfCheckpoint() {
-		saved, err = db.Checkpoint(meta.ID)
+		saved, err = db.Load(meta)
 	}
 	if err == nil {
 		err = own.writeAuto(format, saved)

@@ -83,7 +83,7 @@ func (e *Engine) findLines(db *store.Store, matches func(checkpoint.Item) bool) 
 		if len(items) > 0 || len(metas) == 0 {
 			return slices.CompactFunc(items, func(a, b checkpoint.Item) bool { return a.ID() == b.ID() }), err
 		}
-		if saved, err := db.Checkpoint(metas[0].ID); err == nil {
+		if saved, err := db.Load(metas[0]); err == nil {
 			items = saved.Items
 		}
 	}

@@ -62,7 +62,7 @@ func (e *Engine) pointerReply(t *tracked, o offer, pins []checkpoint.Item) (harn
 func (e *Engine) inject(input brief.Input) (brief.Brief, error) {
 	options := brief.Options{Budget: e.Config.Restore.Budget, MaxBytes: harness.MaxContextBytes, Layers: e.Config.Layers}
 	input.Notices = slices.DeleteFunc(input.Notices, func(line string) bool { return line == "" })
-	text, err := e.render(input, options)
+	text, err := e.readLayout().render(input, options)
 	if err != nil {
 		e.report(err)
 		return brief.Render(input, options)
@@ -70,15 +70,26 @@ func (e *Engine) inject(input brief.Input) (brief.Brief, error) {
 	return text, nil
 }
 
-func (e *Engine) render(input brief.Input, options brief.Options) (brief.Brief, error) {
-	path := filepath.Join(e.Paths.Templates(), BriefTemplate)
-	var err error
-	if options.Template, err = textfile.Read(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return brief.Brief{}, err
+// layout is the user's template as it was read: empty if there is none.
+type layout struct {
+	path, template string
+	err            error
+}
+
+func (e *Engine) readLayout() layout {
+	l := layout{path: filepath.Join(e.Paths.Templates(), BriefTemplate)}
+	l.template, l.err = textfile.Read(l.path)
+	return l
+}
+
+func (l layout) render(input brief.Input, options brief.Options) (brief.Brief, error) {
+	if l.err != nil && !errors.Is(l.err, fs.ErrNotExist) {
+		return brief.Brief{}, l.err
 	}
+	options.Template = l.template
 	text, err := brief.Render(input, options)
 	if err != nil {
-		return text, fmt.Errorf("%s: %w; mend or remove the file", path, err)
+		return text, fmt.Errorf("%s: %w; mend or remove the file", l.path, err)
 	}
 	return text, nil
 }
@@ -89,12 +100,19 @@ func (e *Engine) Render(saved *checkpoint.Checkpoint, budget int) (brief.Brief, 
 	if err != nil {
 		return brief.Brief{}, err
 	}
-	return e.renderFor(e.title(saved.Meta, Owner(saved.Meta)), slices.Concat(pins, e.contextPins(saved), saved.Items), budget, lookUp)
+	return e.readLayout().render(e.inputOf(saved, pins), e.briefOptions(budget))
+}
+
+func (e *Engine) inputOf(saved *checkpoint.Checkpoint, pins []checkpoint.Item) brief.Input {
+	return brief.Input{Title: e.title(saved.Meta, Owner(saved.Meta)), Items: slices.Concat(pins, e.contextPins(saved), saved.Items), More: lookUp}
+}
+
+func (e *Engine) briefOptions(budget int) brief.Options {
+	return brief.Options{Budget: cmp.Or(budget, e.Config.Restore.Budget), Layers: e.Config.Layers}
 }
 
 func (e *Engine) renderFor(title string, items []checkpoint.Item, budget int, more string) (brief.Brief, error) {
-	options := brief.Options{Budget: cmp.Or(budget, e.Config.Restore.Budget), Layers: e.Config.Layers}
-	return e.render(brief.Input{Title: title, Items: items, More: more}, options)
+	return e.readLayout().render(brief.Input{Title: title, Items: items, More: more}, e.briefOptions(budget))
 }
 
 func (e *Engine) title(saved checkpoint.Meta, whose string) string {

@@ -70,21 +70,26 @@ func (e *Engine) chapter(db *store.Store, metas []checkpoint.Meta) (overview.Cha
 	if err != nil {
 		return chapter, err
 	}
+	pins, err := e.pins(oldest.Project)
+	if err != nil {
+		return chapter, err
+	}
+	template := e.readLayout()
 	var previous *checkpoint.Checkpoint
 	if i := slices.IndexFunc(chapter.Checkpoints, func(meta checkpoint.Meta) bool { return meta.ID == oldest.ID }); i > 0 {
-		previous, err = db.Checkpoint(chapter.Checkpoints[i-1].ID)
+		previous, err = db.Load(chapter.Checkpoints[i-1])
 		e.report(err)
 	}
 	chapter.Entries = make([]overview.Entry, len(metas))
 	for i, meta := range slices.Backward(metas) {
-		saved, err := db.Checkpoint(meta.ID)
+		saved, err := db.Load(meta)
 		if err != nil {
 			// One damaged checkpoint must not cost the report all the others.
 			e.report(err)
 			chapter.Entries[i] = overview.Entry{Meta: meta, Problem: e.Clean(err.Error())}
 			continue
 		}
-		text, err := e.Render(saved, 0)
+		text, err := template.render(e.inputOf(saved, pins), e.briefOptions(0))
 		if err != nil {
 			return chapter, err
 		}

@@ -102,6 +102,11 @@ func (s *Store) Checkpoint(id string) (*checkpoint.Checkpoint, error) {
 	})
 }
 
+// Load returns a checkpoint that Checkpoints has listed.
+func (s *Store) Load(meta checkpoint.Meta) (*checkpoint.Checkpoint, error) {
+	return get(s, func() (*checkpoint.Checkpoint, error) { return s.load(meta) })
+}
+
 // resolve finds a checkpoint, of any project if none is given.
 func (s *Store) resolve(project, id string) (checkpoint.Meta, error) {
 	part := strings.ToLower(id)
