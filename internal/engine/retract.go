@@ -23,11 +23,13 @@ func (e *Engine) retractForgotten(project string) error {
 	if err = errors.Join(linesErr, err); err != nil {
 		return err
 	}
-	givers := store.ForgottenGivers(stones)
+	givers, unnamed := store.ForgottenGivers(stones), savedWithoutGiver(db, stones)
 	return e.retractInEachSession(db, project, func(row store.Session) (r retraction) {
+		r.lines = unnamed[row.ID]
 		var state session.State
-		if state.UnmarshalBinary(row.State) != nil {
-			// An earlier version's state is not used again, and goes when the session is next loaded.
+		if len(row.State) > 0 && state.UnmarshalBinary(row.State) != nil {
+			// Another version's state cannot be searched. Loading the session replaces it.
+			r.givers = givers
 			return r
 		}
 		if len(lines) > 0 {
@@ -42,6 +44,40 @@ func (e *Engine) retractForgotten(project string) error {
 		}
 		return r
 	})
+}
+
+// savedWithoutGiver returns, by session, the lines which name no giver and which a save that is about to be
+// erased was the first to hold. Only a store from before there were givers has any.
+func savedWithoutGiver(db *store.Store, stones []store.Tombstone) map[string][]string {
+	lines := map[string][]string{}
+	for _, stone := range stones {
+		if stone.Kind != store.KindCheckpoint {
+			continue
+		}
+		doomed, err := db.Checkpoint(stone.ID)
+		if err != nil || !doomed.Trigger.Explicit() {
+			continue
+		}
+		for _, item := range addedSince(doomed, checkpointBefore(db, doomed.Meta)) {
+			if item.Giver == "" && (item.Source == "save" || doomed.Trigger == checkpoint.TriggerImport && item.Origin != checkpoint.FromFile) {
+				lines[doomed.Session] = append(lines[doomed.Session], item.Text)
+			}
+		}
+	}
+	return lines
+}
+
+// checkpointBefore returns the session's previous checkpoint that can be read, or an empty one.
+func checkpointBefore(db *store.Store, later checkpoint.Meta) *checkpoint.Checkpoint {
+	metas, _ := db.Checkpoints(store.Filter{Session: later.Session})
+	for _, meta := range metas {
+		if meta.Created.Before(later.Created) {
+			if saved, err := db.Load(meta); err == nil {
+				return saved
+			}
+		}
+	}
+	return &checkpoint.Checkpoint{}
 }
 
 // retractInEachSession asks of each session of a project, with its state, what is to leave it.
