@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"ckpt/internal/harness"
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 )
@@ -91,4 +92,51 @@ func TestAMovedRepositoryKeepsItsSnapshots(t *testing.T) {
 	}
 	moved.Ckpt("rewind", id, "--yes")
 	moved.wantFiles("new.go", "new\n")
+}
+
+func TestWorkTreesThatMoveWithTheirRepositoryKeepTheirCheckpoints(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Git("commit", "--quiet", "--allow-empty", "-m", "first")
+	in := func(names ...string) *testbed.Home { return h.In(filepath.Join(h.Dir, filepath.Join(names...))) }
+	h.Git("clone", "--quiet", ".", in("old", "shop").Project)
+	in("old", "shop").Git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", h.Project, "library")
+	in("old", "shop").Git("worktree", "add", "--quiet", "../beside")
+	in("old", "shop").Git("worktree", "add", "--quiet", "../../left")
+	for _, tree := range []string{"old/shop/library", "old/beside", "left"} {
+		in(tree).Ckpt("save", "--decision", "Work in "+filepath.Base(tree))
+	}
+	storeUser{in("old")}.moveTo(in("new").Project)
+	in("new", "shop").Git("worktree", "repair", "../beside", "../../left")
+	for _, tree := range []string{"new/shop/library", "new/beside", "left"} {
+		testbed.Has(t, in(tree).Try("show").Stdout, "Work in "+filepath.Base(tree))
+	}
+}
+
+func TestAFreshCloneKeepsWhatIsSavedInIt(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	u.Ckpt("save", "--decision", "Round each line")
+	setAside := u.moveTo(u.Project + ".old")
+	setAside.Git("clone", "--quiet", ".", u.Project)
+	u.Ckpt("save", "--decision", queueLine)
+	setAside.Ckpt("list")
+	testbed.Has(t, u.Try("show").Stdout, queueLine)
+}
+
+func TestASessionGoesOnInAMovedRepository(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	s := u.Session("claude")
+	s.Start(harness.Startup)
+	s.Turn("Build the invoice export.", "Built it.", synth.Edit("billing/export.go"))
+	s.End("")
+	moved := u.moveTo(u.Project + " moved")
+	moved.Ckpt("list")
+	s.Home, s.Dir = moved.Home, moved.Project
+	s.Start(harness.Resume)
+	s.Turn("Add the totals.", "Added them.", synth.Edit("billing/totals.go"))
+	brief := s.Compact()
+	testbed.Has(t, brief, "export.go", "totals.go")
+	testbed.Lacks(t, brief, u.Project)
 }

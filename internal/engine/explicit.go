@@ -70,6 +70,7 @@ func (e *Engine) Save(request Save) (*checkpoint.Checkpoint, error) {
 	if err := db.GiveAgain(own.Place.Project, request.typed()); err != nil {
 		return nil, err
 	}
+	own.markRepository() // The session may be older than the repository, if that was cloned anew.
 	t, err := own.saveWithCode(row, func(t *tracked) error { return own.saveExplicitly(t, request) })
 	if err != nil {
 		return nil, err

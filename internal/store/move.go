@@ -57,10 +57,11 @@ func (s *Store) MoveProject(from, to string, limit int) (done bool, err error) {
 	return done && err == nil, err
 }
 
-// place leaves a linked work tree outside the repository's folder where it is.
+// place takes along a work tree outside the project's folder, such as a submodule's, only if it moved too.
 func (m move) place(p checkpoint.Place) checkpoint.Place {
-	if inside, err := filepath.Rel(m.from, p.Tree); err == nil && filepath.IsLocal(inside) {
-		p.Tree = filepath.Join(m.to, inside)
+	way, err := filepath.Rel(m.from, p.Tree)
+	if moved := filepath.Join(m.to, way); err == nil && (filepath.IsLocal(way) || !disk.Exists(p.Tree) && disk.Exists(moved)) {
+		p.Tree = moved
 	}
 	p.Project = m.to
 	return p
