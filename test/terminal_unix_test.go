@@ -50,3 +50,16 @@ func TestViewsFitTheTerminal(t *testing.T) {
 	testbed.Lacks(t, onTerminal(t, h.With("TERM=dumb"), 80, "status"), "\x1b")
 	testbed.Has(t, h.With("COLUMNS=30").Ckpt("status"), "說明文件")
 }
+
+func TestListShowsTheSummaryOnANarrowTerminal(t *testing.T) {
+	t.Parallel()
+	const summary = "Ported the parser to the new lexer"
+	h := testbed.NewHome(t)
+	id := testbed.JSON[struct{ ID string }](h, "save", summary).ID
+	h.Ckpt("save", "--route", "billing", "Rounded each line")
+	narrow := onTerminal(t, h, 80, "list")
+	testbed.Has(t, narrow, summary, "billing")
+	testbed.Has(t, h.Ckpt("show", strings.Fields(strings.Split(narrow, "\n")[2])[0]), id)
+	testbed.Has(t, onTerminal(t, h, 120, "list"), id, summary, "TOKENS")
+	testbed.Has(t, h.Ckpt("list"), id, summary, "TOKENS")
+}

@@ -65,18 +65,7 @@ func (a *App) listCheckpoints(e *engine.Engine, filter store.Filter) error {
 		a.printf("No checkpoints in %s yet. An agent's session saves them, and so does `ckpt save`.\n", e.Place.Tree)
 		return nil
 	}
-	rows := [][]string{{"ID", "SAVED", "AGENT", "ROUTE", "TRIGGER", "TOKENS", "SUMMARY"}}
-	for _, meta := range metas {
-		agent := meta.Agent
-		if meta.AgentID != "" {
-			agent += "/" + meta.AgentID
-		}
-		if meta.PulledFrom != "" {
-			agent += "@" + meta.PulledFrom
-		}
-		rows = append(rows, []string{meta.ID, a.age(meta.Created), agent, meta.Route, string(meta.Trigger), strconv.Itoa(meta.Tokens), meta.Summary})
-	}
-	a.printTable(rows)
+	a.write(a.terminal().Checkpoints(metas))
 	if partial {
 		a.printf("These are the latest %d; --limit 0 lists all.\n", limit)
 	}
