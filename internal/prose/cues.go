@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Cues is a set of signs of what a sentence does.
+// Cues is a set of hints at what a sentence does.
 type Cues uint64
 
 // The cues. Those up to Filler come from the wording, as listed in cues.txt; the rest from the form.
@@ -60,12 +60,28 @@ const (
 	Pasted   // is not the writer's own
 )
 
+// Sets of cues that are tested together.
+const (
+	// Wants marks a sentence that asks for something, bluntly or politely.
+	Wants = Requests | Asks
+	// Binds marks the words of a firm rule, and Instructs those of any rule.
+	Binds     = Standing | Forbids
+	Instructs = Binds | Directs
+	// Worded holds all the cues that are listed in cues.txt.
+	Worded = Question - 1
+)
+
+// cueNames is in the order of the cues. They are also the headings of cues.txt.
 const cueNames = "standing forbids directs requests asks chore setup reverses refutes assents intends remains looks " +
-	"finished verified trouble diagnoses decides chooses contrasts reasons dead-end proposes offers hedges supposes addresses passing rejects leans chatter quotes checklist filler " +
+	"finished verified trouble diagnoses decides chooses contrasts reasons dead-end proposes offers hedges supposes " +
+	"addresses passing rejects leans chatter quotes checklist filler " +
 	"question points names number ticket bullet nested numbered heading lead-in strong resolves pasted"
 
 // Any reports whether the sets share a cue.
 func (c Cues) Any(other Cues) bool { return c&other != 0 }
+
+// All reports whether c holds every cue of other.
+func (c Cues) All(other Cues) bool { return c&other == other }
 
 // String lists the cues by name.
 func (c Cues) String() string {

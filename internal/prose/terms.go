@@ -5,6 +5,9 @@ import "math/bits"
 // TermBits is the number of slots that terms are hashed into.
 const TermBits = 1024
 
+// SubjectTerms is the fewest terms that name a subject. One alone may be any common word.
+const SubjectTerms = 2
+
 // Terms is the set of a text's content words, hashed into bits so that comparing two is cheap.
 type Terms [TermBits / 64]uint64
 

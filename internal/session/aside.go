@@ -27,7 +27,8 @@ func (s *State) aside(e Event) bool {
 // turnBefore forgets the asides among the last prompts, and returns the turn that stands without those prompts.
 func (s *State) turnBefore(prompts int) int {
 	turn := s.Turn.Number
-	for s.inAside = false; prompts > 0; prompts-- {
+	s.inAside = false
+	for range prompts {
 		if last := len(s.asides) - 1; last >= 0 && s.asides[last] >= turn {
 			s.asides = s.asides[:last]
 		} else if turn--; turn <= 0 && len(s.asides) == 0 {

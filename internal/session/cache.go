@@ -14,9 +14,9 @@ const cacheVersion = "ckpt-state-13\n"
 // MarshalBinary saves the state as a cache that only this version reads. From one turn to the next it
 // mostly keeps its size and its first bytes, and SQLite then writes only the pages that differ.
 func (s *State) MarshalBinary() ([]byte, error) {
-	const usualEntry = 200 // Bytes. Room that is never written costs nothing.
+	const usualEntry, otherBytes = 200, 4000 // Room that is never written costs nothing.
 	entries := len(s.Statements) + len(s.Files) + len(s.kept.items)
-	c := codec{out: append(make([]byte, 0, usualEntry*(entries+20)), cacheVersion...)}
+	c := codec{out: append(make([]byte, 0, usualEntry*entries+otherBytes), cacheVersion...)}
 	s.code(&c)
 	return append(c.out, make([]byte, padding(len(c.out)))...), nil
 }
@@ -111,7 +111,8 @@ func codeReading(r *prose.Reading, c *codec) {
 }
 
 func codeItem(i *checkpoint.Item, c *codec) {
-	text(c, &i.Text, &i.Source, &i.Reason, &i.Field, (*string)(&i.Section), (*string)(&i.Origin), (*string)(&i.Layer), (*string)(&i.Giver))
+	text(c, &i.Text, &i.Source, &i.Reason, &i.Field)
+	text(c, (*string)(&i.Section), (*string)(&i.Origin), (*string)(&i.Layer), (*string)(&i.Giver))
 	c.float(&i.Score)
 	c.flags(&i.Stated, &i.Pinned, &i.Carried)
 }

@@ -27,6 +27,7 @@ const (
 	copying
 )
 
+// readNumber is binary.Uvarint for a string.
 func (c *codec) readNumber() uint64 {
 	var value uint64
 	for i := range min(len(c.in), binary.MaxVarintLen64) {

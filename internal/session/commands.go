@@ -17,7 +17,8 @@ const (
 func (s *State) applyCommand(e Event) {
 	script := shellrun.Parse(e.Subject)
 	if !e.Subagent && !s.inAside {
-		if s.Turn.Spoke = 0; len(script.Steps) > 0 {
+		s.Turn.Spoke = 0
+		if len(script.Steps) > 0 {
 			s.Turn.step(joinSteps(script.Steps[len(script.Steps)-1:]), false)
 		}
 	}
@@ -30,14 +31,19 @@ func (s *State) applyCommand(e Event) {
 	s.applyGit(script, e)
 	failed := e.Outcome == Failed
 	steps := slices.DeleteFunc(slices.Clone(script.Steps), func(step shellrun.Step) bool { return !step.Kind.IsCheck() })
-	if len(steps) > 0 {
+	switch {
+	case len(steps) > 0:
 		// Exit status misleads both ways: a pipe hides a failure, and a grep that finds nothing fakes one.
 		if script.Masked || e.Outcome == Unreported || len(script.Steps) > 1 && !failed {
 			failed = shellrun.ShowsFailure(e.Text) || failed && !script.Masked
 		}
 		s.check, s.checked = checkpoint.Check{Command: joinSteps(steps), Passed: !failed, At: e.At.UTC()}, s.messages
-	} else if steps = script.Steps; e.Subagent || script.Masked && failed && e.Text == "" {
+	case e.Subagent: // Only its checks say anything of the work.
 		return
+	case script.Masked && failed && e.Text == "": // A filter that matched nothing.
+		return
+	default:
+		steps = script.Steps
 	}
 	if line := joinSteps(steps); !slices.Contains(s.commands, line) {
 		s.commands = appendBounded(s.commands, line, maxCommands)
@@ -49,6 +55,7 @@ func (s *State) applyCommand(e Event) {
 	}
 }
 
+// joinSteps returns a new, short line that shows the steps. It is also what tells one command from another.
 func joinSteps(steps []shellrun.Step) string {
 	const stepsBytes = 120
 	lines := make([]string, len(steps))

@@ -1,4 +1,8 @@
 // Package session folds the events of any agent's transcript into bounded state. It does no I/O.
+//
+// State.Apply turns each message into Statements, and lets later events settle, refute or replace
+// them. State.Candidates then gives each one that stands a role, which is its section in a brief,
+// and a worth, from its Signs and the fitted Weights.
 package session
 
 import (

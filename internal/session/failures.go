@@ -39,6 +39,7 @@ func (f *Failure) code(c *codec) {
 	c.flags(&f.Fixed)
 }
 
+// fail records a failure in place of those of the same or a narrower run.
 func (s *State) fail(steps []shellrun.Step, output string) {
 	failure := Failure{Command: joinSteps(steps), Kind: steps[len(steps)-1].Kind, Turn: s.Turn.Number, Edits: s.Progress.Edits, Count: 1}
 	line := prose.Failure(output)
@@ -73,12 +74,13 @@ func withoutFigures(line string) string {
 	}, line)
 }
 
+// pass records a success: it ends the failures that it fixes, and a check settles the edits before it.
 func (s *State) pass(steps []shellrun.Step) {
 	fixed := false
 	for i := range s.Failures {
 		f := &s.Failures[i]
 		f.Successes++
-		if !f.Fixed && (s.fromHere(f.Command) == s.fromHere(joinSteps(steps)) || covers(steps, f) || corrects(steps, f) || (s.Progress.Edits > f.Edits || mends(steps)) && retries(steps, f)) {
+		if !f.Fixed && s.fixes(steps, f) {
 			f.Fixed, f.FixedTurn = true, s.Turn.Number
 			s.settleTrouble(f.Turn)
 			fixed = fixed || f.Kind.IsCheck()
@@ -87,63 +89,14 @@ func (s *State) pass(steps []shellrun.Step) {
 	if fixed {
 		s.Progress.Fixes++
 	}
-	if steps[0].Kind.IsCheck() && !slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Open() && f.Turn == s.Turn.Number }) {
+	if steps[0].Kind.IsCheck() && !s.turnHasFailure() {
 		s.settle()
 	}
 }
 
-// fromHere makes the paths in a command relative to the session's folder.
-func (s *State) fromHere(command string) string {
-	if s.Dir == "" {
-		return command
-	}
-	return strings.ReplaceAll(command, s.Dir+"/", "")
-}
-
-// covers reports whether the steps ran all that the failed command did: the same or a wider run.
-func covers(steps []shellrun.Step, f *Failure) bool {
-	return slices.ContainsFunc(steps, func(step shellrun.Step) bool {
-		return step.Kind == f.Kind && !slices.ContainsFunc(step.Words, func(word string) bool {
-			wide := word == "." || word == "./..." || strings.HasPrefix(word, "-")
-			return !wide && !strings.Contains(f.Command, strings.TrimSuffix(word, "/..."))
-		})
-	})
-}
-
-// corrects reports whether the very next command is what failed with other options. That proves nothing of a check.
-func corrects(steps []shellrun.Step, f *Failure) bool {
-	const named = 3 // The program, its subcommand or script, and what it works on.
-	words := steps[len(steps)-1].Words
-	return !f.Kind.IsCheck() && f.Successes == 1 && len(words) >= named && strings.HasPrefix(f.Command, strings.Join(words[:named], " ")+" ")
-}
-
-// mends reports whether one of the steps is a linter told to fix what it finds, which changes files as an edit does.
-func mends(steps []shellrun.Step) bool {
-	return slices.ContainsFunc(steps, func(step shellrun.Step) bool {
-		return slices.ContainsFunc(step.Words, func(word string) bool { return word == "--write" || word == "--fix" || strings.HasSuffix(word, ":fix") })
-	})
-}
-
-// retries reports whether the steps are another way to run what failed: they name the same target,
-// or one of the two names none. Tests that pass have also been built.
-func retries(steps []shellrun.Step, f *Failure) bool {
-	return f.Kind.IsCheck() && slices.ContainsFunc(steps, func(step shellrun.Step) bool {
-		if step.Kind != f.Kind {
-			return f.Kind == shellrun.Build && step.Kind == shellrun.Test
-		}
-		targets := step.Targets()
-		return f.Kind != shellrun.Test || len(targets) == 0 ||
-			slices.ContainsFunc(targets, func(target string) bool { return strings.Contains(f.Command+f.Error, target) })
-	})
-}
-
-func (s *State) rewindFailures(last int) {
-	s.Failures = slices.DeleteFunc(s.Failures, func(f Failure) bool { return f.Turn > last })
-	for i := range s.Failures {
-		if f := &s.Failures[i]; f.FixedTurn > last {
-			f.Fixed, f.FixedTurn = false, 0
-		}
-	}
+// turnHasFailure reports whether a command that failed in this turn is still open.
+func (s *State) turnHasFailure() bool {
+	return slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Turn == s.Turn.Number && f.Open() })
 }
 
 // settleTrouble ends the reports of a problem from the turn in which a command failed that now passes.

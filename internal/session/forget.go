@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/prose"
 )
 
 const maxForgotten = 1000
@@ -20,7 +21,9 @@ func (s *State) retract(e Event) {
 		gone[id] = true
 	}
 	fromFile := e.Subject != ""
-	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool { return (!fromFile || h.Origin != checkpoint.FromUser) && gone[h.ID()] })
+	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
+		return (!fromFile || h.Origin != checkpoint.FromUser) && gone[h.ID()]
+	})
 	for _, row := range e.Tasks {
 		delete(gone, checkpoint.LineID(row.Title))
 	}
@@ -38,7 +41,7 @@ func (s *State) forget(lines []string) {
 	}
 	s.Statements = slices.DeleteFunc(s.Statements, func(st Statement) bool {
 		// A short sentence may be in a line by chance.
-		if !slices.Contains(lines, st.Text) && (st.Size < 2 || !quoted(st.Text)) {
+		if !slices.Contains(lines, st.Text) && (st.Size < prose.SubjectTerms || !quoted(st.Text)) {
 			return false
 		}
 		s.kept.forgotten = appendBounded(s.kept.forgotten, digest(st.Text), maxForgotten)

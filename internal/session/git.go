@@ -9,7 +9,10 @@ import (
 	"ckpt/internal/shellrun"
 )
 
-const maxCommits = 12
+const (
+	maxCommits    = 12
+	commitIDBytes = 12
+)
 
 // Git is what the session's own commands did to the repository.
 type Git struct {
@@ -66,7 +69,7 @@ func (s *State) commit(id, subject string, amends bool) {
 	if amends && len(commits) > 0 {
 		subject, commits = cmp.Or(subject, commits[len(commits)-1].Subject), commits[:len(commits)-1]
 	}
-	id, subject = strings.Clone(id[:min(len(id), 12)]), strings.Clone(prose.Clip(subject, maxCommandBytes))
+	id, subject = strings.Clone(id[:min(len(id), commitIDBytes)]), strings.Clone(prose.Clip(subject, maxCommandBytes))
 	s.Git.Commits = appendBounded(commits, Commit{ID: id, Subject: subject, Turn: s.Turn.Number, Edits: s.Progress.Edits}, maxCommits)
 	s.settle()
 }

@@ -44,6 +44,7 @@ func (s *State) Held() []Held { return s.kept.items }
 // by a pass, a commit or the end of a turn.
 func (s *State) Settled(edits int) bool { return s.settled > edits }
 
+// inherit replaces all that was inherited before.
 func (s *State) inherit(e Event) {
 	inherited := make([]Held, 0, len(e.Items))
 	for _, item := range e.Items {
@@ -79,7 +80,10 @@ func (s *State) write(e Event) {
 	written := make([]Held, len(e.Items))
 	for i, item := range e.Items {
 		item.Section = cmp.Or(item.Section, checkpoint.Decisions)
-		written[i] = Held{Item: item, Reading: readItem(item), Turn: s.Turn.Number, Message: s.messages, Edits: s.Progress.Edits, Batch: s.kept.progress.Work + 1}
+		written[i] = Held{
+			Item: item, Reading: readItem(item),
+			Turn: s.Turn.Number, Message: s.messages, Edits: s.Progress.Edits, Batch: s.kept.progress.Work + 1,
+		}
 		if item.Origin == checkpoint.FromFile && (item.Section == checkpoint.Decisions || item.Section == checkpoint.Next) {
 			gained.Thoughts++
 		}

@@ -6,6 +6,12 @@ import (
 	"ckpt/internal/prose"
 )
 
+// gistTerms is the fewest shared terms that show two of the agent's sentences to speak of one thing.
+const gistTerms = 3
+
+// objects holds the cues with which a user objects to something.
+const objects = prose.Directs | prose.Forbids | prose.Trouble | prose.Reverses | prose.Contrasts
+
 // Overrules reports whether the statement makes an earlier one untrue.
 func (st *Statement) Overrules(old *Statement) bool {
 	p := newPair(old, st)
@@ -26,6 +32,12 @@ type pair struct {
 	shared    int
 }
 
+// sharesOf reports whether the shared terms are at least the fraction parts/whole of one statement's.
+func (p pair) sharesOf(st *Statement, parts, whole int) bool { return p.shared*whole >= st.Size*parts }
+
+// eitherHas reports whether one of the two statements has one of the cues.
+func (p pair) eitherHas(cues prose.Cues) bool { return (p.old.Cues | p.next.Cues).Any(cues) }
+
 // surely applies a test, and again on the exact terms before it may end what the user said or someone stated.
 func (p pair) surely(test func(pair) bool) bool {
 	if !test(p) {
@@ -39,64 +51,111 @@ func (p pair) surely(test func(pair) bool) bool {
 
 // repeats reports whether the later statement says all that the earlier one did, with the same authority.
 func (p pair) repeats() bool {
-	if p.shared == 0 || p.old.Value != p.next.Value {
+	old, next := p.old, p.next
+	switch {
+	case p.shared == 0, old.Value != next.Value:
+		return false
+	case old.Voice == Said:
+		return next.Voice == Said && p.shared >= gistTerms && p.sharesOf(old, 4, 5)
+	case next.ByUser() != old.ByUser(), next.Voice == Said:
 		return false
 	}
-	if p.old.Voice == Said {
-		return p.next.Voice == Said && p.shared >= 3 && p.shared*5 >= p.old.Size*4
-	}
-	if p.old.IsRule() && !p.next.IsRule() || p.old.IsFirmRule() && !p.next.IsFirmRule() || p.old.IsStatedDecision() && !p.next.IsStatedDecision() {
-		return false
-	}
-	return p.next.ByUser() == p.old.ByUser() && p.next.Voice != Said && p.shared == p.old.Size && p.next.Size <= p.old.Size+p.old.Size/3
+	addsLittle := next.Size <= old.Size+old.Size/3
+	return p.shared == old.Size && addsLittle && !p.losesForce()
+}
+
+// losesForce reports whether the earlier statement is a kind of rule or decision that the later one is not.
+func (p pair) losesForce() bool {
+	old, next := p.old, p.next
+	return old.IsRule() && !next.IsRule() || old.IsFirmRule() && !next.IsFirmRule() || old.IsStatedDecision() && !next.IsStatedDecision()
+}
+
+// echoes reports whether the later statement takes up a good part of the earlier one.
+func (p pair) echoes() bool { return p.shared >= gistTerms && p.sharesOf(p.old, 2, 5) }
+
+// quotesAgent reports whether the user has copied a sentence of the agent's, too long to match by chance.
+func (p pair) quotesAgent() bool {
+	return p.old.Voice == Said && p.next.ByUser() && p.next.Words > shortSentence/2 && p.old.Text == p.next.Text
 }
 
 // overrules is strict, because shared words alone would drop rules that still hold.
 // Only the user overrules the user.
 func (p pair) overrules() bool {
 	old, next := p.old, p.next
-	if next.Voice == Answered { // Most of its words are the agent's question.
+	switch {
+	case next.Voice == Answered: // Most of its words are the agent's question.
 		question, _, _ := strings.Cut(next.Text, answerMark)
 		return old.Voice == Answered && strings.HasPrefix(old.Text, question+answerMark)
-	}
-	if next.Cues.Any(prose.Question) || !next.ByUser() && (old.Voice != Said || next.Voice != Said) {
+	case next.Cues.Any(prose.Question), !next.ByUser() && (old.Voice != Said || next.Voice != Said):
 		return false
-	}
-	switch {
 	case p.newValue(), p.rejected():
 		return true
 	case !next.ByUser(): // Of a chain of causes, the last stands.
-		return old.Cues.Any(prose.Diagnoses) && next.Cues.Any(prose.Diagnoses) && next.Lead.Any(prose.Reverses) && old.Turn == next.Turn
-	case old.Cues.Any(prose.Forbids) && !old.Cues.Any(prose.Standing) && !next.Cues.Any(prose.Forbids) && p.shared == p.old.Size:
-		return next.Cues.Any(prose.Requests | prose.Chore | prose.Assents | prose.Reverses) // "Don't commit yet", then "commit".
-	case old.IsFirmRule() && next.Cues.Any(prose.Requests|prose.Chore):
+		return (old.Cues & next.Cues).Any(prose.Diagnoses) && next.Lead.Any(prose.Reverses) && old.Turn == next.Turn
+	case p.namesWhatWasPutOff():
+		return next.Cues.Any(prose.Requests | prose.Chore | prose.Assents | prose.Reverses)
+	case old.IsFirmRule() && next.Cues.Any(prose.Requests|prose.Chore): // One request is at most an exception.
 		return false
-	case p.shared == old.Size-1 && old.Size == next.Size && old.Turn < next.Turn && !(old.Cues | next.Cues).Any(prose.Forbids) && prose.SamePurpose(old.Text, next.Text):
+	case p.newTool():
 		return true
 	case next.Cues.Any(prose.Reverses) && p.shared > 0:
-		return p.shared*2 >= p.old.Size && (p.shared >= 2 || p.next.Size <= 3 && !old.Cues.Any(prose.Forbids))
+		return p.takesBack()
 	}
-	return next.Cues.Any(prose.Forbids) && !old.Cues.Any(prose.Forbids) && p.shared >= 2 && p.shared == p.next.Size && p.shared*2 >= p.old.Size
+	return p.forbidsIt()
+}
+
+// namesWhatWasPutOff recognises "Don't commit yet", then "commit".
+func (p pair) namesWhatWasPutOff() bool {
+	putOff := p.old.Cues.Any(prose.Forbids) && !p.old.Cues.Any(prose.Standing)
+	return putOff && !p.next.Cues.Any(prose.Forbids) && p.shared == p.old.Size
+}
+
+// newTool recognises "Use X for the cache", then in a later turn "Use Y for the cache".
+func (p pair) newTool() bool {
+	oneTermDiffers := p.old.Size == p.next.Size && p.shared == p.old.Size-1
+	return oneTermDiffers && p.old.Turn < p.next.Turn && !p.eitherHas(prose.Forbids) && prose.SamePurpose(p.old.Text, p.next.Text)
+}
+
+// takesBack reports whether an "actually" is about the earlier statement. One shared term shows that
+// only in a terse sentence, and never ends a ban.
+func (p pair) takesBack() bool {
+	const terseTerms = 3
+	terse := p.next.Size <= terseTerms && !p.old.Cues.Any(prose.Forbids)
+	return p.sharesOf(p.old, 1, 2) && (p.shared >= prose.SubjectTerms || terse)
+}
+
+// forbidsIt recognises a ban made only of the earlier statement's terms.
+func (p pair) forbidsIt() bool {
+	newBan := p.next.Cues.Any(prose.Forbids) && !p.old.Cues.Any(prose.Forbids)
+	return newBan && p.shared >= prose.SubjectTerms && p.shared == p.next.Size && p.sharesOf(p.old, 1, 2)
 }
 
 // newValue recognises the same setting with another figure.
 func (p pair) newValue() bool {
 	const sets = prose.Reverses | prose.Requests | prose.Directs | prose.Finished | prose.Verified
-	return p.old.Figures == 1 && p.next.Figures >= 1 && p.old.Value != p.next.Value && p.next.Cues.Any(sets) &&
-		!(p.old.Cues | p.next.Cues).Any(prose.Ticket) && (p.next.Cues.Any(prose.Reverses) || p.next.Figures == 1 && !p.old.IsFirmRule()) &&
-		p.shared > 0 && p.shared*3 >= p.old.Size*2 && p.shared*2 >= p.next.Size
+	old, next := p.old, p.next
+	if old.Figures != 1 || next.Figures == 0 || old.Value == next.Value || !next.Cues.Any(sets) || p.eitherHas(prose.Ticket) {
+		return false
+	}
+	sameSetting := p.shared > 0 && p.sharesOf(old, 2, 3) && p.sharesOf(next, 1, 2)
+	return sameSetting && (next.Cues.Any(prose.Reverses) || next.Figures == 1 && !old.IsFirmRule())
 }
 
 // rejected recognises a choice of X followed by "Y instead of X".
 func (p pair) rejected() bool {
 	const fewTerms = 6
-	return p.next.Rejected != 0 && p.shared > 0 && p.old.Terms.Has(p.next.Rejected) && p.old.Rejected != p.next.Rejected &&
-		!p.old.Cues.Any(prose.Forbids) && p.next.Cues.Any(prose.Reverses|prose.Directs|prose.Chooses) &&
-		(p.shared*3 >= p.old.Size || p.old.Size <= fewTerms) && p.old.Cues.Any(prose.Directs|prose.Standing|prose.Chooses|prose.Finished)
+	old, next := p.old, p.next
+	if next.Rejected == 0 || p.shared == 0 || !old.Terms.Has(next.Rejected) || old.Rejected == next.Rejected {
+		return false
+	}
+	chose := old.Cues.Any(prose.Directs|prose.Standing|prose.Chooses|prose.Finished) && !old.Cues.Any(prose.Forbids)
+	chooses := next.Cues.Any(prose.Reverses | prose.Directs | prose.Chooses)
+	return chose && chooses && (p.sharesOf(old, 1, 3) || old.Size <= fewTerms)
 }
 
 // disputes reports whether the user objects, soon after, in the earlier statement's terms.
 func (p pair) disputes() bool {
 	turns := p.next.Turn - p.old.Turn
-	return p.shared >= 2 && p.shared*4 >= p.next.Size && p.next.ByUser() && (turns == 1 || turns == 2) && p.next.Cues.Any(objects)
+	soon := turns == 1 || turns == 2
+	return soon && p.next.ByUser() && p.next.Cues.Any(objects) && p.shared >= prose.SubjectTerms && p.sharesOf(p.next, 1, 4)
 }

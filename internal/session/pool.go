@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"slices"
 
 	"ckpt/internal/checkpoint"
@@ -13,47 +12,9 @@ const (
 	poolSize, poolSlack = 160, 96
 	// maxProtected bounds the rules and stated decisions, which are outside the pool.
 	maxProtected = 1000
-	// goalSentences is how many sentences of each recent prompt are protected too.
-	goalSentences = 6
+	// A goal may quote so many sentences from the start and the end of a prompt, so they are protected too.
+	goalHead, goalTail = 6, 3
 )
-
-// Candidate is a statement that still stands, with its place in a brief and its worth.
-type Candidate struct {
-	*Statement
-	Section checkpoint.Section
-	Reason  string
-	Signs   Signs
-	// Worth is the log-odds that a resuming agent needs it.
-	Worth float32
-}
-
-// Candidates returns the statements that still stand, in the order in which they were made.
-func (s *State) Candidates() []Candidate {
-	topic := s.Topic()
-	candidates := make([]Candidate, 0, len(s.Statements))
-	for i := range s.Statements {
-		if c := s.assess(&s.Statements[i], &topic); c.Section != "" {
-			candidates = append(candidates, c)
-		}
-	}
-	return candidates
-}
-
-func (s *State) assess(st *Statement, topic *prose.Terms) Candidate {
-	role := s.role(st)
-	c := Candidate{Statement: st, Section: role.section, Reason: role.reason}
-	if st.Layer != "" {
-		c.Reason = "matches a pattern of the " + string(st.Layer) + " layer"
-		if st.Fate != Replaced && (c.Section == "" || st.ByUser() && c.Section != checkpoint.Rules) {
-			c.Section = checkpoint.Decisions
-		}
-	}
-	if c.Section != "" {
-		c.Signs = s.signs(st, c.Section, topic)
-		c.Worth = cmp.Or(s.weights, &fitted).worth(c.Signs, st.Voice)
-	}
-	return c
-}
 
 // protected reports whether a statement must outlast the pool's limit.
 func (s *State) protected(st *Statement, anchor int) bool {
@@ -63,15 +24,18 @@ func (s *State) protected(st *Statement, anchor int) bool {
 	case st.Layer == checkpoint.Critical, st.IsRule(), st.IsStatedDecision(), st.IsPlanTitle():
 		return true
 	}
-	recent := s.Turn.Number-st.Turn < recentPrompts || st.Turn == anchor
-	edge := st.Index < goalSentences || st.Of-st.Index <= goalSentences/2
-	return st.Voice <= Shown && edge && (recent || st.Turn <= recentPrompts || s.broughtFiles(st)) || st.Voice == Agreed && recent
+	recent := s.age(st) < recentPrompts || st.Turn == anchor
+	if !st.Voice.UserSide() {
+		return st.Voice == Agreed && recent
+	}
+	quotable, beganSession := st.Index < goalHead || st.Of-st.Index <= goalTail, st.Turn <= recentPrompts
+	return quotable && (recent || beganSession || s.broughtFiles(st))
 }
 
 // broughtFiles reports whether a request opened a turn that was the first to change several files.
 func (s *State) broughtFiles(st *Statement) bool {
 	const several = 3
-	if !st.Worked || !st.Cues.Any(prose.Requests|prose.Asks) {
+	if !st.Worked || !st.Cues.Any(prose.Wants) {
 		return false
 	}
 	count := 0
@@ -88,6 +52,7 @@ func (s *State) prune() {
 	if len(s.Statements) <= s.pruned+poolSlack || len(s.Statements) <= poolSize+poolSlack {
 		return
 	}
+	// Fitted worths are within a few units of zero, so all but unclosed put a statement in a class of its own.
 	const spent, unclosed, protection, firmness = -100, 1, 1000, 100
 	topic := s.Topic()
 	worths := make([]float32, len(s.Statements))

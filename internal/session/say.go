@@ -9,11 +9,15 @@ import (
 )
 
 const (
-	recentPrompts  = 3
+	// recentPrompts is how many prompts make up the current topic.
+	recentPrompts = 3
+	// nearStatements is how far back the agent's sentences are compared.
 	nearStatements = 48
-	answerMark     = " → "
-	curtBytes      = 60
-	maxErrorBytes  = 200
+	// answerMark joins a question and its answer.
+	answerMark = " → "
+	// curtBytes is the length up to which a message cannot sum up a turn.
+	curtBytes     = 60
+	maxErrorBytes = 200
 )
 
 func (s *State) applyPrompt(e Event) {
@@ -81,6 +85,7 @@ func (s *State) applyPlan(plan string) {
 	s.say(prose.Split(plan), Planned)
 }
 
+// single takes a text as one sentence, however many it has.
 func single(text string) []prose.Sentence {
 	return []prose.Sentence{{Text: text, Reading: prose.Read(text)}}
 }
@@ -93,19 +98,20 @@ func (s *State) say(sentences []prose.Sentence, voice Voice) {
 		sentence := &sentences[i]
 		st := Statement{
 			Text: sentence.Text, Reading: sentence.Reading, Context: sentence.Context, Follows: sentence.Follows, Voice: voice,
-			Layer: s.matcher.Layer(sentence.Text), Turn: s.Turn.Number, Message: s.messages, Index: i, Of: len(sentences), Edits: s.Progress.Edits,
+			Turn: s.Turn.Number, Message: s.messages, Index: i, Of: len(sentences), Edits: s.Progress.Edits,
+			Layer: s.matcher.Layer(sentence.Text),
 		}
 		if len(s.kept.forgotten) > 0 && slices.Contains(s.kept.forgotten, digest(st.Text)) {
 			continue
 		}
-		if st.Layer == checkpoint.Ephemeral || st.Layer == "" && voice > Refused && !st.saysSomething() {
+		if st.Layer == checkpoint.Ephemeral || st.Layer == "" && !voice.ownWords() && !st.saysSomething() {
 			continue
 		}
 		from := 0
 		if !st.ByUser() { // The agent repeats and corrects itself only at short range.
 			from = max(earlier-nearStatements, 0)
 		}
-		if voice > Said {
+		if voice == Planned || voice == Agreed {
 			replaceCopies(&st, s.Statements[:earlier])
 		}
 		s.supersede(&st, s.Statements[from:earlier])
@@ -117,19 +123,20 @@ func (s *State) say(sentences []prose.Sentence, voice Voice) {
 
 // saysSomething rules out the agent's headings and exclamations.
 func (st *Statement) saysSomething() bool {
-	if st.Cues.Any(prose.Heading) {
+	const step = prose.Intends | prose.Remains | prose.Question | prose.Decides
+	const news = prose.Names | prose.Intends | prose.Finished | prose.Trouble
+	const reportWords, clauseWords, clauseTerms = 3, 5, 3
+	switch has := st.Cues.Any; {
+	case has(prose.Heading):
 		return st.IsPlanTitle()
-	}
-	const fragment = 5
-	switch {
 	case st.Voice != Said && st.Voice != Planned:
 		return true
-	case st.IsEmpty(), prose.Dangles(st.Text), st.Lead.Any(prose.Chatter) && !st.Cues.Any(prose.Names|prose.Intends|prose.Finished|prose.Trouble):
+	case st.IsEmpty(), prose.Dangles(st.Text), st.Lead.Any(prose.Chatter) && !has(news):
 		return false
-	case st.Cues.Any(prose.Intends | prose.Remains | prose.Question | prose.Decides), st.Lead.Any(prose.Finished) && st.Words > 2:
+	case has(step), st.Lead.Any(prose.Finished) && st.Words >= reportWords:
 		return true
-	case st.Cues.Any(prose.LeadIn), st.Follows:
-		return st.Words >= fragment && st.Size >= 3
+	case has(prose.LeadIn), st.Follows: // It is read without its neighbour.
+		return st.Words >= clauseWords && st.Size >= clauseTerms
 	}
-	return st.Size >= 2
+	return st.Size >= prose.SubjectTerms
 }

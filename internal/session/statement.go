@@ -1,8 +1,6 @@
 package session
 
 import (
-	"strings"
-
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/prose"
 )
@@ -21,10 +19,16 @@ const (
 	Agreed                // a proposal that the user accepted
 )
 
+// UserSide reports whether the voice comes from the user: their own words, or an error that they pasted.
+func (v Voice) UserSide() bool { return v <= Shown }
+
+// ownWords reports whether the voice is one in which the user writes.
+func (v Voice) ownWords() bool { return v <= Refused }
+
 // Fate is what later events did to a statement.
 type Fate uint8
 
-// The fates.
+// The fates. Each can give way only to a later one.
 const (
 	Stands   Fate = iota
 	Settled       // edits followed it, and then a pass, a commit or the end of the turn
@@ -64,6 +68,7 @@ type Statement struct {
 	FateTurn int
 }
 
+// codeWording lists the fields that are set once, and codeLife the rest, which are saved apart from them.
 func (st *Statement) codeWording(c *codec) {
 	text(c, &st.Text, (*string)(&st.Layer))
 	codeReading(&st.Reading, c)
@@ -79,78 +84,12 @@ func (st *Statement) codeLife(c *codec) {
 }
 
 // ByUser reports whether the words are the user's own.
-func (st *Statement) ByUser() bool { return st.Voice <= Refused && !st.Cues.Any(prose.Pasted) }
+func (st *Statement) ByUser() bool { return st.Voice.ownWords() && !st.Cues.Any(prose.Pasted) }
 
-const (
-	// longPrompt is the number of sentences from which a prompt is a document, not a remark.
-	longPrompt = 16
-	// shortSentence is the most words in a sentence that makes only one point.
-	shortSentence = 12
-)
-
-// IsFirmRule reports whether the user said in so many words that this holds from now on, or forbade it.
-func (st *Statement) IsFirmRule() bool {
-	switch cues := st.Cues; {
-	case !st.ByUser(), st.Voice == Answered, cues.Any(prose.Heading | prose.LeadIn), st.IsEmpty():
-		return false
-	case cues.Any(prose.Question):
-		return cues.Any(prose.Standing) && cues.Any(prose.Asks)
-	case cues.Any(prose.Standing), st.Context.Any(prose.Standing) && cues.Any(prose.Bullet):
-		return true
-	case st.Of >= longPrompt:
-		return strings.HasPrefix(st.Text, "Do not ") || strings.HasPrefix(st.Text, "Don't ")
-	}
-	return st.Lead.Any(prose.Forbids) || st.Cues.Any(prose.Forbids) && !st.Cues.Any(prose.Requests|prose.Chore|prose.Hedges)
-}
-
-// IsRule reports whether the statement is an instruction, preference or fact of the user's that outlasts its turn.
-func (st *Statement) IsRule() bool {
-	const once = prose.Question | prose.Requests | prose.Chore | prose.Trouble | prose.Hedges | prose.Refutes | prose.Decides | prose.Heading | prose.LeadIn
-	return st.IsFirmRule() ||
-		st.ByUser() && st.Voice != Answered && (st.Cues.Any(prose.Directs) || st.Cues.Any(prose.Setup) && st.Words <= 2*shortSentence) && !st.Cues.Any(once) && st.Of < longPrompt && !st.IsEmpty() && !st.opensInPassing()
-}
-
-// opensInPassing recognises a step to take once, and a recollection that may be mistaken.
-func (st *Statement) opensInPassing() bool {
-	return strings.HasPrefix(st.Text, "First, ") || strings.HasPrefix(st.Text, "I thought ") || strings.HasPrefix(st.Text, "i thought ")
-}
-
-// IsStatedDecision reports whether the user made a choice, or accepted one in a proposal or a plan.
-func (st *Statement) IsStatedDecision() bool {
-	if st.Voice == Agreed {
-		return !st.IsOffer()
-	}
-	if st.Size == 0 || st.Cues.Any(prose.Heading|prose.LeadIn) {
-		return st.Voice == Answered
-	}
-	return st.Voice == Answered || st.Voice == Planned && st.Context.Any(prose.Decides) && st.Cues.Any(prose.Bullet) && !st.Follows && !st.Cues.Any(prose.Nested) ||
-		st.ByUser() && st.Cues.Any(prose.Decides) && !st.Cues.Any(prose.Question|prose.Hedges) && (!st.Cues.Any(prose.Leans) || st.Lead.Any(prose.Decides)) &&
-			!st.Lead.Any(prose.Chore) && (!st.Cues.Any(prose.Points) || st.Lead.Any(prose.Decides) && !st.Cues.Any(prose.Asks))
-}
-
-// IsOffer reports whether what the user accepted was a step to take, which is spent once taken, and not a choice.
-func (st *Statement) IsOffer() bool {
-	return !st.Cues.Any(prose.Numbered | prose.Proposes | prose.Decides | prose.Rejects)
-}
+func (st *Statement) endsMessage() bool { return st.Index == st.Of-1 }
 
 func (st *Statement) seal(fate Fate, turn int) {
 	if fate > st.Fate {
 		st.Fate, st.FateTurn = fate, turn
 	}
-}
-
-// IsPlanTitle reports whether the statement is the heading that an approved plan starts with.
-func (st *Statement) IsPlanTitle() bool {
-	return st.Voice == Planned && st.Index == 0 && st.Cues.Any(prose.Heading) && st.Size > 1
-}
-
-// IsTask reports whether the user asks for a piece of work, or reports a problem, in words that name it.
-func (st *Statement) IsTask() bool {
-	return st.ByUser() && st.Voice == Typed && st.Size >= 2 && !st.Cues.Any(prose.Refutes) &&
-		(st.Cues.Any(prose.Requests|prose.Asks) || st.Cues.Any(prose.Trouble|prose.Directs) && !st.Cues.Any(prose.Question) || st.Words > shortSentence)
-}
-
-// IsReasonedChoice reports whether the statement gives a decision or a dead end, with its reason or the alternative.
-func (st *Statement) IsReasonedChoice() bool {
-	return st.Cues.Any(prose.Decides|prose.DeadEnd) && st.Cues.Any(prose.Reasons|prose.Rejects) && !st.Cues.Any(prose.Intends)
 }

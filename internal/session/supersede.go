@@ -6,18 +6,17 @@ import (
 	"ckpt/internal/prose"
 )
 
-const objects = prose.Directs | prose.Forbids | prose.Trouble | prose.Reverses | prose.Contrasts
-
 // supersede lets a new statement replace the earlier ones that it repeats or overrules, and
 // credits those that it takes up.
 func (s *State) supersede(next *Statement, earlier []Statement) {
 	if next.Size == 0 || next.Cues.Any(prose.Pasted) {
 		return
 	}
-	slots, related := slices.AppendSeq(make([]uint32, 0, 32), next.Terms.Slots), false
+	const usualTerms = 32 // So many stay on the stack.
+	slots, related := slices.AppendSeq(make([]uint32, 0, usualTerms), next.Terms.Slots), false
 	least := 1
 	if next.Voice == Said && next.Figures == 0 && next.Rejected == 0 && !next.Cues.Any(prose.Diagnoses) {
-		least = 3 // It overrules nothing, and can only repeat or echo.
+		least = gistTerms // It overrules nothing, and can only repeat or echo.
 	}
 	for i := range earlier {
 		old := &earlier[i]
@@ -27,7 +26,7 @@ func (s *State) supersede(next *Statement, earlier []Statement) {
 		}
 		related = related || old.ByUser()
 		switch {
-		case old.Voice == Said && next.ByUser() && next.Words > shortSentence/2 && old.Text == next.Text: // The user quotes the agent.
+		case p.quotesAgent():
 			next.Cues |= prose.Pasted
 			return
 		case p.surely(pair.repeats):
@@ -40,7 +39,7 @@ func (s *State) supersede(next *Statement, earlier []Statement) {
 			replace(old, next, earlier[i:])
 		case p.disputes():
 			old.Disputed = true
-		case p.shared >= 3 && p.shared*5 >= old.Size*2:
+		case p.echoes():
 			old.Echoes++
 		}
 	}
@@ -67,29 +66,38 @@ func replace(old, next *Statement, since []Statement) {
 		next.Cues |= old.Cues & (prose.Standing | prose.Directs)
 	}
 	old.seal(Replaced, next.Turn)
+	if !old.ByUser() {
+		return
+	}
 	lost := slices.DeleteFunc(slices.Collect(old.Terms.Slots), next.Terms.Has)
+	if len(lost) == 0 {
+		return
+	}
 	for i := range since {
-		if st := &since[i]; old.ByUser() && len(lost) > 0 && st.Voice == Said && st.Turn == old.Turn && 2*st.Terms.Among(lost) >= len(lost) {
+		if st := &since[i]; st.Voice == Said && st.Turn == old.Turn && 2*st.Terms.Among(lost) >= len(lost) {
 			st.seal(Replaced, next.Turn)
 		}
 	}
 }
 
 // lastPick finds the choice that "Actually, use Postgres" takes back without naming it: the only
-// one in the last two turns, if it was a decision or the whole of its prompt.
+// one in the last two turns, if it was a decision or the whole of its prompt. It returns -1 if there is none.
 func lastPick(next *Statement, earlier []Statement) int {
-	const picks, fewTerms = prose.Decides | prose.Directs, 3
+	const picks = prose.Decides | prose.Directs
+	const mostOldTerms, mostNewTerms, mostTurns = 3, 2, 2
+	if !next.Cues.Any(picks) || next.Cues.Any(prose.Question|prose.Rejects|prose.Standing) || next.Size > mostNewTerms {
+		return -1
+	}
 	found := -1
 	for i := range earlier {
-		if old := &earlier[i]; old.ByUser() && old.Turn >= next.Turn-2 && old.Cues.Any(picks) && old.Fate != Replaced && !old.IsFirmRule() {
-			if found >= 0 || old.Size > fewTerms || !old.Cues.Any(prose.Decides) && old.Of > 1 {
-				return -1
-			}
-			found = i
+		old := &earlier[i]
+		if !old.ByUser() || next.Turn-old.Turn > mostTurns || !old.Cues.Any(picks) || old.Fate == Replaced || old.IsFirmRule() {
+			continue
 		}
-	}
-	if !next.Cues.Any(picks) || next.Cues.Any(prose.Question|prose.Rejects|prose.Standing) || next.Size > 2 {
-		return -1
+		if found >= 0 || old.Size > mostOldTerms || !old.Cues.Any(prose.Decides) && old.Of > 1 {
+			return -1
+		}
+		found = i
 	}
 	return found
 }

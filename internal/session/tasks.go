@@ -47,7 +47,8 @@ func (s *State) DatedTasks() []Task {
 		own = s.kept.inheritedTasks
 	}
 	for _, task := range own {
-		if task.Origin == checkpoint.FromAgent && !slices.ContainsFunc(rows, func(t Task) bool { return strings.EqualFold(t.Title, task.Title) }) {
+		sameTitle := func(row Task) bool { return strings.EqualFold(row.Title, task.Title) }
+		if task.Origin == checkpoint.FromAgent && !slices.ContainsFunc(rows, sameTitle) {
 			all = append(all, task)
 		}
 	}
@@ -121,15 +122,6 @@ func findTask(tasks []Task, want checkpoint.Task) int {
 		}
 		return t.Title == title
 	})
-}
-
-func (s *State) rewindTasks(last int) {
-	s.tasks = slices.DeleteFunc(s.tasks, func(t Task) bool { return t.Added > last })
-	for i := range s.tasks {
-		if t := &s.tasks[i]; t.Changed > last {
-			t.Status, t.Changed = cmp.Or(t.before, t.Status), last
-		}
-	}
 }
 
 // countFinished counts the tasks that a change completed, and the phases that they closed.

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"slices"
-
 	"ckpt/internal/prose"
 )
 
@@ -34,6 +32,7 @@ type Turn struct {
 	// Curt says that this message is too short to sum up the turn.
 	Curt bool
 
+	// lastProse is the digest of the agent's latest message, by which Concluded knows that it has it.
 	lastProse uint64
 }
 
@@ -84,7 +83,7 @@ func (s *State) endTurn(outcome Outcome) bool {
 			st.Closing = st.Closing || s.Turn.Stage == Finished && st.Message == s.Turn.Spoke
 		}
 	}
-	if s.Turn.Stage == Finished && !slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Turn == s.Turn.Number && f.Open() }) {
+	if s.Turn.Stage == Finished && !s.turnHasFailure() {
 		s.settle()
 	}
 	return true
@@ -93,31 +92,11 @@ func (s *State) endTurn(outcome Outcome) bool {
 // settle marks all that was said before the latest edit as dealt with.
 func (s *State) settle() {
 	for i := range s.Statements {
-		if st := &s.Statements[i]; st.Edits < s.Progress.Edits {
+		if st := &s.Statements[i]; s.editedSince(st) {
 			st.seal(Settled, s.Turn.Number)
 		}
 	}
 	s.settled = s.Progress.Edits
-}
-
-// rewind discards the last turns, and undoes what they did to all that came before.
-func (s *State) rewind(turns int) {
-	last := s.turnBefore(turns)
-	if last == s.Turn.Number {
-		return
-	}
-	s.recent = s.recent[:max(len(s.recent)-(s.Turn.Number-last), 0)]
-	s.Turn, s.options = Turn{Number: last, Stage: Finished}, nil
-	s.Statements = slices.DeleteFunc(s.Statements, func(st Statement) bool { return st.Turn > last })
-	for i := range s.Statements {
-		if st := &s.Statements[i]; st.FateTurn > last {
-			st.Fate, st.FateTurn = Stands, 0
-		}
-	}
-	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return f.FirstTurn > last })
-	s.Git.Commits = slices.DeleteFunc(s.Git.Commits, func(c Commit) bool { return c.Turn > last })
-	s.rewindFailures(last)
-	s.rewindTasks(last)
 }
 
 // Topic returns the terms of the last few prompts.

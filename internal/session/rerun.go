@@ -1,0 +1,60 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"ckpt/internal/shellrun"
+)
+
+// fixes reports whether the success of these steps shows that a failure is over.
+func (s *State) fixes(steps []shellrun.Step, f *Failure) bool {
+	if s.fromHere(f.Command) == s.fromHere(joinSteps(steps)) || covers(steps, f) || corrects(steps, f) {
+		return true
+	}
+	return (s.Progress.Edits > f.Edits || mends(steps)) && retries(steps, f)
+}
+
+// fromHere makes the paths in a command relative to the session's folder.
+func (s *State) fromHere(command string) string {
+	if s.Dir == "" {
+		return command
+	}
+	return strings.ReplaceAll(command, s.Dir+"/", "")
+}
+
+// covers reports whether the steps ran all that the failed command did: the same or a wider run.
+func covers(steps []shellrun.Step, f *Failure) bool {
+	return slices.ContainsFunc(steps, func(step shellrun.Step) bool {
+		return step.Kind == f.Kind && !slices.ContainsFunc(step.Words, func(word string) bool {
+			wide := word == "." || word == "./..." || strings.HasPrefix(word, "-")
+			return !wide && !strings.Contains(f.Command, strings.TrimSuffix(word, "/..."))
+		})
+	})
+}
+
+// corrects reports whether the very next command is what failed with other options. That proves nothing of a check.
+func corrects(steps []shellrun.Step, f *Failure) bool {
+	const named = 3 // The program, its subcommand or script, and what it works on.
+	words := steps[len(steps)-1].Words
+	return !f.Kind.IsCheck() && f.Successes == 1 && len(words) >= named && strings.HasPrefix(f.Command, strings.Join(words[:named], " ")+" ")
+}
+
+// mends reports whether one of the steps is a linter told to fix what it finds, which changes files as an edit does.
+func mends(steps []shellrun.Step) bool {
+	asksForFix := func(word string) bool { return word == "--write" || word == "--fix" || strings.HasSuffix(word, ":fix") }
+	return slices.ContainsFunc(steps, func(step shellrun.Step) bool { return slices.ContainsFunc(step.Words, asksForFix) })
+}
+
+// retries reports whether the steps are another way to run what failed: they name the same target,
+// or one of the two names none. Tests that pass have also been built.
+func retries(steps []shellrun.Step, f *Failure) bool {
+	return f.Kind.IsCheck() && slices.ContainsFunc(steps, func(step shellrun.Step) bool {
+		if step.Kind != f.Kind {
+			return f.Kind == shellrun.Build && step.Kind == shellrun.Test
+		}
+		targets := step.Targets()
+		return f.Kind != shellrun.Test || len(targets) == 0 ||
+			slices.ContainsFunc(targets, func(target string) bool { return strings.Contains(f.Command+f.Error, target) })
+	})
+}
