@@ -24,7 +24,12 @@ const (
 // size is an amount of text in both of the units that bound a brief.
 type size struct{ tokens, bytes int }
 
-func sizeOf(text string) size       { return size{tokens.Count(text), len(text)} }
+func sizeOf(text string) size { return size{tokens.Count(text), len(text)} }
+
+// headingSize and bulletSize are those of the built-in layout.
+func headingSize(section checkpoint.Section) size { return sizeOf("## " + heading(section) + "\n") }
+func bulletSize(text string) size                 { return sizeOf("- " + text + "\n") }
+
 func (s size) plus(other size) size { return size{s.tokens + other.tokens, s.bytes + other.bytes} }
 func (s size) within(limit size) bool {
 	return s.bytes <= limit.bytes && tokens.Ceiling(s.tokens) <= limit.tokens
@@ -46,6 +51,7 @@ func choose(lines []line, limit size, f frame) []*line {
 	}
 	p := packer{used: sizeOf(f.head() + f.closing(lines) + "\n")}
 	if len(ranked) > 0 && ranked[0].Pinned { // No number of pins may leave a brief without its goal.
+		// So critical lines come first, in half of the tokens that are left and a quarter of the bytes.
 		share := size{(p.used.tokens + limit.tokens) / 2, limit.bytes / 4}
 		ranked = slices.DeleteFunc(ranked, func(l *line) bool {
 			return !l.Pinned && l.Layer == checkpoint.Critical && p.add(l, share)
@@ -54,7 +60,7 @@ func choose(lines []line, limit size, f frame) []*line {
 	for _, l := range ranked {
 		room := limit
 		if l.Pinned {
-			room.tokens = unlimitedIfZero(0)
+			room.tokens = unlimited
 		} else if l.mayBePadding() {
 			room.tokens = int(float64(room.tokens) * usefulShare)
 		}
@@ -69,10 +75,11 @@ type packer struct {
 	used   size
 }
 
+// add chooses the line if it fits, and reports whether it did.
 func (p *packer) add(l *line, limit size) bool {
 	before := p.used
 	if !slices.ContainsFunc(p.chosen, func(other *line) bool { return other.Section == l.Section }) {
-		before = before.plus(sizeOf("## " + heading(l.Section) + "\n"))
+		before = before.plus(headingSize(l.Section))
 	}
 	after, fits := l.place(before, limit)
 	if fits {
@@ -81,6 +88,7 @@ func (p *packer) add(l *line, limit size) bool {
 	return fits
 }
 
+// fitsWhole words every line whole, and reports whether they all fit after what is used.
 func fitsWhole(ranked []*line, limit, used size) bool {
 	const bytesPerToken = 6 // Few texts have more, and those are merely trimmed a little early.
 	bytes := 0
@@ -94,9 +102,9 @@ func fitsWhole(ranked []*line, limit, used size) bool {
 	var opened []checkpoint.Section
 	for _, l := range ranked {
 		if !slices.Contains(opened, l.Section) {
-			opened, used = append(opened, l.Section), used.plus(sizeOf("## "+heading(l.Section)+"\n"))
+			opened, used = append(opened, l.Section), used.plus(headingSize(l.Section))
 		}
-		used = used.plus(sizeOf("- " + l.whole + "\n"))
+		used = used.plus(bulletSize(l.whole))
 	}
 	return used.within(limit)
 }
@@ -108,10 +116,10 @@ func (l *line) place(used, limit size) (size, bool) {
 	if l.strategy == Trim && !l.Pinned {
 		l.wording = l.trimmed()
 	}
-	mayClip := l.Section == checkpoint.Goal && l.Layer == checkpoint.Critical || l.Pinned && len(l.whole) > limit.bytes/2
+	mayClip := l.isLatestGoal() || l.Pinned && len(l.whole) > limit.bytes/2
 	for {
 		if used.plus(leastSize(l.wording)).within(limit) {
-			if total := used.plus(sizeOf("- " + l.wording + "\n")); total.within(limit) {
+			if total := used.plus(bulletSize(l.wording)); total.within(limit) {
 				return total, true
 			}
 		}

@@ -1,4 +1,7 @@
 // Package brief chooses what a resuming agent is told, and fits it into a budget. It does no I/O.
+//
+// Distill turns a session's state into the scored items that a checkpoint stores. Render turns
+// such items into a brief of any size.
 package brief
 
 import (
@@ -36,6 +39,7 @@ func Distill(s *session.State, tree string, layers Layers) []checkpoint.Item {
 	d := distiller{State: s, tree: tree, matcher: layers.matcher()}
 	d.changed = d.changedFiles()
 	d.items = make([]checkpoint.Item, 0, len(candidates)+len(s.Held())+min(len(s.Files), mostFiles)+otherItems)
+	// Each part leaves out what those before it have told.
 	d.goal()
 	d.progress()
 	d.failures()
@@ -44,6 +48,8 @@ func Distill(s *session.State, tree string, layers Layers) []checkpoint.Item {
 	d.statements(candidates)
 	d.idle()
 	d.commits()
+	d.branch()
+	d.passingCheck()
 	d.files()
 	return d.finish()
 }
@@ -51,7 +57,7 @@ func Distill(s *session.State, tree string, layers Layers) []checkpoint.Item {
 // add gives an item its layer, unless it has one or a pattern of the user's overrides it.
 func (d *distiller) add(item checkpoint.Item) {
 	if layer := d.matcher.Layer(item.Text); layer != "" && !item.Pinned {
-		item.Layer, item.Reason = layer, "matches a pattern of the "+string(layer)+" layer"
+		item.Layer, item.Reason = layer, session.PatternReason(layer)
 	}
 	if item.Layer == "" {
 		item.Layer = checkpoint.Useful
@@ -66,6 +72,15 @@ func (d *distiller) add(item checkpoint.Item) {
 
 func (d *distiller) has(section checkpoint.Section, text string) bool {
 	return slices.ContainsFunc(d.items, func(i checkpoint.Item) bool { return i.Section == section && i.Text == text })
+}
+
+func (d *distiller) countIn(section checkpoint.Section) (n int) {
+	for i := range d.items {
+		if d.items[i].Section == section {
+			n++
+		}
+	}
+	return n
 }
 
 // finish groups the items by section.

@@ -34,17 +34,23 @@ func (d *distiller) files() {
 	}
 }
 
-// fileScore favours recent and often edited files. Tests and documents mostly follow from a change made elsewhere.
+// fileScore favours recent and often edited files. The latest has place 1.
 func (d *distiller) fileScore(f *session.File, place int) float32 {
-	const manyChanges = 8
-	score := 1.6 - 0.5*log(place) + 0.8*log(min(f.Changes, manyChanges))
+	const latest, placeCost, changeGain, manyChanges = 1.6, 0.5, 0.8, 8
+	const thisTurnGain, sideEffectCost = 0.5, 0.6
+	score := latest - placeCost*log(place) + changeGain*log(min(f.Changes, manyChanges))
 	if f.LastTurn == d.Turn.Number {
-		score += 0.5
+		score += thisTurnGain
 	}
-	if f.Deleted || strings.Contains(f.Path, "test") || strings.Contains(f.Path, ".spec.") || strings.Contains(f.Path, ".md") {
-		score -= 0.6
+	if isSideEffect(f) {
+		score -= sideEffectCost
 	}
 	return rounded(score)
+}
+
+// isSideEffect recognises deletions, tests and documents, which mostly follow from a change made elsewhere.
+func isSideEffect(f *session.File) bool {
+	return f.Deleted || strings.Contains(f.Path, "test") || strings.Contains(f.Path, ".spec.") || strings.Contains(f.Path, ".md")
 }
 
 // changedFiles returns the files with paths relative to the tree. Beside files of the tree, temporary ones do not count.
@@ -66,11 +72,11 @@ func (d *distiller) changedFiles() []session.File {
 // isScratch recognises, by their absolute paths, temporary files and the agent's own.
 func isScratch(name string) bool {
 	absolute := strings.HasPrefix(name, "/") || strings.Index(name, ":/") == 1
-	return absolute && slices.ContainsFunc([]string{"/tmp/", "/var/folders/", "/Temp/", "/.claude/", "/.codex/", "/.gemini/"}, func(folder string) bool {
-		return strings.Contains(name, folder)
-	})
+	folders := []string{"/tmp/", "/var/folders/", "/Temp/", "/.claude/", "/.codex/", "/.gemini/"}
+	return absolute && slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(name, folder) })
 }
 
+// root returns the tree's path with forward slashes, and one at its end. It is "/" if no folder is known.
 func (d *distiller) root() string {
 	return strings.TrimSuffix(strings.ReplaceAll(cmp.Or(d.tree, d.Dir), `\`, "/"), "/") + "/"
 }

@@ -2,7 +2,6 @@ package brief
 
 import (
 	"slices"
-	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/prose"
@@ -10,11 +9,12 @@ import (
 )
 
 const (
+	// goalWords bounds the quotation of the latest request, and earlierGoalWords that of any other.
 	goalWords, earlierGoalWords = 70, 35
 	// fewTurns is how long a piece of work counts as new, or as recent.
 	fewTurns = 3
 
-	askedEarlier = "Asked earlier: "
+	askedEarlier, agreed = "Asked earlier: ", "Agreed: "
 )
 
 // goal adds what the user asked for in this turn, the request that it follows up if it means
@@ -30,24 +30,31 @@ func (d *distiller) goal() {
 	if d.pastedError(latest) {
 		earlier, latest = all, nil
 	}
+	d.latestRequests(latest)
+	if !slices.ContainsFunc(latest, func(r request) bool { return r.standsAlone() && r.first().Voice != session.Agreed }) {
+		if len(latest) == 0 || !d.pasted(&latest[0]) {
+			earlier = d.followedUp(earlier)
+		}
+	}
+	plan := d.plan()
+	if plan != nil {
+		d.planAim(plan)
+	} else if r := d.mainWork(earlier); r != nil {
+		d.requestAim(r)
+	}
+	d.opening(earlier, plan)
+}
+
+// latestRequests adds the turn's prompt, and the last few messages sent since. With any of those, each gets half the words.
+func (d *distiller) latestRequests(latest []request) {
+	const mostQueued = 2
 	for i := range latest {
-		if i == 0 || i >= len(latest)-2 { // The turn's prompt, and the last two messages sent since.
+		if i == 0 || i >= len(latest)-mostQueued {
 			item := d.quote(&latest[i], "", goalWords/min(len(latest), 2))
 			item.Layer, item.Score, item.Reason = checkpoint.Critical, scoreGoal, "the user's latest request"
 			d.add(item)
 		}
 	}
-	if !slices.ContainsFunc(latest, func(r request) bool { return r.standsAlone() && r.sentences[0].Voice != session.Agreed }) {
-		if len(latest) == 0 || !d.pasted(&latest[0]) {
-			earlier = d.followedUp(earlier)
-		}
-	}
-	if plan := d.plan(); plan != nil {
-		d.aim(plan, true)
-	} else if r := d.mainWork(earlier); r != nil {
-		d.aim(r, false)
-	}
-	d.opening(earlier)
 }
 
 // pastedError adds the error that the latest prompt shows, if the prompt asks for nothing in words.
@@ -66,10 +73,11 @@ func (d *distiller) pastedError(latest []request) bool {
 // pasted adds the gist of what came with a request such as "look at this", and reports whether
 // there was any. It passes over orders, which are not the user's.
 func (d *distiller) pasted(r *request) bool {
+	const orders, leastTerms = prose.Instructs | prose.Requests | prose.Chore, 4
 	paste := request{}
 	for i := range d.Statements {
 		st := &d.Statements[i]
-		if st.Message == r.sentences[0].Message && st.Cues.Any(prose.Pasted) && st.Size > 3 && !st.Cues.Any(prose.Standing|prose.Forbids|prose.Directs|prose.Requests|prose.Chore) {
+		if st.Message == r.first().Message && st.Cues.Any(prose.Pasted) && st.Size >= leastTerms && !st.Cues.Any(orders) {
 			paste.sentences = append(paste.sentences, st)
 		}
 	}
@@ -86,7 +94,7 @@ func (d *distiller) pasted(r *request) bool {
 func (d *distiller) followedUp(earlier []request) []request {
 	for i := range slices.Backward(earlier) {
 		r := &earlier[i]
-		if first := r.sentences[0]; strings.HasPrefix(first.Text, "/") && first.Worked && !first.CutOff && d.Turn.Number-r.turn() > fewTurns {
+		if first := r.first(); first.IsSlashCommand() && first.Worked && !first.CutOff && d.Turn.Number-r.turn() > fewTurns {
 			return earlier[:i] // A slash command that ran its course long ago.
 		}
 		if slices.ContainsFunc(r.sentences, (*session.Statement).IsTask) || i == 0 && r.standsAlone() {
@@ -97,88 +105,4 @@ func (d *distiller) followedUp(earlier []request) []request {
 		}
 	}
 	return nil
-}
-
-// opening adds the prompt that the session began with, which mostly says what all the rest is for.
-func (d *distiller) opening(earlier []request) {
-	const fewTerms = 5
-	i := slices.IndexFunc(earlier, func(r request) bool { return r.turn() <= fewTurns && r.terms.Len() >= fewTerms })
-	if i < 0 || slices.ContainsFunc(earlier[i].sentences, func(st *session.Statement) bool { return slices.Contains(d.inGoal, st) }) {
-		return
-	}
-	if plan := d.plan(); plan != nil && plan.terms.Within(&earlier[i].terms) == 1 { // It only handed over the plan.
-		return
-	}
-	if r := &earlier[i]; len(r.sentences) == 1 && r.cues.Any(prose.Question) && !r.cues.Any(prose.Requests|prose.Asks|prose.Trouble) {
-		return
-	}
-	item := d.quote(&earlier[i], "Began with: ", earlierGoalWords)
-	item.Section, item.Score, item.Reason = checkpoint.Done, scoreFloor, "the session's first request"
-	d.add(item)
-}
-
-// mainWork returns the request that brought in most of the files, or nil. A turn that began with
-// "ok" counts for the request before it.
-func (d *distiller) mainWork(requests []request) *request {
-	const fewTerms = 4
-	var best *request
-	most, until := 0, d.Turn.Number
-	for i := range slices.Backward(requests) {
-		r := &requests[i]
-		if queued := i > 0 && requests[i-1].turn() == r.turn(); queued || !r.standsAlone() || r.terms.Len() < fewTerms || !r.cues.Any(prose.Requests|prose.Asks) || r.sentences[0].Lead.Any(prose.Question) {
-			continue
-		}
-		files := 0
-		for _, f := range d.Files {
-			if r.turn() <= f.FirstTurn && f.FirstTurn < min(until, r.turn()+2*fewTurns) {
-				files++
-			}
-		}
-		if until = r.turn(); files > 0 && files >= most {
-			best, most = r, files
-		}
-	}
-	return best
-}
-
-// plan returns the title of the latest approved plan, as a request.
-func (d *distiller) plan() *request {
-	for i := range slices.Backward(d.Statements) {
-		if st := &d.Statements[i]; st.IsPlanTitle() {
-			return &request{sentences: []*session.Statement{st}, terms: st.Terms, cues: st.Cues}
-		}
-	}
-	return nil
-}
-
-// aim adds the request or plan behind the work: as a goal while the files that it led to are still
-// being changed, and after that as something done.
-func (d *distiller) aim(r *request, isPlan bool) {
-	const scoreFinishedAim = 0.5
-	if d.told.cover(&prose.Reading{Terms: r.terms, Size: r.terms.Len()}, checkpoint.Goal) {
-		return
-	}
-	recent := d.Turn.Number-r.turn() < fewTurns
-	alive := !r.sentences[0].Lead.Any(prose.Chore) && slices.ContainsFunc(d.Files, func(f session.File) bool {
-		return f.FirstTurn < r.turn()+fewTurns && f.LastTurn > d.Turn.Number-fewTurns
-	})
-	prefix, lasts := "Wider aim: ", alive && (!recent || r.sentences[0].CutOff && r.sentences[0].Fate == session.Stands) // A request just finished is not the aim of the next.
-	if isPlan {
-		prefix, lasts = "Plan: ", alive || recent
-	}
-	if !lasts && !isPlan {
-		if slices.ContainsFunc(r.sentences, (*session.Statement).IsRule) { // It is shown as one.
-			return
-		}
-		prefix = askedEarlier
-	}
-	if strings.HasPrefix(r.sentences[0].Text, prefix) {
-		prefix = ""
-	}
-	item := d.quote(r, prefix, earlierGoalWords)
-	item.Score, item.Reason = scoreLikely, "the wider aim, whose files are still being changed"
-	if !lasts {
-		item.Section, item.Score, item.Reason = checkpoint.Done, scoreFinishedAim, "an earlier aim, which the work has moved on from"
-	}
-	d.add(item)
 }

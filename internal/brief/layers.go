@@ -39,7 +39,7 @@ func DefaultLayers() Layers {
 
 // Validate names the first setting that is wrong.
 func (l Layers) Validate() error {
-	for _, layer := range []checkpoint.Layer{checkpoint.Critical, checkpoint.Important, checkpoint.Useful, checkpoint.Ephemeral} {
+	for _, layer := range checkpoint.Layers() {
 		if s := l.strategy(layer); s != Keep && s != Trim && s != Drop {
 			return fmt.Errorf("layers.%s.strategy: %q is not keep, trim or drop", layer, s)
 		}
@@ -50,9 +50,12 @@ func (l Layers) Validate() error {
 
 // Patterns returns the user's patterns for the fold.
 func (l Layers) Patterns() session.Patterns {
-	return session.Patterns{Critical: l.Critical.Patterns, Important: l.Important.Patterns, Useful: l.Useful.Patterns, Ephemeral: l.Ephemeral.Patterns}
+	return session.Patterns{
+		Critical: l.Critical.Patterns, Important: l.Important.Patterns, Useful: l.Useful.Patterns, Ephemeral: l.Ephemeral.Patterns,
+	}
 }
 
+// strategy takes an item with no known layer to be important.
 func (l Layers) strategy(layer checkpoint.Layer) string {
 	strategy, fallback := l.Important.Strategy, Trim
 	switch layer {

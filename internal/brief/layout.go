@@ -8,11 +8,10 @@ import (
 	"text/template"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
 	"ckpt/templates"
 )
 
-// maxLayoutGrowth stops a template that writes without end.
+// maxLayoutGrowth stops a template that writes without end. It may also show each line twice.
 const maxLayoutGrowth = 1 << 20
 
 // page is what a template is given.
@@ -62,7 +61,10 @@ func (l layout) run(f frame, lines []line) (string, error) {
 	return out.text.String(), nil
 }
 
-func heading(s checkpoint.Section) string { return strings.ToUpper(string(s[:1])) + string(s[1:]) }
+func heading(s checkpoint.Section) string { return capitalised(string(s)) }
+
+// capitalised takes a text that starts in ASCII.
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 type boundedWriter struct {
 	text strings.Builder
@@ -74,67 +76,4 @@ func (w *boundedWriter) Write(p []byte) (int, error) {
 		return 0, errors.New("it writes more than 1 MB of its own")
 	}
 	return w.text.Write(p)
-}
-
-// frame is the text around the sections.
-type frame struct {
-	title, more string
-	notices     []string
-	noClosing   bool
-}
-
-func newFrame(in Input) frame {
-	f := frame{title: oneLine(in.Title), more: oneLine(in.More)}
-	for _, notice := range in.Notices {
-		if notice = oneLine(notice); notice != "" {
-			f.notices = append(f.notices, notice)
-		}
-	}
-	return f
-}
-
-func (f *frame) head() string {
-	return "# " + strings.Join(append([]string{f.title}, f.notices...), "\n") + "\n"
-}
-
-// closing counts the lines that are not shown.
-func (f *frame) closing(lines []line) string {
-	left, pinned := 0, 0
-	for i := range lines {
-		if !lines[i].shown {
-			left++
-			if lines[i].Pinned {
-				pinned++
-			}
-		}
-	}
-	if left == 0 || f.noClosing {
-		return ""
-	}
-	text := fmt.Sprintf("Left out: %d more", left)
-	if pinned > 0 {
-		text += fmt.Sprintf(", %d of them pinned", pinned)
-	}
-	if f.more != "" {
-		text += " (" + f.more + ")"
-	}
-	return text
-}
-
-// shrink gives up the least needed part of the frame, and reports whether there was one.
-func (f *frame) shrink() bool {
-	const shortestTitle = len("Checkpoint")
-	switch {
-	case len(f.notices) > 0:
-		f.notices = f.notices[:len(f.notices)-1]
-	case f.more != "":
-		f.more = ""
-	case len(f.title) > shortestTitle+len("…"):
-		f.title = prose.Clip(f.title, max(len(f.title)/2, shortestTitle))
-	case !f.noClosing:
-		f.noClosing = true
-	default:
-		return false
-	}
-	return true
 }

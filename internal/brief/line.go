@@ -4,16 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
-)
-
-const (
-	trimmedLinkBytes = 100
-	sharedPathBytes  = 24
-	trimmedBytes     = 320
 )
 
 // line is an item on its way into a brief.
@@ -21,7 +13,8 @@ type line struct {
 	checkpoint.Item
 	strategy string
 	// tier orders lines before their scores do; lower is better.
-	tier     int
+	tier int
+	// priority is its score, less what it loses to better lines of its section.
 	priority float32
 	// repeat marks a line whose text another line holds.
 	repeat bool
@@ -32,49 +25,68 @@ type line struct {
 	shared int
 }
 
+// newLines returns a line for each item that has something of its own to say.
 func newLines(items []checkpoint.Item, layers Layers) []line {
 	lines := make([]line, 0, len(items))
-	type key struct {
-		goal bool
-		text string
+	for i := range items {
+		if l := newLine(&items[i], layers); l.whole != "" {
+			lines = append(lines, l)
+		}
 	}
-	first := make(map[key]int, len(items))
-	for _, item := range items {
-		l := line{Item: item, whole: oneLine(item.Text), strategy: layers.strategy(item.Layer)}
-		if l.whole == "" {
-			continue
-		}
-		if !slices.Contains(checkpoint.Sections(), l.Section) {
-			l.Section = checkpoint.Decisions
-		}
-		wasRule := l.Section == checkpoint.Rules || l.Field == "rules" || l.Field == "pinned" || l.Field == "critical_context"
-		if wasRule && l.Origin != checkpoint.FromUser {
-			l.Section = checkpoint.Decisions
-			l.whole += " (from " + string(cmp.Or(l.Origin, "elsewhere")) + ")"
-		}
-		l.tier = tier(l)
-		k := key{l.Section == checkpoint.Goal, l.whole}
-		if earlier, seen := first[k]; seen && lines[earlier].tier <= l.tier {
-			l.repeat = true
-		} else {
-			if seen {
-				lines[earlier].repeat = true
-			}
-			first[k] = len(lines)
-		}
-		lines = append(lines, l)
-	}
-	lines = slices.DeleteFunc(lines, func(l line) bool { return l.repeat })
-	lines = withoutQuoted(lines)
+	lines = withoutQuoted(withoutRepeats(lines))
 	shareFolders(lines)
 	return lines
 }
 
-func tier(l line) int {
+// newLine shows a rule that is not the user's own as a decision, with its origin.
+func newLine(item *checkpoint.Item, layers Layers) line {
+	l := line{Item: *item, whole: oneLine(item.Text), strategy: layers.strategy(item.Layer)}
+	l.Section = knownSection(l.Section)
+	wasRule := l.Section == checkpoint.Rules || l.Field == "rules" || l.Field == "pinned" || l.Field == "critical_context"
+	if wasRule && l.Origin != checkpoint.FromUser && l.whole != "" {
+		l.Section = checkpoint.Decisions
+		l.whole += " (from " + string(cmp.Or(l.Origin, "elsewhere")) + ")"
+	}
+	l.tier = tier(&l)
+	return l
+}
+
+// knownSection puts what has no section, or one of another version's, under Decisions.
+func knownSection(section checkpoint.Section) checkpoint.Section {
+	if !slices.Contains(checkpoint.Sections(), section) {
+		return checkpoint.Decisions
+	}
+	return section
+}
+
+// withoutRepeats keeps, of lines with one text, the first of the best tier. A goal may stand again in another section.
+func withoutRepeats(lines []line) []line {
+	type key struct {
+		goal bool
+		text string
+	}
+	best := make(map[key]int, len(lines))
+	for i := range lines {
+		l := &lines[i]
+		k := key{l.Section == checkpoint.Goal, l.whole}
+		switch earlier, seen := best[k]; {
+		case !seen:
+			best[k] = i
+		case lines[earlier].tier <= l.tier:
+			l.repeat = true
+		default:
+			lines[earlier].repeat, best[k] = true, i
+		}
+	}
+	return slices.DeleteFunc(lines, func(l line) bool { return l.repeat })
+}
+
+// tier puts pinned lines first, then the layers that are kept, then the rest. An unknown layer counts as the last.
+func tier(l *line) int {
 	if l.Pinned {
 		return 0
 	}
-	layers := []checkpoint.Layer{checkpoint.Critical, checkpoint.Important, checkpoint.Useful, checkpoint.Ephemeral}
+	layers := checkpoint.Layers()
 	tier := 1 + slices.Index(layers, cmp.Or(l.Layer, checkpoint.Important))
 	if tier == 0 {
 		tier = len(layers)
@@ -85,81 +97,13 @@ func tier(l line) int {
 	return tier
 }
 
+func (l *line) isLatestGoal() bool {
+	return l.Section == checkpoint.Goal && l.Layer == checkpoint.Critical
+}
+
+// mayBePadding reports whether the line is an inferred sentence that is merely useful.
 func (l *line) mayBePadding() bool {
 	return l.Layer == checkpoint.Useful && l.strategy == Trim && !l.Carried && !l.Stated && !l.Pinned && l.Section != checkpoint.Files
-}
-
-// trimmed shortens a long text at the end of a sentence, and a path by the folders that it shares.
-func (l *line) trimmed() string {
-	if l.Section != checkpoint.Files {
-		return prose.Shorten(shortenLinks(l.whole), trimmedBytes)
-	}
-	if l.shared > 0 {
-		return "…" + l.whole[l.shared:]
-	}
-	return l.whole
-}
-
-// shareFolders lets a file's line leave out a long run of folders that the best line with them shows.
-func shareFolders(lines []line) {
-	var files []*line
-	for i := range lines {
-		if lines[i].Section == checkpoint.Files {
-			files = append(files, &lines[i])
-		}
-	}
-	slices.SortStableFunc(files, func(a, b *line) int { return cmp.Or(a.tier-b.tier, cmp.Compare(b.Score, a.Score)) })
-	var whole []string
-	for _, l := range files {
-		for _, other := range whole {
-			if shared := sharedFolders(l.whole, other); shared >= sharedPathBytes {
-				l.shared = max(l.shared, shared)
-			}
-		}
-		if l.shared == 0 {
-			whole = append(whole, l.whole)
-		}
-	}
-}
-
-// sharedFolders returns the length of the folders that two paths start with, but for the first one's last folder.
-func sharedFolders(name, other string) int {
-	name = name[:max(strings.LastIndexByte(name, '/'), 0)]
-	same := 0
-	for same < min(len(name), len(other)) && name[same] == other[same] {
-		same++
-	}
-	return max(strings.LastIndexByte(name[:same], '/'), 0)
-}
-
-// oneLine puts text on one line and takes off any mark that would make it a heading, a bullet,
-// a quotation or a fence, so that no text can forge a part of the brief.
-func oneLine(text string) string {
-	breaks := func(r rune) bool { return r != ' ' && (unicode.IsSpace(r) || unicode.IsControl(r)) }
-	if strings.ContainsFunc(pastPrintableASCII(text), breaks) {
-		text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || breaks(r) }), " ")
-	}
-	for {
-		text = strings.Trim(text, " ")
-		mark, rest, _ := strings.Cut(text, " ")
-		switch {
-		case strings.HasPrefix(mark, "```"), strings.HasPrefix(mark, "~~~"):
-			text = strings.TrimLeft(text, "`~")
-		case mark != "" && strings.Trim(mark, "#>-*+=") == "":
-			text = rest
-		default:
-			return text
-		}
-	}
-}
-
-func pastPrintableASCII(text string) string {
-	for i := range len(text) {
-		if text[i] < ' ' || text[i] > '~' {
-			return text[i:]
-		}
-	}
-	return ""
 }
 
 // withoutQuoted leaves out a rule or decision that is part of the latest request, which the
@@ -168,7 +112,7 @@ func withoutQuoted(lines []line) []line {
 	const fewBytes = 12 // So few may match by chance.
 	var goals []string
 	for _, l := range lines {
-		if l.Section == checkpoint.Goal && l.Layer == checkpoint.Critical && l.strategy == Keep {
+		if l.isLatestGoal() && l.strategy == Keep {
 			goals = append(goals, l.whole)
 		}
 	}
@@ -178,18 +122,4 @@ func withoutQuoted(lines []line) []line {
 				return strings.Contains(goal, l.whole) && (l.Layer != checkpoint.Critical || len(goal) <= trimmedBytes)
 			})
 	})
-}
-
-// shortenLinks leaves the host and the last part of each very long address.
-func shortenLinks(text string) string {
-	if !strings.Contains(text, "://") {
-		return text
-	}
-	words := strings.Split(text, " ")
-	for i, word := range words {
-		if parts := strings.Split(word, "/"); len(word) > trimmedLinkBytes && len(parts) > 5 && parts[1] == "" {
-			words[i] = strings.Join(parts[:3], "/") + "/…/" + parts[len(parts)-1]
-		}
-	}
-	return strings.Join(words, " ")
 }

@@ -5,14 +5,17 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/prose"
 	"ckpt/internal/session"
 )
 
 const (
 	// An inherited line loses this much score with each session that does new work.
 	decisionFade, workFade = 0.4, 1.0
-	earlierSession         = ", earlier session"
-	mostGoals              = 4
+	// earlierSession ends the Source of an inherited line.
+	earlierSession = ", earlier session"
+	// mostGoals bounds the goals that pile up in sessions that only say "continue".
+	mostGoals = 4
 )
 
 // carry ages an inherited item, and reports whether it still stands. Nothing ages without new work.
@@ -28,14 +31,18 @@ func (d *distiller) carry(item *checkpoint.Item, h *session.Held, newGoal bool) 
 	if item.Section == checkpoint.Goal && newGoal {
 		item.Layer, item.Score = checkpoint.Important, min(item.Score, scoreLikely)
 	}
-	if d.Turn.Number == 0 && len(d.Files) == 0 || item.Section == checkpoint.Rules {
-		return true
-	}
+	onlyWritten := d.Turn.Number == 0 && len(d.Files) == 0
+	return onlyWritten || item.Section == checkpoint.Rules || d.fade(item, h)
+}
+
+// fade lowers an inherited item's score by one session, and reports whether it is still worth keeping.
+func (d *distiller) fade(item *checkpoint.Item, h *session.Held) bool {
 	switch item.Section {
 	case checkpoint.Goal:
 		if d.continues {
 			item.Score = min(item.Score, scoreGoal-1)
-			return d.countIn(checkpoint.Goal) < mostGoals && (h.Size > 1 || d.countIn(checkpoint.Goal) == 0)
+			goals := d.countIn(checkpoint.Goal)
+			return goals == 0 || goals < mostGoals && h.Size >= prose.SubjectTerms
 		}
 		if !item.Stated {
 			return false
@@ -55,8 +62,9 @@ func (d *distiller) carry(item *checkpoint.Item, h *session.Held, newGoal bool) 
 	default:
 		item.Score = min(item.Score, scoreLikely) - workFade
 	}
-	if item.Score = rounded(item.Score); item.Layer != checkpoint.Critical || item.Origin == checkpoint.FromTool {
-		item.Layer = ""
+	item.Score = rounded(item.Score)
+	if item.Layer != checkpoint.Critical || item.Origin == checkpoint.FromTool {
+		item.Layer = "" // Its new score decides.
 	}
 	return item.Score >= scoreFloor || item.Layer == checkpoint.Critical
 }
@@ -88,14 +96,5 @@ func (d *distiller) toldAfresh(item *checkpoint.Item) bool {
 // leftBehind reports whether the user has had other work finished since the agent named a step or a problem.
 func (d *distiller) leftBehind(h *session.Held) bool {
 	topic := d.Topic()
-	return !d.continues && !h.Stated && h.Origin != checkpoint.FromTool && h.Terms.Shared(&topic) < 2 && d.Settled(0)
-}
-
-func (d *distiller) countIn(section checkpoint.Section) (n int) {
-	for i := range d.items {
-		if d.items[i].Section == section {
-			n++
-		}
-	}
-	return n
+	return !d.continues && !h.Stated && h.Origin != checkpoint.FromTool && h.Terms.Shared(&topic) < prose.SubjectTerms && d.Settled(0)
 }

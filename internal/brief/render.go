@@ -63,9 +63,11 @@ func Render(in Input, o Options) (Brief, error) {
 	return b, nil
 }
 
+const unlimited = math.MaxInt32
+
 func unlimitedIfZero(limit int) int {
 	if limit <= 0 {
-		return math.MaxInt32
+		return unlimited
 	}
 	return limit
 }

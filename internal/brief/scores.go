@@ -5,12 +5,15 @@ import "math"
 // Scores are log-odds that a resuming agent needs a line. Those of sentences are fitted; these
 // place the other lines on the same scale.
 const (
-	scoreGoal    = 20
-	scoreState   = 10
+	scoreGoal = 20
+	// scoreState is that of how things stand now: the turn, the failing check, the request in hand.
+	scoreState = 10
+	// scoreWritten is the lead of what was written down on purpose.
 	scoreWritten = 4
 	// scoreInferred keeps the best sentence under the least of what was just written down.
 	scoreInferred = 2.5
-	scoreLikely   = 2
+	// scoreLikely is that of a line that is mostly needed, such as an older failure.
+	scoreLikely = 2
 	// scoreStated is the least that a rule, a stated decision or a named next step scores.
 	scoreStated = 0.3
 	// scoreImportant parts the important layer from the useful one.

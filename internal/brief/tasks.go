@@ -11,6 +11,10 @@ import (
 
 const (
 	fromTaskList, fromTracker = "task list", "task tracker"
+	// scoreTask is that of the agent's next task. The one in progress gains inProgressGain.
+	scoreTask, inProgressGain = 1, 1
+	// A finished task keeps doneShare of its score, less doneCost.
+	doneShare, doneCost = 0.25, 0.5
 	// taskStep is what a task's score loses for each one between it and the work in hand.
 	taskStep = 0.1
 	// shownDone is how many of the agent's finished tasks are told.
@@ -21,7 +25,8 @@ const (
 func (d *distiller) tasks() {
 	all, pending := d.DatedTasks(), 0
 	for i, t := range all {
-		item := checkpoint.Item{Section: checkpoint.Next, Text: t.Title, Origin: t.Origin, Score: 1, Source: fromTaskList, Giver: t.Giver}
+		item := checkpoint.Item{Section: checkpoint.Next, Text: t.Title, Origin: t.Origin, Giver: t.Giver}
+		item.Score, item.Source = scoreTask, fromTaskList
 		tracked := t.Origin == checkpoint.FromFile || t.Origin == checkpoint.FromImport
 		if tracked {
 			item.Text, item.Score, item.Source = strings.TrimSpace(t.ID+" "+t.Title), scoreWritten, fromTracker
@@ -33,11 +38,11 @@ func (d *distiller) tasks() {
 		case checkpoint.Cancelled:
 			continue
 		case checkpoint.Completed:
-			item.Section, item.Score = checkpoint.Done, item.Score/4-0.5-taskStep*float32(len(all)-i)
+			item.Section, item.Score = checkpoint.Done, item.Score*doneShare-doneCost-taskStep*float32(len(all)-i)
 		case checkpoint.Failed, checkpoint.Blocked:
 			item.Section, item.Text = checkpoint.Failing, item.Text+" ("+string(t.Status)+")"
 		case checkpoint.InProgress:
-			item.Text, item.Score = item.Text+" (in progress)", item.Score+1
+			item.Text, item.Score = item.Text+" (in progress)", item.Score+inProgressGain
 		default:
 			item.Score -= taskStep * float32(pending)
 			pending++
@@ -82,7 +87,7 @@ func (d *distiller) neverTicked(t *session.Task) bool {
 		}
 	}
 	title := prose.Read(t.Title)
-	return movedOn && !unfinished || title.Terms.Within(&summary) >= 0.6
+	return movedOn && !unfinished || title.Terms.Within(&summary) >= mostTerms
 }
 
 // workedInTurns counts the turns after this one in which some file was first or last edited.

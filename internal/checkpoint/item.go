@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
-	"time"
 )
 
 // Section is a heading of the brief.
@@ -49,6 +48,12 @@ const (
 	Ephemeral Layer = "ephemeral"
 )
 
+// Layers lists the layers in that order.
+func Layers() []Layer { return []Layer{Critical, Important, Useful, Ephemeral} }
+
+// Saved is the Source of an item that was given to an explicit save.
+const Saved = "save"
+
 // Imported is the Reason of an item that was imported from a file.
 const Imported = "imported"
 
@@ -90,37 +95,3 @@ func LineID(text string) string {
 
 // IsLineID reports whether id has the form that LineID gives.
 func IsLineID(id string) bool { return strings.HasPrefix(id, "l-") && len(id) == len(LineID("")) }
-
-// TaskStatus is how far a task has got.
-type TaskStatus string
-
-// The states of a task.
-const (
-	Pending    TaskStatus = "pending"
-	InProgress TaskStatus = "in_progress"
-	Completed  TaskStatus = "completed"
-	Failed     TaskStatus = "failed"
-	Blocked    TaskStatus = "blocked"
-	Cancelled  TaskStatus = "cancelled"
-)
-
-// Task is an entry of the agent's task list or plan, or a row of the project's tracker.
-type Task struct {
-	ID     string     `json:"id,omitempty"`
-	Title  string     `json:"title"`
-	Status TaskStatus `json:"status"`
-	Phase  string     `json:"phase,omitempty"`
-	// Origin is FromFile for a tracker row, which outranks the agent's own list.
-	Origin Origin `json:"origin,omitempty"`
-	Giver  Giver  `json:"giver,omitempty"`
-}
-
-// Check is the latest run of a test, build or lint command.
-type Check struct {
-	Command string    `json:"command"`
-	Passed  bool      `json:"passed"`
-	At      time.Time `json:"at,omitzero"`
-	// EditedSince says that a file was changed after the check ran.
-	EditedSince bool  `json:"edited_since,omitempty"`
-	Giver       Giver `json:"giver,omitempty"`
-}

@@ -17,7 +17,7 @@ func Choice(reply string) (label string, bare bool) {
 		case label == "" && picked != "" && (others == 0 || named):
 			label = picked
 			// "2 tests fail" and "a new idea" pick nothing.
-			if rest := strings.TrimSpace(reply[s.at:]); len(text) == 1 && !named && rest != "" && isWordRune(rune(rest[0])) && !frames(rest) {
+			if len(text) == 1 && !named && goesOn(reply[s.at:]) {
 				return "", false
 			}
 		case !frames(text):
@@ -28,6 +28,13 @@ func Choice(reply string) (label string, bare bool) {
 	return label, label != "" && others == 0
 }
 
+// goesOn reports whether the rest of a reply continues its phrase, with no punctuation between.
+func goesOn(rest string) bool {
+	rest = strings.TrimSpace(rest)
+	return rest != "" && isWordRune(rune(rest[0])) && !frames(rest)
+}
+
+// labelOf returns the label that a word in lower case stands for, or "".
 func labelOf(word string) string {
 	switch word {
 	case "first", "former", "一":
@@ -45,7 +52,7 @@ func labelOf(word string) string {
 
 // NamedOption returns the label in a sentence such as "I recommend option 2", or "".
 func NamedOption(sentence string) string {
-	for _, word := range [...]string{"ption ", "方案"} {
+	for _, word := range [...]string{"ption ", "方案"} { // "Option" or "option".
 		if _, rest, found := strings.Cut(sentence, word); found {
 			return optionLabel("option " + rest)
 		}
@@ -57,7 +64,8 @@ func NamedOption(sentence string) string {
 func frames(word string) bool {
 	switch word {
 	case "好", "就", "用", "选", "選", "择", "擇", "采", "採", "第", "个", "個", "种", "種", "方", "案", "吧",
-		"ok", "okay", "yes", "yeah", "sure", "let's", "lets", "do", "go", "with", "for", "take", "use", "pick", "try", "the", "one", "option", "number", "please", "thanks", "then":
+		"ok", "okay", "yes", "yeah", "sure", "let's", "lets", "do", "go", "with", "for", "take", "use", "pick", "try", "the",
+		"one", "option", "number", "please", "thanks", "then":
 		return true
 	}
 	return false

@@ -19,7 +19,7 @@ func Clip(text string, limit int) string {
 	return strings.TrimRight(text[:limit], " ,;:") + "…"
 }
 
-// Shorten is Clip that prefers to end where a sentence or clause does.
+// Shorten is Clip that prefers to end where a sentence or clause does, if that keeps over half.
 func Shorten(text string, limit int) string {
 	if len(text) <= limit {
 		return text

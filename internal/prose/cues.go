@@ -77,6 +77,11 @@ const cueNames = "standing forbids directs requests asks chore setup reverses re
 	"addresses passing rejects leans chatter quotes checklist filler " +
 	"question points names number ticket bullet nested numbered heading lead-in strong resolves pasted"
 
+func cueNamed(name string) Cues {
+	before, _, _ := strings.Cut(" "+cueNames, " "+name+" ")
+	return 1 << strings.Count(before, " ")
+}
+
 // Any reports whether the sets share a cue.
 func (c Cues) Any(other Cues) bool { return c&other != 0 }
 

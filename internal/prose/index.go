@@ -15,6 +15,7 @@ type Index struct {
 	shared []uint16
 }
 
+// indexEntry says that a set has some slot. earlier leads on to the set before it, as Index.latest does.
 type indexEntry struct{ set, earlier int32 }
 
 // Grow makes room for this many more sets of a sentence's size.

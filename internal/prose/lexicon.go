@@ -17,20 +17,26 @@ type phrase struct {
 	continues bool
 }
 
+const (
+	// slotBits leaves most slots empty, so that a word that is no phrase is seen at once.
+	slotBits     = 13
+	usualPhrases = 2048
+)
+
 // phrases is an open-addressed table, keyed by the hash of a sequence of words. Every word of a
 // session is looked up, and this takes half the time of a map, to build and to read.
 type phrases struct {
-	slots   [1 << 13]uint16
+	slots   [1 << slotBits]uint16
 	entries []phrase
 }
 
+// lexicon is built when the first sentence is read, since most hooks read none.
 var lexicon = sync.OnceValue(func() *phrases {
-	table := &phrases{entries: make([]phrase, 1, 2048)} // Entry 0 signals nothing.
+	table := &phrases{entries: make([]phrase, 1, usualPhrases)} // Entry 0 signals nothing.
 	var cue Cues
 	for line := range strings.Lines(cueList) {
 		if name, ok := strings.CutPrefix(line, "["); ok {
-			before, _, _ := strings.Cut(" "+cueNames, " "+strings.TrimRight(name, "]\r\n")+" ")
-			cue = 1 << strings.Count(before, " ")
+			cue = cueNamed(strings.TrimRight(name, "]\r\n"))
 		} else if !strings.HasPrefix(line, "#") {
 			for entry := range strings.SplitSeq(line, ",") {
 				table.add(strings.TrimSpace(entry), cue)
@@ -42,7 +48,7 @@ var lexicon = sync.OnceValue(func() *phrases {
 
 // slot returns the slot that holds a key, or the empty one where it belongs.
 func (t *phrases) slot(key uint64) *uint16 {
-	for i := key * golden >> 51; ; i++ {
+	for i := key * golden >> (64 - slotBits); ; i++ {
 		if slot := &t.slots[i%uint64(len(t.slots))]; *slot == 0 || t.entries[*slot].key == key {
 			return slot
 		}
@@ -51,6 +57,7 @@ func (t *phrases) slot(key uint64) *uint16 {
 
 func (t *phrases) find(key uint64) *phrase { return &t.entries[*t.slot(key)] }
 
+// add enters a phrase and each of its beginnings.
 func (t *phrases) add(entry string, cue Cues) {
 	var key uint64
 	s := scanner{text: entry}
@@ -69,8 +76,3 @@ func (t *phrases) add(entry string, cue Cues) {
 		}
 	}
 }
-
-// golden spreads the bits of a hash.
-const golden = 0x9e3779b97f4a7c15
-
-func extend(key, word uint64) uint64 { return key*golden + word }

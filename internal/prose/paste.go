@@ -5,28 +5,30 @@ import "strings"
 // paste follows the stretches of a prompt that its writer did not write.
 type paste struct {
 	// open lasts from words such as "here is the log:", or a shell's prompt, until the writer's last line.
-	open  bool
-	lines int
+	open bool
+	// lines counts the pasted lines, and machineLines those that a program wrote.
+	lines, machineLines int
 	// offered says that the last line ended in a colon: what follows is pasted, unless it is a list.
 	offered bool
 	// inOutput lasts from a line that a program wrote until the next blank line.
-	inOutput, afterGap bool
-	machineLines       int
+	inOutput bool
+	// afterGap says that a blank line came last.
+	afterGap bool
 }
 
 // ownWords are the cues of a line that was written to the agent.
-const ownWords = Requests | Asks | Chore | Question | Refutes
+const ownWords = Wants | Chore | Question | Refutes
 
 func (p *paste) gap() { p.inOutput, p.afterGap = false, true }
 
 // after notes whether the last sentence of a line introduces someone else's text.
 func (p *paste) after(end *Sentence) {
-	if end.Cues.Any(Standing | Forbids | Directs) {
+	if end.Cues.Any(Instructs) {
 		return
 	}
 	ends := func(word string) bool { return strings.HasSuffix(strings.TrimRight(end.Text, " ."), word) }
 	p.offered = end.Cues.Any(LeadIn) && !end.Cues.Any(Requests)
-	p.open = p.open || end.Cues.Any(LeadIn) && end.Cues.Any(Quotes) && !end.Cues.Any(Requests) || ends(" says this") || ends(" example")
+	p.open = p.open || p.offered && end.Cues.Any(Quotes) || ends(" says this") || ends(" example")
 }
 
 func (p *paste) machineLine(line string) {
@@ -40,12 +42,11 @@ func (p *paste) machineLine(line string) {
 	p.machineLines++
 }
 
-// covers reports whether a line of writing is part of a paste. A short last line is the writer's
-// own again if it speaks to the agent, or stands apart from a program's output and names no option.
+// covers reports whether a line of writing is part of a paste.
 func (p *paste) covers(line string, form Cues, last bool) bool {
-	const ownLineBytes = 400
-	p.open, p.offered = p.open || p.offered && !form.Any(Bullet) && !Read(line).Cues.Any(Question), false
-	if last && len(line) <= ownLineBytes && p.lines > 0 && (p.afterGap && p.machineLines > 0 && !strings.Contains(line, " --") || Read(line).Cues.Any(ownWords)) {
+	p.open = p.open || p.offered && !form.Any(Bullet) && !Read(line).Cues.Any(Question)
+	p.offered = false
+	if last && p.lines > 0 && p.isOwnAgain(line) {
 		return false
 	}
 	p.afterGap = false
@@ -55,10 +56,23 @@ func (p *paste) covers(line string, form Cues, last bool) bool {
 	return p.open || p.inOutput
 }
 
+// isOwnAgain reports whether the last line after a paste is the writer's own: it is short, and
+// speaks to the agent, or stands apart from a program's output and names no option.
+func (p *paste) isOwnAgain(line string) bool {
+	const ownLineBytes = 400
+	if len(line) > ownLineBytes {
+		return false
+	}
+	return p.afterGap && p.machineLines > 0 && !strings.Contains(line, " --") || Read(line).Cues.Any(ownWords)
+}
+
 // sweep marks, in a prompt that is mostly a program's output, the lines that show no sign of a person.
 func (p *paste) sweep(sentences []Sentence) {
+	if p.machineLines <= len(sentences) {
+		return
+	}
 	for i := range sentences {
-		if s := &sentences[i]; p.machineLines > len(sentences) && !s.Cues.Any(ownWords|Standing|Forbids|Directs|Trouble|Hedges|Quotes) {
+		if s := &sentences[i]; !s.Cues.Any(ownWords | Instructs | Trouble | Hedges | Quotes) {
 			s.Cues |= Pasted
 		}
 	}
@@ -71,7 +85,7 @@ func quotesRule(sentence string) bool {
 		return false
 	}
 	cues := Read(lead).Cues
-	return cues.Any(Quotes) && !cues.Any(Standing|Forbids|Directs) && Read(quoted).Cues.Any(Standing|Forbids)
+	return cues.Any(Quotes) && !cues.Any(Instructs) && Read(quoted).Cues.Any(Binds)
 }
 
 func opensWithShell(text string) bool {

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"strings"
+	"unicode/utf8"
 )
 
 // Reading is what the wording of a sentence shows.
@@ -20,8 +21,12 @@ type Reading struct {
 	Rejected uint32
 }
 
-// longestPhrase is the most words in a phrase of the lexicon.
-const longestPhrase = 5
+const (
+	// longestPhrase is the most words in a phrase of the lexicon.
+	longestPhrase = 5
+	// Length is counted in halves of a word, since a character of a script without spaces is one.
+	wordHalves = 2
+)
 
 // reader matches phrases as words arrive.
 type reader struct {
@@ -36,13 +41,15 @@ type reader struct {
 	// opening says that only connecting words have been seen since the clause opened.
 	opening bool
 	// rejecting says that the next term is the one turned down.
-	rejecting       bool
+	rejecting bool
+	// halves and clauses measure what came before the word in hand.
 	halves, clauses int
 	// clauseStart and beforeClause are halves and Cues where the clause opened.
 	clauseStart  int
 	beforeClause Cues
 }
 
+// openPhrase is the hash of the words so far, and whether they began where a clause opens.
 type openPhrase struct {
 	key     uint64
 	opening bool
@@ -72,7 +79,7 @@ func SharedExactly(a, b string) (shared int) {
 func (r *reader) read(sentence string) {
 	s := scanner{text: sentence}
 	for w := (word{}); s.next(&w); {
-		if w.opens && (r.clauses == 0 || r.halves > 4) { // "OK," is no clause.
+		if w.opens && (r.clauses == 0 || r.halves > 2*wordHalves) { // "OK," is no clause.
 			r.clauses++
 		}
 		if w.opens {
@@ -85,7 +92,7 @@ func (r *reader) read(sentence string) {
 		}
 		r.form(&w, strings.HasSuffix(sentence[:s.at-len(w.text)], "#"))
 		if cues.Any(Filler) && !w.code {
-			w.unspaced = false
+			w.unspaced = false // So it makes no pair with the next character.
 		} else if !cues.Any(Rejects) && !w.isNumber() {
 			r.addTerm(&w)
 		}
@@ -93,18 +100,23 @@ func (r *reader) read(sentence string) {
 		r.opening = r.opening && connects(w.text) || cues.Any(Asks|Refutes)
 		r.previous = w
 	}
-	if end := strings.TrimRight(sentence, " )*_\"”"); strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") || strings.HasSuffix(end, "嗎") || strings.HasSuffix(end, "吗") {
+	if endsAsQuestion(sentence) {
 		r.Cues |= Question
 	}
 	if strings.HasSuffix(sentence, " remains.") {
 		r.Cues |= Remains
 	}
-	r.Size, r.Words = r.Terms.Len(), (r.halves+1)/2
+	r.Size, r.Words = r.Terms.Len(), (r.halves+1)/wordHalves
+}
+
+func endsAsQuestion(sentence string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(sentence, " )*_\"”"))
+	return last == '?' || last == '？' || last == '嗎' || last == '吗'
 }
 
 // note records the cues that end at a word, as far as its place in the sentence lets them count.
 func (r *reader) note(cues Cues) {
-	const subjectHalves = 4
+
 	if cues &^= Filler; r.halves > 0 {
 		cues &^= Leans
 	}
@@ -142,8 +154,9 @@ func (r *reader) match(w *word) (cues Cues) {
 	return cues
 }
 
+// form counts a word, and records the cues of its shape.
 func (r *reader) form(w *word, afterHash bool) {
-	r.halves += 2
+	r.halves += wordHalves
 	switch {
 	case w.unspaced:
 		r.halves--
@@ -151,7 +164,7 @@ func (r *reader) form(w *word, afterHash bool) {
 		r.Cues |= Number
 		r.Figures++
 		r.Value = r.Value*31 + uint32(w.hash)
-		if key := r.previous.text; afterHash || len(key) > 1 && key == strings.ToUpper(key) && key[0] > '9' && len(w.text) > 1 {
+		if afterHash || isTicket(r.previous.text, w.text) {
 			r.Cues |= Ticket
 		}
 	case w.code:
@@ -159,9 +172,14 @@ func (r *reader) form(w *word, afterHash bool) {
 	}
 }
 
+// isTicket recognises the two words of "PAY-42" or "PR 17".
+func isTicket(key, number string) bool {
+	return len(key) > 1 && len(number) > 1 && !isDigit(key[0]) && key == strings.ToUpper(key)
+}
+
 // addTerm adds a word's stem, a path's last part, or a pair of characters without spaces.
 func (r *reader) addTerm(w *word) {
-	const stemBytes = 6
+
 	hash := w.hash
 	switch {
 	case w.unspaced && (!r.previous.unspaced || w.opens):
@@ -169,11 +187,11 @@ func (r *reader) addTerm(w *word) {
 	case w.unspaced:
 		hash = extend(r.previous.hash, hash)
 	case w.code:
-		hash = hashOf(w.text[strings.LastIndexByte(w.text, '/')+1:])
-	case w.text[0] < 0x80:
-		hash = hashOf(stem(w.text, stemBytes))
+		hash = hashOf(lastPart(w.text))
+	case isASCII(w.text[0]):
+		hash = hashOf(stem(w.text))
 	}
-	slot := max(uint32(hash*golden>>40)%TermBits, 1)
+	slot := slotOf(hash)
 	r.Terms.Set(slot)
 	if r.hashes != nil {
 		r.hashes[hash] = true
@@ -183,29 +201,31 @@ func (r *reader) addTerm(w *word) {
 	}
 }
 
-func stem(text string, size int) string {
-	if len(text) >= size+len("ing") {
-		return text[:size]
+func lastPart(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
+
+// stem returns the first letters of a word without its English ending, so that "parsed" matches "parsing".
+func stem(text string) string {
+	const stemBytes, shortestRoot = 6, 3
+	if len(text) >= stemBytes+len("ing") {
+		return text[:stemBytes]
 	}
 	for _, ending := range [...]string{"ing", "ed", "es", "s", "e"} {
-		if root, ok := strings.CutSuffix(text, ending); ok && len(root) >= 3 {
+		if root, ok := strings.CutSuffix(text, ending); ok && len(root) >= shortestRoot {
 			text = root
 			break
 		}
 	}
-	return text[:min(len(text), size)]
-}
-
-func hashOf(text string) uint64 {
-	hash := uint64(hashStart)
-	for i := range len(text) {
-		hash = mix(hash, rune(text[i]|0x20))
-	}
-	return hash
+	return text[:min(len(text), stemBytes)]
 }
 
 // IsEmpty reports whether the sentence names nothing, or is a mere courtesy.
-func (r *Reading) IsEmpty() bool {
-	const courtesyTerms = 2
-	return r.Size+r.Figures == 0 || r.Cues.Any(Chatter) && r.Size <= courtesyTerms && !r.Cues.Any(Requests|Names) && (!r.Cues.Any(Forbids|Standing) || r.Lead.Any(Chatter) && r.Words <= 4)
+func (r *Reading) IsEmpty() bool { return r.Size+r.Figures == 0 || r.isCourtesy() }
+
+// isCourtesy recognises "Thanks a lot". One that sounds like a rule must be as bare as "Never mind".
+func (r *Reading) isCourtesy() bool {
+	const mostTerms, bareWords = 2, 4
+	if !r.Cues.Any(Chatter) || r.Size > mostTerms || r.Cues.Any(Requests|Names) {
+		return false
+	}
+	return !r.Cues.Any(Binds) || r.Lead.Any(Chatter) && r.Words <= bareWords
 }

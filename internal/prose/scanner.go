@@ -16,7 +16,7 @@ type word struct {
 	code, unspaced bool
 }
 
-func (w *word) isNumber() bool { return '0' <= w.text[0] && w.text[0] <= '9' }
+func (w *word) isNumber() bool { return isDigit(w.text[0]) }
 
 // scanner yields the words of one sentence.
 type scanner struct {
@@ -25,10 +25,6 @@ type scanner struct {
 	// closer ends the quotation that is open.
 	closer rune
 }
-
-const hashStart = 14695981039346656037
-
-func mix(hash uint64, r rune) uint64 { return (hash ^ uint64(r)) * 1099511628211 }
 
 // next reads a word into w, and reports whether there was one.
 func (s *scanner) next(w *word) bool {
@@ -56,23 +52,27 @@ func (s *scanner) next(w *word) bool {
 
 // punctuate follows quotations, and reports whether r ends a clause.
 func (s *scanner) punctuate(r rune) bool {
-	switch {
-	case s.closer != 0:
+	if s.closer != 0 {
 		if r == s.closer {
 			s.closer = 0
 		}
-	case r == '`' || r == '"':
+		return false
+	}
+	switch r {
+	case '`', '"':
 		s.closer = r
-	case r == '“' || r == '「':
-		s.closer = r + 1
-	case r == '-':
+	case '“', '「':
+		s.closer = closerOf(r)
+	case '-': // A dash has a space on each side.
 		return s.at > 1 && s.text[s.at-2] == ' ' && s.at < len(s.text) && s.text[s.at] == ' '
-	default:
-		return r == ',' || r == ';' || r == ':' || r == '.' || r == '!' || r == '(' || r == '—' || r == '，' || r == '；' || r == '：' || r == '。'
+	case ',', ';', ':', '.', '!', '(', '—', '，', '；', '：', '。':
+		return true
 	}
 	return false
 }
 
+// spell reads a word of a spaced script. It is code if it is in backticks, follows "--", or has an
+// underscore, or a capital, dot or slash after a small letter.
 func (s *scanner) spell(w *word) {
 	start, afterSmall := s.at, false
 	w.quoted = s.closer != 0
@@ -119,16 +119,4 @@ func (s *scanner) wordAt(at int) bool {
 	}
 	r, _ := s.peek(at)
 	return isWordRune(r) && !isUnspaced(r)
-}
-
-func isWordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_'
-	}
-	return unicode.IsLetter(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
-}
-
-// isUnspaced reports whether r is Han, kana or Thai, which are written without spaces.
-func isUnspaced(r rune) bool {
-	return r >= 0xe01 && (r <= 0xe4e || 0x3041 <= r && r <= 0x30fa || 0x3400 <= r && r <= 0x9fff)
 }

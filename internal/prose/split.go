@@ -9,10 +9,9 @@ import (
 const (
 	// A request can sit at either end of a paste, so both ends of a long message are read.
 	headBytes, tailBytes = 24 << 10, 8 << 10
-	usualSentenceBytes   = 64
 	maxSentenceBytes     = 600
-	maxJoinedBytes       = 260
-	maxLeadBytes         = 100
+	// maxJoinedBytes bounds a sentence that is joined from several, and maxLeadBytes words that introduce something.
+	maxJoinedBytes, maxLeadBytes = 260, 100
 )
 
 // Sentence is one sentence of a message.
@@ -33,11 +32,13 @@ func Split(message string) []Sentence { return split(message, false) }
 // SplitPrompt is Split for what a user typed: whatever they seem to have pasted is marked Pasted.
 func SplitPrompt(message string) []Sentence { return split(message, true) }
 
+// splitter reads a message a line at a time. Where prompt is set, the text is the user's.
 type splitter struct {
 	out    []Sentence
 	prompt bool
 	// fence closes the block of code that is open.
-	fence         string
+	fence string
+	// heading and lead are the cues of the heading and the lead-in that are in force.
 	heading, lead Cues
 	leadText      string
 	paste         paste
@@ -46,7 +47,8 @@ type splitter struct {
 }
 
 func split(message string, prompt bool) []Sentence {
-	s := splitter{prompt: prompt, out: make([]Sentence, 0, min(len(message)/usualSentenceBytes+1, 64))}
+	const usualSentenceBytes, manySentences = 64, 64
+	s := splitter{prompt: prompt, out: make([]Sentence, 0, min(len(message)/usualSentenceBytes+1, manySentences))}
 	message = strings.TrimSpace(message)
 	if len(message) > headBytes+tailBytes {
 		tail := message[len(message)-tailBytes:]
@@ -84,21 +86,7 @@ func (s *splitter) text(message string) {
 	s.endList()
 }
 
-// fenceOf returns what closes the block that a line opens: a fence, triple quotes or a tag.
-func fenceOf(line, rest string) string {
-	for _, fence := range [...]string{"```", "~~~", `"""`} {
-		if strings.HasPrefix(line, fence) && strings.Count(line, fence) == 1 {
-			return fence
-		}
-	}
-	if name, ok := strings.CutPrefix(line, "<"); ok && len(line) < maxLeadBytes {
-		if closer := "</" + name[:max(strings.IndexAny(name, " >"), 0)] + ">"; strings.Contains(rest[:min(len(rest), tailBytes)], closer) {
-			return closer
-		}
-	}
-	return ""
-}
-
+// line takes a trimmed line that is not empty and is in no block of code.
 func (s *splitter) line(line string, indented, last bool) {
 	text, form, label := unmark(line)
 	if text == "" || line[0] == '>' || machineMade(text) {
@@ -111,8 +99,8 @@ func (s *splitter) line(line string, indented, last bool) {
 	if strings.Contains(text, "**") {
 		form |= Strong
 	}
-	if !s.prompt && form.Any(Bullet) && strings.HasPrefix(text, "**") && strings.Index(text[2:], "**") == len(text)-4 && !strings.Contains(text, ".") {
-		form |= LeadIn // A title in a list.
+	if !s.prompt && form.Any(Bullet) && isBoldTitle(text) {
+		form |= LeadIn
 	}
 	if !form.Any(Bullet) {
 		s.endList()
@@ -163,6 +151,7 @@ func (s *splitter) endList() {
 	s.out = s.out[:lead+1]
 }
 
+// sentence adds one sentence, with the cues of its line's form. Of a prompt, it may make two.
 func (s *splitter) sentence(text string, form Cues, follows bool) {
 	if bare := strings.TrimRight(text, ":："); bare != text {
 		text, form = bare, form|LeadIn
@@ -173,7 +162,7 @@ func (s *splitter) sentence(text string, form Cues, follows bool) {
 	}
 	text = Shorten(text, maxSentenceBytes)
 	reading := Read(text)
-	if s.prompt && reading.Cues.Any(Standing|Forbids) {
+	if s.prompt && reading.Cues.Any(Binds) {
 		if quotesRule(text) {
 			form |= Pasted
 		} else if request, rule := partRule(text); rule != "" {
@@ -190,10 +179,9 @@ func (s *splitter) sentence(text string, form Cues, follows bool) {
 
 // attach joins a sentence that means little alone to the one before it on its line, and reports whether it did.
 func (s *splitter) attach(text string, r *Reading) bool {
-	const fewTerms, ownBusiness = 2, Intends | Requests | Asks | Chore | Question | LeadIn
 	before := &s.out[len(s.out)-1]
-	leans := r.Cues.Any(Leans) && (!s.prompt || !r.Cues.Any(Standing|Forbids|Directs) || strings.HasPrefix(text, "Should ")) || r.Cues.Any(Points) && r.Size <= fewTerms
-	if !leans || len(before.Text)+len(text) > maxJoinedBytes || before.Size < fewTerms || before.Cues.Any(Question|Pasted) || (r.Cues &^ Asks).Any(ownBusiness) {
+	canCarry := before.Size >= SubjectTerms && !before.Cues.Any(Question|Pasted)
+	if !canCarry || !s.leans(text, r) || len(before.Text)+len(text) > maxJoinedBytes {
 		return false
 	}
 	if isASCII(before.Text[len(before.Text)-1]) {
@@ -206,4 +194,14 @@ func (s *splitter) attach(text string, r *Reading) bool {
 	return true
 }
 
-func isASCII(b byte) bool { return b < 0x80 }
+// leans reports whether a sentence only adds to the one before it. A user's rule stands alone, unless it lacks a subject.
+func (s *splitter) leans(text string, r *Reading) bool {
+	const ownBusiness = Intends | Requests | Chore | Question | LeadIn
+	switch {
+	case r.Cues.Any(ownBusiness):
+		return false
+	case r.Cues.Any(Points) && r.Size <= SubjectTerms:
+		return true
+	}
+	return r.Cues.Any(Leans) && (!s.prompt || !r.Cues.Any(Instructs) || strings.HasPrefix(text, "Should "))
+}

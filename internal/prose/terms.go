@@ -9,6 +9,7 @@ const TermBits = 1024
 const SubjectTerms = 2
 
 // Terms is the set of a text's content words, hashed into bits so that comparing two is cheap.
+// Two words can share a slot; SharedExactly tells them apart.
 type Terms [TermBits / 64]uint64
 
 // Set adds the term in this slot.

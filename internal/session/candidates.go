@@ -34,7 +34,7 @@ func (s *State) assess(st *Statement, topic *prose.Terms) Candidate {
 	role := s.role(st)
 	c := Candidate{Statement: st, Section: role.section, Reason: role.reason}
 	if st.Layer != "" {
-		c.Reason = "matches a pattern of the " + string(st.Layer) + " layer"
+		c.Reason = PatternReason(st.Layer)
 		if st.Fate != Replaced && (c.Section == "" || st.ByUser() && c.Section != checkpoint.Rules) {
 			c.Section = checkpoint.Decisions
 		}

@@ -87,7 +87,7 @@ func (s *State) write(e Event) {
 		if item.Origin == checkpoint.FromFile && (item.Section == checkpoint.Decisions || item.Section == checkpoint.Next) {
 			gained.Thoughts++
 		}
-		if item.Section == checkpoint.Goal && item.Source == "save" { // A save names the one goal; a file may list several.
+		if item.Section == checkpoint.Goal && item.Source == checkpoint.Saved { // A save names the one goal; a file may list several.
 			s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
 				return h.Section == checkpoint.Goal && !h.Pinned && strings.HasPrefix(h.Source, item.Source)
 			})

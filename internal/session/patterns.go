@@ -55,6 +55,11 @@ func (m *Matcher) Layer(text string) checkpoint.Layer {
 	return ""
 }
 
+// PatternReason is the Reason of an item that a pattern put into a layer.
+func PatternReason(layer checkpoint.Layer) string {
+	return "matches a pattern of the " + string(layer) + " layer"
+}
+
 // Use sets the user's patterns. Call it before Apply, so that critical text is never lost to pool limits.
 func (s *State) Use(p Patterns) (err error) {
 	s.matcher, err = p.Compile()

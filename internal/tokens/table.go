@@ -14,29 +14,32 @@ import (
 var table string
 
 const (
-	slots    = 1 << 18
-	rankBits = 12
+	slotBits = 18
+	slots    = 1 << slotBits
+	// A slot has entryBytes: the rank in its low rankBits, and the fingerprint above them.
+	entryBytes, rankBits = 4, 12
 	// unknown is worse than any rank.
 	unknown = 1 << rankBits
 )
 
 // BuildTable returns the table of a vocabulary, given in order of rank.
 func BuildTable(words []string) []byte {
-	out := make([]byte, 4*slots)
+	out := make([]byte, entryBytes*slots)
 	for rank, word := range words {
 		slot, fingerprint := hash(word)
-		for binary.LittleEndian.Uint32(out[4*slot:]) != 0 {
+		for binary.LittleEndian.Uint32(out[entryBytes*slot:]) != 0 {
 			slot = (slot + 1) % slots
 		}
-		binary.LittleEndian.PutUint32(out[4*slot:], fingerprint<<rankBits|uint32(rank/(slots/unknown)))
+		binary.LittleEndian.PutUint32(out[entryBytes*slot:], fingerprint<<rankBits|uint32(rank/(slots/unknown)))
 	}
 	return out
 }
 
+// rankOf returns the rounded rank of a token, or unknown if the text is none.
 func rankOf(text string) uint32 {
 	slot, fingerprint := hash(text)
 	for ; ; slot = (slot + 1) % slots {
-		entry := binary.LittleEndian.Uint32([]byte(table[4*slot : 4*slot+4]))
+		entry := binary.LittleEndian.Uint32([]byte(table[entryBytes*slot:][:entryBytes]))
 		if entry == 0 {
 			return unknown
 		}
@@ -48,10 +51,12 @@ func rankOf(text string) uint32 {
 
 // hash is FNV-1a with a final mix. The fingerprint is never zero, which marks an empty slot.
 func hash(text string) (slot, fingerprint uint32) {
-	h := uint64(14695981039346656037)
+	const fnvStart, fnvPrime, golden = 14695981039346656037, 1099511628211, 0x9e3779b97f4a7c15
+	h := uint64(fnvStart)
 	for i := range len(text) {
-		h = (h ^ uint64(text[i])) * 1099511628211
+		h = (h ^ uint64(text[i])) * fnvPrime
 	}
-	h = (h ^ h>>32) * 0x9e3779b97f4a7c15
-	return uint32(h >> 46), max(uint32(h>>14)>>rankBits, 1)
+	h = (h ^ h>>32) * golden
+	// The top bits give the slot, and those below them the fingerprint.
+	return uint32(h >> (64 - slotBits)), max(uint32(h>>(32-slotBits))>>rankBits, 1)
 }

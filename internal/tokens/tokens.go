@@ -23,7 +23,8 @@ func Ceiling(count int) int {
 	if count == 0 {
 		return 0
 	}
-	return count + 2 + count/200
+	const margin, oneMoreEach = 2, 200
+	return count + margin + count/oneMoreEach
 }
 
 // merge is byte-pair encoding: it joins the best-ranked pair of parts until no pair is a token.
