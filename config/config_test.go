@@ -100,6 +100,33 @@ func TestProjectFileIsNotFollowedOutOfTheProject(t *testing.T) {
 	}
 }
 
+func TestSizeLimitHoldsThroughALink(t *testing.T) {
+	tree, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(tree, "large.yaml"), []byte(strings.Repeat("# comment\n", 30_000)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink("large.yaml", filepath.Join(tree, config.ProjectFile)); err != nil {
+		t.Fatal(err)
+	}
+	_, problems := config.Load(config.Paths{Config: t.TempDir()}, tree, nil)
+	if len(problems) != 1 || !strings.Contains(problems[0].String(), "limit") {
+		t.Errorf("got %v", problems)
+	}
+}
+
+func TestTildeIsTheHomeFolderOnEverySystem(t *testing.T) {
+	home := t.TempDir()
+	for _, variable := range []string{"HOME", "USERPROFILE"} {
+		got, _ := load(t, "encryption:\n  key_file: ~/key\n", "", variable+"="+home)
+		if want := filepath.Join(home, "key"); got.Encryption.KeyFile != want {
+			t.Errorf("with %s: got %q, want %q", variable, got.Encryption.KeyFile, want)
+		}
+	}
+}
+
 func TestPrintedSettingsReadBack(t *testing.T) {
 	want := config.Default()
 	want.RedactPatterns, want.Quota.MaxSize, want.Triggers.Time = []string{`a,"b\d`, "c"}, 1536<<20, 90*time.Second

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,44 +18,8 @@ import (
 	"ckpt/internal/textfile"
 )
 
+// maxFileSize bounds a config file, which every hook parses.
 const maxFileSize = 256 << 10
-
-// Severity says what may go on in spite of a Problem.
-type Severity uint8
-
-// The severities.
-const (
-	// Ignored is a key that a project's file may not set, or has set badly. All goes on without it.
-	Ignored Severity = iota
-	// Invalid is a fault in the user's own settings. Hooks go on without the key; commands stop.
-	Invalid
-	// Unsafe is a fault that may hide a wish for secrecy. Nothing is stored until it is mended.
-	Unsafe
-)
-
-// Problem is a file, key or value that Load could not use.
-type Problem struct {
-	Severity Severity
-	// Source is a file's path or a variable's name.
-	Source string
-	Err    error
-}
-
-func (p Problem) String() string { return p.Source + ": " + p.Err.Error() }
-
-// Problems is all that Load could not use.
-type Problems []Problem
-
-// Between joins the problems whose severity is from least to most, and is nil if there are none.
-func (p Problems) Between(least, most Severity) error {
-	var errs []error
-	for _, problem := range p {
-		if least <= problem.Severity && problem.Severity <= most {
-			errs = append(errs, errors.New(problem.String()))
-		}
-	}
-	return errors.Join(errs...)
-}
 
 // Load reads the settings for a work tree, or for none if tree is empty. A key that has a problem
 // keeps the value that it had before.
@@ -68,43 +33,6 @@ func Load(paths Paths, tree string, env Environ) (Config, Problems) {
 	l.readEnviron(env)
 	l.anchorKeyFile(paths.Config, env)
 	return l.config, l.problems
-}
-
-// Recorded returns the entries to record with a session: those that set a key. Other programs use
-// the prefix too, and their values may be secret.
-func (e Environ) Recorded() Environ {
-	entries := e.Settings()
-	if len(entries) == 0 {
-		return nil
-	}
-	settings := new(Config).Settings()
-	return slices.DeleteFunc(entries, func(entry string) bool {
-		name, _, _ := strings.Cut(strings.TrimPrefix(entry, "CKPT_"), "=")
-		name = strings.ToLower(name)
-		return !slices.ContainsFunc(settings, func(s Setting) bool { return spells(name, s.Key) })
-	})
-}
-
-// Settings returns the entries of the environment that may be ckpt's settings.
-func (e Environ) Settings() Environ {
-	var kept Environ
-	for _, entry := range e {
-		name, value, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "CKPT_") && name != "CKPT_HOME" && value != "" && value == e.Get(name) {
-			kept = append(kept, entry)
-		}
-	}
-	return kept
-}
-
-// Disabled reports whether CKPT_DISABLE is on, which no file can override.
-func (e Environ) Disabled() bool {
-	value := e.Get("CKPT_DISABLE")
-	if value == "" {
-		return false
-	}
-	on, _ := parseSwitch(value)
-	return on
 }
 
 type loader struct {
@@ -129,10 +57,23 @@ func (l *loader) readFile(path string, project bool) {
 	}
 }
 
+// statInside is os.Stat for a project's file. It refuses a link that leads out of the file's folder.
+func statInside(path string) (fs.FileInfo, error) {
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return info, err
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil || !strings.HasPrefix(target, filepath.Dir(path)+string(filepath.Separator)) {
+		return nil, errors.New("is a link that leads out of the project")
+	}
+	return os.Stat(target)
+}
+
 func parseFile(path string, project bool) (*viper.Viper, error) {
 	stat := os.Stat
 	if project {
-		stat = os.Lstat
+		stat = statInside
 	}
 	info, err := stat(path)
 	switch {
@@ -140,10 +81,6 @@ func parseFile(path string, project bool) (*viper.Viper, error) {
 		return nil, err
 	case info.Size() > maxFileSize:
 		return nil, fmt.Errorf("is larger than the limit of %d KB", maxFileSize>>10)
-	case info.Mode()&fs.ModeSymlink != 0:
-		if target, err := filepath.EvalSymlinks(path); err != nil || !strings.HasPrefix(target, filepath.Dir(path)+string(filepath.Separator)) {
-			return nil, errors.New("is a link that leads out of the project")
-		}
 	}
 	text, err := textfile.Read(path)
 	if err != nil {
@@ -157,11 +94,8 @@ func parseFile(path string, project bool) (*viper.Viper, error) {
 func (l *loader) readEnviron(env Environ) {
 	for _, entry := range env.Settings() {
 		name, value, _ := strings.Cut(entry, "=")
-		spelled := strings.ToLower(strings.TrimPrefix(name, "CKPT_"))
-		key := strings.Replace(spelled, "_", ".", 1)
-		if i := slices.IndexFunc(l.settings, func(s Setting) bool { return spells(spelled, s.Key) }); i >= 0 {
-			key = l.settings[i].Key
-		} else if !l.knownSection(key) {
+		key, known := keyOf(name, l.settings)
+		if !known && !l.knownSection(key) {
 			continue // Other programs and scripts use the prefix too.
 		}
 		values := viper.New()
@@ -170,10 +104,7 @@ func (l *loader) readEnviron(env Environ) {
 	}
 }
 
-func spells(variable, key string) bool {
-	return len(variable) == len(key) && variable == strings.ReplaceAll(key, ".", "_")
-}
-
+// set takes one key from values, or records why it cannot.
 func (l *loader) set(values *viper.Viper, key, source string, project bool) {
 	i := slices.IndexFunc(l.settings, func(s Setting) bool { return s.Key == key })
 	var err error
@@ -195,6 +126,7 @@ func (l *loader) set(values *viper.Viper, key, source string, project bool) {
 	}
 }
 
+// decode sets the field from values. On an error the field is left as it was.
 func (s Setting) decode(values *viper.Viper) error {
 	field := reflect.ValueOf(s.Value).Elem()
 	before := field.Interface()
@@ -236,7 +168,7 @@ func (l *loader) knownSection(key string) bool {
 func (l *loader) anchorKeyFile(dir string, env Environ) {
 	path := &l.config.Encryption.KeyFile
 	if rest, ok := strings.CutPrefix(*path, "~/"); ok {
-		*path = filepath.Join(env.Get("HOME"), rest)
+		*path = filepath.Join(cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), rest)
 	} else if *path != "" && !filepath.IsAbs(*path) {
 		*path = filepath.Join(dir, *path)
 	}

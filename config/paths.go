@@ -5,21 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 )
-
-// Environ is a process's environment, as from os.Environ. Of two entries with one name, the later wins.
-type Environ []string
-
-// Get returns the value of a variable, or "".
-func (e Environ) Get(name string) string {
-	for _, entry := range slices.Backward(e) {
-		if key, value, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
-}
 
 // Paths are the folders that ckpt keeps its files in.
 type Paths struct {
@@ -53,7 +39,8 @@ func locate(home string, env Environ) (Paths, error) {
 		return Paths{}, errors.New("the user's home folder is not known; set HOME or CKPT_HOME")
 	}
 	usualData, usualConfig := platformFolders(slices.Concat(env, Environ{"XDG_DATA_HOME=", "XDG_CONFIG_HOME="}))
-	return Paths{Store: filepath.Join(data, "ckpt"), Config: filepath.Join(config, "ckpt"), Custom: data != usualData || config != usualConfig}, nil
+	moved := data != usualData || config != usualConfig
+	return Paths{Store: filepath.Join(data, "ckpt"), Config: filepath.Join(config, "ckpt"), Custom: moved}, nil
 }
 
 // Flags returns the arguments that lead any of ckpt's programs to these folders, whatever its environment.

@@ -1,24 +1,19 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
-	"slices"
-	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"ckpt/internal/brief"
-	"ckpt/internal/formats"
 	"ckpt/internal/policy"
 )
 
-// MinBudget is the smallest budget in which a brief says anything.
-const MinBudget = 50
+// Who may set a key: the values of Setting.Project.
+const anyone, userOnly = true, false
 
-const maxNameLength = 100
+const redactKey = "redact.patterns"
 
 // Setting binds a key to its field in a Config.
 type Setting struct {
@@ -41,49 +36,49 @@ func (c *Config) Settings() []Setting {
 	}
 	globs := func() error { return c.Files.Validate() }
 	settings := []Setting{
-		{"disable", &c.Disable, true, nil},
-		{"route", &c.Route, true, name(&c.Route)},
-		{"agent.type", &c.AgentType, false, name(&c.AgentType)},
-		{"agent.id", &c.AgentID, false, name(&c.AgentID)},
-		{"restore.budget", &c.Restore.Budget, false, func() error { return CheckBudget(c.Restore.Budget) }},
-		{"restore.mode", &c.Restore.Mode, false, choice(&c.Restore.Mode, policy.Inject, policy.Pointer, policy.Off)},
-		{"restore.max_age", &c.Restore.MaxAge, false, nil},
-		{"triggers.token_interval", &c.Triggers.TokenInterval, true, nil},
-		{"triggers.context_size", &c.Triggers.ContextSize, true, nil},
-		{"triggers.shares", &c.Triggers.Shares, true, c.checkShares},
-		{"triggers.compacts_at", &c.Triggers.CompactsAt, true, nil},
-		{"triggers.time", &c.Triggers.Time, true, nil},
-		{"triggers.task", &c.Triggers.Task, true, nil},
-		{"triggers.phase", &c.Triggers.Phase, true, nil},
-		{"triggers.commit", &c.Triggers.Commit, true, nil},
-		{"triggers.fixed", &c.Triggers.Fixed, true, nil},
-		{"triggers.files", &c.Triggers.Files, true, nil},
-		{"triggers.thoughts", &c.Triggers.Thoughts, true, nil},
-		{"triggers.wear", &c.Triggers.Wear, true, nil},
-		{"triggers.risky", &c.Triggers.Risky, true, nil},
-		patterns("triggers.risky_patterns", &c.Triggers.RiskyPatterns, true),
-		{"triggers.advice", &c.Triggers.Advice, true, nil},
-		{"files.thoughts", &c.Files.Thoughts, true, globs},
-		{"files.trackers", &c.Files.Trackers, true, globs},
-		{"files.handoffs", &c.Files.Handoffs, true, globs},
-		patterns(redactKey, &c.RedactPatterns, true),
-		{"drift.paths", &c.DriftPaths, true, nil},
-		{"export.auto", &c.ExportAuto, false, func() error { return checkFormats(c.ExportAuto) }},
-		{"watch.autostart", &c.Watch.Autostart, false, nil},
-		{"watch.idle", &c.Watch.Idle, false, nil},
-		{"snapshot.enabled", &c.Snapshot.Enabled, false, nil},
-		{"snapshot.timeout", &c.Snapshot.Timeout, false, nil},
-		{"snapshot.max_file_size", &c.Snapshot.MaxFileSize, false, nil},
-		{"encryption.enabled", &c.Encryption.Enabled, false, nil},
-		{"encryption.key_file", &c.Encryption.KeyFile, false, nil},
-		{"quota.max_size", &c.Quota.MaxSize, false, nil},
-		{"quota.max_age", &c.Quota.MaxAge, false, nil},
-		{"quota.per_session", &c.Quota.PerSession, false, nil},
+		{"disable", &c.Disable, anyone, nil},
+		{"route", &c.Route, anyone, name(&c.Route)},
+		{"agent.type", &c.AgentType, userOnly, name(&c.AgentType)},
+		{"agent.id", &c.AgentID, userOnly, name(&c.AgentID)},
+		{"restore.budget", &c.Restore.Budget, userOnly, func() error { return CheckBudget(c.Restore.Budget) }},
+		{"restore.mode", &c.Restore.Mode, userOnly, choice(&c.Restore.Mode, policy.Inject, policy.Pointer, policy.Off)},
+		{"restore.max_age", &c.Restore.MaxAge, userOnly, nil},
+		{"triggers.token_interval", &c.Triggers.TokenInterval, anyone, nil},
+		{"triggers.context_size", &c.Triggers.ContextSize, anyone, nil},
+		{"triggers.shares", &c.Triggers.Shares, anyone, c.checkShares},
+		{"triggers.compacts_at", &c.Triggers.CompactsAt, anyone, nil},
+		{"triggers.time", &c.Triggers.Time, anyone, nil},
+		{"triggers.task", &c.Triggers.Task, anyone, nil},
+		{"triggers.phase", &c.Triggers.Phase, anyone, nil},
+		{"triggers.commit", &c.Triggers.Commit, anyone, nil},
+		{"triggers.fixed", &c.Triggers.Fixed, anyone, nil},
+		{"triggers.files", &c.Triggers.Files, anyone, nil},
+		{"triggers.thoughts", &c.Triggers.Thoughts, anyone, nil},
+		{"triggers.wear", &c.Triggers.Wear, anyone, nil},
+		{"triggers.risky", &c.Triggers.Risky, anyone, nil},
+		patterns("triggers.risky_patterns", &c.Triggers.RiskyPatterns, anyone),
+		{"triggers.advice", &c.Triggers.Advice, anyone, nil},
+		{"files.thoughts", &c.Files.Thoughts, anyone, globs},
+		{"files.trackers", &c.Files.Trackers, anyone, globs},
+		{"files.handoffs", &c.Files.Handoffs, anyone, globs},
+		patterns(redactKey, &c.RedactPatterns, anyone),
+		{"drift.paths", &c.DriftPaths, anyone, nil},
+		{"export.auto", &c.ExportAuto, userOnly, func() error { return checkFormats(c.ExportAuto) }},
+		{"watch.autostart", &c.Watch.Autostart, userOnly, nil},
+		{"watch.idle", &c.Watch.Idle, userOnly, nil},
+		{"snapshot.enabled", &c.Snapshot.Enabled, userOnly, nil},
+		{"snapshot.timeout", &c.Snapshot.Timeout, userOnly, nil},
+		{"snapshot.max_file_size", &c.Snapshot.MaxFileSize, userOnly, nil},
+		{"encryption.enabled", &c.Encryption.Enabled, userOnly, nil},
+		{"encryption.key_file", &c.Encryption.KeyFile, userOnly, nil},
+		{"quota.max_size", &c.Quota.MaxSize, userOnly, nil},
+		{"quota.max_age", &c.Quota.MaxAge, userOnly, nil},
+		{"quota.per_session", &c.Quota.PerSession, userOnly, nil},
 	}
 	layer := func(key string, rule *brief.LayerRule) {
 		settings = append(settings,
-			Setting{key + ".strategy", &rule.Strategy, false, func() error { return c.Layers.Validate() }},
-			patterns(key+".patterns", &rule.Patterns, false))
+			Setting{key + ".strategy", &rule.Strategy, userOnly, func() error { return c.Layers.Validate() }},
+			patterns(key+".patterns", &rule.Patterns, userOnly))
 	}
 	layer("layers.critical", &c.Layers.Critical)
 	layer("layers.important", &c.Layers.Important)
@@ -91,8 +86,6 @@ func (c *Config) Settings() []Setting {
 	layer("layers.ephemeral", &c.Layers.Ephemeral)
 	return settings
 }
-
-const redactKey = "redact.patterns"
 
 // regexps is a list of regular expressions. Unlike other lists, one text is never split at commas.
 type regexps []string
@@ -107,51 +100,4 @@ func patterns(key string, list *[]string, project bool) Setting {
 		}
 		return nil
 	}}
-}
-
-func choice[T ~string](value *T, allowed ...T) func() error {
-	return func() error {
-		if *value = T(strings.ToLower(string(*value))); !slices.Contains(allowed, *value) {
-			return fmt.Errorf("%q is not one of %v", *value, allowed)
-		}
-		return nil
-	}
-}
-
-// CheckBudget refuses a token budget that is too small for a brief.
-func CheckBudget(budget int) error {
-	if budget < MinBudget {
-		return fmt.Errorf("%d tokens hold no brief; give at least %d", budget, MinBudget)
-	}
-	return nil
-}
-
-func (c *Config) checkShares() error {
-	if slices.ContainsFunc(c.Triggers.Shares, func(share int) bool { return share < 1 || share > 100 }) {
-		return errors.New("give percentages from 1 to 100, such as [35, 70, 80]")
-	}
-	return nil
-}
-
-// CheckName keeps route and agent names safe as file names and as words in a shell command.
-func CheckName(name string) error {
-	plain := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	for part := range strings.SplitSeq(name, "/") {
-		odd := strings.ContainsFunc(part, func(r rune) bool {
-			return !plain(r) && !unicode.In(r, unicode.Mn, unicode.Mc) && !strings.ContainsRune("._-", r)
-		})
-		if odd || strings.IndexFunc(part, plain) != 0 || len(name) > maxNameLength {
-			return fmt.Errorf("%.120q is not a name; use up to %d letters, digits, '.', '_', '-' and '/', starting with a letter or digit", name, maxNameLength)
-		}
-	}
-	return nil
-}
-
-func checkFormats(names []string) error {
-	for _, name := range names {
-		if _, err := formats.Named(name); err != nil {
-			return err
-		}
-	}
-	return nil
 }

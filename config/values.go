@@ -1,11 +1,9 @@
 package config
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -55,7 +53,7 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 // ParseCount reads a whole number such as "50000", "50,000" or "50k".
 func ParseCount(text string) (int, error) {
 	digits := strings.ReplaceAll(text, "_", "")
-	if groups := strings.Split(digits, ","); len(groups[len(groups)-1]) == 3 {
+	if groups := strings.Split(digits, ","); len(groups[len(groups)-1]) == len("000") { // The comma of "1,5" parts no thousands.
 		digits = strings.Join(groups, "")
 	}
 	if count, err := strconv.Atoi(strings.TrimSuffix(digits, "%")); err == nil && count >= 0 {
@@ -122,31 +120,4 @@ func readValue(from, to reflect.Type, value any) (any, error) {
 		return strings.FieldsFunc(text, func(r rune) bool { return r == ',' }), nil
 	}
 	return text, nil
-}
-
-// String returns the setting's value as it would be written in a config file.
-func (s Setting) String() string {
-	switch value := s.Value.(type) {
-	case *time.Duration:
-		return largestUnit(*value, []string{"d", "h", "m", "s", "ms", "ns"}, day, time.Hour, time.Minute, time.Second, time.Millisecond, 1)
-	case *Size:
-		return largestUnit(*value, []string{"GB", "MB", "KB", "B"}, gigabyte, megabyte, kilobyte, 1)
-	}
-	field := reflect.ValueOf(s.Value).Elem()
-	if field.Kind() == reflect.Slice && field.Len() == 0 {
-		return "[]"
-	}
-	if field.Kind() == reflect.String && field.Len() > 0 {
-		return field.String()
-	}
-	text, _ := json.Marshal(s.Value) // Numbers, switches and lists of them always encode.
-	return strings.NewReplacer(`","`, `", "`).Replace(string(text))
-}
-
-func largestUnit[T ~int64](value T, names []string, units ...T) string {
-	if value == 0 {
-		return "0"
-	}
-	i := slices.IndexFunc(units, func(unit T) bool { return value%unit == 0 })
-	return strconv.FormatInt(int64(value/units[i]), 10) + names[i]
 }
