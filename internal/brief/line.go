@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/outline"
 )
 
 // line is an item on its way into a brief.
@@ -42,7 +43,8 @@ func newLines(items []checkpoint.Item, layers Layers) []line {
 func newLine(item *checkpoint.Item, layers Layers) line {
 	l := line{Item: *item, whole: oneLine(item.Text), strategy: layers.strategy(item.Layer)}
 	l.Section = knownSection(l.Section)
-	wasRule := l.Section == checkpoint.Rules || l.Field == "rules" || l.Field == "pinned" || l.Field == "critical_context"
+	wasRule := l.Section == checkpoint.Rules ||
+		l.Field == outline.FieldRules || l.Field == outline.FieldPinned || l.Field == outline.FieldCritical
 	if wasRule && l.Origin != checkpoint.FromUser && l.whole != "" {
 		l.Section = checkpoint.Decisions
 		l.whole += " (from " + string(cmp.Or(l.Origin, "elsewhere")) + ")"

@@ -40,12 +40,16 @@ func (f fact) in(text string) bool {
 	})
 }
 
-// verdict is the judgement on one excerpt: a section's name, "noise" or "wrong".
+// The verdicts that count against a line. Any other says that it is useful.
+const noise, wrong, unjudged = "noise", "wrong", ""
+
+// verdict is the judgement on one excerpt: a section's name, noise or wrong.
 type verdict struct {
 	Verdict, Text string
 	words         []string
 }
 
+// Apply and Restart let a transcript be read into the sample, which is folded once for each set of weights.
 func (s *sample) Apply(e session.Event) {
 	e.Subject, e.Text, e.Dir = strings.Clone(e.Subject), strings.Clone(e.Text), strings.Clone(e.Dir)
 	s.events = append(s.events, e)
@@ -69,16 +73,11 @@ func loadSamples(dir string) ([]*sample, error) {
 
 func loadSample(dir string) (*sample, error) {
 	s := &sample{judged: map[string]string{}}
-	for name, into := range map[string]any{"labels.json": s, "lines.json": &s.verdicts} {
-		data, err := os.ReadFile(filepath.Join(dir, name))
-		if name == "lines.json" && errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		if err := json.Unmarshal(data, into); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
+	if err := readJSON(filepath.Join(dir, "labels.json"), s); err != nil {
+		return nil, err
+	}
+	if err := readJSON(filepath.Join(dir, "lines.json"), &s.verdicts); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
 	}
 	for i := range s.verdicts {
 		s.verdicts[i].words = wordsOf(s.verdicts[i].Text)
@@ -87,32 +86,41 @@ func loadSample(dir string) (*sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	path, err := unzip(filepath.Join(dir, "transcript.jsonl.gz"))
+	plain, err := os.CreateTemp("", "fit-*.jsonl") // The reader takes only a file.
 	if err != nil {
 		return nil, err
 	}
-	defer os.Remove(path)
+	defer os.Remove(plain.Name())
+	if err := errors.Join(unzip(plain, filepath.Join(dir, "transcript.jsonl.gz")), plain.Close()); err != nil {
+		return nil, err
+	}
 	reader := transcript.Reader{Agent: agent, Clean: func(text string) string { return text }}
-	_, err = reader.Read(path, &transcript.Position{}, s)
+	_, err = reader.Read(plain.Name(), &transcript.Position{}, s)
 	return s, err
 }
 
-// unzip returns the path of a temporary file that holds the unpacked transcript.
-func unzip(path string) (string, error) {
+func readJSON[T any](path string, into *T) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("%s: %w", filepath.Base(path), err)
+	}
+	return nil
+}
+
+// unzip writes out what a gzip file holds.
+func unzip(to io.Writer, path string) error {
 	packed, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer packed.Close()
 	content, err := gzip.NewReader(packed)
 	if err != nil {
-		return "", err
+		return err
 	}
-	plain, err := os.CreateTemp("", "fit-*.jsonl")
-	if err != nil {
-		return "", err
-	}
-	defer plain.Close()
-	_, err = io.Copy(plain, content)
-	return plain.Name(), err
+	_, err = io.Copy(to, content)
+	return err
 }

@@ -10,6 +10,7 @@ import (
 	"ckpt/internal/session"
 )
 
+// writeHeldOut writes each sample's brief, ranked by weights that never saw its repository, and counts the verdicts on them.
 func writeHeldOut(samples []*sample, dir string, budget int) (tally, error) {
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return nil, err
@@ -35,12 +36,13 @@ func writeHeldOut(samples []*sample, dir string, budget int) (tally, error) {
 
 // brief has a first and a last line as long as a hook's.
 func (s *sample) brief(weights *session.Weights, budget int) (brief.Brief, error) {
+	const maxBytes = 9500 // A little under what the clients take.
 	layers := brief.DefaultLayers()
 	return brief.Render(brief.Input{
 		Title: "Checkpoint cp-20270102-051500-a1b2c3 (this session, just now)",
 		Items: brief.Distill(s.fold(weights), "", layers),
 		More:  "ckpt recall QUERY",
-	}, brief.Options{Budget: budget, MaxBytes: 9500, Layers: layers})
+	}, brief.Options{Budget: budget, MaxBytes: maxBytes, Layers: layers})
 }
 
 // tally counts bullets by verdict, leaving out the files.
@@ -62,5 +64,5 @@ func (t tally) String() string {
 	}
 	percent := func(count int) float64 { return 100 * float64(count) / float64(max(all, 1)) }
 	return fmt.Sprintf("%d bullets: useful %.1f%%, wrong %.1f%%, without a verdict %.1f%%",
-		all, percent(all-t["noise"]-t["wrong"]-t[""]), percent(t["wrong"]), percent(t[""]))
+		all, percent(all-t[noise]-t[wrong]-t[unjudged]), percent(t[wrong]), percent(t[unjudged]))
 }

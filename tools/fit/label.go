@@ -1,7 +1,7 @@
 package main
 
 import (
-	_ "embed"
+	_ "embed" // For go:embed.
 	"regexp"
 	"slices"
 	"strings"
@@ -51,13 +51,13 @@ func (s *sample) examples(state *session.State) []example {
 	candidates := state.Candidates()
 	all := make([]example, len(candidates))
 	for i, c := range candidates {
-		e := example{signs: c.Signs, byUser: c.Voice <= session.Shown}
+		e := example{signs: c.Signs, byUser: c.Voice.UserSide()}
 		switch s.verdictOn(c.Text) {
-		case "":
+		case unjudged:
 			e.bad = unjudgedWeight
-		case "noise":
+		case noise:
 			e.bad = noiseWeight
-		case "wrong":
+		case wrong:
 			e.bad = wrongWeight
 		default:
 			e.good = usefulWeight
@@ -104,6 +104,7 @@ func (s *sample) verdictOn(text string) string {
 	return best
 }
 
+// wordsOf returns a text's distinct words, sorted.
 func wordsOf(text string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(word.FindAllString(strings.ToLower(text), -1))))
 }

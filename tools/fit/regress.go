@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	// rounds is how often each weight is stepped.
 	rounds = 100
 	// Shrinkage pulls each weight towards zero, since there are few examples for each sign.
 	commonShrinkage, ownShrinkage = 8.0, 16.0
