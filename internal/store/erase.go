@@ -23,9 +23,9 @@ func (s *Store) erase() error {
 			func() error { return forEach(projects, s.retract) },
 			func() error { return s.write(func() error { return s.eraseRecords(pending) }) },
 			s.dropLooseAttachments,
-			func() error {
-				return forEach(projects, s.eraseInBlobs)
-			},
+			func() error { return forEach(projects, s.eraseInBlobs) },
+			// A session that started meanwhile may have inherited from a blob that had not had its turn.
+			func() error { return forEach(projects, s.retract) },
 			func() error { return s.eraseInSearch(pending) },
 			s.compactSearch, s.search.emptyLog, s.index.emptyLog,
 			func() error { return s.write(func() error { return forEach(pending, s.markErased) }) },
