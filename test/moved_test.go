@@ -8,6 +8,7 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 func (u storeUser) moveTo(dir string) storeUser {
@@ -139,4 +140,23 @@ func TestASessionGoesOnInAMovedRepository(t *testing.T) {
 	brief := s.Compact()
 	testbed.Has(t, brief, "export.go", "totals.go")
 	testbed.Lacks(t, brief, u.Project)
+}
+
+func TestARepositoryMovesAgainBeforeItsLastMoveWasFinished(t *testing.T) {
+	t.Parallel()
+	const saves = 25 // more than a hook takes along
+	u := newStoreUser(t)
+	for range saves {
+		u.Ckpt("save")
+	}
+	u.Ckpt("remember", "--critical", "Amounts are always in cents")
+	moved := u.moveTo(u.Project + " moved")
+	testbed.Has(t, moved.restored(), "cents")
+	copied := u.In(t.TempDir())
+	u.ok(os.CopyFS(copied.Project, os.DirFS(moved.Project)))
+	expect.Equal(t, len(copied.Checkpoints()), 0)
+
+	again := moved.moveTo(u.Project + " moved again")
+	expect.Equal(t, len(again.Checkpoints()), saves)
+	testbed.Has(t, again.Ckpt("recall", "recent"), "cents")
 }

@@ -1,9 +1,11 @@
 package worktree
 
 import (
-	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"ckpt/internal/atomicfile"
 	"ckpt/internal/disk"
 )
 
@@ -12,20 +14,25 @@ import (
 
 func (l Location) markFile(name string) string { return filepath.Join(l.commonDir(), "ckpt-"+name) }
 
-// Mark records where the repository is now. Outside git it does nothing.
-func (l Location) Mark(name string) error {
+// markSeparator is in no path.
+const markSeparator = "\x00"
+
+// Mark records where the repository is now, after any earlier paths that are still to be remembered.
+// Outside git it does nothing.
+func (l Location) Mark(name string, earlier ...string) error {
 	if l.GitDir == "" {
 		return nil
 	}
-	return os.WriteFile(l.markFile(name), []byte(l.Project+"\n"), 0o666)
+	paths := strings.Join(slices.Concat(earlier, []string{l.Project}), markSeparator)
+	return atomicfile.Write(l.markFile(name), []byte(paths+"\n"), 0o644)
 }
 
-// Marked returns the project's path when the repository was last marked, or "".
-func (l Location) Marked(name string) string {
+// Marked returns the paths that the repository was last marked with, its own at that time last.
+func (l Location) Marked(name string) []string {
 	if l.GitDir == "" {
-		return ""
+		return nil
 	}
-	return readLine(l.markFile(name))
+	return slices.DeleteFunc(strings.Split(readLine(l.markFile(name)), markSeparator), func(path string) bool { return path == "" })
 }
 
 // Unmark removes the mark, if there is one.
