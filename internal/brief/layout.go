@@ -1,10 +1,10 @@
 package brief
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"text/template"
 
 	"ckpt/internal/checkpoint"
@@ -32,12 +32,21 @@ type layout struct {
 	custom   bool
 }
 
+// builtInLayout is parsed once, since a report renders a brief for each checkpoint.
+var builtInLayout = sync.OnceValue(func() layout {
+	return layout{template: template.Must(template.New("brief").Parse(templates.Brief))}
+})
+
+// parseLayout returns the user's layout, or the built-in one if custom is empty.
 func parseLayout(custom string) (layout, error) {
-	t, err := template.New("brief").Parse(cmp.Or(custom, templates.Brief))
+	if custom == "" {
+		return builtInLayout(), nil
+	}
+	t, err := template.New("brief").Parse(custom)
 	if err != nil {
 		return layout{}, fmt.Errorf("parse brief template: %w", err)
 	}
-	return layout{t, custom != ""}, nil
+	return layout{template: t, custom: true}, nil
 }
 
 func (l layout) run(f frame, lines []line) (string, error) {
