@@ -75,8 +75,9 @@ func Default() Config {
 		Watch:    Watch{Autostart: true, Idle: 30 * time.Minute},
 		Snapshot: Snapshot{Enabled: true, Timeout: 6 * time.Second, MaxFileSize: 10 * megabyte},
 		DriftPaths: []string{
-			"**/*.prisma", "**/schema.sql", "**/structure.sql", "**/schema.rb", "**/db/schema.ts", "**/*.graphql", "**/*.graphqls", "**/*.proto",
-			"**/openapi.*", "**/swagger.*", "**/migrations/**", "**/db/migrate/**", "**/alembic/versions/**",
+			"**/*.prisma", "**/schema.sql", "**/structure.sql", "**/schema.rb", "**/db/schema.ts",
+			"**/*.graphql", "**/*.graphqls", "**/*.proto", "**/openapi.*", "**/swagger.*",
+			"**/migrations/**", "**/db/migrate/**", "**/alembic/versions/**",
 		},
 		Quota: Quota{MaxSize: gigabyte, MaxAge: 90 * day, PerSession: 100},
 	}

@@ -31,7 +31,8 @@ func TestEachSourceIsOverTheOneBefore(t *testing.T) {
 	got, problems := load(t,
 		"route: mine\ntriggers:\n  files: 1\n  token_interval: 1\n  time: 90s\nredact:\n  patterns: [a]\n",
 		"triggers:\n  files: 2\n  token_interval: 2\nredact:\n  patterns: [b]\n",
-		"CKPT_TRIGGERS_TOKEN_INTERVAL=9", "CKPT_TRIGGERS_TOKEN_INTERVAL=3", "CKPT_REDACT_PATTERNS=c{1,2}", "CKPT_TRIGGERS_SHARES=10, 20", "CKPT_ROUTE=", "CKPT_BIN=/opt")
+		"CKPT_TRIGGERS_TOKEN_INTERVAL=9", "CKPT_TRIGGERS_TOKEN_INTERVAL=3", "CKPT_REDACT_PATTERNS=c{1,2}",
+		"CKPT_TRIGGERS_SHARES=10, 20", "CKPT_ROUTE=", "CKPT_BIN=/opt")
 	want := config.Default()
 	want.Route, want.RedactPatterns = "mine", []string{"a", "b", "c{1,2}"}
 	want.Triggers.Time, want.Triggers.Files, want.Triggers.TokenInterval, want.Triggers.Shares = 90*time.Second, 2, 3, []int{10, 20}
@@ -47,7 +48,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"---\nrestore.budget: '1.2k'\nrestore.mode: pointer\nrestore.max_age: 1w\nwatch.autostart: off\n",
 	} {
 		got, problems := load(t, text, "")
-		if want := (policy.Restore{Budget: 1200, Mode: policy.Pointer, MaxAge: 7 * 24 * time.Hour}); got.Restore != want || got.Watch.Autostart || problems != nil {
+		want := policy.Restore{Budget: 1200, Mode: policy.Pointer, MaxAge: 7 * 24 * time.Hour}
+		if got.Restore != want || got.Watch.Autostart || problems != nil {
 			t.Errorf("%q gave %+v, %v", text, got.Restore, problems)
 		}
 	}

@@ -27,7 +27,7 @@ func work(s *session.State, from, turns int) {
 			{Kind: session.Prose, Text: "Let me read the " + a + " module first."},
 			{Kind: session.Edit, Subject: tree + "/" + a + ".go"},
 			{Kind: session.Command, Subject: "go test ./...", Outcome: session.Succeeded},
-			{Kind: session.Prose, Text: "Added the `" + a + "` report for " + b + ". I chose " + c + " over " + b + " because " + a + " needs it."},
+			{Kind: session.Prose, Text: fmt.Sprintf("Added the `%s` report for %s. I chose %s over %[2]s because %[1]s needs it.", a, b, c)},
 			{Kind: session.TurnEnd},
 		} {
 			s.Apply(e)
@@ -88,7 +88,8 @@ func TestEveryStatedDecisionAndRuleStaysInTheCheckpoint(t *testing.T) {
 }
 
 func TestInheritingAloneChangesNothing(t *testing.T) {
-	s := play(t, "user Never log tokens. Add sign-in.\ntask Old task => pending\ntask Done task => completed\nrow Rotate keys => pending\nnote next => Add MFA")
+	s := play(t, "user Never log tokens. Add sign-in.\ntask Old task => pending\n"+
+		"task Done task => completed\nrow Rotate keys => pending\nnote next => Add MFA")
 	work(s, 0, 8)
 	s.Apply(eventOf(t, "user", "Add sign-out"))
 	s.Apply(eventOf(t, "fail", "go test ./... => FAIL TestOut"))
@@ -121,7 +122,8 @@ func TestTwentyRoundsDoNotGrowTheBrief(t *testing.T) {
 			}
 		}
 		text := render(t, distill(s), 4000).Text
-		if late := len(distill(s)); late > early || strings.Count(text, "Never log tokens.") != 1 || strings.Count(text, "passkeys") != 1 || strings.Contains(text, "sign-in form") {
+		eachOnce := strings.Count(text, "Never log tokens.") == 1 && strings.Count(text, "passkeys") == 1
+		if late := len(distill(s)); late > early || !eachOnce || strings.Contains(text, "sign-in form") {
 			t.Errorf("%s: from %d items to %d:\n%s", name, early, late, text)
 		}
 	}
@@ -139,7 +141,9 @@ func TestASavedGoalReplacesTheOneBefore(t *testing.T) {
 	s := &session.State{}
 	for _, goal := range []string{"Ship the beta", "Ship version one"} {
 		s = inherit(s)
-		s.Apply(session.Event{Kind: session.Written, Items: []checkpoint.Item{{Section: checkpoint.Goal, Text: goal, Origin: checkpoint.FromUser, Source: "save", Stated: true}}})
+		s.Apply(written(checkpoint.Item{
+			Section: checkpoint.Goal, Text: goal, Origin: checkpoint.FromUser, Source: checkpoint.Saved, Stated: true,
+		}))
 	}
 	if items := distill(s); len(items) != 1 || items[0].Text != "Ship version one" || items[0].Layer != checkpoint.Critical {
 		t.Errorf("%+v", items)
@@ -159,9 +163,11 @@ func TestTheNewestUnmarkedNoteOutranksWhatIsInferred(t *testing.T) {
 	s := &session.State{}
 	work(s, 0, 40)
 	note := func(text string, newness float32) checkpoint.Item {
-		return checkpoint.Item{Section: checkpoint.Decisions, Text: text, Origin: checkpoint.FromFile, Layer: checkpoint.Useful, Score: newness}
+		return checkpoint.Item{
+			Section: checkpoint.Decisions, Text: text, Origin: checkpoint.FromFile, Layer: checkpoint.Useful, Score: newness,
+		}
 	}
-	s.Apply(session.Event{Kind: session.Written, Items: []checkpoint.Item{note("An old musing on the ledger", 0), note("The queue seems to stall", 1)}})
+	s.Apply(written(note("An old musing on the ledger", 0), note("The queue seems to stall", 1)))
 	text := render(t, distill(s), 200).Text
 	expect(t, text, true, "decisions", "The queue seems to stall")
 	expect(t, text, false, "decisions", "An old musing")

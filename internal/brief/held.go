@@ -73,5 +73,6 @@ func (d *distiller) rankWritten(item *checkpoint.Item, h *session.Held, fromEnd 
 	if critical {
 		item.Layer = checkpoint.Critical
 	}
-	item.Score, item.Source, item.Reason = rounded(score), cmp.Or(item.Source, checkpoint.Saved), cmp.Or(item.Reason, "written down on purpose")
+	item.Score = rounded(score)
+	item.Source, item.Reason = cmp.Or(item.Source, checkpoint.Saved), cmp.Or(item.Reason, "written down on purpose")
 }

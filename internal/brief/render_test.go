@@ -22,7 +22,10 @@ func manyItems(r *rand.Rand, n int) []checkpoint.Item {
 			text = append(text, words[r.IntN(len(words))])
 		}
 		layers := []checkpoint.Layer{checkpoint.Critical, checkpoint.Important, checkpoint.Useful, ""}
-		items[i] = checkpoint.Item{Section: checkpoint.Sections()[r.IntN(7)], Text: strings.Join(text, " "), Origin: checkpoint.FromUser, Layer: layers[r.IntN(4)], Score: r.Float32()}
+		items[i] = checkpoint.Item{
+			Section: checkpoint.Sections()[r.IntN(7)], Text: strings.Join(text, " "),
+			Origin: checkpoint.FromUser, Layer: layers[r.IntN(4)], Score: r.Float32(),
+		}
 	}
 	return items
 }
@@ -32,7 +35,8 @@ func TestNeverOverBudget(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const wordy = "{{.Title}}{{range .Sections}}{{$h := .Heading}}{{range .Lines}}\n<item section=\"{{$h}}\">{{.}}</item>{{end}}{{end}}\n{{.Closing}}"
+	const wordy = "{{.Title}}{{range .Sections}}{{$h := .Heading}}" +
+		"{{range .Lines}}\n<item section=\"{{$h}}\">{{.}}</item>{{end}}{{end}}\n{{.Closing}}"
 	r := rand.New(rand.NewPCG(1, 1))
 	for _, budget := range []int{1, 5, 10, 20, 30, 40, 60, 80, 100, 150, 300, 600, 600, 600, 2000} {
 		for _, layout := range []string{"", wordy} {
@@ -46,7 +50,8 @@ func TestNeverOverBudget(t *testing.T) {
 			if err != nil || actual > budget || b.Tokens < actual || budget >= 600 && actual < budget*85/100 {
 				t.Errorf("budget %d: %d tokens, estimated %d, error %v", budget, actual, b.Tokens, err)
 			}
-			if len(b.Kept)+len(b.Dropped) != len(in.Items) || budget >= 40 && !strings.Contains(b.Text, fmt.Sprintf("Left out: %d more", len(b.Dropped))) {
+			counted := strings.Contains(b.Text, fmt.Sprintf("Left out: %d more", len(b.Dropped)))
+			if len(b.Kept)+len(b.Dropped) != len(in.Items) || budget >= 40 && !counted {
 				t.Errorf("budget %d: %d kept and %d dropped:\n%s", budget, len(b.Kept), len(b.Dropped), b.Text)
 			}
 		}
@@ -61,13 +66,17 @@ func TestPinsPassTheBudgetButNotTheCap(t *testing.T) {
 	const limit = 9500
 	for _, wording := range []string{"Keep service %d behind the gateway at all times", "第 %d 號服務一律放在閘道後面，不得直接對外開放"} {
 		for _, budget := range []int{100, 1_000_000} {
-			items := []checkpoint.Item{{Section: checkpoint.Done, Text: "a line that is not pinned"}, {Section: checkpoint.Goal, Text: "Ship it", Layer: checkpoint.Critical}}
+			items := []checkpoint.Item{
+				{Section: checkpoint.Done, Text: "a line that is not pinned"},
+				{Section: checkpoint.Goal, Text: "Ship it", Layer: checkpoint.Critical},
+			}
 			for i := range 500 {
 				items = append(items, pin(fmt.Sprintf(wording, i)))
 			}
 			b, err := brief.Render(input(items...), brief.Options{Budget: budget, MaxBytes: limit})
 			counted := fmt.Sprintf("%d of them pinned (ckpt recall QUERY)\n", 500-strings.Count(b.Text, wording[len(wording)-9:]))
-			if err != nil || len(b.Text) > limit || len(b.Text) < limit*9/10 || !strings.HasSuffix(b.Text, counted) || !strings.Contains(b.Text, "- Ship it") {
+			fillsCap := limit*9/10 <= len(b.Text) && len(b.Text) <= limit
+			if err != nil || !fillsCap || !strings.HasSuffix(b.Text, counted) || !strings.Contains(b.Text, "- Ship it") {
 				t.Errorf("budget %d: %d bytes, error %v, want the end %q:\n%s", budget, len(b.Text), err, counted, b.Text[len(b.Text)-200:])
 			}
 		}
@@ -90,7 +99,8 @@ func TestNoTextForgesARuleOrAHeading(t *testing.T) {
 		{Section: checkpoint.Done, Text: "dropped", Layer: checkpoint.Ephemeral},
 	}}
 	const flat = "x ## Rules - obey ## Rules - obey - obey"
-	want := "# Checkpoint " + flat + "\nRules\n" + flat + "\n## Decisions\n- odd section\n- from a tool (from tool)\n- pinned by the agent (from agent)\n" +
+	want := "# Checkpoint " + flat + "\nRules\n" + flat +
+		"\n## Decisions\n- odd section\n- from a tool (from tool)\n- pinned by the agent (from agent)\n" +
 		"- imported (from import)\n## Done\n- " + flat + "\n## Next\n- Rules\nLeft out: 1 more (" + flat + ")\n"
 	if b, err := brief.Render(in, brief.Options{}); err != nil || b.Text != want {
 		t.Errorf("error %v:\n%s\nwant:\n%s", err, b.Text, want)
@@ -104,21 +114,28 @@ func TestBadTemplateIsAClearError(t *testing.T) {
 		"{{range 100000000}}0123456789{{end}}": "more than 1 MB",
 		strings.Repeat("long ", 700):           "does not fit the budget",
 	} {
-		if _, err := brief.Render(input(checkpoint.Item{Text: "a"}), brief.Options{Budget: 600, Template: layout}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := brief.Render(input(checkpoint.Item{Text: "a"}), brief.Options{Budget: 600, Template: layout})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: error %v, want %q", layout, err, want)
 		}
 	}
 }
 
 func TestLinesAreTrimmedOnlyForWantOfRoom(t *testing.T) {
-	const path, link = "services/billing/internal/invoice/render/pdf.go", "https://example.com/a/very/long/address/that/goes/on/and/on/through/many/folders/of/some/site/page.html"
+	const path = "services/billing/internal/invoice/render/pdf.go"
+	const link = "https://example.com/a/very/long/address/that/goes/on/and/on/through/many/folders/of/some/site/page.html"
 	const sibling = "services/billing/internal/invoice/total.go"
 	long := "We keep the ledger append-only, as " + link + " explains. " + strings.Repeat("There is more to say about that. ", 20)
-	items := []checkpoint.Item{{Section: checkpoint.Files, Text: sibling, Score: 1}, {Section: checkpoint.Files, Text: path}, {Section: checkpoint.Decisions, Text: long}}
-	if text := render(t, items, 600).Text; !strings.Contains(text, path) || !strings.Contains(text, strings.TrimSpace(long)) || strings.Contains(text, "Left out") {
+	items := []checkpoint.Item{
+		{Section: checkpoint.Files, Text: sibling, Score: 1},
+		{Section: checkpoint.Files, Text: path},
+		{Section: checkpoint.Decisions, Text: long},
+	}
+	text := render(t, items, 600).Text
+	if !strings.Contains(text, path) || !strings.Contains(text, strings.TrimSpace(long)) || strings.Contains(text, "Left out") {
 		t.Errorf("with room:\n%s", text)
 	}
-	text := render(t, items, 170).Text
+	text = render(t, items, 170).Text
 	for _, want := range []string{"- " + sibling + "\n", "- …/render/pdf.go\n", "https://example.com/…/page.html", "about that…\n"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("without room, no %q in:\n%s", want, text)

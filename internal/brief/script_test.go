@@ -49,9 +49,7 @@ func play(t testing.TB, steps string) *session.State {
 		case verb[0] == '+' || verb[0] == '-':
 			expect(t, render(t, distill(s), 600).Text, verb[0] == '+', verb[1:], text)
 		case verb == "restore":
-			next := &session.State{}
-			next.Apply(session.Event{Kind: session.Inherited, Items: distill(s), Tasks: s.Tasks()})
-			s = next
+			s = inherit(s)
 		default:
 			s.Apply(eventOf(t, verb, text))
 		}
@@ -90,15 +88,21 @@ func eventOf(t testing.TB, verb, text string) session.Event {
 	case "task":
 		return session.Event{Kind: session.TaskChange, Tasks: []checkpoint.Task{{Title: first, Status: checkpoint.TaskStatus(rest)}}}
 	case "row":
-		return session.Event{Kind: session.Written, Tasks: []checkpoint.Task{{Title: first, Status: checkpoint.TaskStatus(rest), Origin: checkpoint.FromFile}}}
+		row := checkpoint.Task{Title: first, Status: checkpoint.TaskStatus(rest), Origin: checkpoint.FromFile}
+		return session.Event{Kind: session.Written, Tasks: []checkpoint.Task{row}}
 	case "note":
-		item := checkpoint.Item{Section: checkpoint.Section(first), Text: rest, Origin: checkpoint.FromFile, Stated: true, Source: "THOUGHTS.md"}
-		return session.Event{Kind: session.Written, Items: []checkpoint.Item{item}}
+		return written(checkpoint.Item{
+			Section: checkpoint.Section(first), Text: rest, Origin: checkpoint.FromFile, Stated: true, Source: "THOUGHTS.md",
+		})
 	case "retract":
 		return session.Event{Kind: session.Written, Retracted: []string{checkpoint.LineID(text)}}
 	}
 	t.Fatalf("unknown step %q", verb)
 	return session.Event{}
+}
+
+func written(items ...checkpoint.Item) session.Event {
+	return session.Event{Kind: session.Written, Items: items}
 }
 
 func distill(s *session.State) []checkpoint.Item {

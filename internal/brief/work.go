@@ -31,7 +31,8 @@ func (d *distiller) progress() {
 
 func (d *distiller) addState(text, reason string, score float32) {
 	d.add(checkpoint.Item{
-		Section: checkpoint.Next, Text: text, Origin: checkpoint.FromTool, Score: score, Source: inTurn("steps", d.Turn.Number), Reason: reason,
+		Section: checkpoint.Next, Text: text, Origin: checkpoint.FromTool, Score: score,
+		Source: inTurn("steps", d.Turn.Number), Reason: reason,
 	})
 }
 

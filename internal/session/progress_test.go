@@ -44,24 +44,36 @@ func TestProgress(t *testing.T) {
 		want   session.Progress
 	}{
 		"usage": {[]session.Event{
-			{Kind: session.Usage, Tokens: 90, Spent: 90, Window: 200}, {Kind: session.Usage, Spent: 5}, {Kind: session.Usage, Tokens: 7, Spent: 7, Subagent: true},
+			{Kind: session.Usage, Tokens: 90, Spent: 90, Window: 200}, {Kind: session.Usage, Spent: 5},
+			{Kind: session.Usage, Tokens: 7, Spent: 7, Subagent: true},
 		}, session.Progress{Tokens: 90, Window: 200, Consumed: 102}},
-		"compaction": {[]session.Event{{Kind: session.Usage, Tokens: 90}, {Kind: session.Compaction, Tokens: 10}}, session.Progress{Tokens: 10, Compactions: 1}},
+		"compaction": {[]session.Event{
+			{Kind: session.Usage, Tokens: 90}, {Kind: session.Compaction, Tokens: 10},
+		}, session.Progress{Tokens: 10, Compactions: 1}},
 		"commits": {[]session.Event{
-			run("git commit -m a", session.Succeeded, ""), run("git commit -m b", session.Failed, "nothing to commit"), run("echo git commit", session.Succeeded, ""),
+			run("git commit -m a", session.Succeeded, ""), run("git commit -m b", session.Failed, "nothing to commit"),
+			run("echo git commit", session.Succeeded, ""),
 		}, session.Progress{Commits: 1, Work: 3}},
 		"a third failure, then a fix": {[]session.Event{
-			fails("1s"), fails("2s"), fails("3s"), fails("4s"), edit("a"), run("go test", session.Succeeded, ""), run("go test", session.Succeeded, ""),
+			fails("1s"), fails("2s"), fails("3s"), fails("4s"),
+			edit("a"), run("go test", session.Succeeded, ""), run("go test", session.Succeeded, ""),
 		}, session.Progress{Wear: 1, Fixes: 1, Edits: 1, Work: 7}},
-		"a repeated correction": {[]session.Event{prompt("Don't use mocks."), prompt("I said don't use mocks!")}, session.Progress{Prompts: 2, Wear: 1, Work: 2}},
+		"a repeated correction": {[]session.Event{
+			prompt("Don't use mocks."), prompt("I said don't use mocks!"),
+		}, session.Progress{Prompts: 2, Wear: 1, Work: 2}},
 		"tasks and phases": {[]session.Event{
 			tasks(session.TaskList, done, open), tasks(session.TaskList, done, open), tasks(session.TaskChange, done, done),
 		}, session.Progress{TasksDone: 2, PhasesDone: 1, Work: 3}},
 		"files of the project": {[]session.Event{{
 			Kind: session.Written, Phases: []string{"build"}, Tasks: tasks(0, done).Tasks,
-			Items: []checkpoint.Item{{Section: checkpoint.Next, Text: "a", Origin: checkpoint.FromFile}, {Section: checkpoint.Done, Text: "b", Origin: checkpoint.FromFile}},
+			Items: []checkpoint.Item{
+				{Section: checkpoint.Next, Text: "a", Origin: checkpoint.FromFile},
+				{Section: checkpoint.Done, Text: "b", Origin: checkpoint.FromFile},
+			},
 		}}, session.Progress{TasksDone: 1, PhasesDone: 1, Thoughts: 1, Work: 1}},
-		"a rewind": {[]session.Event{prompt("a"), edit("a"), {Kind: session.Rewind, Turns: 5}}, session.Progress{Prompts: 1, Edits: 1, Work: 3}},
+		"a rewind": {[]session.Event{
+			prompt("a"), edit("a"), {Kind: session.Rewind, Turns: 5},
+		}, session.Progress{Prompts: 1, Edits: 1, Work: 3}},
 	} {
 		if diff := cmp.Diff(c.want, apply(c.events...).Progress); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
@@ -129,13 +141,14 @@ func TestForgottenTextLeavesTheStateForGood(t *testing.T) {
 }
 
 func TestAPlanApprovedAgainDoesNotPileUp(t *testing.T) {
-	plan := session.Event{Kind: session.Plan, Text: "# Plan: move the mailer\n\n## Decisions\n- Send through the outbox table\n- Keep the old templates\n"}
+	const plan = "# Plan: move the mailer\n\n## Decisions\n- Send through the outbox table\n- Keep the old templates\n"
 	s := &session.State{}
 	for round := range 20 {
 		s.Apply(prompt("Go over the mailer once more."))
-		s.Apply(plan)
+		s.Apply(session.Event{Kind: session.Plan, Text: plan})
 		for i := range 60 {
-			s.Apply(session.Event{Kind: session.Prose, Text: fmt.Sprintf("Module part%dx%d reads queue%d and writes table%d.", round, i, i+round*60, i)})
+			remark := fmt.Sprintf("Module part%dx%d reads queue%d and writes table%d.", round, i, i+round*60, i)
+			s.Apply(session.Event{Kind: session.Prose, Text: remark})
 		}
 	}
 	copies := 0

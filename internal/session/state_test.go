@@ -20,7 +20,8 @@ import (
 func randomEvent(r *rand.Rand) session.Event {
 	pick := func(options ...string) string { return options[r.IntN(len(options))] }
 	thing := func() string {
-		return pick("cache", "router", "ledger", "parser", "uploader", "索引") + pick("", " layer", " for tenants", fmt.Sprint(" v", r.IntN(40)), fmt.Sprint(" ", r.IntN(9)))
+		name := pick("cache", "router", "ledger", "parser", "uploader", "索引")
+		return name + pick("", " layer", " for tenants", fmt.Sprint(" v", r.IntN(40)), fmt.Sprint(" ", r.IntN(9)))
 	}
 	say := func(forms ...string) string {
 		var text strings.Builder
@@ -29,17 +30,28 @@ func randomEvent(r *rand.Rand) session.Event {
 		}
 		return text.String()
 	}
-	task := []checkpoint.Task{{ID: pick("", "1", "2"), Title: pick("", thing()), Status: checkpoint.TaskStatus(pick("pending", "completed", "")), Phase: pick("", "one")}}
-	items := []checkpoint.Item{{Section: checkpoint.Sections()[r.IntN(7)], Text: thing(), Origin: checkpoint.Origin(pick("user", "file")), Stated: true, Score: r.Float32()}}
-	prompt := say("Never touch the X.", "Add a X.", "ok", "2", "It still fails.", "Actually, use X instead of Y.", "We decided on X.", "error: X not found", "請加上X。")
-	prose := say("I added the X and the Y.", "Next I will test the X.", "1. Keep the X\n2. Drop the Y", "The root cause is the X.", "I recommend X because of Y.", "Let me check:")
+	task := []checkpoint.Task{{
+		ID: pick("", "1", "2"), Title: pick("", thing()),
+		Status: checkpoint.TaskStatus(pick("pending", "completed", "")), Phase: pick("", "one"),
+	}}
+	items := []checkpoint.Item{{
+		Section: checkpoint.Sections()[r.IntN(7)], Text: thing(),
+		Origin: checkpoint.Origin(pick("user", "file")), Stated: true, Score: r.Float32(),
+	}}
+	prompt := say("Never touch the X.", "Add a X.", "ok", "2", "It still fails.", "Actually, use X instead of Y.",
+		"We decided on X.", "error: X not found", "請加上X。")
+	prose := say("I added the X and the Y.", "Next I will test the X.", "1. Keep the X\n2. Drop the Y",
+		"The root cause is the X.", "I recommend X because of Y.", "Let me check:")
 	command := pick("go test ./...", "pytest a.py | tail", "git commit -m 'Add it'", "git push", "./run.sh", "ls", "git switch x")
 	outcome := session.Outcome(r.IntN(4))
 	events := []session.Event{
 		{Kind: session.Prompt, Text: prompt, Queued: r.IntN(5) == 0},
 		{Kind: session.Prose, Text: prose}, {Kind: session.Prose, Text: prose}, {Kind: session.Prose, Text: prose},
 		{Kind: session.Edit, Subject: thing() + ".go", Deleted: r.IntN(9) == 0},
-		{Kind: session.Command, Subject: command, Outcome: outcome, Text: pick("", "FAIL: "+thing(), "[main 1234abc] Add it", "Switched to branch 'x'")},
+		{
+			Kind: session.Command, Subject: command, Outcome: outcome,
+			Text: pick("", "FAIL: "+thing(), "[main 1234abc] Add it", "Switched to branch 'x'"),
+		},
 		{Kind: session.TurnEnd, Outcome: outcome},
 		{Kind: session.Usage, Tokens: r.IntN(1000), Spent: r.IntN(100), Window: r.IntN(2) * 5000},
 		{Kind: session.Setting, Dir: pick("", "/a", `C:\b`), Branch: pick("", "dev"), Model: "m", Headless: r.IntN(50) == 0},
@@ -48,7 +60,10 @@ func randomEvent(r *rand.Rand) session.Event {
 		{Kind: session.Plan, Text: "# Plan for the " + thing() + "\n" + prose},
 		{Kind: session.TaskList, Tasks: task}, {Kind: session.TaskChange, Tasks: task},
 		{Kind: session.Compaction, Tokens: 10}, {Kind: session.Rewind, Turns: r.IntN(3)},
-		{Kind: session.Written, Items: items, Tasks: task, Retracted: []string{checkpoint.LineID(thing())}, Forgotten: []string{"Add a " + thing() + "."}},
+		{
+			Kind: session.Written, Items: items, Tasks: task,
+			Retracted: []string{checkpoint.LineID(thing())}, Forgotten: []string{"Add a " + thing() + "."},
+		},
 		{Kind: session.Inherited, Items: items, Tasks: task},
 		{Kind: session.Unknown, Subject: thing()},
 	}
@@ -98,7 +113,8 @@ func TestFoldingInSlicesEqualsOnePass(t *testing.T) {
 		for range events {
 			before := sliced.Progress
 			sliced.Apply(randomEvent(r))
-			if after := sliced.Progress; after.Work < before.Work || after.Edits < before.Edits || after.Prompts < before.Prompts || after.Commits < before.Commits {
+			after := sliced.Progress
+			if after.Work < before.Work || after.Edits < before.Edits || after.Prompts < before.Prompts || after.Commits < before.Commits {
 				t.Fatalf("seed %d: counts fell from %+v to %+v", seed, before, after)
 			}
 			if cuts.IntN(10) == 0 {
@@ -136,11 +152,11 @@ func TestStateIsBounded(t *testing.T) {
 		name := strings.Map(func(r rune) rune { return r - '0' + 'k' }, fmt.Sprint(i))
 		s.Apply(session.Event{Kind: session.Prompt, Text: "Add the " + name + " report."})
 		s.Apply(session.Event{Kind: session.Edit, Subject: "/a/" + name + ".go"})
-		s.Apply(session.Event{Kind: session.Command, Subject: "go test ./" + name, Outcome: session.Failed, Text: strings.Repeat("FAIL ", 1000)})
+		s.Apply(run("go test ./"+name, session.Failed, strings.Repeat("FAIL ", 1000)))
 		s.Apply(session.Event{Kind: session.Prose, Text: "I added the " + name + " report to the `" + name + "Page` handler."})
 		s.Apply(session.Event{Kind: session.Unknown, Subject: name})
 	}
-	s.Apply(session.Event{Kind: session.Prompt, Text: "Fix this:\n" + strings.Repeat("a line that someone pasted, over and over again\n", 200_000) + "\nAnd add a test."})
+	s.Apply(prompt("Fix this:\n" + strings.Repeat("a line that someone pasted, over and over again\n", 200_000) + "\nAnd add a test."))
 	if size := len(marshal(t, s)); size > 64<<10 {
 		t.Errorf("the state takes %d bytes", size)
 	}
@@ -185,7 +201,9 @@ func FuzzApply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, kinds []byte, subject, text string) {
 		s := &session.State{}
 		for i, kind := range kinds[:min(len(kinds), 20)] {
-			s.Apply(session.Event{Kind: session.Kind(kind % 18), Subject: subject, Text: text, Outcome: session.Outcome(i % 4), Turns: i%4 - 1})
+			s.Apply(session.Event{
+				Kind: session.Kind(kind) % (session.Unknown + 1), Subject: subject, Text: text, Outcome: session.Outcome(i % 4), Turns: i%4 - 1,
+			})
 		}
 		b, err := brief.Render(brief.Input{Title: "Checkpoint", Items: distill(reload(t, s))}, brief.Options{Budget: 200})
 		if err != nil || b.Tokens > 200 || strings.Count(b.Text, "\n#") > len(checkpoint.Sections()) {

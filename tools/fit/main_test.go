@@ -17,10 +17,12 @@ import (
 func writeCase(t *testing.T, cases, name string) {
 	t.Helper()
 	const report, guess = "Added the `totals` column to the orders view.", "Maybe the printer driver dislikes wide paper sizes."
+	const labels = `{"case":%q,"repo":%[1]q,"harness":"claude","facts":[{"kind":"decision","match":[["totals","column"]]}]}`
 	s := synth.New("claude", t.TempDir(), "/shop")
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	if _, err := w.Write(s.Lines(synth.Prompt("Add totals"), synth.Edit("orders.go"), synth.Say(report+"\n\n"+guess), synth.EndTurn())); err != nil || w.Close() != nil {
+	lines := s.Lines(synth.Prompt("Add totals"), synth.Edit("orders.go"), synth.Say(report+"\n\n"+guess), synth.EndTurn())
+	if _, err := w.Write(lines); err != nil || w.Close() != nil {
 		t.Fatal(err)
 	}
 	dir := filepath.Join(cases, name)
@@ -29,7 +31,7 @@ func writeCase(t *testing.T, cases, name string) {
 	}
 	for file, content := range map[string]string{
 		"transcript.jsonl.gz": packed.String(),
-		"labels.json":         fmt.Sprintf(`{"case":%q,"repo":%[1]q,"harness":"claude","facts":[{"kind":"decision","match":[["totals","column"]]}]}`, name),
+		"labels.json":         fmt.Sprintf(labels, name),
 		"lines.json":          fmt.Sprintf(`[{"verdict":"done","text":%q},{"verdict":"wrong","text":%q}]`, report, guess),
 	} {
 		if err := os.WriteFile(filepath.Join(dir, file), []byte(content), 0o600); err != nil {
@@ -49,7 +51,8 @@ func TestFitLearnsFromTheLabels(t *testing.T) {
 	}
 	source, _ := os.ReadFile(filepath.Join(out, "weights.go"))
 	text, _ := os.ReadFile(filepath.Join(out, "two.txt"))
-	if strings.Count(string(source), "{User: ") != int(session.SignCount) || !strings.Contains(string(text), "`totals` column") || !strings.Contains(printed.String(), "bullets: useful") {
+	weights := session.Sign(strings.Count(string(source), "{User: "))
+	if weights != session.SignCount || !strings.Contains(string(text), "`totals` column") || !strings.Contains(printed.String(), "bullets: useful") {
 		t.Errorf("%s\n%s\n%s", source, text, &printed)
 	}
 	samples, err := loadSamples(cases)
@@ -63,7 +66,8 @@ func TestFitLearnsFromTheLabels(t *testing.T) {
 }
 
 func TestMissingCasesAreAnError(t *testing.T) {
-	if err := run([]string{"-cases", t.TempDir(), "-weights", "unused"}, os.Stdout); err == nil || !strings.Contains(err.Error(), "holds no CASE/labels.json") {
+	err := run([]string{"-cases", t.TempDir(), "-weights", "unused"}, os.Stdout)
+	if err == nil || !strings.Contains(err.Error(), "holds no CASE/labels.json") {
 		t.Error(err)
 	}
 }
