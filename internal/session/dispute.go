@@ -12,6 +12,7 @@ func refutes(s prose.Sentence) bool {
 	return !s.Cues.Any(prose.Pasted) && (opensWithIt || s.Cues.Any(prose.Refutes) && s.Words <= shortSentence)
 }
 
+// repeatsError reports whether the user pasted the same error in the turn before.
 func (s *State) repeatsError(line string) bool {
 	return line != "" && slices.ContainsFunc(s.Statements, func(st Statement) bool {
 		return st.Voice == Shown && s.inTurnBefore(&st) && withoutFigures(st.Text) == withoutFigures(line)

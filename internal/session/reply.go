@@ -47,7 +47,7 @@ func (s *State) react(sentences []prose.Sentence, shownError string) []prose.Sen
 	return sentences
 }
 
-// replyIn returns the label of the option that a prompt picks, and whether its first sentence does nothing else.
+// opening returns the part of a prompt that may speak of the turn before.
 func opening(sentences []prose.Sentence) []prose.Sentence {
 	return sentences[:min(len(sentences), replySentences)]
 }

@@ -202,7 +202,8 @@ func FuzzApply(f *testing.F) {
 		s := &session.State{}
 		for i, kind := range kinds[:min(len(kinds), 20)] {
 			s.Apply(session.Event{
-				Kind: session.Kind(kind) % (session.Unknown + 1), Subject: subject, Text: text, Outcome: session.Outcome(i % 4), Turns: i%4 - 1,
+				Kind: session.Kind(kind) % (session.Unknown + 1), Subject: subject, Text: text,
+				Outcome: session.Outcome(i % 4), Turns: i%4 - 1,
 			})
 		}
 		b, err := brief.Render(brief.Input{Title: "Checkpoint", Items: distill(reload(t, s))}, brief.Options{Budget: 200})

@@ -52,7 +52,8 @@ func TestFitLearnsFromTheLabels(t *testing.T) {
 	source, _ := os.ReadFile(filepath.Join(out, "weights.go"))
 	text, _ := os.ReadFile(filepath.Join(out, "two.txt"))
 	weights := session.Sign(strings.Count(string(source), "{User: "))
-	if weights != session.SignCount || !strings.Contains(string(text), "`totals` column") || !strings.Contains(printed.String(), "bullets: useful") {
+	tallied := strings.Contains(printed.String(), "bullets: useful")
+	if weights != session.SignCount || !strings.Contains(string(text), "`totals` column") || !tallied {
 		t.Errorf("%s\n%s\n%s", source, text, &printed)
 	}
 	samples, err := loadSamples(cases)
