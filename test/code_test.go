@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/testbed"
 )
@@ -124,6 +125,17 @@ func TestASlowGitCostsOnlyTheSnapshot(t *testing.T) {
 	c.wantTriggers("risky")
 	testbed.Has(t, c.Failures(), "git took too long")
 	testbed.Has(t, c.Try("rewind", c.Checkpoints()[0].ID, "--yes").Stderr, "has no code snapshot (git took too long")
+}
+
+func TestASnapshotTimeoutOfZeroStillSnapshots(t *testing.T) {
+	t.Parallel()
+	c := newCoder(testbed.NewHome(t), "claude")
+	c.session.Home = c.With("CKPT_SNAPSHOT_TIMEOUT=0")
+	c.session.Hook(c.session.OnCommand(destroy))
+	c.wantTriggers("risky")
+	if saved := testbed.JSON[checkpoint.Checkpoint](c.Home, "show"); saved.Code == nil || saved.Code.Tree == "" {
+		t.Errorf("no snapshot: %s", c.Failures())
+	}
 }
 
 func TestOutsideGitACheckpointHasNoCode(t *testing.T) {

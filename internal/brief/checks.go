@@ -33,6 +33,13 @@ func (d *distiller) failures() {
 	}
 }
 
+// reran reports whether a failure's line quotes a command that this session has lately run.
+func (d *distiller) reran(line string) bool {
+	_, quoted, _ := strings.Cut(line, "`")
+	quoted, _, _ = strings.Cut(quoted, "`")
+	return slices.ContainsFunc(d.Commands(), func(command string) bool { return d.shortenPaths(command) == quoted })
+}
+
 // stillFails lets a failure that was never rerun lapse once the work has moved on.
 func (d *distiller) stillFails(f *session.Failure) bool {
 	age := d.Turn.Number - f.Turn

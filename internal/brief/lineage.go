@@ -78,7 +78,7 @@ func (d *distiller) toldAfresh(item *checkpoint.Item) bool {
 	case item.Source == fromTaskList:
 		return slices.ContainsFunc(d.DatedTasks(), func(t session.Task) bool { return !t.Inherited && t.Origin == checkpoint.FromAgent })
 	case item.Section == checkpoint.Failing && item.Origin == checkpoint.FromTool:
-		return d.Reran(item.Text) || check != nil && check.Passed && d.Settled(0)
+		return d.reran(item.Text) || check != nil && check.Passed && d.Settled(0)
 	}
 	switch item.Reason {
 	case reasonTurn:

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ func (e *Engine) beforeCommand(agent harness.Agent, signal harness.Signal) error
 	if !found {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), min(e.Config.Snapshot.Timeout, riskyLimit))
+	ctx, cancel := context.WithTimeout(context.Background(), min(cmp.Or(e.Config.Snapshot.Timeout, riskyLimit), riskyLimit))
 	defer cancel()
 	own, err := e.ownerOf(signal.Session)
 	if err != nil {

@@ -88,3 +88,13 @@ func FuzzSplitPrompt(f *testing.F) {
 		}
 	})
 }
+
+func TestTickets(t *testing.T) {
+	for sentence, want := range map[string]bool{
+		"Fix PAY-42 first.": true, "See #7.": true, "先修 PR 17。": true, "Wait 30 seconds.": false, "逾時設為 30 秒。": false,
+	} {
+		if got := prose.Read(sentence).Cues.Any(prose.Ticket); got != want {
+			t.Errorf("%q names a ticket: %v, want %v", sentence, got, want)
+		}
+	}
+}

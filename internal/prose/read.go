@@ -174,7 +174,7 @@ func (r *reader) form(w *word, afterHash bool) {
 
 // isTicket recognises the two words of "PAY-42" or "PR 17".
 func isTicket(key, number string) bool {
-	return len(key) > 1 && len(number) > 1 && !isDigit(key[0]) && key == strings.ToUpper(key)
+	return len(key) > 1 && len(number) > 1 && isASCII(key[0]) && !isDigit(key[0]) && key == strings.ToUpper(key)
 }
 
 // addTerm adds a word's stem, a path's last part, or a pair of characters without spaces.

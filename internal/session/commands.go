@@ -76,9 +76,5 @@ func (s *State) LastCheck() *checkpoint.Check {
 	return new(s.check)
 }
 
-// Reran reports whether text quotes, in backticks, a command that this session has lately run.
-func (s *State) Reran(text string) bool {
-	_, quoted, _ := strings.Cut(text, "`")
-	quoted, _, _ = strings.Cut(quoted, "`")
-	return slices.Contains(s.commands, quoted)
-}
+// Commands returns the commands that this session has lately run.
+func (s *State) Commands() []string { return s.commands }

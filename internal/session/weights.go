@@ -3,68 +3,68 @@
 package session
 
 var fitted = Weights{
-	{User: -1.49, Agent: -1.93}, // always
-	{User: 1.21, Agent: 0.81},   // rule
-	{User: -0.62, Agent: -0.62}, // report of work
-	{User: 0.09, Agent: 0.01},   // open problem
-	{User: 0.39, Agent: 0.58},   // open step
-	{User: 0.66, Agent: 0.60},   // accepted or answered
-	{User: 0.16, Agent: 0.23},   // in a plan
-	{User: 0.53, Agent: 0.67},   // this turn
-	{User: 0.06, Agent: -0.06},  // last 2 turns
-	{User: 0.93, Agent: 0.77},   // last 5 turns
-	{User: 0.80, Agent: 0.82},   // last 8 messages
-	{User: 0.19, Agent: 0.16},   // last 3 messages
-	{User: 0.35, Agent: 0.49},   // last message
-	{User: -0.16, Agent: 0.26},  // no edit since
-	{User: 0.41, Agent: 0.62},   // opens a closing message
-	{User: -0.02, Agent: -0.43}, // opens its message
-	{User: 0.20, Agent: 0.07},   // in its message's first 3
-	{User: -0.55, Agent: -0.77}, // past its message's first 8
+	{User: -1.47, Agent: -1.89}, // always
+	{User: 1.20, Agent: 0.80},   // rule
+	{User: -0.63, Agent: -0.64}, // report of work
+	{User: 0.07, Agent: -0.01},  // open problem
+	{User: 0.38, Agent: 0.57},   // open step
+	{User: 0.68, Agent: 0.58},   // accepted or answered
+	{User: 0.19, Agent: 0.28},   // in a plan
+	{User: 0.54, Agent: 0.67},   // this turn
+	{User: 0.04, Agent: -0.10},  // last 2 turns
+	{User: 0.94, Agent: 0.80},   // last 5 turns
+	{User: 0.85, Agent: 0.92},   // last 8 messages
+	{User: 0.18, Agent: 0.13},   // last 3 messages
+	{User: 0.36, Agent: 0.49},   // last message
+	{User: -0.18, Agent: 0.24},  // no edit since
+	{User: 0.38, Agent: 0.57},   // opens a closing message
+	{User: -0.00, Agent: -0.39}, // opens its message
+	{User: 0.17, Agent: 0.00},   // in its message's first 3
+	{User: -0.58, Agent: -0.82}, // past its message's first 8
 	{User: 0.36, Agent: 0.49},   // ends its message
-	{User: -0.14, Agent: 0.22},  // in a long message
-	{User: -0.17, Agent: 0.09},  // follows on its line
-	{User: 0.30, Agent: 0.09},   // bullet
-	{User: -0.38, Agent: -0.20}, // nested
-	{User: -0.54, Agent: -0.81}, // remark in passing
-	{User: -0.18, Agent: 0.02},  // bold
-	{User: -0.38, Agent: -0.57}, // lead-in
-	{User: -0.32, Agent: -0.48}, // closes a turn
+	{User: -0.16, Agent: 0.18},  // in a long message
+	{User: -0.15, Agent: 0.14},  // follows on its line
+	{User: 0.30, Agent: 0.08},   // bullet
+	{User: -0.37, Agent: -0.19}, // nested
+	{User: -0.56, Agent: -0.84}, // remark in passing
+	{User: -0.20, Agent: -0.02}, // bold
+	{User: -0.38, Agent: -0.58}, // lead-in
+	{User: -0.31, Agent: -0.47}, // closes a turn
 	{User: 0.50, Agent: 0.74},   // closes a turn of edits
-	{User: -0.49, Agent: -0.74}, // said in passing in a closed turn
-	{User: -0.61, Agent: -0.71}, // in an earlier turn of talk
-	{User: 0.18, Agent: 0.21},   // settled
-	{User: -0.35, Agent: -0.20}, // disputed
-	{User: 0.23, Agent: 0.24},   // taken up later
-	{User: -0.05, Agent: 0.11},  // on the current topic
-	{User: 0.21, Agent: -0.52},  // under 6 words
-	{User: -0.43, Agent: -0.29}, // under 12 words
-	{User: 0.29, Agent: 0.13},   // over 25 words
-	{User: 0.55, Agent: 0.42},   // names code
-	{User: 0.07, Agent: 0.11},   // figure
-	{User: 0.63, Agent: 0.72},   // ticket
-	{User: -0.04, Agent: -0.01}, // question
-	{User: 0.50, Agent: 0.69},   // forbids
-	{User: 0.02, Agent: 0.03},   // directs
-	{User: 0.90, Agent: 0.49},   // requests
-	{User: -0.67, Agent: -0.62}, // remains
-	{User: 0.05, Agent: -0.41},  // intends
+	{User: -0.50, Agent: -0.76}, // said in passing in a closed turn
+	{User: -0.60, Agent: -0.61}, // in an earlier turn of talk
+	{User: 0.19, Agent: 0.24},   // settled
+	{User: -0.36, Agent: -0.20}, // disputed
+	{User: 0.22, Agent: 0.22},   // taken up later
+	{User: -0.06, Agent: 0.08},  // on the current topic
+	{User: 0.22, Agent: -0.52},  // under 6 words
+	{User: -0.42, Agent: -0.28}, // under 12 words
+	{User: 0.30, Agent: 0.20},   // over 25 words
+	{User: 0.55, Agent: 0.41},   // names code
+	{User: 0.12, Agent: 0.15},   // figure
+	{User: 0.51, Agent: 0.88},   // ticket
+	{User: -0.05, Agent: -0.01}, // question
+	{User: 0.49, Agent: 0.68},   // forbids
+	{User: 0.01, Agent: 0.00},   // directs
+	{User: 0.90, Agent: 0.48},   // requests
+	{User: -0.71, Agent: -0.69}, // remains
+	{User: 0.04, Agent: -0.44},  // intends
 	{User: -0.36, Agent: -0.28}, // looks
-	{User: -0.19, Agent: 0.07},  // finished
+	{User: -0.20, Agent: 0.03},  // finished
 	{User: 0.63, Agent: 0.79},   // opens as finished
-	{User: 0.71, Agent: 0.60},   // verified
-	{User: 0.49, Agent: 0.51},   // trouble
-	{User: -0.25, Agent: -0.30}, // diagnoses
-	{User: 0.36, Agent: 0.31},   // chooses
-	{User: 0.13, Agent: 0.06},   // contrasts
-	{User: 0.32, Agent: 0.19},   // rejects
-	{User: 0.02, Agent: 0.04},   // reasons
-	{User: -0.22, Agent: -0.14}, // proposes
-	{User: -0.53, Agent: -0.40}, // hedges
-	{User: -0.25, Agent: -0.39}, // supposes
-	{User: 0.48, Agent: 0.05},   // addresses
-	{User: 0.51, Agent: -0.07},  // passing
-	{User: -0.38, Agent: -0.45}, // leans
-	{User: 0.79, Agent: 0.93},   // under a choice
-	{User: -0.65, Agent: -0.19}, // no cue
+	{User: 0.70, Agent: 0.58},   // verified
+	{User: 0.46, Agent: 0.47},   // trouble
+	{User: -0.28, Agent: -0.35}, // diagnoses
+	{User: 0.33, Agent: 0.26},   // chooses
+	{User: 0.13, Agent: 0.05},   // contrasts
+	{User: 0.30, Agent: 0.15},   // rejects
+	{User: 0.04, Agent: 0.11},   // reasons
+	{User: -0.24, Agent: -0.18}, // proposes
+	{User: -0.49, Agent: -0.32}, // hedges
+	{User: -0.26, Agent: -0.42}, // supposes
+	{User: 0.46, Agent: -0.01},  // addresses
+	{User: 0.50, Agent: -0.09},  // passing
+	{User: -0.39, Agent: -0.48}, // leans
+	{User: 0.79, Agent: 0.94},   // under a choice
+	{User: -0.66, Agent: -0.23}, // no cue
 }
