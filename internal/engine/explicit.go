@@ -41,7 +41,7 @@ type Save struct {
 // typed returns the lines that the caller of a save gave itself, and not through a file.
 func (s Save) typed() (texts []string) {
 	for _, item := range s.Items {
-		if item.Source == "save" {
+		if item.Source == checkpoint.Saved {
 			texts = append(texts, item.Text)
 		}
 	}
@@ -83,7 +83,7 @@ func (e *Engine) cleanSave(request *Save) (err error) {
 	request.Items, request.Tasks = slices.Clone(request.Items), slices.Clone(request.Tasks)
 	add := func(section checkpoint.Section, texts ...string) {
 		for _, text := range texts {
-			request.Items = append(request.Items, checkpoint.Item{Section: section, Text: text, Origin: request.Origin, Source: "save", Stated: true})
+			request.Items = append(request.Items, checkpoint.Item{Section: section, Text: text, Origin: request.Origin, Source: checkpoint.Saved, Stated: true})
 		}
 	}
 	add(checkpoint.Goal, request.Goal)

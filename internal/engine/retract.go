@@ -59,7 +59,7 @@ func savedWithoutGiver(db *store.Store, stones []store.Tombstone) map[string][]s
 			continue
 		}
 		for _, item := range addedSince(doomed, checkpointBefore(db, doomed.Meta)) {
-			if item.Giver == "" && (item.Source == "save" || doomed.Trigger == checkpoint.TriggerImport && item.Origin != checkpoint.FromFile) {
+			if item.Giver == "" && (item.Source == checkpoint.Saved || doomed.Trigger == checkpoint.TriggerImport && item.Origin != checkpoint.FromFile) {
 				lines[doomed.Session] = append(lines[doomed.Session], item.Text)
 			}
 		}
