@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
@@ -159,4 +160,43 @@ func TestARepositoryMovesAgainBeforeItsLastMoveWasFinished(t *testing.T) {
 	again := moved.moveTo(u.Project + " moved again")
 	expect.Equal(t, len(again.Checkpoints()), saves)
 	testbed.Has(t, again.Ckpt("recall", "recent"), "cents")
+}
+
+// The ids of these sessions are made from the path of their work tree.
+func TestSessionsWithoutAClientGoWithTheRepository(t *testing.T) {
+	t.Parallel()
+	for kind, flags := range map[string][]string{"route": nil, "named": {"--session", "build"}} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			u := newStoreUser(t)
+			save := func(h *testbed.Home, decision string) checkpoint.Meta {
+				return testbed.JSON[checkpoint.Meta](h, append([]string{"save", "--decision", decision}, flags...)...)
+			}
+			save(u.In(t.TempDir()), "Take the name first")
+			before := save(u.Home, queueLine)
+			moved := u.moveTo(u.Project + " moved")
+			expect.Equal(t, save(moved.Home, "Round each line").Session, before.Session)
+
+			moved.Git("init", "--quiet", u.Project)
+			save(u.Home, "Keep the giraffe table")
+			save(u.Home, "Paint the ostrich")
+			here, there := u.Try("show").Stdout, moved.Ckpt("show")
+			testbed.Has(t, here, "giraffe", "ostrich")
+			testbed.Lacks(t, here, "walrus")
+			testbed.Has(t, there, "walrus", "Round each line")
+			testbed.Lacks(t, there, "giraffe")
+		})
+	}
+}
+
+func TestAWorkflowGoesOnInAMovedRepository(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	savedTo(u.MCP(), `{"workflowId":"import","decisions":["Stream the rows"]}`)
+	savedTo(u.MCP(), `{"workflowId":"export","decisions":["Feed the walrus"]}`)
+	c := u.moveTo(u.Project + " moved").MCP()
+	savedTo(c, `{"workflowId":"import","decisions":["Round each line"]}`)
+	loaded := c.Call("workflow_checkpoint_load", `{"workflowId":"import"}`)
+	testbed.Has(t, loaded, "Stream the rows", "Round each line")
+	testbed.Lacks(t, loaded, "walrus")
 }

@@ -95,7 +95,7 @@ func (e *Engine) guardTree(ctx context.Context, tree, summary string) error {
 func (e *Engine) guardHere(c *capture, trigger checkpoint.Trigger, summary string) (string, error) {
 	row, found, err := e.onlyLive(store.SessionFilter{Tree: e.Place.Tree, Route: e.Place.Route})
 	if err != nil || !found {
-		if row, err = e.manual(e.shared.store, "route", e.Config.AgentID); err != nil {
+		if row, err = e.manual(e.shared.store, store.Filter{AgentID: e.Config.AgentID}); err != nil {
 			return "", err
 		}
 	}

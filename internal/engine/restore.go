@@ -130,7 +130,7 @@ func (e *Engine) resume(t *tracked) (offer, error) {
 // takeLaterSaves gives a resumed session what was saved by hand on top of its last checkpoint while
 // it was away. Its next checkpoint would otherwise be the route's newest, and lack that.
 func (e *Engine) takeLaterSaves(t *tracked, last *checkpoint.Checkpoint) error {
-	route, err := e.manual(t.db, "route", t.AgentID)
+	route, err := e.manual(t.db, store.Filter{AgentID: t.AgentID, Since: last.Created})
 	if err != nil || route.Parent != t.ID {
 		return err
 	}

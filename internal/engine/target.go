@@ -11,9 +11,6 @@ import (
 	"ckpt/internal/store"
 )
 
-// manualAgent is the agent of a session that no client runs: a route's or a workflow's.
-const manualAgent = "manual"
-
 // AnyClient is the Client of a Target that is an agent of unknown kind.
 const AnyClient = "any"
 
@@ -42,14 +39,14 @@ func (e *Engine) resolve(db *store.Store, target Target) (store.Session, error) 
 		return row, err
 	}
 	if target.Workflow != "" {
-		return e.manual(db, "workflow", target.Workflow)
+		return e.manual(db, store.Filter{Workflow: target.Workflow})
 	}
 	if !target.Unattached {
 		if row, found, err := e.onlyLive(store.SessionFilter{Tree: e.Place.Tree, Route: e.Place.Route}); err != nil || found {
 			return row, err
 		}
 	}
-	return e.manual(db, "route", e.Config.AgentID)
+	return e.manual(db, store.Filter{AgentID: e.Config.AgentID})
 }
 
 // named finds a session by its id or by the start of it. An id that is new starts a session.
@@ -58,13 +55,15 @@ func (e *Engine) named(db *store.Store, id string) (store.Session, error) {
 		return store.Session{}, fmt.Errorf("a session id is up to %d printable characters with no secret in them", maxSessionID)
 	}
 	// A name that a script chose, such as "build", may be in use in another work tree.
-	local := fmt.Sprintf("%s@%08x", id, uint32(hashText(e.Place.Tree)))
-	if row, err := db.Session(local); !errors.Is(err, store.ErrNotFound) {
-		return row, err
+	local, err := e.derived(db, func(generation int) string {
+		return fmt.Sprintf("%s@%08x", id, uint32(hashText(e.Place.Tree))+uint32(generation))
+	})
+	if err != nil || local.Version != 0 {
+		return local, err
 	}
 	row, err := db.Session(id)
 	if err == nil && row.Agent == manualAgent && row.Tree != e.Place.Tree {
-		return store.Session{ID: local, Agent: manualAgent, Place: e.Place}, nil
+		return e.orMovedHere(db, local, store.Filter{})
 	}
 	if !errors.Is(err, store.ErrNotFound) {
 		return row, err
@@ -171,19 +170,4 @@ func ambiguity(rows []store.Session) error {
 		ids = append(ids, row.ID+" ("+row.Agent+")")
 	}
 	return fmt.Errorf("the session is %w: %s; name one with --session (sessionId in MCP)", store.ErrAmbiguous, strings.Join(ids, ", "))
-}
-
-// manual returns the session that stands for a route or a workflow in this work tree.
-// Once one is forgotten, its id is spent and the next takes its place.
-func (e *Engine) manual(db *store.Store, kind, name string) (store.Session, error) {
-	for generation := 0; ; generation++ {
-		id := fmt.Sprintf("%s-%016x", kind, hashText(e.Place.Tree, e.Place.Route, name, fmt.Sprint(generation)))
-		row, err := db.Session(id)
-		if !errors.Is(err, store.ErrNotFound) {
-			return row, err
-		}
-		if forgotten, err := db.IsForgotten(id); err != nil || !forgotten {
-			return store.Session{ID: id, Agent: manualAgent, Place: e.Place}, err
-		}
-	}
 }
