@@ -6,9 +6,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"ckpt/internal/harness"
+	"ckpt/internal/store"
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 func TestWorkDoneWhileDisabledStaysOutAfterAResume(t *testing.T) {
@@ -32,10 +36,32 @@ func TestWorkDoneWhileDisabledStaysOutAfterAResume(t *testing.T) {
 		s.Start(harness.Resume)
 		s.At = time.Now()
 		otherWork(s)
+		s.End("")
+		s.Start(harness.Resume)
 		h.Write(s.Path, "\n"+h.Read(s.Path)) // Every offset moves, so all is folded again.
 		testbed.Has(t, s.Compact(), standingRule, "Svelte")
 		testbed.Has(t, h.Ckpt("recall", "Svelte letter"), "prompt in "+s.Agent+" session")
 		testbed.Lacks(t, h.StoreBytes(), "resignation")
+	}
+}
+
+func TestOrdinaryResumesLeaveOneSpanAtMost(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	s := workedSession(h, "claude")
+	spans := func() int64 {
+		db := expect.Must(store.Open(store.Options{Dir: h.Store}))
+		defer func() { expect.OK(t, db.Close()) }()
+		return gjson.GetBytes(expect.Must(db.Session(s.ID)).Ledger, "unheard.#").Int()
+	}
+	for range 3 {
+		s.End("")
+		later := time.Now().Add(time.Minute)
+		expect.OK(t, os.Chtimes(s.Path, later, later)) // As when the client writes a line before its hook.
+		s.Start(harness.Resume)
+		expect.Equal(t, spans(), int64(1))
+		s.At = time.Now()
+		otherWork(s)
 	}
 }
 

@@ -79,7 +79,7 @@ func (e *Engine) summonWatcher(moment harness.Moment) {
 // hear records what a signal says about its session, and catches the session up.
 func (e *Engine) hear(t *tracked, agent harness.Agent, signal harness.Signal) {
 	if signal.Moment == harness.Start {
-		t.ledger.Unheard = t.ledger.unheardUntil(t.Session, e.Now())
+		t.noteUnheard(e.Now())
 	}
 	t.ledger.Hooked, t.ledger.Settings = e.Now(), e.Env.Recorded()
 	if signal.Transcript != "" && !signal.Subagent {

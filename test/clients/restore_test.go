@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -142,6 +143,16 @@ func TestRestoreAtAResume(t *testing.T) {
 		term.quit()
 		testbed.Has(t, c.wantWork(c.withArgs(c.resumeArgs...).open().say(goOn).first()), "this session")
 		c.wantHealthy()
+	})
+}
+
+// A prompt that a client wrote before its SessionStart would be taken for work done while ckpt was off.
+func TestThePromptOfALateHeadlessResumeIsKept(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c *client) {
+		c.install().headless("Add a health endpoint.", step{say: "Added it."})
+		time.Sleep(5500 * time.Millisecond)
+		c.withArgs(c.resumeArgs...).headless("Never feed the walrus after midnight.", step{say: "Understood."})
+		testbed.Has(t, c.Ckpt("show"), "health endpoint", "walrus")
 	})
 }
 
