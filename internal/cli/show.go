@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -84,6 +85,8 @@ func briefCommand(app *App) *cobra.Command {
 	}
 	flags := app.briefFlags(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+		// Little of a transcript is kept, so a few MB more save a tenth of the time.
+		debug.SetGCPercent(250)
 		text, err := e.BriefOf(args[0], *flags.budget)
 		if err != nil {
 			return err

@@ -87,7 +87,9 @@ func measure(b *testing.B, baseline job, unit, want string, next func() job) {
 		base = append(base, took)
 		took, output := j.run()
 		own = append(own, took)
-		testbed.Has(b, output, want)
+		if testbed.Has(b, output, want); b.Failed() {
+			b.FailNow()
+		}
 	}
 	own.report(b)
 	b.ReportMetric(float64(own.percentile(50))/float64(base.percentile(50)), unit)

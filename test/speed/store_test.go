@@ -62,18 +62,18 @@ func BenchmarkSearch(b *testing.B) {
 		}
 	}
 	b.Run("index", func(b *testing.B) {
-		againstEmpty(b, h, "session", func() job {
+		againstEmpty(b, h, `"snippet"`, func() job {
 			fresh()
-			return ckpt(h, "recall", "test")
+			return ckpt(h, "recall", "--json", "test")
 		})
 	})
 	b.Run("recall", func(b *testing.B) {
 		fresh()
 		h.Ckpt("recall", "test")
 		queries, i := []string{"test", "fix the failing build", "commit", "why is the error still there", "config file"}, 0
-		againstEmpty(b, h, "session", func() job {
+		againstEmpty(b, h, `"snippet"`, func() job {
 			i++
-			return ckpt(h, "recall", queries[i%len(queries)])
+			return ckpt(h, "recall", "--json", queries[i%len(queries)])
 		})
 	})
 }

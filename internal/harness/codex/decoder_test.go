@@ -173,6 +173,20 @@ func TestDecoding(t *testing.T) {
 	}
 }
 
+func TestOnlyTheLatestCommandsLeftRunningAreAwaited(t *testing.T) {
+	const count = 40
+	var started, polls []string
+	for i := 1; i <= count; i++ {
+		id := fmt.Sprint(i)
+		started = append(started, call(id, "exec_command", `{"cmd":"make `+id+`"}`), output(id, "Process running with session ID "+id+"\nOutput:\n"))
+		polls = append(polls, call("poll"+id, "write_stdin", `{"session_id":`+id+`}`), output("poll"+id, "Process exited with code 1\nOutput:\n"))
+	}
+	ended := tt.Only(tt.Decode(t, agent, append(started, polls...)...), session.Command)
+	if len(ended) != 12 || ended[0].Subject != "make 29" || ended[11].Outcome != session.Failed {
+		t.Errorf("got %q", tt.Describe(ended))
+	}
+}
+
 func TestTheOldestRolloutsNameTheirFolderInAMessage(t *testing.T) {
 	t.Parallel()
 	tt.Expect(t, tt.Decode(t, agent,

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -113,10 +114,27 @@ func (d *decoder) directOutput(c call, output string) {
 	}
 	r := readResult(output)
 	if c.Process = r.process; c.Process != 0 {
-		d.Calls = record.Await(d.Calls, c)
+		d.leaveRunning(c)
 		return
 	}
 	d.finish(c, r)
+}
+
+// leaveRunning waits for a command that a later look may find ended. Many are never looked at again,
+// and every hook reads and writes those that wait, so only the latest few do.
+func (d *decoder) leaveRunning(c call) {
+	const maxRunning = 12
+	d.Calls = record.Await(d.Calls, c)
+	running := 0
+	for i, waiting := range slices.Backward(d.Calls) {
+		if waiting.Process == 0 {
+			continue
+		}
+		if running++; running > maxRunning {
+			d.Calls = slices.Delete(d.Calls, i, i+1)
+			return
+		}
+	}
 }
 
 // polled finishes a command that was left running, once a later look finds that it has ended.
