@@ -1,12 +1,17 @@
 package test
 
 import (
+	"os"
+	"path/filepath"
+	"sync"
 	"testing"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/disk"
 	"ckpt/internal/harness"
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 // walrusSession leaves a finished session in which a rule, a goal, a task, a file and a check all name the walrus.
@@ -100,4 +105,28 @@ func TestWhatWasForgottenElsewhereLeavesTheSessionsHere(t *testing.T) {
 			testbed.Has(t, brief, standingRule)
 		})
 	}
+}
+
+// The new session has read the checkpoint and waits for git, so the forgetting cannot see it yet.
+func TestForgettingReachesASessionThatIsJustStarting(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	first := workedSession(h, "claude")
+	first.End("")
+	slow := filepath.Join(h.Dir, "slow")
+	shim := h.Write(filepath.Join(slow, "git"), "#!/bin/sh\n: >\"$HOME/asked\"\nuntil [ -e \"$HOME/forgotten\" ]; do sleep 0.02; done\nexit 1\n")
+	expect.OK(t, os.Chmod(shim, 0o700))
+	next := h.With("PATH=" + slow + ":/usr/bin:/bin").Session("claude")
+	var starting sync.WaitGroup
+	starting.Go(func() { next.Start(harness.Startup) })
+	testbed.Eventually(t, "the hook asks git", func() bool { return disk.Exists(filepath.Join(h.Dir, "asked")) })
+	h.Ckpt("forget", first.ID)
+	h.Write(filepath.Join(h.Dir, "forgotten"), "")
+	starting.Wait()
+
+	next.Home = h
+	otherWork(next)
+	brief := next.Compact()
+	testbed.Has(t, brief, "Svelte")
+	testbed.Lacks(t, brief, standingRule)
 }

@@ -24,26 +24,46 @@ func (e *Engine) retractForgotten(project string) error {
 		return err
 	}
 	givers, unnamed := store.ForgottenGivers(stones), savedWithoutGiver(db, stones)
-	return e.retractInEachSession(db, project, func(row store.Session) (r retraction) {
-		r.lines = unnamed[row.ID]
-		var state session.State
-		if len(row.State) > 0 && state.UnmarshalBinary(row.State) != nil {
-			// Another version's state cannot be searched. Loading the session replaces it.
-			r.givers = givers
-			return r
-		}
-		if len(lines) > 0 {
-			for _, item := range brief.Distill(&state, row.Tree, e.Config.Layers) {
-				if lines[item.ID()] {
-					r.lines = append(r.lines, item.Text)
-				}
-			}
-		}
-		if l, _ := readLedger(row); state.Disinherit(givers) || l.Check != nil && givers.Has(l.Check.Giver) {
-			r.givers = givers
-		}
+	return e.retractInEachSession(db, project, func(row store.Session) retraction {
+		r := e.forgottenIn(row, lines, givers)
+		r.lines = append(r.lines, unnamed[row.ID]...)
 		return r
 	})
+}
+
+// retractInherited follows the commit of an inheritance. A forgetting that ran since the checkpoint
+// was read could not yet see the heir.
+func (e *Engine) retractInherited(t *tracked) error {
+	stones, err := t.db.Tombstones(t.Project)
+	if err != nil || len(stones) == 0 {
+		return err
+	}
+	lines, linesErr := t.db.ForgottenLines(t.Project)
+	row, err := t.db.Session(t.ID)
+	if err = errors.Join(linesErr, err); err != nil {
+		return err
+	}
+	return e.retract(row, e.forgottenIn(row, lines, store.ForgottenGivers(stones)))
+}
+
+// forgottenIn returns what a session holds of the forgotten lines and givers.
+func (e *Engine) forgottenIn(row store.Session, lines map[string]bool, givers checkpoint.Givers) (r retraction) {
+	var state session.State
+	if len(row.State) > 0 && state.UnmarshalBinary(row.State) != nil {
+		// Another version's state cannot be searched. Loading the session replaces it.
+		return retraction{givers: givers}
+	}
+	if len(lines) > 0 {
+		for _, item := range brief.Distill(&state, row.Tree, e.Config.Layers) {
+			if lines[item.ID()] {
+				r.lines = append(r.lines, item.Text)
+			}
+		}
+	}
+	if l, _ := readLedger(row); state.Disinherit(givers) || l.Check != nil && givers.Has(l.Check.Giver) {
+		r.givers = givers
+	}
+	return r
 }
 
 // savedWithoutGiver returns, by session, the lines which name no giver and which a save that is about to be
@@ -88,15 +108,16 @@ func (e *Engine) retractInEachSession(db *store.Store, project string, ask func(
 		if loadErr != nil {
 			continue
 		}
-		if r := ask(row); r.lines != nil || r.givers != nil {
-			err = errors.Join(err, e.retract(row, r))
-		}
+		err = errors.Join(err, e.retract(row, ask(row)))
 	}
 	return err
 }
 
 // retract is by itself no reason for a new checkpoint.
 func (e *Engine) retract(row store.Session, r retraction) error {
+	if r.lines == nil && r.givers == nil {
+		return nil
+	}
 	_, err := e.update(row.ID, row.Agent, func(t *tracked) error {
 		if t.ledger.Restores.Pending.Context = ""; r.lines != nil {
 			t.ledger.Closing = nil

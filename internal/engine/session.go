@@ -28,6 +28,8 @@ type tracked struct {
 
 	// folded says that state has changed and is to be stored.
 	folded bool
+	// inherited says that state has just taken in another session's checkpoint.
+	inherited bool
 	// items caches what still stands in state.
 	items []checkpoint.Item
 	// saved is the checkpoint that the commit will add.
@@ -56,6 +58,9 @@ func (e *Engine) update(id, agent string, change func(*tracked) error) (*tracked
 		}
 		if err != nil {
 			return nil, fmt.Errorf("save session %s: %w", id, err)
+		}
+		if t.inherited {
+			e.report(e.retractInherited(t))
 		}
 		if t.saved != nil {
 			e.afterSave(t.saved)
@@ -138,7 +143,7 @@ func (e *Engine) rebuild(t *tracked) error {
 // inherit carries on from a checkpoint.
 func (t *tracked) inherit(from *checkpoint.Checkpoint) {
 	if from.Session != t.ID {
-		from = handedOn(*from)
+		from, t.inherited = handedOn(*from), true
 	}
 	t.apply(session.Event{Kind: session.Inherited, At: from.Created, Items: from.Items, Tasks: from.Tasks})
 	t.ledger.ContextFrom, t.ledger.CriticalKeys = contextHolder(from), from.CriticalKeys
