@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,6 +21,9 @@ func (e Environ) Get(name string) string {
 	}
 	return ""
 }
+
+// Home returns the user's home folder, or "".
+func (e Environ) Home() string { return cmp.Or(e.Get("HOME"), e.Get("USERPROFILE")) }
 
 // Settings returns the entries of the environment that may be ckpt's settings.
 func (e Environ) Settings() Environ {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -168,7 +167,7 @@ func (l *loader) knownSection(key string) bool {
 func (l *loader) anchorKeyFile(dir string, env Environ) {
 	path := &l.config.Encryption.KeyFile
 	if rest, ok := strings.CutPrefix(*path, "~/"); ok {
-		*path = filepath.Join(cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), rest)
+		*path = filepath.Join(env.Home(), rest)
 	} else if *path != "" && !filepath.IsAbs(*path) {
 		*path = filepath.Join(dir, *path)
 	}

@@ -49,10 +49,9 @@ func TestOrdinaryResumesLeaveOneSpanAtMost(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	s := workedSession(h, "claude")
-	spans := func() int64 {
-		db := expect.Must(store.Open(store.Options{Dir: h.Store}))
-		defer func() { expect.OK(t, db.Close()) }()
-		return gjson.GetBytes(expect.Must(db.Session(s.ID)).Ledger, "unheard.#").Int()
+	spans := func() (count int64) {
+		storeUser{h}.withStore(func(db *store.Store) { count = gjson.GetBytes(expect.Must(db.Session(s.ID)).Ledger, "unheard.#").Int() })
+		return count
 	}
 	for range 3 {
 		s.End("")

@@ -9,7 +9,7 @@ import (
 	"ckpt/internal/testbed"
 )
 
-// withStore lets a test put into the store what today's programs no longer write.
+// withStore lets a test read or write what no command does.
 func (u storeUser) withStore(work func(*store.Store)) {
 	u.T.Helper()
 	db, err := store.Open(store.Options{Dir: u.Store})

@@ -25,7 +25,8 @@ func (set Givers) Has(giver Giver) bool {
 	return set[session] || set[saved]
 }
 
-func shortID(id string) string {
-	sum := sha256.Sum256([]byte(id))
+// shortID is stored in line ids and givers, so it must never change.
+func shortID(text string) string {
+	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:5])
 }

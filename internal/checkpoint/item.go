@@ -1,8 +1,6 @@
 package checkpoint
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
 )
 
@@ -88,10 +86,7 @@ func (i Item) ID() string { return LineID(i.Text) }
 func Plain(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
 
 // LineID names a text regardless of its letter case and spacing.
-func LineID(text string) string {
-	sum := sha256.Sum256([]byte(Plain(text)))
-	return "l-" + hex.EncodeToString(sum[:5])
-}
+func LineID(text string) string { return "l-" + shortID(Plain(text)) }
 
 // IsLineID reports whether id has the form that LineID gives.
 func IsLineID(id string) bool { return strings.HasPrefix(id, "l-") && len(id) == len(LineID("")) }

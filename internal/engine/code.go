@@ -32,7 +32,7 @@ func (e *Engine) beforeCommand(agent harness.Agent, signal harness.Signal) error
 	if !e.Config.Triggers.Risky {
 		return nil
 	}
-	risk, found := risky.Shell{Dir: signal.Cwd, Home: e.home(), Patterns: e.Config.Triggers.RiskyPatterns, Exists: disk.Exists}.Find(signal.Command)
+	risk, found := risky.Shell{Dir: signal.Cwd, Home: e.Env.Home(), Patterns: e.Config.Triggers.RiskyPatterns, Exists: disk.Exists}.Find(signal.Command)
 	if !found {
 		return nil
 	}

@@ -32,9 +32,9 @@ func (e *Engine) briefReply(t *tracked, o offer, pins []checkpoint.Item) (harnes
 	if !o.own {
 		whose, notices = Owner(o.saved.Meta), slices.Insert(notices, 0, background)
 	}
-	text, err := e.inject(brief.Input{
-		Title: e.title(o.saved.Meta, whose), Notices: notices, Items: slices.Concat(pins, e.contextPins(o.saved), o.saved.Items), More: lookUp,
-	})
+	input := e.inputOf(o.saved, whose, pins)
+	input.Notices = notices
+	text, err := e.inject(input)
 	t.ledger.Restores.Tokens += text.Tokens
 	notice := fmt.Sprintf("ckpt: restored %s (%s, %d tokens)", o.saved.ID, wording.Age(e.Now().Sub(o.saved.Created)), text.Tokens)
 	return harness.Reply{Context: text.Text, Notice: notice}, err
@@ -60,7 +60,8 @@ func (e *Engine) pointerReply(t *tracked, o offer, pins []checkpoint.Item) (harn
 
 // inject renders a brief for a client. A fault in the user's template must not cost the session its brief.
 func (e *Engine) inject(input brief.Input) (brief.Brief, error) {
-	options := brief.Options{Budget: e.Config.Restore.Budget, MaxBytes: harness.MaxContextBytes, Layers: e.Config.Layers}
+	options := e.briefOptions(0)
+	options.MaxBytes = harness.MaxContextBytes
 	input.Notices = slices.DeleteFunc(input.Notices, func(line string) bool { return line == "" })
 	text, err := e.readLayout().render(input, options)
 	if err != nil {
@@ -100,11 +101,11 @@ func (e *Engine) Render(saved *checkpoint.Checkpoint, budget int) (brief.Brief, 
 	if err != nil {
 		return brief.Brief{}, err
 	}
-	return e.readLayout().render(e.inputOf(saved, pins), e.briefOptions(budget))
+	return e.readLayout().render(e.inputOf(saved, Owner(saved.Meta), pins), e.briefOptions(budget))
 }
 
-func (e *Engine) inputOf(saved *checkpoint.Checkpoint, pins []checkpoint.Item) brief.Input {
-	return brief.Input{Title: e.title(saved.Meta, Owner(saved.Meta)), Items: slices.Concat(pins, e.contextPins(saved), saved.Items), More: lookUp}
+func (e *Engine) inputOf(saved *checkpoint.Checkpoint, whose string, pins []checkpoint.Item) brief.Input {
+	return brief.Input{Title: e.title(saved.Meta, whose), Items: slices.Concat(pins, e.contextPins(saved), saved.Items), More: lookUp}
 }
 
 func (e *Engine) briefOptions(budget int) brief.Options {

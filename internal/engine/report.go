@@ -89,7 +89,7 @@ func (e *Engine) chapter(db *store.Store, metas []checkpoint.Meta) (overview.Cha
 			chapter.Entries[i] = overview.Entry{Meta: meta, Problem: e.Clean(err.Error())}
 			continue
 		}
-		text, err := template.render(e.inputOf(saved, pins), e.briefOptions(0))
+		text, err := template.render(e.inputOf(saved, Owner(saved.Meta), pins), e.briefOptions(0))
 		if err != nil {
 			return chapter, err
 		}

@@ -172,22 +172,25 @@ func (t *tracked) touch() { t.folded, t.items = true, nil }
 func (e *Engine) commit(t *tracked) error {
 	t.ledger.AllSaved = !t.ledger.Marks.Unsaved(t.state.Progress)
 	row := t.Session
+	row.State = nil // The stored one stays, unless it has changed.
 	encode := func() (err error) {
 		if row.Ledger, err = json.Marshal(t.ledger); err == nil && t.folded {
 			row.State, err = t.state.MarshalBinary()
 		}
 		return err
 	}
-	change := store.Change{Session: &row, Checkpoint: t.saved}
-	if row.State = nil; t.saved != nil {
-		change.Complete = encode
-	} else if err := encode(); err != nil || !t.folded && slices.Equal(row.Ledger, t.Ledger) {
-		return err
+	if t.saved == nil { // With a checkpoint, the store encodes while the blob is written.
+		if err := encode(); err != nil {
+			return err
+		}
+		if !t.folded && slices.Equal(row.Ledger, t.Ledger) {
+			return nil
+		}
 	}
 	if e.shared.busy {
 		return store.ErrBusy
 	}
-	err := t.db.Commit(change)
+	err := t.db.Commit(store.Change{Session: &row, Checkpoint: t.saved, Complete: encode})
 	e.shared.busy = errors.Is(err, store.ErrBusy) && !e.ReadUntil.IsZero()
 	return err
 }

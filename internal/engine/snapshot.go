@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,10 +47,8 @@ func (e *Engine) openRepo(at worktree.Location, apart bool) (*worktree.Repo, err
 // errHomeTree keeps a repository of dotfiles from swallowing all that the user owns.
 var errHomeTree = errors.New("the work tree is the home folder, of which ckpt takes no snapshots; give the project a repository of its own")
 
-func (e *Engine) home() string { return cmp.Or(e.Env.Get("HOME"), e.Env.Get("USERPROFILE")) }
-
 func (e *Engine) atHome() bool {
-	home, err := filepath.EvalSymlinks(e.home())
+	home, err := filepath.EvalSymlinks(e.Env.Home())
 	return err == nil && home == e.Location.Tree
 }
 

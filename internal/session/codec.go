@@ -27,18 +27,14 @@ const (
 	copying
 )
 
-// readNumber is binary.Uvarint for a string.
 func (c *codec) readNumber() uint64 {
-	var value uint64
-	for i := range min(len(c.in), binary.MaxVarintLen64) {
-		next := c.in[i]
-		if value |= uint64(next&0x7f) << (7 * i); next < 0x80 {
-			c.in = c.in[i+1:]
-			return value
-		}
+	value, size := binary.Uvarint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
+	if size <= 0 {
+		c.fail()
+		return 0
 	}
-	c.fail()
-	return 0
+	c.in = c.in[size:]
+	return value
 }
 
 func (c *codec) fail() { c.failed, c.in = true, "" }
