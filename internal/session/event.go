@@ -19,7 +19,8 @@ const (
 	// Setting sets Dir, Branch, Model, Parent and Headless; an empty field keeps its value.
 	Setting Kind = iota + 1
 	// Prompt is Text that the user typed, without the client's wrappers. A slash command that
-	// starts work arrives as "/name arguments", without its body. Queued marks one sent mid-turn.
+	// starts work arrives as "/name arguments", without its body. Queued marks one sent mid-turn, and
+	// Relayed one that came through a channel. What the client marks as pasted is between PasteStart and PasteEnd.
 	Prompt
 	// Answer is the user's choice, Text, in reply to the agent's question, Subject.
 	Answer
@@ -54,6 +55,19 @@ const (
 	Inherited
 	// Unknown is a transcript record of the unrecognised type Subject.
 	Unknown
+	// Summary is the Text in which the client summed up the conversation for a compaction.
+	Summary
+	// JobStart is work that goes on after its tool call has returned: the command Subject or, with
+	// Delegated, a subagent's task. Job is the id by which the agent can ask after it.
+	JobStart
+	// JobEnd says that the Job is over. A command's result comes as a Command.
+	JobEnd
+)
+
+// The lines around the part of a prompt that the client knows to have been pasted.
+const (
+	PasteStart = "<pasted>"
+	PasteEnd   = "</pasted>"
 )
 
 // Outcome is how a command or a turn ended.
@@ -76,8 +90,10 @@ type Event struct {
 	Text    string
 	Outcome Outcome
 
-	Queued  bool
-	Deleted bool
+	Job string
+
+	Queued, Relayed    bool
+	Deleted, Delegated bool
 	// Subagent marks the work of a subagent, of which only Edit, Command and Usage are reported.
 	Subagent bool
 
