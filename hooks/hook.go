@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -136,8 +135,7 @@ func (c *call) answer(what string, agent harness.Agent, signal harness.Signal, s
 		report(e.Problems.Between(config.Ignored, config.Invalid))
 	}
 	// The store is not closed: all that was committed is in its files, and the exit lets go of them.
-	reply, err := e.Handle(agent, signal)
-	report(errors.Join(err, write(stdout, agent.Encode(signal, reply))))
+	report(e.Handle(agent, signal, func(reply harness.Reply) error { return write(stdout, agent.Encode(signal, reply)) }))
 	return nil
 }
 

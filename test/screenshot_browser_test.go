@@ -59,7 +59,7 @@ func (a *actor) signal(payload []byte) {
 		t.Fatal(err)
 	}
 	defer e.Close()
-	if _, err := e.Handle(agent, signal); err != nil {
+	if err := e.Handle(agent, signal, func(harness.Reply) error { return nil }); err != nil {
 		t.Fatal(err)
 	}
 }

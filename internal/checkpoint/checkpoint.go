@@ -76,7 +76,14 @@ type Meta struct {
 	Workflow string `json:"workflow,omitempty"`
 	// PulledFrom names the machine that saved a checkpoint which was pulled.
 	PulledFrom string `json:"pulled_from,omitempty"`
+	// Trusted says that it was pulled with trust, and so counts as the user's own.
+	Trusted bool `json:"trusted,omitempty"`
+	// Order, if set, is the time by which the checkpoint sorts: a wrong clock gave an earlier one a later date.
+	Order time.Time `json:"order,omitzero"`
 }
+
+// Foreign reports whether the checkpoint is another person's work, which is offered but never restored unasked.
+func (m Meta) Foreign() bool { return m.PulledFrom != "" && !m.Trusted }
 
 // Checkpoint is a session's state at one moment. It stands alone, and renders at any budget.
 type Checkpoint struct {

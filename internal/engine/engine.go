@@ -52,6 +52,9 @@ type connection struct {
 	store *store.Store
 	// busy says that a caller with a deadline has spent its one wait for another writer.
 	busy bool
+	// replying says that a hook has yet to reply, and chores are what waits for that.
+	replying bool
+	chores   []func()
 }
 
 // New returns an engine for the work tree that holds dir, or for none if dir is empty.

@@ -71,9 +71,11 @@ func (e *Engine) update(id, agent string, change func(*tracked) error) (*tracked
 
 // afterSave does what follows every committed checkpoint.
 func (e *Engine) afterSave(saved *checkpoint.Checkpoint) {
-	e.exportAuto(saved)
 	watchdog.Wake(e.Paths)
-	e.report(e.upkeepAfter(saved))
+	e.afterReply(func() {
+		e.exportAuto(saved)
+		e.report(e.upkeepAfter(saved))
+	})
 }
 
 func (e *Engine) load(id, agent string) (*tracked, error) {
@@ -93,6 +95,8 @@ func (e *Engine) load(id, agent string) (*tracked, error) {
 	if t.ledger, known = readLedger(t.Session); !known || t.state.UnmarshalBinary(t.State) != nil {
 		return t, e.rebuild(t)
 	}
+	// A time that a wrong clock gave would keep the session the newest, and its work from ever being due.
+	t.Active, t.ledger.Marks.SavedAt = e.notLater(t.Active), e.notLater(t.ledger.Marks.SavedAt)
 	return t, t.state.Use(e.Config.Layers.Patterns())
 }
 

@@ -22,9 +22,30 @@ const (
 	maxClosing = 64 << 10
 )
 
-// Handle does what a hook's signal calls for and returns the reply. It may return both a reply and
-// an error: a brief is still given when the store cannot be written.
-func (e *Engine) Handle(agent harness.Agent, signal harness.Signal) (harness.Reply, error) {
+// Handle does what a hook's signal calls for. It sends the reply before any upkeep, which may overrun the
+// hook's deadline, and even if it fails: a brief is still given when the store cannot be written.
+func (e *Engine) Handle(agent harness.Agent, signal harness.Signal, send func(harness.Reply) error) error {
+	e.shared.replying = true
+	reply, err := e.handle(agent, signal)
+	err = errors.Join(err, send(reply))
+	chores := e.shared.chores
+	e.shared.replying, e.shared.chores = false, nil
+	for _, chore := range chores {
+		chore()
+	}
+	return err
+}
+
+// afterReply does a chore now or, in a hook, once the reply has been sent.
+func (e *Engine) afterReply(chore func()) {
+	if e.shared.replying {
+		e.shared.chores = append(e.shared.chores, chore)
+	} else {
+		chore()
+	}
+}
+
+func (e *Engine) handle(agent harness.Agent, signal harness.Signal) (harness.Reply, error) {
 	if e.Config.Disable || signal.Moment == harness.Other {
 		return harness.Reply{}, nil
 	}
@@ -51,7 +72,7 @@ func (e *Engine) Handle(agent harness.Agent, signal harness.Signal) (harness.Rep
 		return harness.Reply{}, nil
 	}
 	if err == nil {
-		e.summonWatcher(signal.Moment)
+		e.afterReply(func() { e.summonWatcher(signal.Moment) })
 	}
 	return reply, err
 }

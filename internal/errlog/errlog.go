@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"gopkg.in/natefinch/lumberjack.v2"
 )
 
 // The names of the logs.
@@ -22,7 +21,9 @@ const (
 
 const (
 	maxMessage = 2000
-	lockWait   = 100 * time.Millisecond
+	// maxLog is the size at which a log takes the place of the one before it.
+	maxLog   = 1 << 20
+	lockWait = 100 * time.Millisecond
 )
 
 // Entry is one failure.
@@ -37,14 +38,21 @@ func Append(dir string, entry Entry) {
 	if os.MkdirAll(dir, 0o700) != nil {
 		return
 	}
-	// lumberjack rotates safely for one process only. A line is still better written unlocked than lost.
+	// The lock keeps two processes from both starting a new log. A line is still better written unlocked than lost.
 	lock := flock.New(filepath.Join(dir, entry.Log+".lock"))
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
 	_, _ = lock.TryLockContext(ctx, lockWait/20)
 	defer func() { _ = lock.Close() }()
 
-	log := &lumberjack.Logger{Filename: filepath.Join(dir, entry.Log+".log"), MaxSize: 1, MaxBackups: 2}
+	path := filepath.Join(dir, entry.Log+".log")
+	if info, err := os.Stat(path); err == nil && info.Size() >= maxLog {
+		_ = os.Rename(path, filepath.Join(dir, entry.Log+"-old.log"))
+	}
+	log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return
+	}
 	message := strings.ReplaceAll(entry.Message, "\n", "; ")
 	_, _ = fmt.Fprintf(log, "%s %.*s\n", entry.At.UTC().Format(time.RFC3339), maxMessage, message)
 	_ = log.Close()

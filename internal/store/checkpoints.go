@@ -9,13 +9,19 @@ import (
 	"ckpt/internal/checkpoint"
 )
 
-const metaColumns = `id, session, agent, project, tree, route, agent_type, agent_id, workflow, cause,
-	created, tokens, consumed, compactions, summary, headless, pulled_from`
+// The columns of metaFields, as they are written and as they are read.
+const (
+	plainColumns = `id, session, agent, project, tree, route, agent_type, agent_id, workflow, cause,
+	tokens, consumed, compactions, summary, headless, pulled_from, trusted`
+	writtenColumns = plainColumns + ", dated, created"
+	metaColumns    = plainColumns + ", " + dated + ", iif(created>dated, created, 0)"
+	dated          = "coalesce(dated, created)"
+)
 
 func metaFields(m *checkpoint.Meta) []any {
 	return []any{
 		&m.ID, &m.Session, &m.Agent, &m.Project, &m.Tree, &m.Route, &m.AgentType, &m.AgentID, &m.Workflow, (*string)(&m.Trigger),
-		&m.Created, &m.Tokens, &m.Consumed, &m.Compactions, &m.Summary, &m.Headless, &m.PulledFrom,
+		&m.Tokens, &m.Consumed, &m.Compactions, &m.Summary, &m.Headless, &m.PulledFrom, &m.Trusted, &m.Created, &m.Order,
 	}
 }
 
@@ -25,7 +31,9 @@ type Filter struct {
 	Since                                                       time.Time
 	// Interactive leaves out the checkpoints of headless runs.
 	Interactive bool
-	Limit       int
+	// Own leaves out the checkpoints that are Foreign.
+	Own   bool
+	Limit int
 }
 
 // index names the narrowest index, so that the cost of a query never rests on the planner's guess.
@@ -47,7 +55,7 @@ func (f Filter) index() string {
 	return "checkpoints_created"
 }
 
-// Checkpoints lists checkpoints, newest first.
+// Checkpoints lists checkpoints, the last saved first.
 func (s *Store) Checkpoints(f Filter) ([]checkpoint.Meta, error) {
 	var c conditions
 	c.equal("project", f.Project)
@@ -60,7 +68,8 @@ func (s *Store) Checkpoints(f Filter) ([]checkpoint.Meta, error) {
 	c.add(f.Interactive, "headless=0")
 	// Naming both values lets SQLite take the newest of each from the route's index and stop.
 	c.add(!f.Interactive, "headless IN (0, 1)")
-	c.add(!f.Since.IsZero(), "created>=?", f.Since)
+	c.add(!f.Since.IsZero(), "created>=? AND "+dated+">=?", f.Since, f.Since)
+	c.add(f.Own, "(pulled_from='' OR trusted)")
 	sql := "SELECT " + metaColumns + " FROM checkpoints INDEXED BY " + f.index() + c.where() + " ORDER BY created DESC, rowid DESC LIMIT ?"
 	return get(s, func() ([]checkpoint.Meta, error) {
 		if err := s.recoverFor(f); err != nil {
@@ -72,6 +81,13 @@ func (s *Store) Checkpoints(f Filter) ([]checkpoint.Meta, error) {
 
 // Latest returns the newest checkpoint that is not damaged, or ErrNotFound.
 func (s *Store) Latest(f Filter) (*checkpoint.Checkpoint, error) {
+	if own := f; f.Session != "" && !f.Own {
+		// Whoever can write to a target can give a checkpoint the id of one of the user's sessions.
+		own.Own = true
+		if cp, err := s.Latest(own); !errors.Is(err, ErrNotFound) {
+			return cp, err
+		}
+	}
 	return get(s, func() (*checkpoint.Checkpoint, error) {
 		for tried := 0; ; tried = f.Limit {
 			f.Limit = 2*tried + 1

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"ckpt/internal/bounded"
 	"ckpt/internal/checkpoint"
@@ -46,7 +47,7 @@ func (s *Store) commitCheckpoint(change Change) error {
 	transcript, transcriptErr := s.transcriptOf(change.Session, cp.Session)
 	lines, linesErr := s.forgottenLines(cp.Project)
 	taken, err := s.hasCheckpoint(cp.ID)
-	if err = errors.Join(transcriptErr, linesErr, err); err != nil {
+	if err = errors.Join(transcriptErr, linesErr, err, s.putInOrder(&cp.Meta)); err != nil {
 		return err
 	}
 	if taken {
@@ -62,6 +63,23 @@ func (s *Store) commitCheckpoint(change Change) error {
 	}
 	if err != nil && blob.saved != nil {
 		s.takeBack(cp.Meta)
+	}
+	return err
+}
+
+// putInOrder makes a new checkpoint sort after those of its work tree that were saved before it, whatever
+// the clock said then: those with an earlier date and, unless it is a past session's, those dated after now.
+func (s *Store) putInOrder(m *checkpoint.Meta) error {
+	last, err := one[time.Time](s.index, "SELECT created FROM checkpoints INDEXED BY checkpoints_tree WHERE tree=?1 AND created>?2"+
+		" AND ("+dated+"<=?2 OR ?3 AND "+dated+">?4) ORDER BY created DESC LIMIT 1",
+		m.Tree, m.Created, m.Trigger != checkpoint.TriggerHistory, s.opts.Now())
+	if err != nil || last.IsZero() {
+		return err
+	}
+	// One that is dated back goes between two, where only the order of rows can tell it from the earlier.
+	between, err := one[bool](s.index, "SELECT 1 FROM checkpoints INDEXED BY checkpoints_tree WHERE tree=? AND created>? LIMIT 1", m.Tree, last)
+	if m.Order = last; !between {
+		m.Order = last.Add(time.Nanosecond)
 	}
 	return err
 }
@@ -150,6 +168,9 @@ func (s *Store) takeBack(meta checkpoint.Meta) {
 
 // insertCheckpoint keeps a row that is there, which a sweep made from the same blob.
 func (s *Store) insertCheckpoint(head checkpointHead, bytes int) error {
+	if s.added = true; head.Order.IsZero() {
+		head.Order = head.Created
+	}
 	return s.index.exec(insertCheckpointSQL(), checkpointFields(&head, bytes)...)
 }
 
@@ -158,7 +179,7 @@ func checkpointFields(head *checkpointHead, bytes int) []any {
 }
 
 func insertCheckpointSQL() string {
-	return "INSERT OR IGNORE INTO checkpoints(" + metaColumns + ", pins, bytes) VALUES" + values(checkpointFields(&checkpointHead{}, 0))
+	return "INSERT OR IGNORE INTO checkpoints(" + writtenColumns + ", pins, bytes) VALUES" + values(checkpointFields(&checkpointHead{}, 0))
 }
 
 func (s *Store) refuseForgotten(sessionID string) error {

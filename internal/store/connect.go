@@ -31,6 +31,9 @@ func (s *Store) connect() error {
 		return err
 	}
 	s.index = index
+	if _, err := s.checkCount(); err != nil {
+		return err
+	}
 	s.partial, err = s.fact(factPartial)
 	return err
 }

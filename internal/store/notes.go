@@ -164,6 +164,7 @@ func (s *Store) putNote(note noteRecord) error {
 }
 
 func (s *Store) insertNote(note noteRecord) error {
+	s.added = true
 	fields := append(noteFields(&noteRow{note, joinTags(note.Tags)}), wording(note.Text))
 	return s.index.exec("INSERT OR REPLACE INTO notes("+noteColumns+", wording) VALUES"+values(fields), fields...)
 }

@@ -30,7 +30,7 @@ func (s *Store) fillIndex() error {
 		}
 		s.partial, s.listed = len(names) > recoveryBatch, names
 		_, err = s.adoptCheckpoints(names[max(0, len(names)-recoveryBatch):])
-		return errors.Join(err, s.setFact(factPartial, s.partial))
+		return errors.Join(err, s.setFact(factPartial, s.partial), s.setFact(factCount, s.countOnDisk()))
 	})
 }
 

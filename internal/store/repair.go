@@ -13,17 +13,22 @@ import (
 	"ckpt/internal/disk"
 )
 
-// Repair mends what Check finds, and returns that. A corrupt database is rebuilt. A damaged note or
+// Repair mends what Check finds, and returns that. A corrupt or incomplete database is rebuilt. A damaged note or
 // tombstone is written again from its row; any other damaged blob is set aside.
 func (s *Store) Repair() (Report, error) {
 	report, err := s.Check()
+	stale := report.Corrupt
+	// A session's state may be as far behind as the index, and would hide what the missing checkpoints hold.
+	if report.Unindexed > 0 && !s.partial && !slices.Contains(stale, indexFile) {
+		stale = append([]string{indexFile}, stale...)
+	}
 	if err == nil {
-		err = forEach(report.Corrupt, func(file string) error {
+		err = forEach(stale, func(file string) error {
 			info, err := os.Stat(s.blobs.path(file))
 			if err != nil {
 				return err
 			}
-			return s.mend(&brokenError{path: s.blobs.path(file), file: info, cause: errors.New("it failed its integrity check")})
+			return s.mend(&brokenError{path: s.blobs.path(file), file: info, cause: errors.New("it failed its check")})
 		})
 	}
 	if err == nil && len(report.Damaged) > 0 {

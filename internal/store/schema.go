@@ -33,7 +33,10 @@ CREATE INDEX notes_wording ON notes(project, wording);
 CREATE INDEX notes_pinned ON notes(project) WHERE critical=1;
 CREATE INDEX notes_unindexed ON notes(id) WHERE indexed=0;
 CREATE TABLE tombstones(kind, project, id, at, fingerprint, untrusted, erased DEFAULT 0, PRIMARY KEY(kind, id, project)) WITHOUT ROWID;
-CREATE INDEX tombstones_project ON tombstones(project, kind)`}
+CREATE INDEX tombstones_project ON tombstones(project, kind)`,
+		// From here on, created is the time by which a checkpoint sorts, and dated the one that it shows.
+		`ALTER TABLE checkpoints ADD dated; ALTER TABLE checkpoints ADD trusted DEFAULT 0`,
+	}
 }
 
 // searchSchema is in a file of its own, so that indexing never holds up a hook.

@@ -56,6 +56,8 @@ type Store struct {
 	partial bool
 	// listed has the names of the checkpoints' blobs meanwhile.
 	listed []string
+	// added says that the present transaction has given a blob its row.
+	added bool
 	// inUse is set during a call, so that the calls which it makes share its lock.
 	inUse bool
 }
@@ -145,7 +147,10 @@ func (s *Store) write(work func() error) error {
 	if s.unwritable != nil {
 		return s.unwritable
 	}
-	return s.index.transact(work)
+	if !s.index.conn.GetAutocommit() {
+		return work()
+	}
+	return s.counted(work)
 }
 
 // writeDurably is write for what no transcript can bring back: the rows too outlast a power cut.

@@ -72,6 +72,7 @@ func (s *Store) insertTombstone(t Tombstone) (Tombstone, error) {
 	if len(held) > 0 && !t.Replaces(held[0]) {
 		return held[0], nil
 	}
+	s.added = true
 	fields := append(tombstoneFields(&t), t.Kind == KindLineAgain) // That kind has nothing to erase.
 	return t, s.index.exec("INSERT OR REPLACE INTO tombstones("+tombstoneColumns+", erased) VALUES"+values(fields), fields...)
 }

@@ -27,6 +27,8 @@ func Bytes(n int64) string {
 // Age puts the time since something happened into words.
 func Age(span time.Duration) string {
 	switch {
+	case span < -2*time.Hour:
+		return "dated in the future"
 	case span < time.Minute:
 		return "just now"
 	case span < 2*time.Hour:
