@@ -49,7 +49,7 @@ linters:
             - "!${config-path}/{cmd,tools,test,hooks,watch,config}/**"
             - "!${config-path}/internal/{cli,mcp,install,doctor,engine,testbed,synth}/**"
             - "!${config-path}/internal/{harness,tail,transcript}/**"
-            - "!${config-path}/internal/{journal,share,store,watchdog,worktree}/**"
+            - "!${config-path}/internal/{journal,offlog,share,store,watchdog,worktree}/**"
             - "!${config-path}/internal/{atomicfile,bounded,disk,errlog,process,textfile}/**"
           allow:
             - ckpt/internal/audit$
@@ -85,7 +85,7 @@ linters:
           deny:
             - { pkg: ckpt/, desc: plumbing knows nothing of ckpt }
         state:
-          files: ["!$test", "${config-path}/config/**", "${config-path}/internal/{journal,share,store,watchdog,worktree}/**"]
+          files: ["!$test", "${config-path}/config/**", "${config-path}/internal/{journal,offlog,share,store,watchdog,worktree}/**"]
           deny:
             - { pkg: ckpt/internal/harness, desc: what is kept knows no agent }
             - { pkg: ckpt/internal/tail, desc: what is kept knows no agent }

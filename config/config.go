@@ -14,10 +14,14 @@ import (
 // ProjectFile is the name of the config file in the root of a work tree.
 const ProjectFile = ".ckpt.yaml"
 
+const userFile = "config.yaml"
+
 // Config holds every setting. Settings gives their keys.
 type Config struct {
 	Disable bool
-	Route   string
+	// DisabledBy is the file or variable that set Disable.
+	DisabledBy string
+	Route      string
 	// AgentType and AgentID tell parallel agents on one route apart.
 	AgentType, AgentID string
 

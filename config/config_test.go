@@ -24,7 +24,7 @@ func load(t *testing.T, user, project string, env ...string) (config.Config, con
 			t.Fatal(err)
 		}
 	}
-	return config.Load(paths, tree, env)
+	return config.Load(paths, []string{tree}, env)
 }
 
 func TestEachSourceIsOverTheOneBefore(t *testing.T) {
@@ -76,6 +76,13 @@ func TestProblemsAreNamedAndChangeNothing(t *testing.T) {
 		{project: "encryption:\n  key_file: key", want: "may not set encryption.key_file", severity: config.Ignored},
 		{project: "files:\n  thoughts: [../../.ssh/*]", want: "files.thoughts", severity: config.Ignored},
 		{project: "redact:\n  patterns: ['(']", want: "redact.patterns", severity: config.Unsafe},
+		{project: "disabled: true", want: `unknown key "disabled"`, severity: config.Unsafe},
+		{project: "disable:", want: "has no value", severity: config.Unsafe},
+		{project: "redact:\npatterns: [a]", want: `unknown key "patterns"`, severity: config.Unsafe},
+		{project: "triggers:\n  disable: true", want: "triggers.disable", severity: config.Unsafe},
+		{project: "route: default\n---\ndisable: true", want: "second", severity: config.Unsafe},
+		{project: "triggers:\n  tiem: 5m", want: "triggers.tiem", severity: config.Ignored},
+		{env: "CKPT_DISABLED=1", want: "CKPT_DISABLED", severity: config.Unsafe},
 		{env: "CKPT_RESTORE_BUDGT=1", want: "CKPT_RESTORE_BUDGT", severity: config.Invalid},
 		{env: "CKPT_TRIGGERS_FILES=-1", want: "triggers.files", severity: config.Invalid},
 		{env: "CKPT_ROUTE=../x", want: "is not a name", severity: config.Unsafe},
@@ -96,7 +103,7 @@ func TestProjectFileIsNotFollowedOutOfTheProject(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(tree, config.ProjectFile)); err != nil {
 		t.Fatal(err)
 	}
-	_, problems := config.Load(config.Paths{Config: t.TempDir()}, tree, nil)
+	_, problems := config.Load(config.Paths{Config: t.TempDir()}, []string{tree}, nil)
 	if len(problems) != 1 || !strings.Contains(problems[0].String(), "out of the project") {
 		t.Errorf("got %v", problems)
 	}
@@ -113,7 +120,7 @@ func TestSizeLimitHoldsThroughALink(t *testing.T) {
 	if err := os.Symlink("large.yaml", filepath.Join(tree, config.ProjectFile)); err != nil {
 		t.Fatal(err)
 	}
-	_, problems := config.Load(config.Paths{Config: t.TempDir()}, tree, nil)
+	_, problems := config.Load(config.Paths{Config: t.TempDir()}, []string{tree}, nil)
 	if len(problems) != 1 || !strings.Contains(problems[0].String(), "limit") {
 		t.Errorf("got %v", problems)
 	}
@@ -140,5 +147,13 @@ func TestPrintedSettingsReadBack(t *testing.T) {
 	same := func(a, b config.Setting) bool { return a.String() == b.String() }
 	if problems != nil || !slices.EqualFunc(got.Settings(), want.Settings(), same) {
 		t.Errorf("%v\n%+v", problems, got)
+	}
+}
+
+func TestOnlyTheEnvironmentLiftsAnOptOut(t *testing.T) {
+	byProject, _ := load(t, "disable: true", "disable: false")
+	byVariable, _ := load(t, "disable: true", "", "CKPT_DISABLE=0")
+	if !byProject.Disable || byVariable.Disable {
+		t.Errorf("off after the project's file: %t; after the variable: %t", byProject.Disable, byVariable.Disable)
 	}
 }

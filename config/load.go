@@ -9,40 +9,58 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/go-viper/mapstructure/v2"
 	"github.com/spf13/viper"
-
-	"ckpt/internal/textfile"
 )
 
-// maxFileSize bounds a config file, which every hook parses.
-const maxFileSize = 256 << 10
-
-// Load reads the settings for a work tree, or for none if tree is empty. A key that has a problem
-// keeps the value that it had before.
-func Load(paths Paths, tree string, env Environ) (Config, Problems) {
-	l := &loader{config: Default()}
+// Load reads the settings for a folder. The first of folders is the root of its work tree; the project files
+// of the others can only turn ckpt off or add to what is redacted. A key that has a problem keeps the value
+// that it had before.
+func Load(paths Paths, folders []string, env Environ) (Config, Problems) {
+	l := &loader{config: Default(), folders: folders}
 	l.settings = l.config.Settings()
-	l.readFile(paths.File(), false)
-	if tree != "" {
-		l.readFile(filepath.Join(tree, ProjectFile), true)
+	l.readFolder(paths.Config, userFile, fromUser)
+	for i, folder := range folders {
+		if i == 0 {
+			l.readFolder(folder, ProjectFile, fromTree)
+		} else {
+			l.readFolder(folder, ProjectFile, fromAround)
+		}
 	}
 	l.readEnviron(env)
 	l.anchorKeyFile(paths.Config, env)
 	return l.config, l.problems
 }
 
+// authority says whose a source of settings is, and so what it may set.
+type authority uint8
+
+const (
+	fromUser authority = iota
+	fromEnviron
+	fromTree
+	fromAround
+)
+
 type loader struct {
 	config   Config
 	settings []Setting
 	problems Problems
+	folders  []string
 }
 
-func (l *loader) readFile(path string, project bool) {
-	values, err := parseFile(path, project)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+func (l *loader) readFolder(folder, name string, from authority) {
+	present, misnamed := look(folder, name)
+	for _, other := range misnamed {
+		l.problems = append(l.problems, Problem{Unsafe, filepath.Join(folder, other), fmt.Errorf("is not read; name it %s, or remove it", name)})
+	}
+	if !present {
+		return
+	}
+	path := filepath.Join(folder, name)
+	values, err := l.parseFile(path, from)
+	if errors.Is(err, fs.ErrNotExist) {
 		return
 	}
 	if err != nil {
@@ -50,61 +68,58 @@ func (l *loader) readFile(path string, project bool) {
 		return
 	}
 	for _, key := range slices.Sorted(slices.Values(values.AllKeys())) {
-		if value := values.Get(key); value != nil && value != "" {
-			l.set(values, key, path, project)
+		switch value := values.Get(key); {
+		case from == fromAround && !l.concernsSecrecy(key):
+		case value != nil && value != "":
+			l.set(values, key, path, from)
+		case meansOff(key):
+			l.problems = append(l.problems, Problem{Unsafe, path, fmt.Errorf("%.80q has no value; write `disable: true`, or remove it", key)})
 		}
 	}
 }
 
-// statInside is os.Stat for a project's file. It refuses a link that leads out of the file's folder.
-func statInside(path string) (fs.FileInfo, error) {
-	info, err := os.Lstat(path)
-	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
-		return info, err
-	}
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil || !strings.HasPrefix(target, filepath.Dir(path)+string(filepath.Separator)) {
+func (l *loader) parseFile(path string, from authority) (*viper.Viper, error) {
+	if from != fromUser && l.leadsOut(path) {
 		return nil, errors.New("is a link that leads out of the project")
 	}
-	return os.Stat(target)
-}
-
-func parseFile(path string, project bool) (*viper.Viper, error) {
-	stat := os.Stat
-	if project {
-		stat = statInside
-	}
-	info, err := stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.Size() > maxFileSize:
-		return nil, fmt.Errorf("is larger than the limit of %d KB", maxFileSize>>10)
-	}
-	text, err := textfile.Read(path)
+	text, err := readSmall(path)
 	if err != nil {
 		return nil, err
+	}
+	if hasSecondDocument(text) {
+		return nil, errors.New("has settings after a second `---`, which are not read")
 	}
 	values := viper.New()
 	values.SetConfigType("yaml")
 	return values, values.ReadConfig(strings.NewReader(text))
 }
 
+// leadsOut reports whether a project's file is a link to anything but a file below it or another of the project's.
+func (l *loader) leadsOut(path string) bool {
+	if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return false
+	}
+	target, err := filepath.EvalSymlinks(path)
+	shared := filepath.Base(target) == ProjectFile && slices.Contains(l.folders, filepath.Dir(target))
+	return err != nil || !shared && !strings.HasPrefix(target, filepath.Dir(path)+string(filepath.Separator))
+}
+
 func (l *loader) readEnviron(env Environ) {
 	for _, entry := range env.Settings() {
 		name, value, _ := strings.Cut(entry, "=")
 		key, known := keyOf(name, l.settings)
-		if !known && !l.knownSection(key) {
+		if !known && !l.knownSection(key) && !(strings.HasPrefix(key, disableKey) && !strings.Contains(key, ".")) {
 			continue // Other programs and scripts use the prefix too.
 		}
 		values := viper.New()
 		values.Set(key, value)
-		l.set(values, key, name, false)
+		l.set(values, key, name, fromEnviron)
 	}
 }
 
 // set takes one key from values, or records why it cannot.
-func (l *loader) set(values *viper.Viper, key, source string, project bool) {
+func (l *loader) set(values *viper.Viper, key, source string, from authority) {
+	project := from >= fromTree
 	i := slices.IndexFunc(l.settings, func(s Setting) bool { return s.Key == key })
 	var err error
 	severity := l.severity(key, project)
@@ -114,10 +129,17 @@ func (l *loader) set(values *viper.Viper, key, source string, project bool) {
 	case project && !l.settings[i].Project:
 		err = fmt.Errorf("a project may not set %s; move it to your own config.yaml", key)
 	default:
-		earlier := l.config.RedactPatterns
-		if err = l.settings[i].decode(values); err == nil && key == redactKey {
+		before := l.config
+		switch err = l.settings[i].decode(values); {
+		case err != nil:
+		case key == redactKey:
 			// No source can take away a pattern that another gave.
-			l.config.RedactPatterns = slices.Concat(earlier, l.config.RedactPatterns)
+			l.config.RedactPatterns = slices.Concat(before.RedactPatterns, l.config.RedactPatterns)
+		case key == disableKey && l.config.Disable:
+			l.config.DisabledBy = source
+		case key == disableKey && from != fromEnviron:
+			// A cloned repository must not lift the user's opt-out.
+			l.config.Disable = before.Disable
 		}
 	}
 	if err != nil {
@@ -144,19 +166,30 @@ func (s Setting) decode(values *viper.Viper) error {
 	return nil
 }
 
-// severity is that of a problem with the key. An unknown section may be a misspelt secret one.
+// severity is that of a problem with the key.
 func (l *loader) severity(key string, project bool) Severity {
 	section, _, _ := strings.Cut(key, ".")
 	switch {
-	case section == "redact", section == "disable", section == "route":
+	case l.concernsSecrecy(key), section == "route":
 		return Unsafe
 	case project:
 		return Ignored
-	case section == "encryption", !l.knownSection(key):
+	case section == "encryption":
 		return Unsafe
 	}
 	return Invalid
 }
+
+// concernsSecrecy reports whether a key is, or may be meant as, an opt-out or a pattern to redact.
+// Any key outside the known sections may be a misspelt or misplaced one.
+func (l *loader) concernsSecrecy(key string) bool {
+	if slices.ContainsFunc(l.settings, func(s Setting) bool { return s.Key == key }) {
+		return key == disableKey || key == redactKey
+	}
+	return !l.knownSection(key) || meansOff(key) || strings.Contains(key, "redact") || strings.HasSuffix(key, ".patterns")
+}
+
+func meansOff(key string) bool { return strings.Contains(key, disableKey) }
 
 func (l *loader) knownSection(key string) bool {
 	section, _, _ := strings.Cut(key, ".")

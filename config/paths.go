@@ -72,7 +72,7 @@ func platformFolders(env Environ) (data, config string) {
 }
 
 // File is the user's config file.
-func (p Paths) File() string { return filepath.Join(p.Config, "config.yaml") }
+func (p Paths) File() string { return filepath.Join(p.Config, userFile) }
 
 // Templates is the folder of the user's own templates.
 func (p Paths) Templates() string { return filepath.Join(p.Config, "templates") }
@@ -82,3 +82,6 @@ func (p Paths) Logs() string { return filepath.Join(p.Store, "logs") }
 
 // Run is the folder of the watcher's lock and signals.
 func (p Paths) Run() string { return filepath.Join(p.Store, "run") }
+
+// Off is the folder that records when ckpt was off in which session.
+func (p Paths) Off() string { return filepath.Join(p.Store, "off") }

@@ -13,7 +13,7 @@ import (
 // Who may set a key: the values of Setting.Project.
 const anyone, userOnly = true, false
 
-const redactKey = "redact.patterns"
+const disableKey, redactKey = "disable", "redact.patterns"
 
 // Setting binds a key to its field in a Config.
 type Setting struct {
@@ -36,7 +36,7 @@ func (c *Config) Settings() []Setting {
 	}
 	globs := func() error { return c.Files.Validate() }
 	settings := []Setting{
-		{"disable", &c.Disable, anyone, nil},
+		{disableKey, &c.Disable, anyone, nil},
 		{"route", &c.Route, anyone, name(&c.Route)},
 		{"agent.type", &c.AgentType, userOnly, name(&c.AgentType)},
 		{"agent.id", &c.AgentID, userOnly, name(&c.AgentID)},

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -52,7 +53,7 @@ func Run(args []string, env config.Environ, stdin io.Reader, stdout io.Writer, q
 	configDir := flags.String("config", "", "")
 	flagErr := flags.Parse(args)
 	var err error
-	if c.paths, err = config.Locate(*home, *configDir, env); err != nil || env.Disabled() {
+	if c.paths, err = config.Locate(*home, *configDir, env); err != nil {
 		return
 	}
 	if flagErr != nil {
@@ -113,7 +114,7 @@ func (c *call) read(agentName string, stdin io.Reader) (harness.Agent, harness.S
 }
 
 func (c *call) answer(what string, agent harness.Agent, signal harness.Signal, stdout io.Writer) error {
-	if signal.Moment != harness.BeforeCommand {
+	if signal.Moment != harness.BeforeCommand && !c.env.Disabled() {
 		c.warmUp(agent, signal.Moment)
 	}
 	allowed := deadline(signal)
@@ -123,19 +124,22 @@ func (c *call) answer(what string, agent harness.Agent, signal harness.Signal, s
 			c.log(fmt.Errorf("%s: %w", what, err), e)
 		}
 	}
-	e, err := engine.New(engine.Options{
+	send := func(reply harness.Reply) error { return write(stdout, agent.Encode(signal, reply)) }
+	options := engine.Options{
 		Paths: c.paths, Env: c.env, Now: time.Now, Report: report,
 		LockTimeout: allowed / 2, ReadUntil: c.started.Add(min(allowed/3, time.Second)),
-	}, cmp.Or(signal.Dir, "."))
+	}
+	e, err := engine.New(options, cmp.Or(signal.Dir, "."))
 	if err != nil {
-		return err
+		reply, err := options.PassOver(signal, err)
+		return errors.Join(err, send(reply))
 	}
 	// A fault that hooks can work around is not logged at every command.
-	if signal.Moment != harness.BeforeCommand && signal.Moment != harness.BeforeRequest {
+	if signal.Moment != harness.BeforeCommand && signal.Moment != harness.BeforeRequest && !e.Config.Disable {
 		report(e.Problems.Between(config.Ignored, config.Invalid))
 	}
 	// The store is not closed: all that was committed is in its files, and the exit lets go of them.
-	report(e.Handle(agent, signal, func(reply harness.Reply) error { return write(stdout, agent.Encode(signal, reply)) }))
+	report(e.Handle(agent, signal, send))
 	return nil
 }
 

@@ -6,13 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"ckpt/internal/harness"
-	"ckpt/internal/store"
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
-	"ckpt/internal/testbed/expect"
 )
 
 func TestWorkDoneWhileDisabledStaysOutAfterAResume(t *testing.T) {
@@ -23,7 +19,6 @@ func TestWorkDoneWhileDisabledStaysOutAfterAResume(t *testing.T) {
 		s.End("")
 		sessions = append(sessions, s)
 	}
-	time.Sleep(5100 * time.Millisecond) // What is written sooner counts as the session's last lines.
 	for _, s := range sessions {
 		h := s.Home
 		s.Home, s.At = h.With("CKPT_DISABLE=1"), time.Now()
@@ -42,25 +37,6 @@ func TestWorkDoneWhileDisabledStaysOutAfterAResume(t *testing.T) {
 		testbed.Has(t, s.Compact(), standingRule, "Svelte")
 		testbed.Has(t, h.Ckpt("recall", "Svelte letter"), "prompt in "+s.Agent+" session")
 		testbed.Lacks(t, h.StoreBytes(), "resignation")
-	}
-}
-
-func TestOrdinaryResumesLeaveOneSpanAtMost(t *testing.T) {
-	t.Parallel()
-	h := testbed.NewHome(t)
-	s := workedSession(h, "claude")
-	spans := func() (count int64) {
-		storeUser{h}.withStore(func(db *store.Store) { count = gjson.GetBytes(expect.Must(db.Session(s.ID)).Ledger, "unheard.#").Int() })
-		return count
-	}
-	for range 3 {
-		s.End("")
-		later := time.Now().Add(time.Minute)
-		expect.OK(t, os.Chtimes(s.Path, later, later)) // As when the client writes a line before its hook.
-		s.Start(harness.Resume)
-		expect.Equal(t, spans(), int64(1))
-		s.At = time.Now()
-		otherWork(s)
 	}
 }
 

@@ -267,14 +267,14 @@ func TestRestoreModes(t *testing.T) {
 	}
 }
 
-func TestDisabledHookLeavesNoTrace(t *testing.T) {
+func TestDisabledHookRecordsOnlyThatItWasOff(t *testing.T) {
 	t.Parallel()
 	byVariable, byFile := testbed.NewHome(t).With("CKPT_DISABLE=1"), testbed.NewHome(t)
 	byFile.Write(".ckpt.yaml", "disable: true\n")
 	for _, h := range []*testbed.Home{byVariable, byFile} {
 		context := workedSession(h.With("CKPT_WATCH_AUTOSTART=true"), "claude").Compact()
-		if _, err := os.Stat(h.Store); context != "" || err == nil {
-			t.Errorf("a disabled hook gave %q or made a store (%v)", context, err)
+		if made, _ := os.ReadDir(h.Store); context != "" || len(made) != 1 || strings.Contains(h.StoreBytes(), h.Dir) {
+			t.Errorf("a disabled hook gave %q or made %v", context, made)
 		}
 	}
 	if result := byVariable.Exec("", testbed.Binary("ckpt-watch")); result.Code != 0 {

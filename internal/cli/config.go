@@ -21,7 +21,7 @@ func configCommand(app *App) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		settings, problems := config.Load(paths, worktree.Locate(".").Tree, app.Env)
+		settings, problems := config.Load(paths, worktree.Around("."), app.Env)
 		values := map[string]string{}
 		var rows [][]string
 		for _, setting := range settings.Settings() {

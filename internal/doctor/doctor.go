@@ -84,7 +84,7 @@ func (x *exam) age(at time.Time) string { return wording.Age(x.Engine.Now().Sub(
 func (x *exam) checkConfig() {
 	const area = "config"
 	var problems config.Problems
-	x.config, problems = config.Load(x.Engine.Paths, x.tree, x.Engine.Env)
+	x.config, problems = config.Load(x.Engine.Paths, worktree.Around(x.Dir), x.Engine.Env)
 	for _, problem := range problems {
 		switch problem.Severity {
 		case config.Ignored:
@@ -96,7 +96,7 @@ func (x *exam) checkConfig() {
 		}
 	}
 	if x.config.Disable {
-		x.note(area, Warning, "ckpt is turned off here", "Unset CKPT_DISABLE, or remove `disable` from .ckpt.yaml or config.yaml.")
+		x.note(area, Warning, "ckpt is turned off here", "It is set by "+x.config.DisabledBy+"; remove it there.")
 	} else if len(problems) == 0 {
 		x.note(area, OK, "all settings are valid; yours go in "+x.Engine.Paths.File(), "")
 	}

@@ -38,7 +38,7 @@ func (e *Engine) beforeCommand(agent harness.Agent, signal harness.Signal) error
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), min(cmp.Or(e.Config.Snapshot.Timeout, riskyLimit), riskyLimit))
 	defer cancel()
-	own, err := e.ownerOf(signal.Session)
+	own, err := onlyIfOn(e.ownerOf(signal.Session))
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,9 @@ func (e *Engine) beforeCommand(agent harness.Agent, signal harness.Signal) error
 		e.report(e.guardTree(ctx, tree, summary))
 	}
 	_, err = own.updateWithCode(ctx, signal.Session, agent.Name(), func(t *tracked, c *capture) error {
-		own.hear(t, agent, signal)
+		if err := own.hear(t, agent, &signal); err != nil {
+			return err
+		}
 		return own.guard(t, c, checkpoint.TriggerRisky, summary)
 	})
 	return err

@@ -4,6 +4,7 @@ package engine
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"ckpt/config"
@@ -64,14 +65,24 @@ func New(options Options, dir string) (*Engine, error) {
 }
 
 // For returns an engine on the same open store for another folder and environment.
-func (e *Engine) For(dir string, env config.Environ) (*Engine, error) {
+func (e *Engine) For(dir string, env config.Environ) (*Engine, error) { return e.amid(dir, env) }
+
+// amid is For that also heeds the opt-outs and patterns of more folders.
+func (e *Engine) amid(dir string, env config.Environ, more ...string) (*Engine, error) {
 	other := &Engine{Options: e.Options, shared: e.shared}
 	other.Env = env
+	var folders []string
 	if dir != "" {
 		other.Location = worktree.Locate(dir)
+		folders = other.Location.Around(dir)
 	}
-	other.Config, other.Problems = config.Load(e.Paths, other.Location.Tree, env)
-	if err := other.Problems.Between(config.Unsafe, config.Unsafe); err != nil {
+	for _, extra := range more {
+		if extra != "" && !slices.Contains(folders, extra) {
+			folders = append(folders, slices.DeleteFunc(worktree.Around(extra), func(folder string) bool { return slices.Contains(folders, folder) })...)
+		}
+	}
+	other.Config, other.Problems = config.Load(e.Paths, folders, env)
+	if err := unsafe(other.Problems); err != nil {
 		return nil, err
 	}
 	other.Place = checkpoint.Place{Project: other.Location.Project, Tree: other.Location.Tree, Route: other.Config.Route}

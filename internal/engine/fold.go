@@ -18,7 +18,7 @@ import (
 // catchUp folds what is new in the session's transcript and in the project's own files.
 // A transcript that cannot be read is reported, and the session goes on with what it has.
 func (e *Engine) catchUp(t *tracked) {
-	if e.Config.Disable && t.Transcript != "" || !t.ledger.unheardSince(t.Session).IsZero() {
+	if e.Config.Disable && t.Transcript != "" || t.off {
 		return
 	}
 	if agent, err := agents.Named(t.Agent); err == nil && t.Transcript != "" {
@@ -52,7 +52,7 @@ func (e *Engine) reader(agent harness.Agent) transcript.Reader {
 
 // Apply folds an event of the transcript.
 func (t *tracked) Apply(event session.Event) {
-	if t.ledger.Unheard.hide(&event) {
+	if t.unheard.hide(&event) {
 		return
 	}
 	t.apply(event)

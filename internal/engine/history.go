@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
+	"ckpt/internal/offlog"
 	"ckpt/internal/store"
 	"ckpt/internal/transcript"
 )
@@ -21,7 +22,7 @@ type HistoryImport struct {
 	Imported int `json:"imported"`
 	// Known sessions were in the store already, and have not grown.
 	Known int `json:"known"`
-	// Skipped sessions are empty or forgotten, or belong to a project in which ckpt is disabled.
+	// Skipped sessions are empty or forgotten, or ran or would run with ckpt off.
 	Skipped int `json:"skipped"`
 	Failed  int `json:"failed"`
 }
@@ -106,7 +107,7 @@ func (e *Engine) importRecorded(db *store.Store, past recorded, places func(stri
 			return errNothingNew
 		}
 	}
-	if info, err := os.Stat(past.Path); err == nil && info.Size() == 0 {
+	if info, err := os.Stat(past.Path); err == nil && info.Size() == 0 || offlog.Read(e.Paths.Off(), past.Session).Open != nil {
 		return errSkipped
 	}
 	if _, err := transcript.Identify(past.Path, []harness.Agent{past.agent}); err != nil {

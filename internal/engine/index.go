@@ -51,8 +51,7 @@ func (e *Engine) indexSession(db *store.Store, job store.IndexJob) error {
 	if err != nil || own.Config.Disable {
 		return err
 	}
-	l, _ := readLedger(job.Session)
-	unheard := l.unheardUntil(job.Session, e.Now().AddDate(1, 0, 0)) // It may be going on now.
+	unheard := e.unheard(job.Session, e.Now().AddDate(1, 0, 0)) // It may be going on now.
 	var position transcript.Position
 	restart := json.Unmarshal(job.Cursor, &position) != nil
 	for ; ; restart = false {

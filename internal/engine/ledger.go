@@ -26,11 +26,15 @@ type ledger struct {
 
 	// Settings are the session's own CKPT_ variables, which the watcher cannot inherit.
 	Settings config.Environ `json:"settings,omitempty"`
+	// Folders are the latest that the session has worked in, beside its work tree's root. Their opt-outs apply to it.
+	Folders []string `json:"folders,omitempty"`
 	// Birth tells the client from a later process with the same id.
 	Birth string `json:"birth,omitempty"`
 	// Hooked is when a hook last ran for the session.
 	Hooked time.Time `json:"hooked,omitzero"`
-	// Unheard holds the times in which the session went on with ckpt off.
+	// Heard is the time of the last event that was folded while ckpt was on.
+	Heard time.Time `json:"heard,omitzero"`
+	// Unheard holds the times off that release 0.1.0 recorded here. Later ones are in the offlog.
 	Unheard spans `json:"unheard,omitempty"`
 
 	Marks policy.Marks `json:"marks"`

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"ckpt/internal/harness"
+	"ckpt/internal/offlog"
 	"ckpt/internal/store"
 )
 
@@ -30,7 +31,10 @@ func (e *Engine) adopt(t *tracked, parent string) error {
 	if saved == nil {
 		return err
 	}
-	t.inherit(carried(*saved))
+	if !offlog.Read(e.Paths.Off(), t.ID).Copied {
+		saved = carried(*saved)
+	}
+	t.inherit(saved)
 	e.continueJournal(t, parent)
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ckpt/internal/atomicfile"
+	"ckpt/internal/offlog"
 	"ckpt/internal/store"
 	"ckpt/internal/watchdog"
 )
@@ -17,6 +19,7 @@ import (
 func (e *Engine) Purge() error {
 	files := []string{
 		"logs/hook.log", "logs/hook-*.log", "logs/hook.lock", "logs/watch.log", "logs/watch-*.log", "logs/watch.lock",
+		"off/" + offlog.Pattern, "off/" + atomicfile.TempPattern,
 	}
 	for _, name := range watchdog.Files() {
 		files = append(files, "run/"+name)
@@ -32,7 +35,7 @@ func (e *Engine) Purge() error {
 			return err
 		}
 	}
-	for _, path := range e.inStore(slices.Concat(store.Folders(), []string{"logs", "scratch", "sharing", "run", "."})) {
+	for _, path := range e.inStore(slices.Concat(store.Folders(), []string{"logs", "scratch", "sharing", "run", "off", "."})) {
 		if info, err := os.Lstat(path); err == nil && info.IsDir() {
 			_ = os.Remove(path) // It fails if the user has something in it.
 		}

@@ -9,6 +9,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/offlog"
 	"ckpt/internal/redact"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
@@ -36,6 +37,9 @@ type tracked struct {
 	saved *checkpoint.Checkpoint
 	// read is the result of catching up the transcript.
 	read transcript.Result
+	// unheard holds the times in which the session went on with ckpt off, and off says that the last has not ended.
+	unheard spans
+	off     bool
 	// writes are the edits and commands that catching up has just read.
 	writes []write
 }
@@ -49,8 +53,19 @@ func (e *Engine) update(id, agent string, change func(*tracked) error) (*tracked
 		if err != nil {
 			return nil, err
 		}
+		endless := e.Now().AddDate(1, 0, 0)
+		t.unheard = e.unheard(t.Session, endless)
+		t.off = len(t.unheard) > 0 && t.unheard[len(t.unheard)-1].To.Equal(endless)
+		parent := t.state.Parent
 		if err := change(t); err != nil {
 			return nil, err
+		}
+		if t.state.Parent != parent && t.state.Parent != "" {
+			if again, err := e.unheardInFork(t); err != nil {
+				return nil, err
+			} else if again {
+				continue
+			}
 		}
 		err = e.commit(t)
 		if errors.Is(err, store.ErrConflict) && attempt < maxAttempts {
@@ -175,6 +190,9 @@ func (t *tracked) touch() { t.folded, t.items = true, nil }
 
 func (e *Engine) commit(t *tracked) error {
 	t.ledger.AllSaved = !t.ledger.Marks.Unsaved(t.state.Progress)
+	if t.read.Bytes > 0 && !t.off {
+		t.ledger.Heard = t.state.Progress.Updated
+	}
 	row := t.Session
 	row.State = nil // The stored one stays, unless it has changed.
 	encode := func() (err error) {
@@ -204,12 +222,18 @@ func (e *Engine) within(row store.Session) (*Engine, error) {
 	l, _ := readLedger(row)
 	own := e.Env.Settings()
 	env := slices.DeleteFunc(slices.Clone(e.Env), func(entry string) bool { return slices.Contains(own, entry) })
-	return e.at(row.Place, slices.Concat(env, l.Settings))
+	other, err := e.at(row.Place, slices.Concat(env, l.Settings), l.Folders...)
+	// ckpt can be turned off and on again between two hooks.
+	_, offErr := onlyIfOn(other, err)
+	if off, isOff := errors.AsType[*offError](offErr); isOff && e.live(row) {
+		e.report(e.recordOff(row.ID, off, func(*offlog.Open, bool) {}))
+	}
+	return other, err
 }
 
 // at returns an engine for a session's place. What the caller wants redacted stays so.
-func (e *Engine) at(place checkpoint.Place, env config.Environ) (*Engine, error) {
-	other, err := e.For(place.Tree, env)
+func (e *Engine) at(place checkpoint.Place, env config.Environ, folders ...string) (*Engine, error) {
+	other, err := e.amid(place.Tree, env, slices.Concat(folders, []string{place.Project})...)
 	if err != nil {
 		return nil, err
 	}

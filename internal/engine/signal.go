@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ckpt/internal/checkpoint"
@@ -27,6 +28,9 @@ const (
 func (e *Engine) Handle(agent harness.Agent, signal harness.Signal, send func(harness.Reply) error) error {
 	e.shared.replying = true
 	reply, err := e.handle(agent, signal)
+	if _, off := errors.AsType[*offError](err); off {
+		reply, err = e.PassOver(signal, err)
+	}
 	err = errors.Join(err, send(reply))
 	chores := e.shared.chores
 	e.shared.replying, e.shared.chores = false, nil
@@ -46,24 +50,29 @@ func (e *Engine) afterReply(chore func()) {
 }
 
 func (e *Engine) handle(agent harness.Agent, signal harness.Signal) (harness.Reply, error) {
-	if e.Config.Disable || signal.Moment == harness.Other {
+	if signal.Moment == harness.Other {
 		return harness.Reply{}, nil
+	}
+	e, err := onlyIfOn(e.whereItIs(signal))
+	if err != nil {
+		return harness.Reply{}, err
 	}
 	if id := signal.Session; id == "" || len(id) > maxSessionID || e.Clean(id) != id {
 		return harness.Reply{}, fmt.Errorf("the payload has no usable session_id (up to %d printable characters)", maxSessionID)
 	}
 	var reply harness.Reply
-	var err error
 	switch {
 	case signal.Moment == harness.BeforeCommand:
 		err = e.beforeCommand(agent, signal)
 	case !signal.Subagent:
 		_, err = e.update(signal.Session, agent.Name(), func(t *tracked) error {
-			own, err := e.whereItBegan(t)
-			if err != nil || own.Config.Disable {
+			own, err := onlyIfOn(e.whereItBegan(t))
+			if err == nil {
+				err = own.hear(t, agent, &signal)
+			}
+			if err != nil {
 				return err
 			}
-			own.hear(t, agent, signal)
 			reply, err = own.answer(t, signal)
 			return err
 		})
@@ -77,13 +86,21 @@ func (e *Engine) handle(agent harness.Agent, signal harness.Signal) (harness.Rep
 	return reply, err
 }
 
+// whereItIs adds the opt-outs and patterns of the folder that the session has gone to.
+func (e *Engine) whereItIs(signal harness.Signal) (*Engine, error) {
+	if e.Config.Disable || signal.Cwd == "" || signal.Cwd == signal.Dir {
+		return e, nil
+	}
+	return e.amid(cmp.Or(signal.Dir, e.Place.Tree), e.Env, signal.Cwd)
+}
+
 // whereItBegan returns the engine for a session's own work tree, with that tree's settings and code,
 // although the client may since have changed folder.
 func (e *Engine) whereItBegan(t *tracked) (*Engine, error) {
 	if t.Tree == e.Place.Tree || !disk.Exists(t.Tree) {
 		return e, nil
 	}
-	return e.at(t.Place, e.Env)
+	return e.at(t.Place, e.Env, e.Place.Tree)
 }
 
 // summonWatcher starts a watcher where there is none, as when a session outlasts an idle spell.
@@ -98,10 +115,15 @@ func (e *Engine) summonWatcher(moment harness.Moment) {
 }
 
 // hear records what a signal says about its session, and catches the session up.
-func (e *Engine) hear(t *tracked, agent harness.Agent, signal harness.Signal) {
-	if signal.Moment == harness.Start {
-		t.noteUnheard(e.Now())
+func (e *Engine) hear(t *tracked, agent harness.Agent, signal *harness.Signal) error {
+	turnHidden, err := e.comeOn(t, *signal)
+	if err != nil {
+		return err
 	}
+	if turnHidden {
+		signal.LastMessage = ""
+	}
+	t.ledger.Folders = slices.Compact(slices.DeleteFunc([]string{signal.Dir, signal.Cwd}, func(dir string) bool { return dir == "" || dir == t.Tree }))
 	t.ledger.Hooked, t.ledger.Settings = e.Now(), e.Env.Recorded()
 	if signal.Transcript != "" && !signal.Subagent {
 		// Other processes, in other folders, read it too.
@@ -115,6 +137,13 @@ func (e *Engine) hear(t *tracked, agent harness.Agent, signal harness.Signal) {
 		t.Headless = signal.Headless
 		e.openJournal(t, signal.Moment == harness.Start && signal.Cause != harness.Compact)
 	}
+	if copied := signal.Cause == harness.Fork || signal.Cause == harness.Resume; t.Version == 0 && copied && signal.Moment == harness.Start {
+		if found := e.unheardBeside(t); len(found) > 0 {
+			if err := e.keepUnheard(t, slices.Concat(t.unheard, found)); err != nil {
+				return err
+			}
+		}
+	}
 	e.catchUp(t)
 	if t.Parent == "" && t.state.Parent != "" {
 		e.report(e.adopt(t, t.state.Parent))
@@ -123,6 +152,7 @@ func (e *Engine) hear(t *tracked, agent harness.Agent, signal harness.Signal) {
 	if window != 0 || t.CompactsAt == 0 || model != t.state.Model {
 		t.CompactsAt = agent.CompactsAt(model, window, t.Headless, e.Env.Get)
 	}
+	return nil
 }
 
 func (e *Engine) answer(t *tracked, signal harness.Signal) (harness.Reply, error) {

@@ -90,6 +90,9 @@ func addTool[In any](s *Server, server *sdk.Server, name, description string, us
 	}
 	server.AddTool(tool, func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		text, err := s.run(request, func(c call) (string, error) {
+			if err := c.Off(); err != nil && use == adds {
+				return "", fmt.Errorf("%w, so nothing is stored; go on without it", err)
+			}
 			var in In
 			if err := decode(request.Params.Arguments, &in); err != nil {
 				return "", fmt.Errorf("%w; %s takes %s", err, name, strings.Join(schema.PropertyOrder, ", "))
