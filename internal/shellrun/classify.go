@@ -12,7 +12,7 @@ func unwrap(words []string) []string {
 		switch first := words[0]; {
 		case first == "timeout" && len(words) > 2:
 			words = words[2:]
-		case first == "env", first == "time", first == "sudo", first == "nice", strings.Contains(first, "="):
+		case first == "env", first == "time", first == "sudo", first == "nice", first == "nohup", strings.Contains(first, "="):
 			words = words[1:]
 		default:
 			return words
@@ -23,7 +23,7 @@ func unwrap(words []string) []string {
 
 func isLookup(program string) bool {
 	switch program {
-	case "", "[", "awk", "cat", "cd", "cmp", "command", "cut", "date", "diff", "du", "echo", "export", "fd", "file", "find", "grep", "head",
+	case "", ":", "[", "awk", "cat", "cd", "cmp", "command", "cut", "date", "diff", "du", "echo", "exit", "export", "fd", "file", "find", "grep", "head",
 		"jq", "less", "ls", "lsof", "mkdir", "nl", "pgrep", "printf", "ps", "pwd", "rg", "sed", "set", "sleep", "sort", "source", "stat", "tail",
 		"tee", "test", "tr", "tree", "true", "type", "uniq", "wc", "which", "xargs":
 		return true
@@ -51,16 +51,39 @@ func classify(program string, args []string) Kind {
 			kind, seen = purpose(path.Base(arg)), seen+1
 		}
 	}
-	if kind == Other && program == "make" && seen == 0 {
+	if kind == Other && buildsByDefault(program, args, seen) {
 		return Build
 	}
 	return kind
 }
 
-func classifyGit(args []string) Kind {
-	for len(args) > 2 && (args[0] == "-C" || args[0] == "-c") {
-		args = args[2:]
+// buildsByDefault recognises a build whose task is not named for it.
+func buildsByDefault(program string, args []string, tasks int) bool {
+	switch program {
+	case "make":
+		return tasks == 0 || slices.Contains(args, "all")
+	case "mvn", "mvnw":
+		return slices.Contains(args, "package") || slices.Contains(args, "install")
 	}
+	return false
+}
+
+// gitCommand drops the options that come before git's subcommand, and returns the folder that they name.
+func gitCommand(args []string) (rest []string, dir string) {
+	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
+		if args[0] == "-C" {
+			dir = args[1]
+		}
+		if args[0] == "-C" || args[0] == "-c" {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	return args, dir
+}
+
+func classifyGit(args []string) Kind {
+	args, _ = gitCommand(args)
 	if len(args) == 0 || slices.Contains(args, "--dry-run") {
 		return Lookup
 	}
@@ -85,6 +108,12 @@ func purpose(name string) Kind {
 	case "xcodebuild", "msbuild", "compile", "gcc", "clang", "javac", "rustc", "ninja":
 		return Build
 	}
+	// Gradle joins a task's words in camel case, as in "testDebugUnitTest".
+	if task := name[strings.LastIndexByte(name, ':')+1:]; strings.HasSuffix(task, "Test") && task[0] >= 'a' {
+		return Test
+	} else if strings.HasPrefix(task, "assemble") {
+		return Build
+	}
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == ':' || r == '-' || r == '_' || r == '.' }) {
 		switch part {
 		case "test", "tests":
@@ -98,14 +127,22 @@ func purpose(name string) Kind {
 	return Other
 }
 
-// shellScript returns the script of a command such as "bash -lc 'make test'".
-func shellScript(words []string) (string, bool) {
-	if len(words) != 3 || words[1] != "-c" && words[1] != "-lc" || !slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(words[0])) {
-		return "", false
+// shellScript returns the script of a command such as "bash -lc 'make test'", and the shell's options.
+func shellScript(words []string) (script string, options []string, found bool) {
+	last := len(words) - 1
+	if last < 2 || !slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(words[0])) || !hasFlag(words[last-1:last], 'c') {
+		return "", nil, false
 	}
-	script := words[2]
+	script = words[last]
 	if len(script) < 2 || script[0] != script[len(script)-1] || script[0] != '\'' && script[0] != '"' {
-		return "", false
+		return "", nil, false
 	}
-	return script[1 : len(script)-1], true
+	return script[1 : len(script)-1], words[1:last], true
+}
+
+// hasFlag reports whether a one-letter option is among the words, alone or joined with others.
+func hasFlag(words []string, letter byte) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return len(word) > 1 && word[0] == '-' && word[1] != '-' && strings.IndexByte(word, letter) > 0
+	})
 }

@@ -46,6 +46,30 @@ func Refused(output string) bool {
 	return false
 }
 
+// gitSays returns what git's output shows of a commit or a push.
+func gitSays(kind Kind, output string) Verdict {
+	if kind == Commit {
+		if id, _ := Committed(output); id != "" {
+			return Passed
+		}
+		if contains(output, "nothing to commit", "no changes added", "nothing added", "Aborting commit", "script failed", "Please tell me who you are") {
+			return Failed
+		}
+		return Unknown
+	}
+	if contains(output, "rejected]", "failed to push", "fatal:") {
+		return Failed
+	}
+	for line := range strings.Lines(output) {
+		// A fetch prints its refs in the same way, but into "origin/".
+		_, target, moved := strings.Cut(line, " -> ")
+		if moved && contains(line, "..", "[new ") && !hasPrefix(target, "origin/", "upstream/") || contains(line, "Everything up-to-date") {
+			return Passed
+		}
+	}
+	return Unknown
+}
+
 // PullRequest returns the address that gh prints for a pull request that a step opened, or "".
 func (s Step) PullRequest(output string) string {
 	if len(s.Words) < 3 || s.Words[0] != "gh" || s.Words[1] != "pr" || s.Words[2] != "create" {

@@ -17,6 +17,39 @@ func shows(program, arguments string) bool {
 	return false
 }
 
+// startsNothing reports whether a simple command is a lookup that runs no other program.
+func startsNothing(program, arguments string) bool {
+	return isLookup(program) && program != "xargs" &&
+		(program != "find" || !strings.Contains(arguments, "-exec") && !strings.Contains(arguments, "-delete"))
+}
+
+// NamesFiles reports whether Parse may find Writes in a command line. It is a glance: in doubt it says yes.
+func NamesFiles(command string) bool {
+	for rest, found := command, true; found; {
+		if _, rest, found = strings.Cut(rest, ">"); found && !strings.HasPrefix(rest, "&") && !strings.HasPrefix(strings.TrimLeft(rest, " "), "/dev/null") {
+			return true
+		}
+	}
+	editor := false
+	for word := range strings.FieldsFuncSeq(command, endsWord) {
+		switch word {
+		case "rm", "mv", "cp", "tee", "touch", "truncate", "unlink", "inplace":
+			return true
+		case "sed", "gsed", "perl", "ruby":
+			editor = true
+		default:
+			if editor && isInPlace(word) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func endsWord(r rune) bool {
+	return r <= ' ' || r == ';' || r == '&' || r == '|' || r == '(' || r == '/' || r == '\'' || r == '"'
+}
+
 // runsOnly reports whether accept takes every simple command of a command line. It is a glance, many
 // times cheaper than the parser, and says no to a substitution or to a quote that never closes.
 func runsOnly(command string, accept func(program, arguments string) bool) bool {

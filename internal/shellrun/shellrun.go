@@ -1,16 +1,7 @@
-// Package shellrun reads what a finished shell command did: checks, commits and pushes.
+// Package shellrun reads what a finished shell command did: checks, commits, pushes and changes to files.
 package shellrun
 
-import (
-	"path"
-	"strings"
-	"sync"
-
-	"mvdan.cc/sh/v3/syntax"
-)
-
-// maxScriptBytes bounds parsing. Of a longer script only the first line is read.
-const maxScriptBytes = 16 << 10
+import "strings"
 
 // Kind is the purpose of a command.
 type Kind uint8
@@ -34,6 +25,9 @@ func (k Kind) IsCheck() bool { return k >= Build }
 type Step struct {
 	Kind  Kind
 	Words []string
+
+	witnesses []witness
+	filter    filter
 }
 
 // Line returns the step as one would type it.
@@ -50,63 +44,23 @@ type Script struct {
 	Steps []Step
 	// Masked says that a lookup ran last, so the exit status is not that of any step.
 	Masked bool
-
-	source string
+	// Writes lists the files that the command line changes by name.
+	Writes []Write
+	// MayWrite says that it may have changed source files that Writes does not name.
+	MayWrite bool
 }
-
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // Parse reads a command line. One that is not in the shell's language is read as plain words.
 func Parse(command string) Script {
-	s := Script{source: command}
 	// This spares the parser most commands.
-	if runsOnly(command, func(program, _ string) bool { return isLookup(program) }) {
-		return s
+	if runsOnly(command, startsNothing) && !NamesFiles(command) {
+		return Script{}
 	}
-	if len(command) <= maxScriptBytes && strings.ContainsAny(command, "|&;<>\n('\"") {
-		parser := parsers.Get().(*syntax.Parser)
-		defer parsers.Put(parser)
-		if file, err := parser.Parse(strings.NewReader(command), ""); err == nil {
-			syntax.Walk(file, s.visit)
-			return s
-		}
-	}
-	line, _, _ := strings.Cut(command[:min(len(command), maxScriptBytes)], "\n")
-	s.add(strings.Fields(line))
-	return s
-}
-
-func (s *Script) visit(node syntax.Node) bool {
-	call, ok := node.(*syntax.CallExpr)
-	if !ok {
-		return true
-	}
-	words := make([]string, len(call.Args))
-	for i, word := range call.Args {
-		words[i] = s.spelling(word)
-	}
-	s.add(words)
-	return false
-}
-
-func (s *Script) spelling(word *syntax.Word) string {
-	end := min(int(word.End().Offset()), len(s.source))
-	return s.source[min(int(word.Pos().Offset()), end):end]
-}
-
-func (s *Script) add(words []string) {
-	if words = unwrap(words); len(words) == 0 {
-		return
-	}
-	if inner, ok := shellScript(words); ok && len(inner) < len(s.source) {
-		script := Parse(inner)
-		s.Steps, s.Masked = append(s.Steps, script.Steps...), script.Masked
-		return
-	}
-	kind := classify(path.Base(words[0]), words[1:])
-	if s.Masked = kind == Lookup; !s.Masked {
-		s.Steps = append(s.Steps, Step{kind, words})
-	}
+	var script Script
+	r := reader{script: &script, variables: map[string]string{}}
+	r.read(command, setting{witnesses: []witness{{kind: exitStatus, blames: true}}})
+	script.orderWrites()
+	return script
 }
 
 // Targets returns the arguments that narrow a check to some files or tests.
