@@ -2,6 +2,7 @@ package tail
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"os"
@@ -14,13 +15,32 @@ import (
 // maxWindow is the most memory that a compressed file may ask for: zstd's own default limit.
 const maxWindow = 128 << 20
 
-// Compressed reports whether a file is read through zstd.
-func Compressed(path string) bool { return strings.HasSuffix(path, ".zst") }
+// Compressed reports whether a file is read through zstd or gzip.
+func Compressed(path string) bool {
+	return strings.HasSuffix(path, ".zst") || strings.HasSuffix(path, ".gz")
+}
+
+// decompress returns a reader of what a Compressed file holds.
+func decompress(file *os.File) (io.ReadCloser, error) {
+	if strings.HasSuffix(file.Name(), ".gz") {
+		reader, err := gzip.NewReader(file)
+		if err != nil {
+			return nil, fmt.Errorf("decompress %s: %w", file.Name(), err)
+		}
+		return reader, nil
+	}
+	decoder, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+	if err != nil {
+		return nil, err
+	}
+	return decoder.IOReadCloser(), nil
+}
 
 // source is an open file, as it was when it was opened.
 type source struct {
-	file  *os.File
-	zstd  *zstd.Decoder
+	file *os.File
+	// plain is set for a compressed file.
+	plain io.ReadCloser
 	stamp Stamp
 	// rest reads from the cursor up to end.
 	rest io.Reader
@@ -39,7 +59,7 @@ func openSource(path string) (*source, error) {
 		err = fmt.Errorf("%s is not a regular file; name a session's transcript", path)
 	}
 	if err == nil && Compressed(path) {
-		s.zstd, err = zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		s.plain, err = decompress(file)
 	}
 	if err != nil {
 		s.close()
@@ -49,11 +69,11 @@ func openSource(path string) (*source, error) {
 	return s, nil
 }
 
-func (s *source) compressed() bool { return s.zstd != nil }
+func (s *source) compressed() bool { return s.plain != nil }
 
 func (s *source) close() {
 	if s.compressed() {
-		s.zstd.Close()
+		_ = s.plain.Close() // A fault in the data has shown itself in reading.
 	}
 	_ = s.file.Close() // Nothing was written.
 }
@@ -64,9 +84,9 @@ func (s *source) resume(from Cursor, end int64) error {
 		return ErrChanged
 	}
 	if s.compressed() {
-		s.rest = s.zstd
+		s.rest = s.plain
 		if end > 0 {
-			s.rest = io.LimitReader(s.zstd, end)
+			s.rest = io.LimitReader(s.plain, end)
 		}
 		return verify(s.rest, from.Offset, 0, from.Sum)
 	}
