@@ -51,7 +51,7 @@ func rewrite(event *session.Event, with func(string) string) {
 			}
 		}
 	}
-	each(&event.Subject, &event.Text, &event.Dir, &event.Branch, &event.Model, &event.Parent)
+	each(&event.Subject, &event.Text, &event.Job, &event.Dir, &event.Branch, &event.Model, &event.Parent)
 	for i := range event.Tasks {
 		each(&event.Tasks[i].ID, &event.Tasks[i].Title)
 	}

@@ -28,6 +28,10 @@ func withoutSkillCall(prompt string) string {
 	name, _, _ := strings.Cut(strings.TrimSpace(call), " ")
 	switch strings.TrimPrefix(name, "ckpt:") {
 	case "audit", "checkpoint", "recall", "remember", "whats-next":
+		if call == name && strings.HasPrefix(rest, session.PasteStart) {
+			// This is the start of the skill's own body.
+			_, rest, _ = strings.Cut(rest, session.PasteEnd)
+		}
 		return strings.TrimSpace(rest)
 	}
 	return prompt

@@ -58,7 +58,7 @@ func TestOneScriptGivesTheSameEvents(t *testing.T) {
 			}
 			events[i].Tokens = 0
 		}
-		tt.Expect(t, tt.Except(events, session.Setting, session.Usage, session.TurnEnd),
+		tt.Expect(t, tt.Except(events, session.Setting, session.Usage, session.TurnEnd, session.Summary),
 			`prompt: Fix <b>it</b> "now"\n第二行`, "prose: Looking.", "command [go test] failed: FAIL\tcart", "answer [Which store?]: SQLite",
 			"edit [/proj/my dir/a.go]", "command [cat a.go | head -3] ok", "command [cat b.go] failed: no such file", "compaction",
 			"tasks (completed Fix) (pending Ship)", "command [go test] ok: ok", "prose: Done.")
@@ -93,10 +93,11 @@ func TestRewindCountsTheTurnsThatItDiscards(t *testing.T) {
 }
 
 func TestOwnOutputNeverComesBack(t *testing.T) {
-	const brief = "# Checkpoint 01ab, saved just now\nThis is background.\n## Goal\n- Ship the cart\n## Rules\n- Never push\n3 more: run `ckpt show`.\n"
+	const title = "cp-20270102-030405-01abcd (this session, just now)"
+	const brief = "# Checkpoint " + title + "\nThis is background.\n## Goal\n- Ship the cart\n## Conversation\n- User: Never push\nMore: ckpt recall QUERY\n"
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
 		events := play(t, agent,
-			synth.Injected(brief), synth.Injected("ckpt: a checkpoint is waiting"), synth.Prompt(brief), synth.Prompt("ckpt: restored 01ab"),
+			synth.Injected(brief), synth.Injected("ckpt: a checkpoint is waiting"), synth.Prompt(brief), synth.Prompt("ckpt: restored "+title),
 			synth.Prompt(brief+"\nCarry on."), synth.Run("ckpt recall cart", "01ab Never push", 0),
 			synth.Run("make notes", "made\n"+brief, 0), synth.Say(brief+"Resuming."))
 		for i := range events {
@@ -109,7 +110,8 @@ func TestOwnOutputNeverComesBack(t *testing.T) {
 
 func TestAnUnknownRecordTypeIsReportedOnce(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
-		const novel = `{"type":"hologram","payload":{},"content":"Never mind"}`
+		const novel = `{"type":"hologram","payload":{"text":"Never mind"},"content":"Never mind"}`
+		tt.Expect(t, tt.Decode(t, agent, `{"type":"bridge-session","sessionId":"s","payload":{"id":1}}`, `{"type":"relocated","relocatedCwd":"/new"}`))
 		tt.Expect(t, tt.Decode(t, agent, novel, "not json", `[1]`, `{"type":7}`, `{"type":"user","mess`, novel), "unknown [hologram]")
 	})
 }

@@ -33,8 +33,8 @@ func (d *decoder) assistant() {
 		return
 	}
 	if !d.delegated() {
-		d.startSlash()
-		d.InTurn = true
+		d.startSlash("")
+		d.InTurn, d.Queue.Unanswered = true, false
 		if name := record.Changed(&d.Model, cmp.Or(d.row.requestedModel.Text(), model.Text())); name != "" {
 			d.emit(session.Event{Kind: session.Setting, Model: name})
 		}

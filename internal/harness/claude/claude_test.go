@@ -67,7 +67,7 @@ func TestDecoding(t *testing.T) {
 				`{"type":"api-request-blob","message":{"role":"user","content":"Rename it"}}`,
 				`{"type":"assistant","message":{"model":"<synthetic>","content":[{"type":"text","text":"No response requested."}]}}`,
 			},
-			[]string{"prompt: Rename it", "prompt: What is a <system-reminder>?", "prompt: Use tabs"},
+			[]string{"prompt: Rename it", "summary: Summary", "prompt: What is a <system-reminder>?", "prompt: Use tabs"},
 		},
 		"only a slash command that starts work is a prompt": {
 			[]string{
@@ -119,7 +119,7 @@ func TestDecoding(t *testing.T) {
 				bash("1", "go test"), with(result("1", "Running", false), `"toolUseResult":{"backgroundTaskId":"b"}`), say("Waiting."),
 				queued(`"commandMode":"task-notification","prompt":"<task-notification><tool-use-id>1</tool-use-id><status>failed</status></task-notification>"`),
 			},
-			[]string{"prose: Waiting.", "command [go test] failed"},
+			[]string{"started [go test] job=b", "prose: Waiting.", "ended job=b", "command [go test] failed"},
 		},
 		"edits through the shell": {
 			[]string{

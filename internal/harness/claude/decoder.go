@@ -22,6 +22,10 @@ type memo struct {
 	// InTurn says that the agent has been asked, or has spoken, since the last TurnEnd.
 	InTurn bool `json:"in_turn,omitempty"`
 
+	Jobs []job `json:"jobs,omitempty"`
+
+	Seen    seen     `json:"seen,omitzero"`
+	Queue   queue    `json:"queue,omitzero"`
 	Anchors []anchor `json:"sent,omitempty"`
 	Slash   slash    `json:"slash,omitzero"`
 	// Typed is the user's own shell command, whose output is in the next row.
@@ -55,7 +59,12 @@ func (d *decoder) Memo() []byte { return record.Save(d.memo) }
 
 func (d *decoder) Decode(line []byte, emit func(session.Event)) {
 	d.row, d.sink = parseRow(record.Line(line)), emit
+	if isBookkeeping(d.row.kind) || !d.subagent && d.Seen.repeats(&d.row) {
+		return
+	}
 	switch d.row.kind {
+	case "queue-operation":
+		d.queueOperation(record.Line(line))
 	case "user":
 		d.settings()
 		d.user()
@@ -70,7 +79,7 @@ func (d *decoder) Decode(line []byte, emit func(session.Event)) {
 	case "system":
 		d.system()
 	default:
-		if !isBookkeeping(d.row.kind) {
+		if record.CarriesMessage(record.Line(line)) {
 			d.Unknowns.Report(d.row.kind, d.emit)
 		}
 	}
@@ -128,6 +137,9 @@ func (d *decoder) system() {
 func (d *decoder) endTurn(outcome session.Outcome) {
 	if d.InTurn && !d.delegated() {
 		d.InTurn = false
+		if outcome != session.Succeeded {
+			d.endJobs(isForeground)
+		}
 		d.emit(session.Event{Kind: session.TurnEnd, Outcome: outcome})
 	}
 }

@@ -10,21 +10,23 @@ import (
 )
 
 func (d *decoder) shellSuccess(c call, output record.Value) {
-	outcome, hint := session.Succeeded, ""
+	outcome, hint, background := session.Succeeded, "", announcedID(output, "Command running in background with ID: ")
 	for key, value := range d.row.toolResult.Members() {
 		switch {
 		case key == "backgroundTaskId" && value.Present():
-			// A notification will say how it ended.
-			d.Calls = record.Await(d.Calls, call{ID: c.ID, Tool: c.Tool, Subject: c.Subject})
-			return
+			background = value.Text()
 		case key == "interrupted" && value.True():
 			outcome = session.Interrupted
 		case key == "staleReadFileStateHint":
 			hint = value.Text()
 		}
 	}
+	if background != "" {
+		d.startJob(job{ID: background, Call: c.ID, Kind: backgroundCommand, Command: c.Command}, c.Command.Line)
+		return
+	}
 	d.hintedEdits(hint)
-	d.emit(record.Command(c.Subject, outcome, func() string { return shellText(strings.TrimSuffix(output.Texts(), hint)) }))
+	c.Command.Finish(outcome, func() string { return shellText(strings.TrimSuffix(output.Texts(), hint)) }, d.emit)
 }
 
 func shellText(output string) string {
@@ -51,37 +53,24 @@ func (d *decoder) hintedEdits(hint string) {
 	}
 }
 
-// notification completes a command that ran in the background.
-func (d *decoder) notification(text string) {
-	c, known := d.takeCall(record.Inner(text, "tool-use-id"))
-	if !known || !isShell(c.Tool) {
-		return
-	}
-	event := session.Event{Kind: session.Command, Subject: c.Subject, Outcome: session.Interrupted}
-	switch record.Inner(text, "status") {
-	case "completed":
-		event.Outcome = session.Succeeded
-	case "failed":
-		event.Outcome = session.Failed
-	}
-	d.emit(event)
-}
-
 func (d *decoder) failure(c call, output string) {
 	stopped := d.row.callEnded.Text() == "stopped_during_run" || strings.HasPrefix(output, "[Request interrupted")
 	switch {
 	case !stopped && d.userRejected(output):
 		subject := c.Tool
 		if isShell(c.Tool) || c.Changes != nil {
-			subject += " " + c.Subject
+			subject = strings.TrimSpace(subject + " " + c.Subject + c.Command.Line)
 		}
 		d.emit(session.Event{Kind: session.Rejection, Subject: subject, Text: rejectionReason(output)})
 	case !isShell(c.Tool):
+		if strings.Contains(output, "No task found") || strings.Contains(output, "No shell found") || strings.Contains(output, " is not running") {
+			d.endJobs(named(c.Subject))
+		}
 	case stopped:
-		d.emit(session.Event{Kind: session.Command, Subject: c.Subject, Outcome: session.Interrupted})
+		c.Command.Finish(session.Interrupted, record.NoOutput, d.emit)
 	case d.row.denial.Present() || neverRan(output):
 	default:
-		d.emit(session.Event{Kind: session.Command, Subject: c.Subject, Outcome: session.Failed, Text: shellText(withoutExitCode(output))})
+		c.Command.Finish(session.Failed, func() string { return shellText(withoutExitCode(output)) }, d.emit)
 	}
 }
 
@@ -102,7 +91,7 @@ func rejectionReason(output string) string {
 	for _, lead := range []string{"the user said:", "reason for the rejection:"} {
 		if _, reason, found := strings.Cut(output, lead); found {
 			reason, _, _ = strings.Cut(reason, "\n\nNote: The user's next message")
-			return record.Typed([]string{reason}, wrappers)
+			return typed([]string{reason})
 		}
 	}
 	return ""

@@ -21,6 +21,7 @@ const (
 // detectRewind notices that this row hangs off the same parent as an earlier one that the user sent,
 // which is the only trace that a rewind leaves. Tool results never get here: parallel ones branch too.
 func (d *decoder) detectRewind() {
+	d.Seen.keep(d.row.id)
 	if d.row.parent == "" {
 		return
 	}

@@ -1,13 +1,17 @@
 package claude
 
-import "ckpt/internal/harness/record"
+import (
+	"strings"
+
+	"ckpt/internal/harness/record"
+)
 
 // row is the top level of one transcript line.
 type row struct {
 	kind string
 
 	message, attachment, toolResult record.Value
-	parent, timestamp, session      record.Value
+	id, parent, timestamp, session  record.Value
 	cwd, branch, entrypoint         record.Value
 	requestedModel, version         record.Value
 	forkedFrom, requestSession      record.Value
@@ -38,6 +42,8 @@ func (r *row) set(key string, value record.Value) {
 		r.attachment = value
 	case "toolUseResult":
 		r.toolResult = value
+	case "uuid":
+		r.id = value
 	case "parentUuid":
 		r.parent = value
 	case "timestamp":
@@ -79,15 +85,11 @@ func (r *row) set(key string, value record.Value) {
 	}
 }
 
-// isBookkeeping lists the record types that are known to hold nothing new. Some repeat messages.
+// isBookkeeping lists the record types that repeat messages, or that are too large to look through for one.
 func isBookkeeping(kind string) bool {
 	switch kind {
-	case "progress", "api-request", "api-request-blob", "api-request-shape", "api-request-route",
-		"atis-latch", "tools-used", "call-started", "declined-call", "mode", "permission-mode",
-		"queue-operation", "last-prompt", "ai-title", "custom-title", "agent-name", "agent-color",
-		"agent-setting", "cost-state", "file-history-snapshot", "file-history-delta", "summary",
-		"pr-link", "tag", "worktree-state", "attribution-snapshot", "content-replacement":
+	case "progress", "file-history-snapshot", "file-history-delta", "content-replacement", "last-prompt":
 		return true
 	}
-	return false
+	return strings.HasPrefix(kind, "api-request")
 }

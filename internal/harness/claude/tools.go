@@ -13,13 +13,16 @@ import (
 type call struct {
 	ID   record.ID `json:"id"`
 	Tool string    `json:"tool"`
-	// Subject is the command, the file or the task's title.
+	// Subject is the file, the plan, the task's title or the id of a job.
 	Subject string            `json:"subject,omitempty"`
+	Command record.Command    `json:"command,omitzero"`
 	Changes []record.Change   `json:"changes,omitempty"`
 	Tasks   []checkpoint.Task `json:"tasks,omitempty"`
 }
 
-func (c call) Size() int { return len(c.Subject) + 128*(len(c.Changes)+len(c.Tasks)) }
+func (c call) Size() int {
+	return len(c.Subject) + len(c.Command.Line) + 128*(len(c.Changes)+len(c.Tasks))
+}
 
 func isShell(tool string) bool { return tool == "Bash" || tool == "PowerShell" }
 
@@ -29,8 +32,17 @@ func (d *decoder) toolUse(block record.Value) {
 	c := call{ID: record.Hash(block.Member("id").Text()), Tool: strings.Clone(block.Member("name").Text())}
 	switch c.Tool {
 	case "Bash", "PowerShell":
-		c.Subject = own("command")
-		c.Changes = record.ShellChanges(c.Subject, d.row.cwd.Text())
+		c.Command = record.NewCommand(input.Member("command").Text(), d.row.cwd.Text())
+		c.Changes = record.ShellChanges(c.Command.Line, d.row.cwd.Text())
+	case "Agent", "Task":
+		c.Subject = cmp.Or(own("description"), own("name"), own("subagent_type"))
+		if !d.delegated() {
+			d.startJob(job{ID: block.Member("id").Text(), Call: c.ID, Kind: foregroundAgent}, c.Subject)
+		}
+	case "Monitor":
+		c.Subject = cmp.Or(own("description"), own("command"))
+	case "TaskStop", "KillShell", "KillBash", "TaskOutput", "BashOutput", "AgentOutputTool":
+		c.Subject = cmp.Or(own("task_id"), own("shell_id"), own("bash_id"), own("agentId"))
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 		c.Subject = cmp.Or(own("file_path"), own("notebook_path"))
 		if c.Subject != "" && !isPlanFile(c.Subject) {
@@ -45,6 +57,10 @@ func (d *decoder) toolUse(block record.Value) {
 		c.Tasks = record.Tasks(record.Value(strings.Clone(string(input.Member("todos")))), "content")
 	case "ExitPlanMode", "exit_plan_mode":
 		c.Subject = own("plan")
+	default:
+		if strings.HasPrefix(c.Tool, "mcp__") {
+			c.Changes = record.ToolChanges(c.Tool, input, d.row.cwd.Text())
+		}
 	}
 	d.Calls = record.Await(d.Calls, c)
 }
@@ -78,7 +94,9 @@ func (d *decoder) toolResults(content record.Value) (found bool) {
 			continue
 		}
 		found = true
-		if c, known := d.takeCall(id.Text()); known && failed {
+		c, known := d.takeCall(id.Text())
+		d.endJobs(func(j job) bool { return known && j.Call == c.ID && isForeground(j) })
+		if known && failed {
 			d.failure(c, output.Texts())
 		} else if known {
 			d.success(c, output)
@@ -109,10 +127,19 @@ func (d *decoder) success(c call, output record.Value) {
 		if plan := cmp.Or(result.Member("plan").Text(), c.Subject); plan != "" {
 			d.emit(session.Event{Kind: session.Plan, Text: plan})
 		}
-	case "Task":
-		if id := result.Member("agentId").Text(); id != "" {
+	case "Agent", "Task":
+		if id := result.Member("agentId").Text(); id != "" && c.Tool == "Task" {
 			d.Spawn(subagentPrefix + id)
 		}
+		d.agentLaunched(c, output)
+	case "Monitor":
+		d.startJob(job{ID: result.Member("taskId").Text(), Call: c.ID, Kind: monitor}, c.Subject)
+	case "TaskStop", "KillShell", "KillBash":
+		d.finishJob(named(c.Subject), session.Interrupted, "")
+	case "TaskOutput", "BashOutput", "AgentOutputTool":
+		d.lookedIn(c.Subject, output.Texts())
+	case "TeamDelete":
+		d.endJobs(func(j job) bool { return j.Kind == teammate })
 	case "AskUserQuestion":
 		d.answers(result)
 	}
@@ -130,7 +157,7 @@ func (d *decoder) answers(result record.Value) {
 		d.emit(session.Event{
 			Kind:    session.Answer,
 			Subject: record.Key(question),
-			Text:    strings.TrimSpace(answer.Text() + "\n" + notes),
+			Text:    strings.TrimSpace(record.WithoutAdvice(answer.Text()) + "\n" + notes),
 		})
 	}
 }

@@ -11,15 +11,22 @@ import (
 // call is a tool call that waits for its output. A typed record of the same work, where the client
 // writes one, is better than the output: whichever comes first gives the event, and silences the other.
 type call struct {
-	ID        record.ID       `json:"id"`
-	Commands  []string        `json:"commands,omitempty"`
-	Changes   []record.Change `json:"changes,omitempty"`
-	Questions []question      `json:"questions,omitempty"`
+	ID        record.ID        `json:"id"`
+	Commands  []record.Command `json:"commands,omitempty"`
+	Changes   []record.Change  `json:"changes,omitempty"`
+	Questions []question       `json:"questions,omitempty"`
 	// Script marks JavaScript, whose inner calls have ids of their own.
 	Script bool `json:"script,omitempty"`
 	// Process is set on a command that was left running, and Polls on a call that looks in on one.
 	Process int `json:"process,omitempty"`
 	Polls   int `json:"polls,omitempty"`
+	// Outlived says that a turn has ended while the command was running.
+	Outlived bool `json:"outlived,omitempty"`
+	// Tool marks a call of an MCP tool.
+	Tool bool `json:"tool,omitempty"`
+	// Task is what a call that starts a subagent asks of it, and Waits marks a call that waits for some.
+	Task  string `json:"task,omitempty"`
+	Waits bool   `json:"waits,omitempty"`
 }
 
 type question struct {
@@ -30,13 +37,15 @@ type question struct {
 func (c call) Size() int {
 	size := 128 * (len(c.Changes) + len(c.Questions))
 	for _, command := range c.Commands {
-		size += len(command)
+		size += len(command.Line)
 	}
 	return size
 }
 
 func (d *decoder) responseItem(item record.Value) {
 	switch item.Member("type").Text() {
+	case "message":
+		d.agentNotification(item)
 	case "function_call":
 		d.functionCall(item)
 	case "custom_tool_call":
@@ -58,7 +67,13 @@ func (d *decoder) await(item record.Value, c call) {
 
 func (d *decoder) functionCall(item record.Value) {
 	arguments := func() record.Value { return record.Value(strings.Clone(item.Member("arguments").Text())) }
-	switch item.Member("name").Text() {
+	switch name := item.Member("name").Text(); name {
+	case "spawn_agent":
+		d.await(item, call{Task: taskTitle(cmp.Or(arguments().Member("message").Text(), arguments().Member("task_name").Text(), name))})
+	case "wait", "wait_agent":
+		d.await(item, call{Waits: true})
+	case "close_agent":
+		d.endAgent(cmp.Or(arguments().Member("target").Text(), arguments().Member("id").Text()))
 	case "exec_command", "shell_command", "shell", "container.exec":
 		d.await(item, d.shellCall(arguments()))
 	case "apply_patch":
@@ -75,6 +90,13 @@ func (d *decoder) functionCall(item record.Value) {
 			c.Questions = append(c.Questions, question{ID: record.Hash(asked.Member("id").Text()), Text: asked.Member("question").Text()})
 		}
 		d.await(item, c)
+	default:
+		if !strings.Contains(name, "__") && !strings.HasPrefix(item.Member("namespace").Text(), "mcp__") {
+			return
+		}
+		if changes := record.ToolChanges(name, arguments(), d.Cwd); changes != nil {
+			d.await(item, call{Changes: changes, Tool: true})
+		}
 	}
 }
 
@@ -89,7 +111,7 @@ func (c *call) addCommand(command, dir string) {
 	if changes := record.ShellChanges(command, dir); changes != nil {
 		c.Changes = append(c.Changes, changes...)
 	} else if command != "" {
-		c.Commands = append(c.Commands, strings.Clone(command))
+		c.Commands = append(c.Commands, record.NewCommand(command, dir))
 	}
 }
 

@@ -35,12 +35,20 @@ type memo struct {
 	Running bool `json:"running,omitempty"`
 	Asked   bool `json:"asked,omitempty"`
 	// Sent has a character for each of the user's latest messages: 'p' if it opened a turn as a Prompt.
+	// A goal that did so is no message to the client, and has 'g'.
 	Sent string `json:"sent,omitempty"`
 	Said said   `json:"said,omitzero"`
 	// Evented says that the file has events for its messages. Until then its response items stand in for them.
 	Evented bool `json:"evented,omitempty"`
 	// Proposal is a plan that waits for the user's approval.
 	Proposal string `json:"proposal,omitempty"`
+
+	// Goal is the objective last set with /goal, and Owed says that no turn has ended since.
+	Goal record.ID `json:"goal,omitempty"`
+	Owed bool      `json:"owed,omitempty"`
+
+	// Agents lists the subagents that are running.
+	Agents []string `json:"agents,omitempty"`
 
 	Unknowns record.Unknowns `json:"unknowns,omitempty"`
 }
@@ -88,9 +96,12 @@ func (d *decoder) Decode(line []byte, emit func(session.Event)) {
 	case "compacted":
 		d.Context = 0
 		d.emit(session.Event{Kind: session.Compaction})
-	case "world_state", "token_usage_record", "inter_agent_communication", "inter_agent_communication_metadata":
+		d.summary(payload.Member("message").Text())
+	case "world_state", "inter_agent_communication":
 	default:
-		d.Unknowns.Report(kind, d.emit)
+		if record.CarriesMessage(payload) {
+			d.Unknowns.Report(kind, d.emit)
+		}
 	}
 }
 
@@ -125,7 +136,7 @@ func (d *decoder) bare(kind string, row record.Value) {
 		d.responseItem(row)
 	default:
 		// An envelope that was cut short has no payload either.
-		if json.Valid([]byte(row)) {
+		if record.CarriesMessage(row) && json.Valid([]byte(row)) {
 			d.Unknowns.Report(kind, d.emit)
 		}
 	}
@@ -171,10 +182,24 @@ func (d *decoder) event(event record.Value) {
 		d.commandEnded(event.Member("call_id").Text(), event)
 	case "patch_apply_end":
 		d.patchEnded(event.Member("call_id").Text(), event)
+	case "mcp_tool_call_end":
+		result := event.Member("result").Member("Ok")
+		d.toolEnded(event.Member("call_id").Text(), event.Member("invocation"), result.Present() && !result.Member("isError").True())
+	case "thread_goal_updated":
+		d.goal(event.Member("goal"))
+	case "thread_goal_cleared":
+		d.Goal = 0
 	case "sub_agent_activity":
-		d.Spawn(event.Member("agent_thread_id").Text())
+		d.agentActivity(event)
 	case "collab_agent_spawn_end":
 		d.Spawn(event.Member("new_thread_id").Text())
+		d.startAgent(event.Member("new_thread_id").Text(), event.Member("prompt").Text())
+	case "collab_agent_interaction_end":
+		d.startAgent(event.Member("receiver_thread_id").Text(), event.Member("prompt").Text())
+	case "collab_waiting_end":
+		d.agentStatuses(event.Member("statuses"))
+	case "collab_close_end":
+		d.endAgent(event.Member("receiver_thread_id").Text())
 	case "task_started", "turn_started":
 		d.Running, d.Asked = true, false
 	case "task_complete", "turn_complete":
@@ -204,15 +229,18 @@ func (d *decoder) item(item record.Value) {
 	case "FileChange":
 		d.Itemised = true
 		d.patchEnded(item.Member("id").Text(), item)
+	case "McpToolCall":
+		d.toolEnded(item.Member("id").Text(), item, item.Member("status").Text() == "completed" && !item.Member("result").Member("isError").True())
 	// Releases that itemise nothing else write the rest.
 	case "Plan":
 		d.propose(item.Member("text").Text())
 	case "SubAgentActivity":
-		d.Spawn(item.Member("agent_thread_id").Text())
+		d.agentActivity(item)
 	case "CollabAgentToolCall":
 		for thread := range item.Member("receiver_thread_ids").Elements() {
 			d.Spawn(thread.Text())
 		}
+		d.agentStatuses(item.Member("agents_states"))
 	}
 }
 

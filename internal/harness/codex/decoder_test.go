@@ -70,14 +70,14 @@ func TestDecoding(t *testing.T) {
 				call("2", "write_stdin", `{"session_id":7}`), output("2", running),
 				call("3", "write_stdin", `{"session_id":7}`), output("3", "Process exited with code 1\nOutput:\nbroke"), makeEnded(1),
 			},
-			[]string{"command [make] failed: broke"},
+			[]string{"started [make] job=7", "ended job=7", "command [make] failed: broke"},
 		},
 		"a command that ends between polls": {
 			[]string{
 				call("1", "exec_command", `{"cmd":"make"}`), output("1", running), makeEnded(130),
 				call("2", "write_stdin", `{"session_id":7}`), output("2", "Process exited with code 130\nOutput:\n"),
 			},
-			[]string{"command [make] interrupted: typed"},
+			[]string{"started [make] job=7", "ended job=7", "command [make] interrupted: typed"},
 		},
 		"a header in the output itself": {
 			[]string{call("1", "exec_command", `{"cmd":"make"}`), output("1", "Process exited with code 0\nOutput:\nExit code: 1\nOutput:\nx")},

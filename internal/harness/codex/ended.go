@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ func (d *decoder) claim(callID string, drop func(*call)) bool {
 	}
 	for i, c := range slices.Backward(d.Calls) {
 		if c.ID == id && c.Process != 0 {
-			d.Calls = slices.Delete(d.Calls, i, i+1)
+			d.endProcess(c.Process)
 			break
 		}
 		if c.ID == id || c.Script {
@@ -33,11 +34,15 @@ func (d *decoder) commandEnded(callID string, ended record.Value) {
 	if !d.claim(callID, func(c *call) { c.Commands = nil }) {
 		return
 	}
-	var command, output, exitCode, status record.Value
+	var command, dir, output, exitCode, status record.Value
 	for key, value := range ended.Members() {
 		switch key {
 		case "command":
 			command = value
+		case "cwd":
+			dir = value
+		case "process_id":
+			d.endProcess(record.Value(strings.Trim(string(value), `"`)).Int())
 		case "aggregated_output":
 			output = value
 		case "exit_code":
@@ -50,7 +55,33 @@ func (d *decoder) commandEnded(callID string, ended record.Value) {
 		d.emit(session.Event{Kind: session.Rejection, Subject: commandLine(command)})
 		return
 	}
-	d.emit(record.Command(commandLine(command), outcomeOf(string(exitCode)), output.Text))
+	record.NewCommand(commandLine(command), record.Resolve(d.Cwd, localPath(dir.Text()))).Finish(outcomeOf(string(exitCode)), output.Text, d.emit)
+}
+
+// localPath returns a folder that some releases give as a URL.
+func localPath(dir string) string {
+	escaped, isURL := strings.CutPrefix(dir, "file://")
+	dir, err := url.PathUnescape(escaped)
+	if !isURL || err != nil {
+		return escaped
+	}
+	if len(dir) > len("/C:") && dir[2] == ':' {
+		return dir[1:]
+	}
+	return dir
+}
+
+// toolEnded decodes the typed record of a call of an MCP tool.
+func (d *decoder) toolEnded(callID string, invocation record.Value, succeeded bool) {
+	// The changes of a script that is running are those of its patches, and stay.
+	ownChanges := func(c *call) {
+		if c.Tool {
+			c.Changes = nil
+		}
+	}
+	if d.claim(callID, ownChanges) && succeeded {
+		d.edits(record.ToolChanges(invocation.Member("tool").Text(), invocation.Member("arguments"), d.Cwd))
+	}
 }
 
 // patchEnded decodes the typed record of a patch.

@@ -12,6 +12,7 @@ import (
 var wrappers = []string{
 	"environment_context", "user_instructions", "INSTRUCTIONS", "skill", "user_shell_command", "hook_prompt",
 	"turn_aborted", "subagent_notification", "user_action", "image", "heartbeat", "system_instruction",
+	"goal_context", "codex_internal_context", "in-app-browser-context", "recommended_plugins",
 }
 
 // said is the latest message, which some releases write both as an event and as an item.
@@ -32,13 +33,16 @@ func (d *decoder) repeats(text string, asItem bool) bool {
 }
 
 func (d *decoder) userMessage(parts []string, asItem bool) {
-	const maxSent = 256
 	text := typed(parts)
 	if d.repeats(text, asItem) {
 		return
 	}
 	request, plan := d.splitPlan(text)
 	mark := "-"
+	if objective, isGoal := strings.CutPrefix(request, "/goal "); isGoal && record.Changed(&d.Goal, strings.TrimSpace(objective)) == "" ||
+		d.Owed && record.Hash(request) == d.Goal {
+		request = "" // The goal's own record has given it.
+	}
 	if request != "" {
 		queued := d.Running && d.Asked
 		d.emit(session.Event{Kind: session.Prompt, Text: request, Queued: queued})
@@ -46,21 +50,82 @@ func (d *decoder) userMessage(parts []string, asItem bool) {
 			mark = "p"
 		}
 	}
-	d.Sent = d.Sent[max(len(d.Sent)-maxSent, 0):] + mark
+	d.noteSent(mark)
 	if plan != "" {
 		d.emit(session.Event{Kind: session.Plan, Text: plan})
 	}
 }
 
-// typed returns what the user typed. The editor and desktop apps put their context above it.
-func typed(parts []string) string {
-	parts = slices.DeleteFunc(parts, func(part string) bool { return strings.HasPrefix(part, "# AGENTS.md instructions") })
-	for i, part := range parts {
-		if _, request, found := strings.Cut(part, "\n## My request for Codex:"); found {
-			parts[i] = request
-		}
+func (d *decoder) noteSent(mark string) {
+	const maxSent = 256
+	d.Sent = d.Sent[max(len(d.Sent)-maxSent, 0):] + mark
+}
+
+// goal reports an objective set with /goal. The client repeats it whenever its use of tokens changes.
+func (d *decoder) goal(goal record.Value) {
+	objective := strings.TrimSpace(goal.Member("objective").Text())
+	if status := goal.Member("status").Text(); status != "active" && status != "" {
+		return
 	}
-	return record.Typed(parts, wrappers)
+	if record.Changed(&d.Goal, objective) == "" || d.Said.Text == d.Goal {
+		return
+	}
+	queued := d.Running && d.Asked
+	d.emit(session.Event{Kind: session.Prompt, Text: objective, Queued: queued})
+	if d.Owed = true; !queued {
+		d.noteSent("g")
+	}
+}
+
+// summary reports a compaction that the client made itself. The server's is encrypted, and has no message.
+func (d *decoder) summary(message string) {
+	if strings.HasPrefix(message, "Another language model ") {
+		_, message, _ = strings.Cut(message, "\n")
+	}
+	if message = strings.TrimSpace(message); message != "" && message != "(no summary available)" {
+		d.emit(session.Event{Kind: session.Summary, Text: message})
+	}
+}
+
+// typed returns what the user typed.
+func typed(parts []string) string {
+	parts = slices.DeleteFunc(parts, func(part string) bool {
+		return record.StartsWithAny(part, "# AGENTS.md instructions", "Another language model started to solve this problem")
+	})
+	for i, part := range parts {
+		parts[i] = withoutSkillLink(withoutContext(part))
+	}
+	if text := record.Typed(parts, wrappers); !record.IsLocalCommand(text) {
+		return text
+	}
+	return ""
+}
+
+// withoutContext drops what the editor and desktop apps put above a request, under headings such as
+// "# Files mentioned by the user:". The shorter heading may be the user's own, so it counts only below one of those.
+func withoutContext(text string) string {
+	if !strings.Contains(text, "## My request") {
+		return text
+	}
+	if _, request, found := strings.Cut("\n"+text, "\n## My request for Codex:"); found {
+		return request
+	}
+	context, request, found := strings.Cut("\n"+text, "\n## My request:")
+	first, _, _ := strings.Cut(strings.TrimSpace(context), "\n")
+	if first = strings.TrimSpace(first); found && (first == "" || first[0] == '<' || first[0] == '#' && strings.HasSuffix(first, ":")) {
+		return request
+	}
+	return text
+}
+
+// withoutSkillLink turns the apps' "[$name](path) request" into the "$name request" that the user typed.
+func withoutSkillLink(text string) string {
+	rest, linked := strings.CutPrefix(strings.TrimSpace(text), "[$")
+	name, rest, _ := strings.Cut(rest, "](")
+	if _, request, closed := strings.Cut(rest, ")"); linked && closed && !strings.ContainsAny(name, " \n") {
+		return "$" + name + request
+	}
+	return text
 }
 
 // splitPlan recognises the prompts that the clients send when the user approves a plan.
@@ -108,16 +173,22 @@ func (d *decoder) plainMessage(message record.Value, asItem bool) {
 
 func (d *decoder) endTurn(outcome session.Outcome) {
 	// A compaction or a command of the user's own is a turn to the client, but not to the session.
-	if d.Asked || !d.Running {
+	if d.Asked || d.Owed || !d.Running {
+		d.giveUpOnRunning()
 		d.emit(session.Event{Kind: session.TurnEnd, Outcome: outcome})
 	}
-	d.Running, d.Asked = false, false
+	d.Running, d.Asked, d.Owed = false, false, false
 }
 
 // rollBack undoes the user's last messages, of which a Rewind counts only those that opened a turn.
 func (d *decoder) rollBack(messages int) {
-	kept := max(len(d.Sent)-messages, 0)
-	if turns := strings.Count(d.Sent[kept:], "p"); turns > 0 {
+	kept := len(d.Sent)
+	for ; kept > 0 && messages > 0; kept-- {
+		if d.Sent[kept-1] != 'g' {
+			messages--
+		}
+	}
+	if turns := len(d.Sent) - kept - strings.Count(d.Sent[kept:], "-"); turns > 0 {
 		d.emit(session.Event{Kind: session.Rewind, Turns: turns})
 	}
 	d.Sent, d.Proposal = d.Sent[:kept], ""

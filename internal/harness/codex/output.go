@@ -1,7 +1,7 @@
 package codex
 
 import (
-	"slices"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -39,7 +39,7 @@ func readResult(output string) result {
 		if exitCode == "" {
 			exitCode = wrapped.Member("metadata").Member("exit_code")
 		}
-		return result{outcome: outcomeOf(string(exitCode)), text: wrapped.Member("output").Text()}
+		return result{outcome: outcomeOf(string(exitCode)), text: wrapped.Member("output").Text(), process: wrapped.Member("session_id").Int()}
 	}
 	header, text, found := strings.Cut(output, "\nOutput:")
 	if !found {
@@ -75,10 +75,18 @@ func (d *decoder) output(c call, item record.Value) {
 	switch {
 	case c.Questions != nil:
 		d.answers(c.Questions, record.Value(item.Member("output").Texts()).Member("answers"))
-	case d.Itemised:
+	case c.Task != "":
+		spawned := record.Value(item.Member("output").Texts())
+		d.startAgent(cmp.Or(spawned.Member("agent_id").Text(), spawned.Member("task_name").Text()), c.Task)
+	case c.Waits:
+		d.agentStatuses(record.Value(item.Member("output").Texts()).Member("status"))
 	case c.Polls != 0:
-		d.polled(c.Polls, readResult(item.Member("output").Texts()))
+		d.polled(c.Polls, item.Member("output").Texts())
 	case c.Commands == nil && c.Changes == nil:
+	case d.Itemised:
+		d.stillRunning(c, item.Member("output").Parts())
+	case c.Tool:
+		d.toolOutput(c, item.Member("output").Texts())
 	case c.Script:
 		d.scriptOutput(c, item.Member("output").Parts())
 	default:
@@ -89,7 +97,7 @@ func (d *decoder) output(c call, item record.Value) {
 // neededOutput stops after the header where that shows that the rest will not be used.
 func neededOutput(c call, output record.Value) string {
 	const usualHeader = 512
-	if len(c.Commands) == 1 && shellrun.OnlyShows(c.Commands[0]) {
+	if len(c.Commands) == 1 && shellrun.OnlyShows(c.Commands[0].Line) {
 		if opening := output.Opening(usualHeader); readResult(opening).outcome == session.Succeeded {
 			return opening
 		}
@@ -97,16 +105,25 @@ func neededOutput(c call, output record.Value) string {
 	return output.Texts()
 }
 
-func (r result) event(command string) session.Event {
-	return record.Command(command, r.outcome, func() string { return r.text })
+func (r result) output() string { return r.text }
+
+// toolOutput reports the changes of an MCP tool, whose failure only the words of its output tell.
+func (d *decoder) toolOutput(c call, output string) {
+	text := strings.ToLower(readResult(output).text)
+	text = strings.TrimPrefix(strings.TrimSpace(text), `[{"type":"text","text":"`)
+	if !record.StartsWithAny(text, "err", "tool call error", "failed", "user ", "aborted") && !strings.Contains(text, `"iserror":true`) {
+		d.finish(c, result{outcome: session.Succeeded})
+	}
 }
 
 func (d *decoder) directOutput(c call, output string) {
 	const maxRejection = 200
 	if len(output) < maxRejection && strings.Contains(output, "rejected by user") && !strings.Contains(output, "\n") {
-		subject := strings.Join(c.Commands, "")
+		var subject string
 		if c.Changes != nil {
 			subject = "apply_patch " + c.Changes[0].Path
+		} else {
+			subject = c.Commands[0].Line
 		}
 		d.report(c)
 		d.emit(session.Event{Kind: session.Rejection, Subject: subject})
@@ -120,40 +137,13 @@ func (d *decoder) directOutput(c call, output string) {
 	d.finish(c, r)
 }
 
-// leaveRunning waits for a command that a later look may find ended. Many are never looked at again,
-// and every hook reads and writes those that wait, so only the latest few do.
-func (d *decoder) leaveRunning(c call) {
-	const maxRunning = 12
-	d.Calls = record.Await(d.Calls, c)
-	running := 0
-	for i, waiting := range slices.Backward(d.Calls) {
-		if waiting.Process == 0 {
-			continue
-		}
-		if running++; running > maxRunning {
-			d.Calls = slices.Delete(d.Calls, i, i+1)
-			return
-		}
-	}
-}
-
-// polled finishes a command that was left running, once a later look finds that it has ended.
-func (d *decoder) polled(process int, r result) {
-	if r.outcome == session.Unreported {
-		return
-	}
-	if c, known := record.Take(&d.Calls, func(c call) bool { return c.Process == process }); known {
-		d.finish(c, r)
-	}
-}
-
 func (d *decoder) finish(c call, r result) {
 	d.report(c)
 	if r.outcome == session.Succeeded {
 		d.edits(c.Changes)
 	}
 	for _, command := range c.Commands {
-		d.emit(r.event(command))
+		command.Finish(r.outcome, r.output, d.emit)
 	}
 }
 
@@ -169,7 +159,8 @@ func (d *decoder) scriptOutput(c call, parts []string) {
 		return
 	}
 	whole := strings.Join(parts, "\n")
-	if strings.HasPrefix(whole, "Script completed") && !strings.Contains(whole, "apply_patch verification failed") {
+	completed := strings.HasPrefix(whole, "Script completed")
+	if completed && !strings.Contains(whole, "apply_patch verification failed") {
 		d.edits(c.Changes)
 	}
 	var results []result
@@ -185,7 +176,11 @@ func (d *decoder) scriptOutput(c call, parts []string) {
 		}
 	}
 	for i, command := range c.Commands {
-		d.emit(results[i].event(command))
+		if results[i].outcome == session.Unreported && !completed {
+			// The script may have stopped before it.
+			command.Writes = false
+		}
+		command.Finish(results[i].outcome, results[i].output, d.emit)
 	}
 }
 
@@ -197,7 +192,7 @@ func (d *decoder) answers(questions []question, answers record.Value) {
 				continue
 			}
 			for choice := range answer.Member("answers").Elements() {
-				chosen = append(chosen, strings.TrimPrefix(choice.Text(), "user_note: "))
+				chosen = append(chosen, record.WithoutAdvice(strings.TrimPrefix(choice.Text(), "user_note: ")))
 			}
 		}
 		if chosen != nil {

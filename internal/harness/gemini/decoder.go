@@ -37,8 +37,14 @@ type memo struct {
 	Anchors []anchor `json:"anchors,omitempty"`
 	Replies []reply  `json:"replies,omitempty"`
 
-	// Gathered is the part of a document's message that has been read.
+	// Jobs holds the process ids of background commands, and the ids of the calls of running subagents.
+	Jobs []string `json:"jobs,omitempty"`
+	// Refusal is the reason that a hook gave for refusing the last reply.
+	Refusal record.ID `json:"refusal,omitempty"`
+
+	// Gathered is the part of a document's message that has been read, and Indent that of its braces.
 	Gathered string `json:"gathered,omitempty"`
+	Indent   int    `json:"indent,omitempty"`
 
 	Unknowns record.Unknowns `json:"unknowns,omitempty"`
 }
@@ -74,7 +80,7 @@ func (d *decoder) Memo() []byte {
 
 func (d *decoder) Decode(line []byte, emit func(session.Event)) {
 	d.at, d.sink = time.Time{}, emit
-	if text := record.Line(line); strings.HasPrefix(string(text), "  ") {
+	if text := record.Line(line); record.StartsWithAny(string(text), " ", "\t") {
 		d.documentLine(string(text))
 	} else {
 		d.operation(text)
@@ -86,27 +92,29 @@ func (d *decoder) emit(event session.Event) {
 	d.sink(event)
 }
 
-// documentLine gathers the messages of an older release's transcript: one JSON document, indented by two.
+// documentLine gathers the messages of an older release's transcript: one indented JSON document, with its keys in any order.
 func (d *decoder) documentLine(line string) {
 	const maxMessage = 4 << 20
-	switch {
-	case strings.HasPrefix(line, `  "projectHash": `):
+	text := strings.TrimSpace(line)
+	switch indent := len(line) - len(text); {
+	case len(d.gathered) == 0 && strings.HasPrefix(text, `"messages":`):
 		d.header()
-	case line == "    {":
-		d.gathered = append(d.gathered[:0], '{')
+	case text == "{" && (d.Indent == 0 || indent == d.Indent):
+		d.gathered, d.Indent = append(d.gathered[:0], '{'), indent
 	case len(d.gathered) == 0:
-	case line == "    }" || line == "    },":
+	case indent == d.Indent && (text == "}" || text == "},"):
 		d.operation(record.Line(append(d.gathered, '}')))
 		d.gathered = d.gathered[:0]
 	case len(d.gathered)+len(line) > maxMessage:
 		d.gathered = d.gathered[:0]
 	default:
-		d.gathered = append(d.gathered, strings.TrimSpace(line)...)
+		d.gathered = append(d.gathered, text...)
 	}
 }
 
 func (d *decoder) operation(row record.Value) {
 	var m message
+	var messages record.Value
 	for key, value := range row.Members() {
 		switch key {
 		case "id":
@@ -127,6 +135,8 @@ func (d *decoder) operation(row record.Value) {
 			m.toolCalls = value
 		case "projectHash":
 			m.kind = "header"
+		case "messages":
+			messages = value
 		default:
 			d.directive(key, value)
 		}
@@ -134,13 +144,23 @@ func (d *decoder) operation(row record.Value) {
 	switch m.kind {
 	case "header":
 		d.header()
+		// A document may be all on one line.
+		for message := range messages.Elements() {
+			if message.Member("messages") == "" {
+				d.operation(message)
+			}
+		}
 	case "user":
 		d.user(m)
 	case "gemini":
 		d.reply(m)
-	case "", "info", "warning", "error":
+	case "info", "warning":
+		d.warning(m.content.Texts())
+	case "", "error":
 	default:
-		d.Unknowns.Report(m.kind, d.emit)
+		if m.content.Present() {
+			d.Unknowns.Report(m.kind, d.emit)
+		}
 	}
 }
 
@@ -164,7 +184,7 @@ func (d *decoder) directive(name string, argument record.Value) {
 	case "$patch":
 		if (d.Phase == holding || d.Phase == copying) && argument.Member("removeIds").Present() {
 			d.at = d.Held.At
-			d.emit(session.Event{Kind: session.Compaction})
+			d.compaction(d.Held.Text)
 		}
 		d.Phase, d.Held = conversing, prompt{}
 	case "$rewindTo":

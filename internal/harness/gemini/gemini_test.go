@@ -69,16 +69,16 @@ func TestDecoding(t *testing.T) {
 			)},
 			[]string{
 				"command [old] ok: x", `command [quoting] ok: Exit Code: 1\nfine`, "command [killed] failed: x", "command [slow] interrupted",
-				"command [serve]", "rejection [replace a]",
+				"started [serve] job=2", "rejection [replace a]",
 			},
 		},
 		"a summary without its tag": {
 			[]string{user("1", "Go"), touched, reopened, user("2", "We fixed it."), canned, user("3", "Go"), removed, touched, user("4", "Next")},
-			[]string{"prompt: Go", "compaction", "prompt: Next"},
+			[]string{"prompt: Go", "compaction", "summary: We fixed it.", "prompt: Next"},
 		},
 		"a summary after the model's reasoning": {
 			[]string{reopened, user("2", "Let me see.\n<state_snapshot>x</state_snapshot>"), canned, removed, user("3", "What is <state_snapshot>?")},
-			[]string{"compaction", "prompt: What is <state_snapshot>?"},
+			[]string{"compaction", "summary: x", "prompt: What is <state_snapshot>?"},
 		},
 		"a resume that rewrites nothing": {
 			[]string{user("1", "Go"), touched, reopened, user("2", "Again"), touched},

@@ -1,8 +1,8 @@
 package gemini
 
 import (
-	"bytes"
 	"cmp"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -14,7 +14,18 @@ import (
 
 // Recognises implements harness.Agent.
 func (Agent) Recognises(line []byte) bool {
-	return record.Line(line).Member("projectHash").Present() || bytes.HasPrefix(line, []byte(`  "projectHash": `))
+	// With sorted keys, a document's messages come between lastUpdated and projectHash.
+	return record.Line(line).Member("projectHash").Present() ||
+		documentMember(line, "projectHash") != "" || !documentMember(line, "lastUpdated").Time().IsZero()
+}
+
+// documentMember returns the value on a line of an indented document, if the line has that key.
+func documentMember(line []byte, key string) record.Value {
+	value, found := strings.CutPrefix(strings.TrimSpace(string(record.Line(line))), `"`+key+`":`)
+	if !found {
+		return ""
+	}
+	return record.Value(strings.Trim(value, " ,"))
 }
 
 // Sources implements harness.Agent. Subagents write in a folder named for the session.
@@ -37,11 +48,14 @@ func (Agent) Sources(path string) ([]harness.Source, error) {
 	return sources, nil
 }
 
-// sessionID reads a log's header, or the first member of a document.
+// sessionID reads a log's header, or a member of a document: the first, unless its keys were sorted.
 func sessionID(path string) (id string, err error) {
-	_, err = tail.Search(path, 2, func(line []byte) bool {
-		member, _ := strings.CutPrefix(string(line), `  "sessionId": `)
-		id = cmp.Or(record.Value(line).Member("sessionId").Text(), record.Value(strings.TrimSuffix(member, ",")).Text())
+	lines := 2
+	if strings.HasSuffix(path, ".json") {
+		lines = math.MaxInt
+	}
+	_, err = tail.Search(path, lines, func(line []byte) bool {
+		id = strings.Clone(cmp.Or(record.Line(line).Member("sessionId"), documentMember(line, "sessionId")).Text())
 		return id != ""
 	})
 	return id, err

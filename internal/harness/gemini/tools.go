@@ -12,10 +12,12 @@ const shellTool = "run_shell_command"
 
 // toolCall reports a call if it has finished, and says whether it has.
 func (d *decoder) toolCall(call record.Value) bool {
-	var name, status string
+	var id, name, status string
 	var args, result, display record.Value
 	for key, value := range call.Members() {
 		switch key {
+		case "id":
+			id = value.Text()
 		case "name":
 			name = value.Text()
 		case "status":
@@ -27,6 +29,9 @@ func (d *decoder) toolCall(call record.Value) bool {
 		case "resultDisplay":
 			display = value
 		}
+	}
+	if name == "invoke_agent" || name == "delegate_to_agent" {
+		d.delegated(id, args, status)
 	}
 	switch status {
 	case "success":
@@ -48,13 +53,9 @@ func (d *decoder) succeeded(name string, args, result, display record.Value) {
 	switch name {
 	case shellTool:
 		command := args.Member("command").Text()
-		output, outcome := shellResult(response(result, "output"))
-		if outcome == session.Succeeded {
-			for _, change := range record.ShellChanges(command, record.Resolve(d.Dir, args.Member("dir_path").Text())) {
-				d.emit(change.Event())
-			}
-		}
-		d.emit(record.Command(command, outcome, func() string { return output }))
+		d.shell(command, record.Resolve(d.Dir, cmp.Or(args.Member("dir_path"), args.Member("directory")).Text()), response(result, "output"))
+	case "list_background_processes":
+		d.listedJobs(response(result, "output"))
 	case "replace", "write_file":
 		if path := cmp.Or(display.Member("filePath").Text(), args.Member("file_path").Text()); path != "" {
 			d.emit(record.Change{Path: record.Resolve(d.Dir, path)}.Event())
@@ -63,7 +64,26 @@ func (d *decoder) succeeded(name string, args, result, display record.Value) {
 		d.emit(session.Event{Kind: session.TaskList, Tasks: record.Tasks(args.Member("todos"), "description")})
 	case "ask_user":
 		d.answers(args, record.Value(unwrap(response(result, "output"))).Member("answers"))
+	default:
+		// Older releases give an MCP tool its bare name.
+		for _, change := range record.ToolChanges(name, args, d.Dir) {
+			d.emit(change.Event())
+		}
 	}
+}
+
+func (d *decoder) shell(line, dir, report string) {
+	if d.startedJob(line, unwrap(report)) {
+		return
+	}
+	output, outcome := shellResult(report)
+	if outcome == session.Succeeded {
+		for _, change := range record.ShellChanges(line, dir) {
+			d.emit(change.Event())
+		}
+		d.killedJobs(line)
+	}
+	record.NewCommand(line, dir).Finish(outcome, func() string { return output }, d.emit)
 }
 
 // answers pairs the questions with their answers, which are keyed by position.
@@ -71,7 +91,7 @@ func (d *decoder) answers(args, answers record.Value) {
 	for position, answer := range answers.Members() {
 		if strings.Trim(position, "0123456789") == "" {
 			question := args.Get("questions." + position + ".question").Text()
-			d.emit(session.Event{Kind: session.Answer, Subject: question, Text: answer.Text()})
+			d.emit(session.Event{Kind: session.Answer, Subject: question, Text: record.WithoutAdvice(answer.Text())})
 		}
 	}
 }
@@ -99,8 +119,6 @@ func shellResult(report string) (string, session.Outcome) {
 	switch {
 	case strings.HasPrefix(report, "Command was "):
 		return "", session.Interrupted
-	case record.StartsWithAny(report, "Command moved to background", "Command is running in background"):
-		return "", session.Unreported
 	case strings.HasPrefix(report, "Command: "):
 		_, report, _ = strings.Cut(report, "\nOutput: ")
 	}

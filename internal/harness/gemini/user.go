@@ -39,12 +39,12 @@ func (d *decoder) user(m message) {
 	parts := cmp.Or(m.displayed, m.content).Parts()
 	if len(parts) > 0 && strings.Contains(parts[0], "<state_snapshot>") && d.isSummary(m, parts[0]) {
 		d.Phase, d.Held = copyingSummary, prompt{}
-		d.emit(session.Event{Kind: session.Compaction})
+		d.compaction(parts[0])
 		return
 	}
 	p := prompt{ID: m.id, Text: typed(parts), At: d.at}
 	switch {
-	case p.Text == "":
+	case p.Text == "" || d.isRetry(m, p.Text):
 	case m.displayed.Present() || d.Phase == conversing:
 		d.converse()
 		d.send(p)
@@ -55,6 +55,38 @@ func (d *decoder) user(m message) {
 		d.Phase = max(d.Phase, copying)
 		d.moveAnchor(p)
 	}
+}
+
+// compaction reports a compression and its summary, which may follow the model's reasoning.
+func (d *decoder) compaction(summary string) {
+	d.emit(session.Event{Kind: session.Compaction})
+	if summary = cmp.Or(record.Inner(summary, "state_snapshot"), strings.TrimSpace(summary)); summary != "" {
+		d.emit(session.Event{Kind: session.Summary, Text: summary})
+	}
+}
+
+// warning notes the reason for which a hook refused a reply.
+func (d *decoder) warning(text string) {
+	if reason, blocked := strings.CutPrefix(text, "Agent execution blocked: "); blocked {
+		d.Refusal = record.Hash(strings.TrimSpace(reason))
+	}
+}
+
+// isRetry recognises the reason that a hook gave for refusing a reply, which the client sends as if the
+// user had. A warning has the same words, or the record displays the last prompt while it says something else.
+func (d *decoder) isRetry(m message, text string) bool {
+	refusal := d.Refusal
+	d.Refusal = 0
+	if !m.displayed.Present() {
+		return record.Hash(text) == refusal
+	}
+	sent := typed(m.content.Parts())
+	if record.Hash(sent) == refusal {
+		return true
+	}
+	repeated := len(d.Anchors) > 0 && d.Anchors[len(d.Anchors)-1].Text == record.Hash(text)
+	// A custom command and a file's name are sent as what they stand for.
+	return repeated && !strings.Contains(sent, text) && (refusal != 0 || text[0] != '/' && !strings.Contains(text, "@"))
 }
 
 // isSummary tells the model's summary, which may follow its reasoning, from a prompt that names the tag.
@@ -72,7 +104,7 @@ func typed(parts []string) string {
 		}
 	}
 	return record.Typed(slices.DeleteFunc(parts, func(text string) bool {
-		return text == "Please continue." || record.StartsWithAny(text, machineOpenings...)
+		return text == "Please continue." || record.IsLocalCommand(text) || record.StartsWithAny(text, machineOpenings...)
 	}), wrappers)
 }
 
@@ -85,7 +117,7 @@ func (d *decoder) send(p prompt) {
 	now := d.at
 	d.at = p.At
 	if command, output, ran := ownCommand(p.Text); ran {
-		d.emit(session.Event{Kind: session.Command, Subject: command, Text: output})
+		record.NewCommand(command, d.Dir).Finish(session.Unreported, func() string { return output }, d.emit)
 	} else {
 		d.Prompts++
 		d.emit(session.Event{Kind: session.Prompt, Text: p.Text})

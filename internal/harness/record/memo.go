@@ -49,6 +49,20 @@ func (u *Unknowns) Report(recordType string, emit func(session.Event)) {
 	emit(session.Event{Kind: session.Unknown, Subject: recordType})
 }
 
+// CarriesMessage reports whether a record holds something that was said. One of an unknown type that
+// does not is bookkeeping, which clients add to in most releases, and nothing is lost by passing over it.
+func CarriesMessage(row Value) bool {
+	for key, value := range row.Members() {
+		switch key {
+		case "message", "messages", "content", "text", "prompt":
+			if value.Present() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Changed returns value if it is not empty and differs from the one last seen, and notes it as seen.
 func Changed(seen *ID, value string) string {
 	id := Hash(value)

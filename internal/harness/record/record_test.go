@@ -70,9 +70,51 @@ func TestPatchChanges(t *testing.T) {
 
 func TestWithoutOwnKeepsWhatOnlyResemblesIt(t *testing.T) {
 	t.Parallel()
-	for _, text := range []string{"# Checkpointing\n- Never lose one", "I ran ckpt: it failed", "## Checkpoint design\n## Goal\n- Speed"} {
+	for _, text := range []string{"# Checkpointing\n- Never lose one", "I ran ckpt: it failed", "ckpt: why is this slow?", "# Checkpoint\n## Goal\n- Save often",
+		"# Checkpoint saving for the trainer\n## Goal\n- Save often\nMore: see the ckpt folder", "# Checkpoint (v2)\n## Rules\n- No pickle",
+		"ckpt: restored weights differ", "## Checkpoint design\n## Goal\n- Speed"} {
 		if got := record.WithoutOwn(text); got != text {
 			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestWithoutOwnKeepsWhatFollowsIt(t *testing.T) {
+	t.Parallel()
+	for _, own := range []string{
+		"# Checkpoint cp-20270102-030405-01abcd (this session, 1m ago)\n## Goal\n- One\ntwo\n## Conversation\n- User: Go\n- Agent: Gone\nMore: ckpt recall QUERY\n",
+		"# Checkpoint (codex transcript, not saved, 1m ago)\n## Goal\n- One\nLeft out: 2 more (a larger --budget)\n",
+		"# Checkpoint (pinned notes only)\n## Rules\n- One\n  two\n",
+		"# Checkpoint cp-2027…\n## Goal\n- One\nLeft out: 9 more\n",
+		"ckpt: checkpoint cp-20270102-030405-01abcd (claude, 2h ago) is available.\nckpt: restored the pinned notes\n",
+		"ckpt: the same failure or correction keeps coming back. Restart now (/clear); the work is saved.\n",
+	} {
+		if got := record.WithoutOwn("Before\n" + own + "After"); got != "Before\nAfter" {
+			t.Errorf("of %q, %q is left", own, got)
+		}
+	}
+}
+
+func TestToolChanges(t *testing.T) {
+	t.Parallel()
+	for call, want := range map[string][]record.Change{
+		`mcp__fs__write_file {"path":"a.go","content":"x"}`:                         {{Path: "/p/a.go"}},
+		`mcp__serena__replace_symbol_body {"name_path":"F","relative_path":"a.py"}`: {{Path: "/p/a.py"}},
+		`mcp__ide__replaceTextInFile {"pathInProject":"Makefile.am"}`:               {{Path: "/p/Makefile.am"}},
+		`mcp__serena__delete_lines {"relative_path":"a.py"}`:                        {{Path: "/p/a.py"}},
+		`mcp_fs_delete_file {"path":"/p/LICENSE"}`:                                  {{Path: "/p/LICENSE", Deleted: true}},
+		`move_file {"source":"a.go","destination":"b.go"}`:                          {{Path: "/p/a.go", Deleted: true}, {Path: "/p/b.go"}},
+		`mcp__fs__read_file {"path":"a.go"}`:                                        nil,
+		`mcp__editor__search_files {"path":"a.go"}`:                                 nil,
+		`mcp__fs__edit_file {"path":"a.go","dryRun":true}`:                          nil,
+		`mcp__fs__create_directory {"path":"v1.2"}`:                                 nil,
+		`mcp__fs__write_file {"path":"/tmp/a.go"}`:                                  nil,
+		`mcp__github__create_or_update_file {"path":"a.go","owner":"o"}`:            nil,
+		`mcp__api__update_route {"path":"/users"}`:                                  nil,
+	} {
+		tool, input, _ := strings.Cut(call, " ")
+		if diff := cmp.Diff(want, record.ToolChanges(tool, record.Value(input), "/p")); diff != "" {
+			t.Errorf("%s:\n%s", call, diff)
 		}
 	}
 }

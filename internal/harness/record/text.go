@@ -1,6 +1,7 @@
 package record
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -10,6 +11,26 @@ func Inner(text, tag string) string {
 	_, rest, _ := strings.Cut(text, "<"+tag+">")
 	inner, _, _ := strings.Cut(rest, "</"+tag+">")
 	return strings.TrimSpace(inner)
+}
+
+// Elements yields the attributes and the content of each element called tag.
+func Elements(text, tag string) iter.Seq2[string, string] {
+	return func(yield func(attributes, content string) bool) {
+		for {
+			_, rest, found := strings.Cut(text, "<"+tag)
+			if !found {
+				return
+			}
+			if text = rest; !StartsWithAny(rest, " ", ">") {
+				continue
+			}
+			attributes, rest, _ := strings.Cut(rest, ">")
+			content, rest, _ := strings.Cut(rest, "</"+tag+">")
+			if text = rest; !yield(attributes, strings.TrimSpace(content)) {
+				return
+			}
+		}
+	}
 }
 
 // WithoutElements removes the elements with the given names, and all that is inside them. An opening
@@ -66,6 +87,11 @@ func Typed(parts, wrappers []string) string {
 		}
 	}
 	return strings.Join(typed, "\n")
+}
+
+// WithoutAdvice removes the mark that an agent puts on the option that it prefers, which is not the user's word.
+func WithoutAdvice(answer string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(answer, " (Recommended)", ""), " (recommended)", "")
 }
 
 // StartsWithAny reports whether a text has one of the prefixes.

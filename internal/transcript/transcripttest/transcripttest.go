@@ -108,7 +108,8 @@ var (
 		session.Setting: "setting", session.Prompt: "prompt", session.Answer: "answer", session.Rejection: "rejection",
 		session.Prose: "prose", session.Plan: "plan", session.TaskList: "tasks", session.TaskChange: "task",
 		session.Edit: "edit", session.Command: "command", session.Usage: "usage", session.Compaction: "compaction",
-		session.TurnEnd: "end", session.Rewind: "rewind", session.Unknown: "unknown",
+		session.TurnEnd: "end", session.Rewind: "rewind", session.Unknown: "unknown", session.Summary: "summary",
+		session.JobStart: "started", session.JobEnd: "ended",
 	}
 	outcomes = []string{session.Succeeded: "ok", session.Failed: "failed", session.Interrupted: "interrupted"}
 )
@@ -126,7 +127,10 @@ func Describe(events []session.Event) []string {
 		}
 		add(" [%s]", e.Subject)
 		add(" %s", outcomes[e.Outcome])
+		add(" job=%s", e.Job)
+		add(" delegated=%t", e.Delegated)
 		add(" queued=%t", e.Queued)
+		add(" relayed=%t", e.Relayed)
 		add(" deleted=%t", e.Deleted)
 		add(" subagent=%t", e.Subagent)
 		add(" tokens=%d", e.Tokens)
