@@ -97,7 +97,7 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		}, warns, []string{"no hook ran in its latest session"}},
 		"unknown record": {func(h *testbed.Home) {
 			s := h.Session("claude").Do(synth.Prompt("Hello."))
-			_ = s.Write([]byte(`{"type":"hologram"}` + "\n"))
+			_ = s.Write([]byte(`{"type":"hologram","message":"Hello."}` + "\n"))
 			s.Turn("Go on.", "Done.")
 		}, warns, []string{"hologram", "Upgrade"}},
 	} {

@@ -23,7 +23,7 @@ func unwrap(words []string) []string {
 
 func isLookup(program string) bool {
 	switch program {
-	case "", ":", "[", "awk", "cat", "cd", "cmp", "command", "cut", "date", "diff", "du", "echo", "exit", "export", "fd", "file", "find", "grep", "head",
+	case "", ":", "[", "awk", "cat", "cd", "cmp", "command", "cut", "date", "diff", "du", "echo", "export", "fd", "file", "find", "grep", "head",
 		"jq", "less", "ls", "lsof", "mkdir", "nl", "pgrep", "printf", "ps", "pwd", "rg", "sed", "set", "sleep", "sort", "source", "stat", "tail",
 		"tee", "test", "tr", "tree", "true", "type", "uniq", "wc", "which", "xargs":
 		return true

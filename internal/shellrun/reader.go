@@ -241,6 +241,9 @@ func (r *reader) command(words []string, input string, in setting) {
 		r.set(args)
 	}
 	kind := classify(program, args)
+	if program == "exit" && len(r.script.Steps) > 0 {
+		kind = Lookup // It only passes on how a step ended.
+	}
 	if r.script.Masked = kind == Lookup; kind != Lookup {
 		r.script.Steps = append(r.script.Steps, Step{Kind: kind, Words: words, witnesses: in.witnesses, filter: in.filter})
 	}
