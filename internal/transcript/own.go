@@ -25,7 +25,10 @@ func withoutSkillCall(prompt string) string {
 		return prompt
 	}
 	call, rest, _ := strings.Cut(prompt[1:], "\n")
-	name, _, _ := strings.Cut(strings.TrimSpace(call), " ")
+	name, arguments, _ := strings.Cut(strings.TrimSpace(call), " ")
+	if name == "audit" && arguments != "" && arguments[0] != '-' {
+		return prompt // Ours takes no request, so this is the user's own skill of that name.
+	}
 	switch strings.TrimPrefix(name, "ckpt:") {
 	case "audit", "checkpoint", "recall", "remember", "whats-next":
 		if call == name && strings.HasPrefix(rest, session.PasteStart) {

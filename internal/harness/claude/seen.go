@@ -32,7 +32,8 @@ func (s *seen) repeats(r *row) bool {
 	if slices.Contains(s.Rows, id) || slices.Contains(s.Prompts, id) || at > 0 && at < s.Horizon && !slices.Contains(s.Rows, shortID(r.parent)) {
 		return true
 	}
-	if at > 0 && at < s.Horizon {
+	// Only a reply shows that the clock was set back: other rows may be written long after their time.
+	if r.kind == "assistant" && at > 0 && at < s.Horizon {
 		s.Latest, s.Horizon, s.Next = at, min(s.Horizon, at), min(s.Next, at)
 	}
 	if s.Latest = max(s.Latest, at); len(s.Rows) == 2*generation {

@@ -24,9 +24,9 @@ func TestRequestsAndWork(t *testing.T) {
 		"the apps' framing": {
 			[]string{
 				user("# Files mentioned by the user:\n\n## a.go: /proj/a.go\n\n## My request:\nSplit it"), user("## My request for Codex:\nJoin it"),
-				user("# Background\nSlow.\n## My request:\nCache it"), user(`[$fix](/s/SKILL.md) "the cart"`), user("/compact"),
+				user("# Background\nSlow.\n## My request:\nCache it"), user(`[$fix](/s/SKILL.md) "the cart"`), user("/compact"), user("$audit the login"),
 			},
-			[]string{"prompt: Split it", "prompt: Join it", `prompt: # Background\nSlow.\n## My request:\nCache it`, `prompt: $fix "the cart"`},
+			[]string{"prompt: Split it", "prompt: Join it", `prompt: # Background\nSlow.\n## My request:\nCache it`, `prompt: $fix "the cart"`, "prompt: $audit the login"},
 		},
 		"edits by the shell and by MCP": {
 			[]string{
