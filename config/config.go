@@ -83,6 +83,6 @@ func Default() Config {
 			"**/*.graphql", "**/*.graphqls", "**/*.proto", "**/openapi.*", "**/swagger.*",
 			"**/migrations/**", "**/db/migrate/**", "**/alembic/versions/**",
 		},
-		Quota: Quota{MaxSize: gigabyte, MaxAge: 90 * day, PerSession: 100},
+		Quota: Quota{MaxSize: gigabyte, PerSession: 100},
 	}
 }

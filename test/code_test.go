@@ -223,7 +223,7 @@ func TestPruningAndPurgingRemoveRefs(t *testing.T) {
 	c.With("CKPT_QUOTA_PER_SESSION=1").Ckpt("prune")
 	testbed.Lacks(t, c.refs(), routine)
 	testbed.Has(t, c.refs(), guarded, explicit)
-	c.Ckpt("uninstall", "--purge")
+	c.Ckpt("uninstall", "--purge", "--yes")
 	testbed.Lacks(t, c.refs(), "ckpt")
 }
 

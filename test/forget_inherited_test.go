@@ -81,7 +81,9 @@ func TestWhatWasForgottenElsewhereLeavesTheSessionsHere(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			here, there, folder := testbed.NewHome(t), testbed.NewHome(t), t.TempDir()
-			run := func(h *testbed.Home, verb string) { h.Ckpt(verb, folder, "--name", "shop") }
+			run := func(h *testbed.Home, verb string) {
+				h.Ckpt(verb, folder, "--name", "shop", map[string]string{"push": "--all", "pull": "--trust"}[verb])
+			}
 			id := give(here)
 			s := heir(here)
 			run(here, "push")

@@ -193,7 +193,7 @@ func TestPurgeRemovesOnlyCkptsOwn(t *testing.T) {
 			h.Ckpt("uninstall", "--agent", "gemini")
 			testbed.Has(t, h.Ckpt("list"), "Before the purge")
 
-			h.In(h.Dir).Ckpt("uninstall", "--purge")
+			h.In(h.Dir).Ckpt("uninstall", "--purge", "--yes")
 			testbed.Lacks(t, h.Git("for-each-ref"), "refs/ckpt/")
 			if diff := cmp.Diff(before, namesBelow(h.Store)); diff != "" {
 				t.Error(diff)
@@ -209,11 +209,11 @@ func TestPurgeNeedsNoKeyButSparesANewerStore(t *testing.T) {
 	h.Ckpt("remember", "a note")
 	format := h.Read(h.Store + "/format")
 	h.Write(h.Store+"/format", "999\n")
-	testbed.Has(t, h.Try("uninstall", "--purge").Stderr, "newer version", "the store was kept")
+	testbed.Has(t, h.Try("uninstall", "--purge", "--yes").Stderr, "newer version", "the store was kept")
 
 	h.Write(h.Store+"/format", format)
 	h.Write(h.Dir+"/my.key", strings.Repeat("wrong", 10))
-	h.Ckpt("uninstall", "--purge")
+	h.Ckpt("uninstall", "--purge", "--yes")
 	if left := namesBelow(h.Store); len(left) > 0 {
 		t.Errorf("left: %v", left)
 	}

@@ -77,7 +77,7 @@ func TestPurgingLeavesNoMarkInTheRepository(t *testing.T) {
 	h := testbed.NewHome(t)
 	h.Ckpt("remember", "Amounts are always in cents")
 	before, _ := filepath.Glob(h.Path(".git/ckpt-*"))
-	h.Ckpt("uninstall", "--purge")
+	h.Ckpt("uninstall", "--purge", "--yes")
 	if after, _ := filepath.Glob(h.Path(".git/ckpt-*")); len(before) != 1 || after != nil {
 		t.Errorf("marks before: %q; after: %q", before, after)
 	}

@@ -29,6 +29,7 @@ func (u storeUser) plant(name string, days int, trigger checkpoint.Trigger, text
 
 func TestPruneSaysWhatGoesAndWhy(t *testing.T) {
 	plainAndEncrypted(t, func(t *testing.T, u storeUser) {
+		u = storeUser{u.With("CKPT_QUOTA_MAX_AGE=90d")}
 		u.Ckpt("remember", "a note never goes")
 		old, saved := u.plant("ancient", 120, checkpoint.TriggerTurn), u.plant("chosen", 110, checkpoint.TriggerSave)
 		latest := u.plant("latest", 100, checkpoint.TriggerTurn)
@@ -82,7 +83,7 @@ func TestQuotaHoldsWithoutAWatcher(t *testing.T) {
 	storeUser{u.With("CKPT_QUOTA_MAX_AGE=a year")}.turn(s, "Go on.", "first.go")
 	testbed.Has(t, u.Ckpt("list"), old)
 
-	u.Configure("quota:\n  per_session: 4\n")
+	u.Configure("quota:\n  per_session: 4\n  max_age: 90d\n")
 	for i := range 9 {
 		u.turn(s, "Go on.", fmt.Sprint("file", i))
 	}
@@ -124,6 +125,7 @@ func TestWatcherPrunes(t *testing.T) {
 	u := newStoreUser(t)
 	old := u.plant("ancient", 120, checkpoint.TriggerTurn)
 	u.plant("latest", 1, checkpoint.TriggerTurn)
+	u.Configure("quota:\n  max_age: 90d\n")
 	u.Watch()
 	u.turn(u.Session("claude"), "Go on.", "first.go")
 	testbed.Eventually(t, "the old checkpoint is gone", func() bool { return !strings.Contains(u.Ckpt("list"), old) })
@@ -156,4 +158,35 @@ func TestPruneReleasesSnapshots(t *testing.T) {
 	})
 	tight.Ckpt("prune")
 	testbed.Lacks(t, u.Git("for-each-ref", "refs/ckpt"), risky.ID)
+}
+
+func TestImportedHistoryStaysUntilSpaceRunsOut(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	pastSession(h, "claude", 400*24*time.Hour, "Feed the walrus.")
+	pastSession(h, "codex", 200*24*time.Hour, "Paint the ostrich.")
+	h.Ckpt("import", "--history")
+	testbed.Has(t, h.Ckpt("prune"), "Nothing to prune")
+	testbed.Has(t, h.Ckpt("recall", "walrus"), "prompt in claude session")
+	h.With("CKPT_QUOTA_MAX_SIZE=1KB").Ckpt("prune")
+	testbed.Lacks(t, h.Ckpt("recall", "walrus"), "Feed")
+}
+
+func TestTheLargeProjectPays(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"prune", "save"} {
+		small := newStoreUser(t)
+		large := storeUser{small.In(t.TempDir())}
+		small.plant("older", 300, checkpoint.TriggerTurn)
+		small.plant("old", 200, checkpoint.TriggerTurn)
+		for day := 3; day > 0; day-- {
+			large.plant(fmt.Sprint("day", day), day, checkpoint.TriggerTurn, strings.Repeat("many more words ", 20_000))
+		}
+		large.With("CKPT_QUOTA_MAX_SIZE=1MB").Ckpt(command)
+		testbed.Has(t, small.Ckpt("recall", "talk"), "older talk", "old talk")
+		testbed.Lacks(t, large.Ckpt("recall", "day3"), "day3 talk")
+		if left := small.Checkpoints(); len(left) != 2 {
+			t.Errorf("after %s the small project has %+v", command, left)
+		}
+	}
 }

@@ -4,7 +4,12 @@ import (
 	"path/filepath"
 	"testing"
 
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/disk"
+	"ckpt/internal/harness"
+	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 // cloneFor gives another user a clone of the remote, under another name.
@@ -36,7 +41,10 @@ func TestSessionResumesUnderAnotherHome(t *testing.T) {
 
 	laptop := cloneFor(t, remote)
 	testbed.Has(t, laptop.Ckpt("pull", "origin", "--json"), `"checkpoints": 1`)
-	brief := laptop.restored()
+	offer := laptop.restored()
+	testbed.Has(t, offer, "pulled from desk", "ckpt show")
+	testbed.Lacks(t, offer, "invoice export", "ledger")
+	brief := laptop.Ckpt("show")
 	testbed.Has(t, brief, "pulled from desk", "Build the invoice export", "export.go")
 	testbed.Has(t, underHeading(brief, "Decisions"), "Never touch the ledger tables", "(from ")
 	testbed.Lacks(t, brief, "## Rules", "Amounts are always in cents")
@@ -52,7 +60,7 @@ func TestSessionResumesUnderAnotherHome(t *testing.T) {
 	laptop.Ckpt("save", "Finished the export on the train")
 	laptop.Ckpt("forget", desk.Checkpoints()[0].ID)
 	laptop.Ckpt("push", "origin", "--from", "laptop")
-	testbed.Has(t, desk.Ckpt("pull", "origin"), "1 checkpoint, 0 notes and 1 removal")
+	testbed.Has(t, desk.Ckpt("pull", "origin", "--trust"), "1 checkpoint, 0 notes and 1 removal")
 	testbed.Has(t, desk.Ckpt("show"), "pulled from laptop", "Finished the export on the train")
 	if left := desk.Checkpoints(); len(left) != 1 {
 		t.Errorf("left: %+v", left)
@@ -94,6 +102,98 @@ func TestAPulledCopyHasNoSayOverTheSnapshot(t *testing.T) {
 	h.Ckpt("push", folder)
 	second.Ckpt("pull", folder)
 	testbed.Has(t, second.Try("rewind", id, "--yes").Stderr, "snapshots are not shared")
-	second.Ckpt("uninstall", "--purge")
+	second.Ckpt("uninstall", "--purge", "--yes")
 	testbed.Has(t, h.Git("for-each-ref", "refs/ckpt"), id)
+}
+
+// pushed is all that can be read in a shared folder.
+func pushed(h *testbed.Home, folder string) string { return h.With("CKPT_HOME=" + folder).StoreBytes() }
+
+func TestPushSendsOnlyTheWorkInHand(t *testing.T) {
+	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+		folder := filepath.Join(h.Dir, "shared")
+		next := func(before *testbed.Session) *testbed.Session {
+			before.End(harness.Clear)
+			s := h.Session(agent)
+			s.Start(harness.Clear)
+			return s
+		}
+		chat := h.Session(agent)
+		privateTurn(chat)
+		work := next(chat)
+		work.Turn("Build the invoice export. Never touch the ledger tables.", "Built it.", synth.Edit("export.go"))
+		next(work).Do(synth.Prompt("Add the totals to it."), synth.Edit("export.go"), synth.Edit("totals.go"))
+		h.Ckpt("remember", "Amounts are always in cents")
+
+		testbed.Has(t, h.Ckpt("push", folder, "--dry-run"), "Add the totals", "in cents", "Would push 1 checkpoint, 1 note")
+		expect.Equal(t, disk.Exists(folder), false)
+		testbed.Has(t, h.Ckpt("push", folder), "Add the totals", "Pushed 1 checkpoint, 1 note")
+		testbed.Has(t, h.Ckpt("push", folder, "--all", "--dry-run"), "resignation")
+		testbed.Has(t, pushed(h, folder), "ledger tables", "totals.go", "in cents")
+		testbed.Lacks(t, pushed(h, folder), "resignation")
+		h.Ckpt("push", folder, "--all")
+		testbed.Has(t, pushed(h, folder), "resignation")
+	})
+}
+
+func TestATeammatesPushOnlyAdds(t *testing.T) {
+	t.Parallel()
+	me := newStoreUser(t)
+	remote := withBareRemote(me)
+	mine := me.worked()
+	me.Ckpt("push", "origin")
+	mate := cloneFor(t, remote)
+	mate.Ckpt("pull", "origin")
+	mate.Ckpt("forget", "--line", "ledger")
+	mate.Ckpt("forget", testbed.JSON[checkpoint.Note](mate.Home, "remember", "Amounts are always in cents").ID)
+	mate.Ckpt("forget", mine.ID)
+	otherWork(mate.Session("codex"))
+	mate.Ckpt("push", "origin", "--from", "mate")
+
+	testbed.Has(t, me.Ckpt("pull", "origin"), "1 checkpoint, 0 notes and 0 removals", "Did not apply 3 removals")
+	brief := me.restored()
+	me.wantWork(brief)
+	testbed.Has(t, brief, "pulled from mate", me.Checkpoints()[0].ID)
+	me.Ckpt("save", "Went on")
+	testbed.Lacks(t, brief+me.Ckpt("show"), "Svelte")
+}
+
+func TestProjectsFromOneStarterShareNothing(t *testing.T) {
+	t.Parallel()
+	starter := newStoreUser(t)
+	starter.Git("commit", "--quiet", "--allow-empty", "-m", "first")
+	from := func(name, origin string) *testbed.Home {
+		h := testbed.NewHome(t)
+		h.Git("clone", "--quiet", starter.Project, filepath.Join(h.Dir, name))
+		h = h.In(filepath.Join(h.Dir, name))
+		h.Git("commit", "--quiet", "--allow-empty", "-m", "Make it the "+name)
+		if h.Git("remote", "remove", "origin"); origin != "" {
+			h.Git("remote", "add", "origin", origin)
+		}
+		return h
+	}
+	for _, origins := range [][2]string{{"", ""}, {"/srv/git/shop.git", "/srv/git/blog.git"}, {"/srv/git/shop.git", ""}, {starter.Project, starter.Project}} {
+		bare := t.TempDir()
+		starter.Git("init", "--quiet", "--bare", bare)
+		for _, target := range []string{t.TempDir(), bare} {
+			shop := from("shop", origins[0])
+			shop.Ckpt("remember", "Amounts are always in cents")
+			shop.Ckpt("save", "Opened the shop")
+			shop.Ckpt("push", target)
+			testbed.Has(t, from("blog", origins[1]).Try("pull", target).Stderr, "nothing has been pushed")
+			testbed.Has(t, from("shop", origins[0]).Ckpt("pull", target), "1 note")
+		}
+	}
+}
+
+func TestPurgeAsksFirst(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Ckpt("install", "--agent", "claude")
+	h.Ckpt("remember", "Amounts are always in cents")
+	for answer, code := range map[string]int{"": 2, "\n": 1, "no\n": 1} {
+		expect.Equal(t, h.Exec(answer, testbed.Binary("ckpt"), "uninstall", "--purge").Code, code)
+		testbed.Has(t, h.Ckpt("recall", "cents")+h.Read(filepath.Join(h.Dir, ".claude", "settings.json")), "in cents", "ckpt-hook")
+	}
+	testbed.Has(t, h.Exec("y\n", testbed.Binary("ckpt"), "uninstall", "--purge").Stdout, "Deleted the store")
 }

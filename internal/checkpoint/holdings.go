@@ -23,6 +23,7 @@ type Held struct {
 // HeldSession is a stored session, with the sizes of its state and of its text in the search index.
 type HeldSession struct {
 	ID         string    `json:"id"`
+	Project    string    `json:"project"`
 	Active     time.Time `json:"active"`
 	StateBytes int64     `json:"state_bytes"`
 	TextBytes  int64     `json:"text_bytes"`

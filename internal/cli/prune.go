@@ -16,8 +16,8 @@ func pruneCommand(app *App) *cobra.Command {
 		Use:   "prune",
 		Short: "Bring the store within its quota",
 		Long: "Remove old checkpoints, with their snapshots and search text, until the store is within quota.max_size,\n" +
-			"quota.max_age and quota.per_session. Notes, pins, explicit saves, each route's latest checkpoint and the\n" +
-			"last 14 days' points of undo always stay. This also runs by itself.",
+			"quota.max_age and quota.per_session. Space is taken from the largest project. Notes, pins, explicit saves,\n" +
+			"each route's latest checkpoint and the last 14 days' points of undo always stay. This also runs by itself.",
 		Example: "  ckpt prune --dry-run\n  CKPT_QUOTA_MAX_AGE=30d ckpt prune",
 		Args:    arguments(0, 0),
 	}

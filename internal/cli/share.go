@@ -2,7 +2,9 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,15 +16,18 @@ import (
 func pushCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "push TARGET",
-		Short: "Share this project's checkpoints and notes",
-		Long: "Send this project's checkpoints and notes to a shared folder, or to a ref of their own on a git remote.\n" +
-			"Whoever can read TARGET can read them, unless the store is encrypted. Global notes, transcripts and\n" +
-			"code snapshots are never sent. What was forgotten is removed there too.",
-		Example: "  ckpt push origin\n  ckpt push ~/Sync/ckpt",
+		Short: "Share the work in hand and this project's notes",
+		Long: "Send the checkpoint that the next session here would continue, and this project's notes, to a shared folder\n" +
+			"or to a ref of their own on a git remote. Whoever can read TARGET can read them, unless the store is encrypted.\n" +
+			"Global notes, transcripts and code snapshots are never sent. What was forgotten is removed there too.",
+		Example: "  ckpt push origin --dry-run\n  ckpt push ~/Sync/ckpt --all",
 	}
 	var request engine.Sharing
 	host, _ := os.Hostname()
 	cmd.Flags().StringVar(&request.Machine, "from", host, "the `name` that the items show as their origin")
+	cmd.Flags().BoolVar(&request.All, "all", false, "send every session of the project")
+	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "list what would be sent, and send nothing")
+	app.routeFlag(cmd)
 	return app.sharing(cmd, &request, "Pushed", (*engine.Engine).Push)
 }
 
@@ -30,12 +35,13 @@ func pullCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pull TARGET",
 		Short: "Take in this project's shared checkpoints and notes",
-		Long: "Take in what was pushed for this project to a shared folder or a git remote, and forget what was\n" +
-			"forgotten there. Pulled rules and pins become decisions that show their origin, unless you trust them.",
+		Long: "Take in what was pushed for this project to a shared folder or a git remote. This only adds: the work is\n" +
+			"offered to your next session, and its rules and pins become decisions that show their origin.\n" +
+			"With --trust, between your own machines, it all counts as yours, and what was forgotten there goes here too.",
 		Example: "  ckpt pull origin --trust\n  ckpt pull ~/Sync/ckpt",
 	}
 	var request engine.Sharing
-	cmd.Flags().BoolVar(&request.Trust, "trust", false, "take pulled rules and pins as your own")
+	cmd.Flags().BoolVar(&request.Trust, "trust", false, "take the work, rules, pins and removals as your own")
 	return app.sharing(cmd, &request, "Pulled", (*engine.Engine).Pull)
 }
 
@@ -53,9 +59,25 @@ func (a *App) sharing(cmd *cobra.Command, request *engine.Sharing, verb string, 
 		if err != nil {
 			return err
 		}
-		return a.answer(result, func() {
-			a.printf("%s %s, %s and %s.\n", verb, wording.Count(result.Checkpoints, "checkpoint"), wording.Count(result.Notes, "note"), wording.Count(result.Forgotten, "removal"))
-		})
+		if request.DryRun {
+			verb = "Would push"
+		}
+		return a.answer(result, func() { a.printExchange(verb, result) })
 	})
 	return cmd
+}
+
+func (a *App) printExchange(verb string, result share.Result) {
+	var rows [][]string
+	for _, sent := range result.Sent {
+		rows = append(rows, []string{sent.Kind, sent.ID, fmt.Sprintf("%.100s", strings.Join(strings.Fields(sent.Text), " "))})
+	}
+	a.printTable(rows)
+	a.printf("%s %s, %s and %s.\n", verb, wording.Count(result.Checkpoints, "checkpoint"), wording.Count(result.Notes, "note"), wording.Count(result.Forgotten, "removal"))
+	if result.Withheld > 0 {
+		a.printf("Left out %s that came from other sessions. --all sends every session.\n", wording.Count(result.Withheld, "line"))
+	}
+	if result.Ignored > 0 {
+		a.printf("Did not apply %s. Use --trust only if all that is there is your own.\n", wording.Count(result.Ignored, "removal"))
+	}
 }

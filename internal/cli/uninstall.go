@@ -23,10 +23,17 @@ func uninstallCommand(app *App) *cobra.Command {
 	}
 	flags := addSetupFlags(cmd, "all")
 	purge := cmd.Flags().Bool("purge", false, "also delete all checkpoints, notes and code snapshots, of every project")
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask before --purge")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		planner := install.Uninstall
 		if *purge {
-			planner = planPurge
+			planner = func(options install.Options) (*install.Plan, error) {
+				plan, err := planPurge(options)
+				if err == nil && !*yes && !flags.dryRun {
+					err = app.confirm("Delete the checkpoints, notes and code snapshots of all projects, in "+options.Store+"? This cannot be undone.", "purge")
+				}
+				return plan, err
+			}
 		}
 		options, plan, err := app.editSettings(flags, planner)
 		if err != nil {

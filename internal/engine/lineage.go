@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"ckpt/internal/checkpoint"
@@ -27,6 +28,23 @@ func (e *Engine) newStart(t *tracked) (offer, error) {
 	if t.Headless && t.Route == checkpoint.DefaultRoute {
 		return offer{}, nil
 	}
+	o, err := e.ownStart(t)
+	if err != nil {
+		return o, err
+	}
+	// Another person's work is only pointed to.
+	last, err := t.db.Checkpoints(store.Filter{Tree: t.Tree, Route: t.Route, Limit: 1})
+	if err != nil || len(last) == 0 || !last[0].Foreign() {
+		return o, err
+	}
+	if o.saved == nil || o.withheld == policy.TooOld {
+		return offer{saved: &checkpoint.Checkpoint{Meta: last[0]}, withheld: policy.Foreign}, nil
+	}
+	o.drift = strings.TrimSpace(o.drift + " Newer work was pulled from " + last[0].PulledFrom + ": `ckpt show " + last[0].ID + "`.")
+	return o, nil
+}
+
+func (e *Engine) ownStart(t *tracked) (offer, error) {
 	saved, err := e.newest(t)
 	if err != nil || saved == nil {
 		return offer{}, err
@@ -52,7 +70,7 @@ func (e *Engine) newest(t *tracked) (*checkpoint.Checkpoint, error) {
 			unstored[row.ID] = e.settle(row)
 		}
 	}
-	filter := store.Filter{Tree: t.Tree, Route: t.Route, AgentID: t.AgentID}
+	filter := store.Filter{Tree: t.Tree, Route: t.Route, AgentID: t.AgentID, Own: true}
 	newest, err := optional(t.db.Latest(filter))
 	if err == nil && newest == nil && t.AgentID != "" {
 		return commonState(t.db, t.Place)
@@ -77,7 +95,7 @@ func (e *Engine) newest(t *tracked) (*checkpoint.Checkpoint, error) {
 // that is not a sibling's.
 func commonState(db *store.Store, place checkpoint.Place) (*checkpoint.Checkpoint, error) {
 	const depth = 1000
-	metas, err := db.Checkpoints(store.Filter{Tree: place.Tree, Route: place.Route, Limit: depth})
+	metas, err := db.Checkpoints(store.Filter{Tree: place.Tree, Route: place.Route, Own: true, Limit: depth})
 	for _, meta := range metas {
 		if meta.AgentID == "" {
 			return optional(db.Latest(store.Filter{Session: meta.Session}))
@@ -160,7 +178,7 @@ func (e *Engine) lastOfLineage(db *store.Store, id string) (*checkpoint.Checkpoi
 		if unstored := e.settle(row); unstored != nil {
 			return unstored, nil
 		}
-		saved, err := optional(db.Latest(store.Filter{Session: id}))
+		saved, err := optional(db.Latest(store.Filter{Session: id, Own: true}))
 		if err != nil || saved != nil || row.Parent == "" {
 			return saved, err
 		}

@@ -87,25 +87,27 @@ func (e *Engine) thin(db *store.Store, session string, due func(surplus, slack i
 // pruneOldest applies the quota to the longest idle sessions. Seeing only some, the policy protects more
 // than it must, never less. It moves on only from a window in which nothing can go.
 func (e *Engine) pruneOldest(db *store.Store) error {
+	const bookmark = "pruned up to"
 	usage, usageErr := db.Usage()
-	bookmark := "pruned up to"
-	if limit := e.quota().MaxBytes; limit > 0 && usage.Bytes > limit {
-		// The windows that had nothing too old may still have what should give way first.
-		bookmark = "fitted up to"
-	}
 	after, err := db.Bookmark(bookmark)
 	if err = errors.Join(usageErr, err); err != nil {
 		return err
 	}
-	held, err := db.HoldingsAfter(after, pruneWindow)
+	var held checkpoint.Holdings
+	if limit := e.quota().MaxBytes; limit > 0 && usage.Bytes > limit {
+		// Only the whole store shows which project is to pay.
+		held, err = db.Holdings()
+	} else {
+		held, err = db.HoldingsAfter(after, pruneWindow)
+	}
 	if err != nil {
 		return err
 	}
-	held.Bytes = usage.Bytes
 	plan := e.quota().Prune(held, e.Now())
 	if len(plan.Checkpoints) > pruneShare {
 		plan.Checkpoints, plan.Sessions = plan.Checkpoints[:pruneShare], nil
 	}
+	plan.Sessions = plan.Sessions[:min(len(plan.Sessions), pruneWindow)]
 	soon := e.Now().Add(pruneAgain - pruneInterval)
 	switch {
 	case len(plan.Checkpoints)+len(plan.Sessions) > 0:

@@ -144,7 +144,7 @@ func (e *Engine) rebuild(t *tracked) error {
 	if err := e.resetState(t); err != nil {
 		return err
 	}
-	latest, err := optional(t.db.Latest(store.Filter{Session: t.ID}))
+	latest, err := optional(t.db.Latest(store.Filter{Session: t.ID, Own: true}))
 	if latest == nil {
 		return err
 	}

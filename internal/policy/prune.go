@@ -2,6 +2,8 @@ package policy
 
 import (
 	"cmp"
+	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -77,8 +79,9 @@ func (q Quota) Prune(h checkpoint.Holdings, now time.Time) Pruning {
 		}
 	}
 	if q.MaxBytes > 0 {
-		p.fit(h.Bytes-q.MaxBytes, now.Add(-lately))
-		p.fit(h.Bytes-q.MaxBytes, now.Add(lately))
+		limit := fairLimit(slices.Collect(maps.Values(p.used)), h.Bytes-q.MaxBytes-p.plan.Freed)
+		p.fit(limit, now.Add(-lately))
+		p.fit(limit, now.Add(lately))
 		p.plan.Over = max(0, h.Bytes-q.MaxBytes-p.plan.Freed)
 	}
 	return p.result()
@@ -93,19 +96,23 @@ type pruner struct {
 	bySession map[string][]int
 	// sessions are in order, the longest idle first.
 	sessions []PrunedSession
-	plan     Pruning
+	// used is what each project has left.
+	used map[string]int64
+	plan Pruning
 }
 
 func newPruner(h checkpoint.Holdings, now time.Time) *pruner {
 	p := &pruner{
 		now: now, held: h.Checkpoints, protected: protect(h.Checkpoints, now),
-		dropped: make([]Limit, len(h.Checkpoints)), bySession: map[string][]int{},
+		dropped: make([]Limit, len(h.Checkpoints)), bySession: map[string][]int{}, used: map[string]int64{},
 	}
 	for i, held := range h.Checkpoints {
 		p.bySession[held.Session] = append(p.bySession[held.Session], i)
+		p.used[held.Project] += held.Bytes
 	}
 	for _, session := range h.Sessions {
 		p.sessions = append(p.sessions, PrunedSession{HeldSession: session})
+		p.used[session.Project] += session.StateBytes + session.TextBytes
 	}
 	slices.SortFunc(p.sessions, func(a, b PrunedSession) int { return cmp.Or(a.Active.Compare(b.Active), cmp.Compare(a.ID, b.ID)) })
 	return p
@@ -116,7 +123,7 @@ func newPruner(h checkpoint.Holdings, now time.Time) *pruner {
 func protect(held []checkpoint.Held, now time.Time) []bool {
 	type line struct {
 		tree, route, agent, pins string
-		headless                 bool
+		headless, foreign        bool
 	}
 	seen := map[line]bool{}
 	latest := func(l line) bool {
@@ -126,7 +133,7 @@ func protect(held []checkpoint.Held, now time.Time) []bool {
 	}
 	protected := make([]bool, len(held))
 	for i, h := range slices.Backward(held) {
-		last := latest(line{tree: h.Tree, route: h.Route, agent: h.AgentID, headless: h.Headless})
+		last := latest(line{tree: h.Tree, route: h.Route, agent: h.AgentID, headless: h.Headless, foreign: h.Foreign()})
 		pinned := h.Pins != "" && latest(line{tree: h.Tree, route: h.Route, pins: h.Pins})
 		undo := (h.Trigger == checkpoint.TriggerRisky || h.Trigger == checkpoint.TriggerRewind) && now.Sub(h.Created) < undoPeriod
 		protected[i] = last || pinned || undo || h.Trigger.Explicit()
@@ -134,10 +141,15 @@ func protect(held []checkpoint.Held, now time.Time) []bool {
 	return protected
 }
 
+func (p *pruner) free(project string, bytes int64) {
+	p.plan.Freed += bytes
+	p.used[project] -= bytes
+}
+
 func (p *pruner) drop(i int, limit Limit) {
 	if !p.protected[i] && p.dropped[i] == "" {
 		p.dropped[i] = limit
-		p.plan.Freed += p.held[i].Bytes
+		p.free(p.held[i].Project, p.held[i].Bytes)
 	}
 }
 
@@ -146,11 +158,11 @@ func (p *pruner) retire(i int, limit Limit) {
 	session := &p.sessions[i]
 	if session.Limit == "" && session.TextBytes > 0 {
 		session.Limit = limit
-		p.plan.Freed += session.TextBytes
+		p.free(session.Project, session.TextBytes)
 	}
 	if !session.Whole && p.now.Sub(session.Active) > lately && len(p.kept(p.bySession[session.ID])) == 0 {
 		session.Whole, session.Limit = true, cmp.Or(session.Limit, limit)
-		p.plan.Freed += session.StateBytes
+		p.free(session.Project, session.StateBytes)
 	}
 }
 
@@ -190,16 +202,33 @@ func (p *pruner) thin(members []int, limit int) {
 	}
 }
 
-// fit frees space from what is older than cutoff: the checkpoints that have a later one in their
-// session, and then whole sessions, the oldest first.
-func (p *pruner) fit(excess int64, cutoff time.Time) {
+// fairLimit returns the size to which the largest projects must shrink to free the excess. What one of them
+// cannot free, because it is protected, is not taken from a smaller one.
+func fairLimit(sizes []int64, excess int64) int64 {
+	if excess <= 0 {
+		return math.MaxInt64
+	}
+	slices.Sort(sizes)
+	var sum, count int64
+	for i, size := range slices.Backward(sizes) {
+		sum, count = sum+size, count+1
+		if limit := (sum - excess) / count; i == 0 || limit >= sizes[i-1] {
+			return limit
+		}
+	}
+	return 0
+}
+
+// fit frees space in the projects that are over a limit, from what is older than cutoff: the checkpoints
+// that have a later one in their session, and then whole sessions, the oldest first.
+func (p *pruner) fit(limit int64, cutoff time.Time) {
 	for i, held := range p.held {
-		if members := p.bySession[held.Session]; p.plan.Freed < excess && held.Created.Before(cutoff) && i != members[len(members)-1] {
+		if members := p.bySession[held.Session]; p.used[held.Project] > limit && held.Created.Before(cutoff) && i != members[len(members)-1] {
 			p.drop(i, SizeLimit)
 		}
 	}
 	for i, session := range p.sessions {
-		if p.plan.Freed < excess && session.Active.Before(cutoff) {
+		if p.used[session.Project] > limit && session.Active.Before(cutoff) {
 			for _, member := range p.bySession[session.ID] {
 				p.drop(member, SizeLimit)
 			}

@@ -162,3 +162,25 @@ func TestThinningAsASessionGrowsLeavesNoWideGap(t *testing.T) {
 		}
 	}
 }
+
+func TestNoProjectPaysForALargerOne(t *testing.T) {
+	for seed := range uint64(300) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		var h checkpoint.Holdings
+		sizes := map[string]int64{}
+		for i := range 60 {
+			project := fmt.Sprint(r.IntN(1 + r.IntN(4)))
+			held := checkpoint.Held{Bytes: r.Int64N(1000), Meta: checkpoint.Meta{
+				ID: fmt.Sprint(i), Session: project, Place: checkpoint.Place{Project: project, Tree: project}, Created: pruneNow.Add(time.Duration(i-99) * pruneDay),
+				Trigger: []checkpoint.Trigger{checkpoint.TriggerTurn, checkpoint.TriggerSave}[r.IntN(2)],
+			}}
+			h.Checkpoints, h.Bytes, sizes[project] = append(h.Checkpoints, held), h.Bytes+held.Bytes, sizes[project]+held.Bytes
+		}
+		quota := Quota{MaxBytes: 1 + r.Int64N(h.Bytes)}
+		for _, pruned := range quota.Prune(h, pruneNow).Checkpoints {
+			if sizes[pruned.Project] <= quota.MaxBytes/int64(len(sizes)) {
+				t.Fatalf("seed %d: project %s of %v paid for a limit of %d", seed, pruned.Project, sizes, quota.MaxBytes)
+			}
+		}
+	}
+}

@@ -37,6 +37,7 @@ const (
 	TooOld    Withheld = "is old"
 	Running   Withheld = "belongs to a session that is still running"
 	Ambiguous Withheld = "may belong to another open session"
+	Foreign   Withheld = "was pulled without --trust"
 )
 
 // Expired reports whether another session's checkpoint is too old to carry on from unasked.

@@ -77,7 +77,7 @@ func (x Exchange) admitCheckpoint(p store.Parcel) (*checkpoint.Checkpoint, error
 		ID: in.ID, Session: x.line(in.Session), Agent: label(in.Agent), Place: x.Place, AgentType: label(in.AgentType), AgentID: label(in.AgentID),
 		Workflow: x.line(in.Workflow), Trigger: label(in.Trigger), Created: x.plausible(in.Created),
 		Tokens: max(in.Tokens, 0), Consumed: max(in.Consumed, 0), Compactions: max(in.Compactions, 0),
-		Summary: x.line(in.Summary), Headless: in.Headless, PulledFrom: origin(p),
+		Summary: x.line(in.Summary), Headless: in.Headless, PulledFrom: origin(p), Trusted: x.Trust,
 	}}
 	cp.Route = cmp.Or(label(in.Route), checkpoint.DefaultRoute)
 	for _, item := range in.Items {

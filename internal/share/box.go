@@ -21,6 +21,8 @@ type box struct {
 	mode fs.FileMode
 	// lasting says that the files are the target's own, not a temporary copy.
 	lasting bool
+	// dryRun keeps the files as they are.
+	dryRun bool
 	// entries are in order of their names, which for checkpoints is that of time.
 	entries []entry
 }
@@ -89,7 +91,7 @@ func (b *box) put(db *store.Store, parcel store.Parcel) error {
 		e.key = plainKey
 	}
 	data, err := db.Pack(e.String(), parcel)
-	if err != nil {
+	if err != nil || b.dryRun {
 		return err
 	}
 	write := os.WriteFile
@@ -103,7 +105,12 @@ func (b *box) put(db *store.Store, parcel store.Parcel) error {
 	return b.remove(e)
 }
 
-func (b *box) remove(e entry) error { return disk.Remove(filepath.Join(b.dir, e.String())) }
+func (b *box) remove(e entry) error {
+	if b.dryRun {
+		return nil
+	}
+	return disk.Remove(filepath.Join(b.dir, e.String()))
+}
 
 // each visits the sound parcels among the wanted entries.
 func (b *box) each(db *store.Store, result *Result, wanted func(entry) bool, visit func(store.Parcel) error) error {

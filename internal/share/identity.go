@@ -3,15 +3,21 @@ package share
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ckpt/internal/store"
 )
 
-// identity recognises a project at any path. Its parts are hashes of the repository's first commit, of
-// its origin and of its folder's name, the surest first; one that is not known is absent.
-type identity [3]string
+// identity recognises a project on any machine. It holds hashes; one that is not known is absent.
+type identity struct {
+	// root is of the repository's first commit, origin of its address, and name of its folder's name.
+	root, origin, name string
+	// originName is of the last part of the origin's address, and target of the address that is pushed to.
+	originName, target string
+}
 
 const absent = "x"
 
@@ -25,7 +31,7 @@ func hash(text string) string {
 
 func identify(project git, dir, targetURL, name string) identity {
 	if name != "" {
-		return identity{absent, absent, hash("named " + name)}
+		return identity{absent, absent, hash("named " + name), absent, absent}
 	}
 	// Each of these fails where there is no such thing: outside git, before a commit, without a remote.
 	origin, _ := project.run("config", "--get", "remote.origin.url")
@@ -33,11 +39,31 @@ func identify(project git, dir, targetURL, name string) identity {
 	if shallow, _ := project.run("rev-parse", "--is-shallow-repository"); shallow == "false" {
 		root, _ = project.run("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
 	}
-	if origin == "" && root != "" {
+	if origin == "" && root != "" && sharesHistory(project, targetURL) {
 		// A shallow clone of the target has no first commit, and knows the project by this.
 		origin = targetURL
 	}
-	return identity{hash(root), hash(bareAddress(origin)), hash(filepath.Base(dir))}
+	id := identity{hash(root), hash(bareAddress(origin)), hash(filepath.Base(dir)), absent, hash(bareAddress(targetURL))}
+	if origin != "" {
+		id.originName = hash(path.Base(strings.TrimSuffix(strings.TrimSuffix(filepath.ToSlash(origin), ".git"), "/")))
+	}
+	return id
+}
+
+// sharesHistory reports whether a remote has a branch at a commit of the project.
+func sharesHistory(project git, url string) bool {
+	if url == "" {
+		return false
+	}
+	listed, _ := project.run("ls-remote", "--heads", "--", url)
+	args := []string{"rev-list", "--ignore-missing", "--max-count=1"}
+	for line := range strings.Lines(listed) {
+		if commit, _, _ := strings.Cut(line, "\t"); len(args) < 100 {
+			args = append(args, commit)
+		}
+	}
+	found, _ := project.run(args...)
+	return found != ""
 }
 
 // bareAddress is the same for the ssh and https addresses of a repository.
@@ -51,18 +77,51 @@ func bareAddress(url string) string {
 	return strings.TrimSuffix(strings.TrimRight(strings.ToLower(strings.Replace(url, ":", "/", 1)), "/"), ".git")
 }
 
-func (id identity) String() string { return strings.Join(id[:], "-") }
+func (id identity) String() string { return id.root + "-" + id.origin + "-" + id.name }
 
-// matches compares the surest part that both have.
-func (id identity) matches(name string) bool {
+// likeness says how surely a name at the target is this project's.
+type likeness int
+
+const (
+	different likeness = iota
+	// alike is a clone of the same origin under another name: the same project, or another made from one starter.
+	alike
+	same
+)
+
+// compare needs more than a first commit in common: all projects made from one starter have that.
+func (id identity) compare(name string) likeness {
 	parts := strings.Split(name, "-")
-	if len(parts) != len(id) || !store.SafeName(name) {
-		return false
+	if len(parts) != 3 || !store.SafeName(name) {
+		return different
 	}
-	for i, part := range parts {
-		if part != absent && id[i] != absent {
-			return part == id[i]
+	root, origin, folder := parts[0], parts[1], parts[2]
+	viaOrigin := id.target != absent && (origin == id.target || id.origin == id.target)
+	switch {
+	case root != absent && id.root != absent && root != id.root:
+		return different
+	case viaOrigin && (origin == id.origin || root != absent && root == id.root):
+		return same // The target is the own repository of one of the two; the other may be a fork.
+	case origin != absent && id.origin != absent && origin != id.origin:
+		return different
+	case folder == id.name, origin == absent && root == id.root && folder == id.originName:
+		return same
+	case origin != absent && origin == id.origin:
+		return alike
+	}
+	return different
+}
+
+// holdsTheirCommit reports whether the project has the commit at which a box's newest checkpoint was saved.
+func (x Exchange) holdsTheirCommit(project git, b *box) bool {
+	for _, e := range slices.Backward(b.entries) {
+		if !e.isCheckpoint() {
+			continue
+		}
+		if parcel, _ := b.get(x.Store, e); parcel.Checkpoint != nil && parcel.Checkpoint.Code != nil && parcel.Checkpoint.Code.Head != "" {
+			_, err := project.run("cat-file", "-e", label(parcel.Checkpoint.Code.Head))
+			return err == nil
 		}
 	}
-	return false
+	return true
 }

@@ -26,6 +26,7 @@ func (x Exchange) pull(b *box, result *Result) error {
 	return x.pullCheckpoints(b, result, held)
 }
 
+// pullTombstones only counts those that it does not trust: anyone who can write to the target can make one.
 func (x Exchange) pullTombstones(b *box, result *Result, held []store.Tombstone) error {
 	stones, err := b.tombstones(x.Store, result)
 	if err != nil {
@@ -38,14 +39,17 @@ func (x Exchange) pullTombstones(b *box, result *Result, held []store.Tombstone)
 	}
 	var news []store.Tombstone
 	for _, t := range stones {
-		t.Project, t.At, t.Untrusted = x.Place.Project, x.plausible(t.At), !x.Trust && t.OfLine()
+		t.Project, t.At, t.Untrusted = x.Place.Project, x.plausible(t.At), false
 		understood := t.OfLine() || t.Kind == store.KindNote || t.Kind == store.KindCheckpoint || t.Kind == store.KindSession
 		if before, found := known[subject{t.Kind, t.ID}]; understood && (!found || t.Replaces(before)) {
 			news, known[subject{t.Kind, t.ID}] = append(news, t), t
 			result.count(t)
 		}
 	}
-	if len(news) == 0 {
+	if !x.Trust {
+		result.Ignored, result.Forgotten = result.Ignored+result.Forgotten, 0
+	}
+	if len(news) == 0 || !x.Trust {
 		return nil
 	}
 	gone, err := x.Store.ReceiveTombstones(news)
@@ -85,7 +89,7 @@ func (x Exchange) pullCheckpoints(b *box, result *Result, held []store.Tombstone
 	}
 	wanted := func(e entry) bool {
 		if m, have := known[e.id]; have {
-			return x.Trust && m.PulledFrom != ""
+			return x.Trust && m.Foreign()
 		}
 		// An automatic checkpoint that is missing behind a later one of its session was pruned here.
 		const second = len("cp-20060102-150405")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store"
@@ -89,15 +90,30 @@ func (p pusher) pushNotes() error {
 			return err
 		}
 		p.result.Notes++
+		p.result.Sent = append(p.result.Sent, Sent{store.KindNote, note.ID, note.Text})
 	}
 	return nil
 }
 
 // pushCheckpoints goes oldest first, so that whoever sees a checkpoint also sees those before it.
 func (p pusher) pushCheckpoints() error {
+	if !p.All {
+		if p.Work == nil || !p.wants(checkpointEntry(p.Work.Meta)) {
+			return nil
+		}
+		return p.pushCheckpoint(p.Work)
+	}
 	metas, err := p.Store.Checkpoints(store.Filter{Project: p.Place.Project})
 	if err != nil {
 		return err
+	}
+	// The other side sorts by date, so one that a wrong clock gave is moved before those that were saved later.
+	next := map[string]time.Time{}
+	for i, meta := range metas {
+		if later, found := next[meta.Tree]; found && meta.Created.After(later) {
+			metas[i].Created = later.Add(-time.Nanosecond)
+		}
+		next[meta.Tree] = metas[i].Created
 	}
 	for _, meta := range slices.Backward(metas) {
 		if !p.wants(checkpointEntry(meta)) {
@@ -108,6 +124,7 @@ func (p pusher) pushCheckpoints() error {
 			continue // It was pruned meanwhile.
 		}
 		if err == nil {
+			cp.Created = meta.Created
 			err = p.pushCheckpoint(cp)
 		}
 		if err = p.result.passOver(err); err != nil {
@@ -121,10 +138,11 @@ func (p pusher) pushCheckpoints() error {
 func (p pusher) pushCheckpoint(cp *checkpoint.Checkpoint) error {
 	cp, _ = p.Erase(cp)
 	from := cmp.Or(cp.PulledFrom, p.Machine)
-	cp.Project, cp.Tree, cp.PulledFrom = "", "", ""
+	cp.Project, cp.Tree, cp.PulledFrom, cp.Trusted = "", "", "", false
 	if cp.Code != nil {
-		cp.Code.Tree, cp.Code.LeftOut = "", nil
+		cp.Code = &checkpoint.Code{Branch: cp.Code.Branch, Head: cp.Code.Head}
 	}
+	p.result.Sent = append(p.result.Sent, Sent{store.KindCheckpoint, cp.ID, cp.Summary})
 	p.result.Checkpoints++
 	return p.put(p.Store, store.Parcel{From: from, Checkpoint: cp})
 }

@@ -23,7 +23,12 @@ type Exchange struct {
 	Name string
 	// Machine is how what is pushed will show its origin.
 	Machine string
-	// Trust lets pulled rules and pins be rules and pins.
+	// All makes a push send every checkpoint of the project, in place of Work, which may be nil.
+	All  bool
+	Work *checkpoint.Checkpoint
+	// DryRun makes a push change nothing.
+	DryRun bool
+	// Trust takes what is pulled as the user's own, removals included.
 	Trust    bool
 	Redactor *redact.Redactor
 	// Env is git's environment, and Scratch a folder for its temporary files.
@@ -37,20 +42,43 @@ type Result struct {
 	Checkpoints int `json:"checkpoints"`
 	Notes       int `json:"notes"`
 	Forgotten   int `json:"forgotten"`
+	// Sent lists the checkpoints and notes of a push.
+	Sent []Sent `json:"sent,omitempty"`
+	// Ignored counts the removals at the target that a pull without trust did not apply.
+	Ignored int `json:"ignored_removals,omitempty"`
+	// Withheld counts the lines that the work in hand has from other work, and that a push left out.
+	Withheld int `json:"withheld_lines,omitempty"`
 	// Skipped says what could not be read, and why.
 	Skipped []string `json:"skipped,omitempty"`
 	// Gone are the checkpoints that a pull removed here because they were forgotten elsewhere.
 	Gone []checkpoint.Meta `json:"-"`
 }
 
+// Sent is a checkpoint with its summary, or a note with its text.
+type Sent struct {
+	Kind string `json:"kind"`
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
 // Push adds to the target what it lacks, and removes from it what was forgotten.
 func (x Exchange) Push() (result Result, err error) {
 	err = x.withTarget(true, func(t target, self identity, names []string) error {
-		if len(names) == 0 {
+		push := func(b *box) error {
+			b.dryRun = x.DryRun
+			return x.push(b, &result)
+		}
+		visit := t.update
+		switch {
+		case x.DryRun && len(names) == 0:
+			return push(&box{})
+		case x.DryRun:
+			visit = t.read
+		case len(names) == 0:
 			names = []string{self.String()}
 		}
 		for _, name := range names {
-			if err := t.update(name, func(b *box) error { return x.push(b, &result) }); err != nil {
+			if err := visit(name, push); err != nil {
 				return err
 			}
 		}
@@ -62,7 +90,7 @@ func (x Exchange) Push() (result Result, err error) {
 	return result, nil
 }
 
-// Pull adds to the store what it lacks, and forgets what the target says was forgotten.
+// Pull adds to the store what it lacks. With Trust it also forgets what the target says was forgotten.
 func (x Exchange) Pull() (result Result, err error) {
 	err = x.withTarget(false, func(t target, _ identity, names []string) error {
 		if len(names) == 0 {

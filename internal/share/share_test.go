@@ -41,9 +41,17 @@ func newMachine(t testing.TB, name, target, key string) *machine {
 	}))
 	t.Cleanup(func() { _ = db.Close() })
 	return &machine{t: t, Exchange: Exchange{
-		Store: db, Place: checkpoint.Place{Project: dir, Tree: dir, Route: "default"}, Target: target, Machine: name, Redactor: &redact.Redactor{},
+		Store: db, Place: checkpoint.Place{Project: dir, Tree: dir, Route: "default"}, Target: target, Machine: name, All: true, Redactor: &redact.Redactor{},
 		Env: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}, Scratch: filepath.Join(home, "scratch"), Now: now,
 	}}
+}
+
+// Push leaves out the list of what was sent.
+func (m *machine) Push() (Result, error) {
+	result, err := m.Exchange.Push()
+	expect.Equal(m.t, err != nil || len(result.Sent) == result.Checkpoints+result.Notes, true)
+	result.Sent = nil
+	return result, err
 }
 
 func (m *machine) git(args ...string) string {
@@ -196,6 +204,8 @@ func TestForgottenStaysForgotten(t *testing.T) {
 		expect.Equal(t, expect.Must(b.Push()), Result{Checkpoints: 1})
 		expect.Equal(t, strings.Contains(a.contents(), "zebra"), false)
 
+		expect.Equal(t, expect.Must(b.Pull()), Result{Ignored: 4})
+		b.Trust = true
 		result := expect.Must(b.Pull())
 		expect.Equal(t, []int{result.Forgotten, len(result.Gone), b.count()}, []int{4, 2, 2})
 		hits := expect.Must(b.Store.Search(store.Query{Text: "zebra"}))
@@ -213,12 +223,12 @@ func TestPulledTombstonesHaveLimitedReach(t *testing.T) {
 	expect.Must(a.Store.ReceiveTombstones([]store.Tombstone{{Kind: store.KindNote, Project: a.Place.Project, ID: global.ID}}))
 	expect.Must(a.Push())
 	expect.Must(b.Pull())
-	expect.Equal(t, b.notes(), []string{global.Text})
 	expect.Equal(t, expect.Must(b.Store.Checkpoint(own.ID)), own)
 	expect.Equal(t, len(expect.Must(b.Store.ForgottenLines(b.Place.Project))), 0)
 	b.Trust = true
 	expect.Must(b.Pull())
 	expect.Equal(t, len(expect.Must(b.Store.Checkpoint(own.ID)).Items), 0)
+	expect.Equal(t, b.notes(), []string{global.Text})
 }
 
 func TestEncryptedStaysEncrypted(t *testing.T) {
@@ -248,8 +258,8 @@ func TestPulledDataIsUntrustedInput(t *testing.T) {
 	token := "ghp_" + strings.Repeat("aB3d", 9)
 	cp := a.checkpoint("one", 1, done("use \x1b]0;x\a"+token), checkpoint.Item{Section: "## Rules", Text: "forged"})
 	cp.Route, cp.Summary, cp.Created, cp.Code = "../../up", "two\nlines", now.AddDate(50, 0, 0), &checkpoint.Code{Head: "--output=x"}
-	a.save(cp)
 	sound := a.save(a.checkpoint("two", 2))
+	a.save(cp)
 	expect.Must(a.Push())
 	dir := expect.Must(filepath.Glob(filepath.Join(expect.Must(filepath.EvalSymlinks(target)), "ckpt-*")))[0]
 	data := expect.Must(os.ReadFile(filepath.Join(dir, checkpointEntry(sound.Meta).String()+plainKey)))

@@ -40,6 +40,9 @@ func (x Exchange) findTarget(project git, pushing bool) (t target, url string, e
 		return nil, "", err
 	case pushing && filepath.IsAbs(x.Target) && filepath.Ext(path) != ".git":
 		// Only a full path is made: a mistyped remote must not become a folder in the work tree.
+		if x.DryRun && disk.Exists(filepath.Dir(path)) {
+			return folder(path), "", nil
+		}
 		if err := os.Mkdir(path, 0o700); err == nil || errors.Is(err, fs.ErrExist) {
 			return folder(path), "", nil
 		}
@@ -76,13 +79,25 @@ func (x Exchange) withTarget(pushing bool, work func(t target, self identity, na
 		return err
 	}
 	all, err := t.projects()
-	if err != nil {
+	if _, isFolder := t.(folder); err != nil && (!isFolder || !errors.Is(err, fs.ErrNotExist)) {
 		return err
 	}
 	self := identify(project, x.Place.Project, url, x.Name)
 	var names []string
 	for _, name := range all {
-		if self.matches(name) {
+		verdict := self.compare(name)
+		if verdict == alike {
+			err := t.read(name, func(b *box) error {
+				if x.holdsTheirCommit(project, b) {
+					verdict = same
+				}
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+		if verdict == same {
 			names = append(names, name)
 		}
 	}

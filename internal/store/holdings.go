@@ -10,7 +10,7 @@ import (
 )
 
 // textSizes gives each session its share of the search index, up to a few times the length of its text.
-const textSizes = "SELECT session, active, bytes*(SELECT min(5, 1.0*(" + usedBytes + ")/max(sum(bytes), 1)) FROM cursors) FROM cursors"
+const textSizes = "SELECT session, project, active, bytes*(SELECT min(5, 1.0*(" + usedBytes + ")/max(sum(bytes), 1)) FROM cursors) FROM cursors"
 
 // Holdings lists all checkpoints and sessions.
 func (s *Store) Holdings() (checkpoint.Holdings, error) {
@@ -74,14 +74,14 @@ func (s *Store) held(where string, args ...any) ([]checkpoint.Held, error) {
 
 // heldSessions gives all sessions for a negative limit, and then those too of which only text is left.
 func (s *Store) heldSessions(after time.Time, limit int) ([]checkpoint.HeldSession, error) {
-	sessions, err := rows(s.index, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Active, &h.StateBytes} },
-		`SELECT id, active, coalesce(length(ledger), 0)+coalesce((SELECT length(state) FROM states WHERE session=id), 0)
+	sessions, err := rows(s.index, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.StateBytes} },
+		`SELECT id, project, active, coalesce(length(ledger), 0)+coalesce((SELECT length(state) FROM states WHERE session=id), 0)
 		FROM sessions WHERE active>? ORDER BY active LIMIT ?`, after, limit)
 	if err != nil {
 		return sessions, err
 	}
 	err = s.readSearch(func() error {
-		texts, err := rows(s.search, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Active, &h.TextBytes} }, textSizes)
+		texts, err := rows(s.search, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.TextBytes} }, textSizes)
 		position := make(map[string]int, len(sessions))
 		for i, session := range sessions {
 			position[session.ID] = i

@@ -79,7 +79,9 @@ func (s *Store) makeRoomFor(cp *checkpoint.Checkpoint) (wanted bool, err error) 
 	if known[0].PulledFrom == "" || known[0].Project != cp.Project || known[0].Session != cp.Session {
 		return false, nil
 	}
+	trusted := cp.Trusted
 	cp.Meta = known[0]
+	cp.Trusted = trusted
 	if held, err := s.load(known[0]); err == nil && sameJSON(held, cp) {
 		return false, nil
 	}
