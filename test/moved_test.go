@@ -23,7 +23,7 @@ func TestAMovedRepositoryKeepsItsMemory(t *testing.T) {
 		u.Git("commit", "--quiet", "--allow-empty", "-m", "first")
 		first := testbed.JSON[struct{ ID string }](u.Home, "save", "--decision", queueLine).ID
 		u.Ckpt("forget", "--line", "walrus")
-		for range 25 { // more than a hook takes along
+		for range 25 {
 			u.Ckpt("save", "--route", "side")
 		}
 		s := u.worked()
@@ -48,7 +48,7 @@ func TestAMovedRepositoryKeepsItsMemory(t *testing.T) {
 	})
 }
 
-func TestAMoveJoinsWhatTheNewPathHad(t *testing.T) {
+func TestAMoveTakesNothingThatTheNewPathHad(t *testing.T) {
 	t.Parallel()
 	u := newStoreUser(t)
 	u.worked()
@@ -57,7 +57,9 @@ func TestAMoveJoinsWhatTheNewPathHad(t *testing.T) {
 	u.Ckpt("recall", "invoice")
 	before.Ckpt("recall", "Svelte")
 	u.ok(os.Remove(before.Project))
-	testbed.Has(t, u.moveTo(before.Project).Ckpt("recall", "invoice Svelte"), "prompt in claude session", "command in codex session")
+	found := u.moveTo(before.Project).Ckpt("recall", "invoice Svelte")
+	testbed.Has(t, found, "prompt in claude session")
+	testbed.Lacks(t, found, "codex session")
 }
 
 func TestACopyOfARepositoryTakesNothingFromIt(t *testing.T) {
@@ -145,7 +147,7 @@ func TestASessionGoesOnInAMovedRepository(t *testing.T) {
 
 func TestARepositoryMovesAgainBeforeItsLastMoveWasFinished(t *testing.T) {
 	t.Parallel()
-	const saves = 25 // more than a hook takes along
+	const saves = 25
 	u := newStoreUser(t)
 	for range saves {
 		u.Ckpt("save")

@@ -44,8 +44,10 @@ type Engine struct {
 
 	redactor *redact.Redactor
 	shared   *connection
-	// followed says that the engine has looked for a move of its repository.
-	followed bool
+	// recognised says that the engine has checked whose its paths are.
+	recognised bool
+	// visiting says that the engine is for the place of a stored session, where another project may be by now.
+	visiting bool
 }
 
 // connection is the store that engines for several work trees have in common.
@@ -108,10 +110,10 @@ func (e *Engine) store() (*store.Store, error) {
 	if e.shared.store == nil {
 		e.shared.store, err = store.Open(e.storeOptions())
 	}
-	// A hook looks only when it meets a new session.
-	if err == nil && !e.followed && e.ReadUntil.IsZero() {
-		e.followed = true
-		e.followMove(e.shared.store)
+	// A hook checks only when a session starts.
+	if err == nil && !e.recognised && e.ReadUntil.IsZero() {
+		err = e.recognise(e.shared.store, false)
+		e.recognised = err == nil
 	}
 	return e.shared.store, err
 }

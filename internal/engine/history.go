@@ -173,6 +173,7 @@ func (e *Engine) foldPast(t *tracked, past recorded, places func(string) (*Engin
 	}
 	if t.Version == 0 {
 		t.Place = own.Place
+		own.markRepository()
 	}
 	t.Transcript, t.Parent, t.Headless = past.Path, cmp.Or(t.Parent, t.state.Parent), t.state.Headless
 	t.Tokens, t.ledger.Modified = t.state.Progress.Tokens, t.read.Modified

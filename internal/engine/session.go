@@ -121,8 +121,9 @@ func (e *Engine) create(t *tracked, id, agent string) error {
 	} else if forgotten {
 		return fmt.Errorf("session %q %w, so nothing more is stored for it; use another session", id, store.ErrForgotten)
 	}
-	e.followMove(t.db)
-	e.markRepository()
+	if err := e.recognise(t.db, true); err != nil {
+		return err
+	}
 	now := e.Now()
 	t.Session = store.Session{
 		ID: id, Agent: agent, Place: e.Place, AgentType: e.Config.AgentType, AgentID: e.Config.AgentID, Started: now, Active: now,
@@ -237,7 +238,7 @@ func (e *Engine) at(place checkpoint.Place, env config.Environ, folders ...strin
 	if err != nil {
 		return nil, err
 	}
-	other.Place = place
+	other.Place, other.visiting = place, true
 	patterns := &other.Config.RedactPatterns
 	if extra := slices.DeleteFunc(slices.Clone(e.Config.RedactPatterns), func(p string) bool { return slices.Contains(*patterns, p) }); len(extra) > 0 {
 		*patterns = slices.Concat(*patterns, extra)

@@ -65,6 +65,9 @@ func (e *Engine) handle(agent harness.Agent, signal harness.Signal) (harness.Rep
 	case signal.Moment == harness.BeforeCommand:
 		err = e.beforeCommand(agent, signal)
 	case !signal.Subagent:
+		if signal.Moment == harness.Start && signal.Cause == harness.Resume {
+			e.markRepository()
+		}
 		_, err = e.update(signal.Session, agent.Name(), func(t *tracked) error {
 			own, err := onlyIfOn(e.whereItBegan(t))
 			if err == nil {

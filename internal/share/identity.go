@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ckpt/internal/store"
+	"ckpt/internal/worktree"
 )
 
 // identity recognises a project on any machine. It holds hashes; one that is not known is absent.
@@ -43,7 +44,7 @@ func identify(project git, dir, targetURL, name string) identity {
 		// A shallow clone of the target has no first commit, and knows the project by this.
 		origin = targetURL
 	}
-	id := identity{hash(root), hash(bareAddress(origin)), hash(filepath.Base(dir)), absent, hash(bareAddress(targetURL))}
+	id := identity{hash(root), hash(worktree.BareAddress(origin)), hash(filepath.Base(dir)), absent, hash(worktree.BareAddress(targetURL))}
 	if origin != "" {
 		id.originName = hash(path.Base(strings.TrimSuffix(strings.TrimSuffix(filepath.ToSlash(origin), ".git"), "/")))
 	}
@@ -64,17 +65,6 @@ func sharesHistory(project git, url string) bool {
 	}
 	found, _ := project.run(args...)
 	return found != ""
-}
-
-// bareAddress is the same for the ssh and https addresses of a repository.
-func bareAddress(url string) string {
-	if _, rest, found := strings.Cut(url, "://"); found {
-		url = rest
-	}
-	if user, rest, found := strings.Cut(url, "@"); found && !strings.Contains(user, "/") {
-		url = rest
-	}
-	return strings.TrimSuffix(strings.TrimRight(strings.ToLower(strings.Replace(url, ":", "/", 1)), "/"), ".git")
 }
 
 func (id identity) String() string { return id.root + "-" + id.origin + "-" + id.name }

@@ -14,6 +14,7 @@ import (
 	"ckpt/internal/redact"
 	"ckpt/internal/store"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/worktree"
 )
 
 var now = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
@@ -311,7 +312,7 @@ func TestProjectIsRecognised(t *testing.T) {
 	a.Name, stranger.Name = "shared", "shared"
 	expect.Must(a.Push())
 	expect.Equal(t, expect.Must(stranger.Pull()).Notes, 1)
-	expect.Equal(t, bareAddress("git@example.com:Team/shop.git"), bareAddress("https://user@example.com/team/shop/"))
+	expect.Equal(t, worktree.BareAddress("git@example.com:Team/shop.git"), worktree.BareAddress("https://user@example.com/team/shop/"))
 }
 
 func TestPushSendsOnlyWhatIsNew(t *testing.T) {

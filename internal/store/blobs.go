@@ -26,7 +26,7 @@ const (
 )
 
 func blobFolders() []string {
-	return []string{checkpointFolder, noteFolder, tombstoneFolder, attachmentFolder, linkFolder, damagedFolder}
+	return []string{projectFolder, checkpointFolder, noteFolder, tombstoneFolder, attachmentFolder, linkFolder, damagedFolder}
 }
 
 // blobs reads and writes the files of one content folder. A name is a relative path with slashes.

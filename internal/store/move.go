@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/disk"
@@ -12,49 +13,69 @@ import (
 // moveBatch is how many checkpoints share a transaction, for which hooks wait.
 const moveBatch = 20
 
-// Projects lists the projects that have a session or a note.
-func (s *Store) Projects() ([]string, error) {
-	return get(s, func() ([]string, error) {
-		return column[string](s.index, "SELECT project FROM sessions UNION SELECT project FROM notes WHERE project<>''")
-	})
-}
-
 // move is a project's change of path.
 type move struct {
 	*Store
 	from, to string
 }
 
-// MoveProject files all that a project has under another path, beside what is there. With a limit other
-// than 0 it takes only that many of the newest checkpoints. Until it reports done, it must be called again.
-func (s *Store) MoveProject(from, to string, limit int) (done bool, err error) {
+// MoveProject files all that a project has under another path, beside what is there, the newest first. Unless
+// until is zero, it stops at that time. Until it reports done, it must be called again.
+func (s *Store) MoveProject(from, to string, until time.Time) (done bool, err error) {
 	m := move{s, from, to}
 	err = s.useSearch(func() error {
-		if limit == 0 {
-			if err := s.finishRecovery(); err != nil {
-				return err
-			}
-		}
 		err := inOrder(
 			func() error { return s.search.transact(m.searchText) },
 			func() error {
 				return s.writeDurably(func() error { return inOrder(m.tombstones, m.notes, m.sessions) })
 			},
 		)
-		if err != nil {
-			return err
+		if err == nil {
+			done, err = s.moveCheckpoints(Filter{Project: from}, m.place, until)
 		}
-		metas, err := s.Checkpoints(Filter{Project: from, Limit: limit})
-		for batch := range slices.Chunk(metas, moveBatch) {
-			if err == nil {
-				err = s.write(func() error { return forEach(batch, m.checkpoint) })
-				yield()
-			}
-		}
-		done = len(metas) < limit && !s.partial || limit == 0
 		return err
 	})
 	return done && err == nil, err
+}
+
+// MoveTree is MoveProject for the sessions and checkpoints that a project has in one work tree.
+func (s *Store) MoveTree(project, from, to string, until time.Time) (done bool, err error) {
+	err = s.use(func() (err error) {
+		done, err = s.moveCheckpoints(Filter{Project: project, Tree: from}, func(p checkpoint.Place) checkpoint.Place {
+			p.Tree = to
+			return p
+		}, until)
+		if !done || err != nil {
+			return err
+		}
+		return s.write(func() error {
+			return s.moveSessions(checkpoint.Place{Project: project, Tree: from}, checkpoint.Place{Project: project, Tree: to})
+		})
+	})
+	return done && err == nil, err
+}
+
+func (s *Store) moveCheckpoints(f Filter, place func(checkpoint.Place) checkpoint.Place, until time.Time) (done bool, err error) {
+	if until.IsZero() {
+		if err := s.finishRecovery(); err != nil {
+			return false, err
+		}
+	}
+	for f.Limit = moveBatch * 25; ; {
+		metas, err := s.Checkpoints(f)
+		if err != nil || len(metas) == 0 {
+			return !s.partial, err
+		}
+		for batch := range slices.Chunk(metas, moveBatch) {
+			err := s.write(func() error {
+				return forEach(batch, func(m checkpoint.Meta) error { return s.moveCheckpoint(m, place(m.Place)) })
+			})
+			if err != nil || !until.IsZero() && s.opts.Now().After(until) {
+				return false, err
+			}
+			yield()
+		}
+	}
 }
 
 // place takes along a work tree outside the project's folder, such as a submodule's, only if it moved too.
@@ -88,36 +109,41 @@ func (m move) notes() error {
 	}))
 }
 
-// sessions raises each version, so that no process writes back a row that it read before.
 func (m move) sessions() error {
 	trees, err := column[string](m.index, "SELECT DISTINCT tree FROM sessions WHERE project=?", m.from)
 	return errors.Join(err, forEach(trees, func(tree string) error {
-		return m.index.exec("UPDATE sessions SET project=?, tree=?, version=version+1, indexed=indexed+1 WHERE project=? AND tree=?",
-			m.to, m.place(checkpoint.Place{Tree: tree}).Tree, m.from, tree)
+		from := checkpoint.Place{Project: m.from, Tree: tree}
+		return m.moveSessions(from, m.place(from))
 	}))
 }
 
-// checkpoint writes the new blob, removes the old one and only then changes the row, so that a move
+// moveSessions raises each version, so that no process writes back a row that it read before.
+func (s *Store) moveSessions(from, to checkpoint.Place) error {
+	return s.index.exec("UPDATE sessions SET project=?, tree=?, version=version+1, indexed=indexed+1 WHERE project=? AND tree=?",
+		to.Project, to.Tree, from.Project, from.Tree)
+}
+
+// moveCheckpoint writes the new blob, removes the old one and only then changes the row, so that a move
 // which was killed finds the checkpoint again and leaves no copy behind.
-func (m move) checkpoint(meta checkpoint.Meta) error {
+func (s *Store) moveCheckpoint(meta checkpoint.Meta, to checkpoint.Place) error {
 	old := checkpointName(meta)
-	meta.Place = m.place(meta.Place)
-	if disk.Exists(m.blobs.path(old)) {
-		head, cp, err := m.blobs.readCheckpoint(old)
-		if err != nil {
-			return m.passOver(err)
+	meta.Place = to
+	if disk.Exists(s.blobs.path(old)) {
+		head, cp, err := s.blobs.readCheckpoint(old)
+		if err == nil {
+			cp.Place = to
+			_, err = s.writeCheckpoint(cp, head.Transcript)
 		}
-		cp.Place = meta.Place
-		if _, err := m.writeCheckpoint(cp, head.Transcript); err != nil {
+		if err = s.passOver(err); err != nil {
 			return err
 		}
 	}
 	if old != checkpointName(meta) {
-		if err := m.blobs.remove(old); err != nil {
+		if err := s.blobs.remove(old); err != nil {
 			return err
 		}
 	}
-	return m.index.exec("UPDATE checkpoints SET project=?, tree=? WHERE id=?", meta.Project, meta.Tree, meta.ID)
+	return s.index.exec("UPDATE checkpoints SET project=?, tree=? WHERE id=?", meta.Project, meta.Tree, meta.ID)
 }
 
 // searchText gives the project's shelves their new name, once what the new path had is on them too.

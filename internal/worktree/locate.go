@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"ckpt/internal/disk"
 )
 
 // Location is where a folder belongs. Its paths are absolute, with links resolved.
@@ -21,10 +23,11 @@ type Location struct {
 
 // Locate finds the work tree that holds dir, which need not exist. It starts no process and
 // ignores git's environment variables, which a hook may have inherited from another repository.
+// A repository in the home folder keeps dotfiles, and does not make one project of all below it.
 func Locate(dir string) Location {
 	dir = resolve(dir)
 	for root := dir; ; root = filepath.Dir(root) {
-		if gitDir := gitDirOf(root); gitDir != "" {
+		if gitDir := gitDirOf(root); gitDir != "" && (root == dir || !isHome(root)) {
 			at := Location{Tree: root, GitDir: gitDir}
 			if at.Project = at.commonDir(); filepath.Base(at.Project) == ".git" {
 				at.Project = filepath.Dir(at.Project)
@@ -35,6 +38,18 @@ func Locate(dir string) Location {
 			return Location{Project: dir, Tree: dir}
 		}
 	}
+}
+
+func isHome(dir string) bool {
+	home, err := os.UserHomeDir()
+	return err == nil && SameFolder(home, dir)
+}
+
+// SameFolder reports whether two paths lead to one folder.
+func SameFolder(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // OfProject returns a place from which a project's refs and objects can be reached, even if it is
@@ -142,7 +157,7 @@ func resolve(path string) string {
 		path = absolute
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+		return disk.Spelling(resolved)
 	}
 	if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(resolve(parent), filepath.Base(path))

@@ -1,6 +1,10 @@
 package worktree
 
 import (
+	"crypto/rand"
+	"errors"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,30 +13,29 @@ import (
 	"ckpt/internal/disk"
 )
 
-// A mark is a file in the shared git folder that holds the project's path, and so shows when the
-// repository has moved. Each store has its own, under a name of its choice.
+// A mark is a file in the shared git folder with a random id, which goes wherever the repository goes.
+// Each store has its own, under a name of its choice.
 
 func (l Location) markFile(name string) string { return filepath.Join(l.commonDir(), "ckpt-"+name) }
 
-// markSeparator is in no path.
-const markSeparator = "\x00"
-
-// Mark records where the repository is now, after any earlier paths that are still to be remembered.
-// Outside git it does nothing.
-func (l Location) Mark(name string, earlier ...string) error {
-	if l.GitDir == "" {
-		return nil
+// Mark gives the repository a new id, and returns it. It returns "" outside git, and where it may not write.
+func (l Location) Mark(name string) string {
+	id := rand.Text()
+	if l.GitDir == "" || atomicfile.Write(l.markFile(name), []byte(id+"\n"), 0o644) != nil {
+		return ""
 	}
-	paths := strings.Join(slices.Concat(earlier, []string{l.Project}), markSeparator)
-	return atomicfile.Write(l.markFile(name), []byte(paths+"\n"), 0o644)
+	return id
 }
 
-// Marked returns the paths that the repository was last marked with, its own at that time last.
-func (l Location) Marked(name string) []string {
+// Marked returns the repository's id. A mark of release 0.1.0 has in its place the paths that the repository had.
+func (l Location) Marked(name string) (id string, paths []string) {
 	if l.GitDir == "" {
-		return nil
+		return "", nil
 	}
-	return slices.DeleteFunc(strings.Split(readLine(l.markFile(name)), markSeparator), func(path string) bool { return path == "" })
+	if id = readLine(l.markFile(name)); filepath.IsAbs(id) {
+		return "", strings.Split(id, "\x00")
+	}
+	return id, nil
 }
 
 // Unmark removes the mark, if there is one.
@@ -41,4 +44,40 @@ func (l Location) Unmark(name string) error {
 		return nil
 	}
 	return disk.Remove(l.markFile(name))
+}
+
+// Origin reads the BareAddress of the remote of that name from git's files. It is empty if there is none.
+func (l Location) Origin() string {
+	if l.GitDir == "" {
+		return ""
+	}
+	config, _ := os.ReadFile(filepath.Join(l.commonDir(), "config"))
+	inOrigin := false
+	for line := range strings.Lines(string(config)) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+			inOrigin = line == `[remote "origin"]`
+		} else if key, url, _ := strings.Cut(line, "="); inOrigin && strings.TrimSpace(key) == "url" {
+			return BareAddress(strings.Trim(url, " \t\""))
+		}
+	}
+	return ""
+}
+
+// BareAddress is the same for the ssh and https addresses of a repository, and holds no password.
+func BareAddress(url string) string {
+	if _, rest, found := strings.Cut(url, "://"); found {
+		url = rest
+	}
+	if user, rest, found := strings.Cut(url, "@"); found && !strings.Contains(user, "/") {
+		url = rest
+	}
+	return strings.TrimSuffix(strings.TrimRight(strings.ToLower(strings.Replace(url, ":", "/", 1)), "/"), ".git")
+}
+
+// Lacks reports whether git says that the repository does not have a commit.
+func (l Location) Lacks(commit string, env []string) bool {
+	cmd := exec.Command("git", "-c", "protocol.allow=never", "--git-dir", l.GitDir, "cat-file", "-e", objectID(commit))
+	cmd.Env = slices.DeleteFunc(slices.Clone(env), redirectsGit)
+	_, answered := errors.AsType[*exec.ExitError](cmd.Run())
+	return answered
 }
