@@ -259,8 +259,8 @@ func BenchmarkRewrite(b *testing.B) {
 		})
 		b.Run("move and back", func(b *testing.B) {
 			for b.Loop() {
-				expect.Must(s.MoveProject(here.Project, "/moved", 0))
-				expect.Must(s.MoveProject("/moved", here.Project, 0))
+				expect.Must(s.MoveProject(here.Project, "/moved", time.Time{}))
+				expect.Must(s.MoveProject("/moved", here.Project, time.Time{}))
 			}
 		})
 		b.Run("convert and back", func(b *testing.B) {
