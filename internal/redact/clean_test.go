@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+	"unsafe"
 
 	"ckpt/internal/redact"
 )
@@ -88,15 +89,15 @@ func TestCleanTextIsNotCopied(t *testing.T) {
 	if len(text) < 1000 || r.Clean(text) != text {
 		t.Fatalf("want some clean text, got %d bytes with %v", len(text), r.Find(text))
 	}
-	if allocations := testing.AllocsPerRun(10, func() { r.Clean(text) }); allocations > 1 {
-		t.Errorf("%.0f allocations", allocations)
+	if unsafe.StringData(r.Clean(text)) != unsafe.StringData(text) {
+		t.Error("the text was copied")
 	}
 }
 
 // fragments are the pieces of syntax that the rules react to.
 var fragments = strings.Split("password|TOKEN|value|name: |@tcp(|密码是|token|api_key|Authorization|Cookie|Bearer |=|: | = | is |\"|'|\\|\\n|\n|  | |://|@|:|/|-|--|-p|curl -u |mysql |"+
 	"<private>|</private>|<|>|[redacted]|[|]|\x1b[0m|\x1b]|\a|\r|\xc2|é|hunter2|a9Kq2LmPx7Rt4Vb8|ghp_|eyJ|8Q~|$|{|}|(|,|;|&|.|"+
-	"-----BEGIN PRIVATE KEY-----|-----END PRIVATE KEY-----", "|")
+	"echo |<<|sudo -S |secret set |--body |login |pass |пароль |«|“|`|*|identified by |) values (|phrase |\xd0|\xe5|-----BEGIN PRIVATE KEY-----|-----END PRIVATE KEY-----", "|")
 
 func checkProperties(t *testing.T, text string) {
 	t.Helper()
@@ -155,6 +156,7 @@ func BenchmarkRepeats(b *testing.B) {
 	for _, piece := range []string{
 		"a", "a-", "a/", "=", ":", "-", "sk-", "re_", "eyJ.", "8Q~", "a://", "<a", "<token>", " -p", " -u ", "token=", "token=\"", "token: |\n",
 		"token is ", "password ", "Bearer ", "\x1b]", "-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "Cookie:",
+		"echo ", "<< ", "mysql '", "пароль ", "密码", "login ", "|password|\n", ") values (", "phrase ",
 	} {
 		text := strings.Repeat(piece, 1<<18/len(piece))
 		b.Run(piece, func(b *testing.B) {

@@ -108,6 +108,44 @@ func TestSpeech(t *testing.T) {
 	)
 }
 
+func TestCommands(t *testing.T) {
+	check(t,
+		"mysql -u root -p‹SuperSecret123› shop", "mysqldump -uroot -p'‹two words›' shop > dump.sql",
+		"gh secret set DEPLOY --body ‹swordfish›", `gh secret set DEPLOY -b"‹swordfish›" --repo a/b`,
+		"echo ‹swordfish› | docker login -u bob --password-stdin", `printf '%s' "‹swordfish›" | sudo -S apt update`,
+		"echo 'bob:‹swordfish›' | sudo chpasswd", "gh auth login --with-token <<< ‹swordfish›", "sudo -kS ls <<EOF\n‹swordfish›\nEOF",
+		"echo -n ‹swordfish› | npx wrangler secret put STRIPE", "echo -n bob:‹swordfish› | base64", "echo ‹hunter2x› > ~/.vault-token",
+		"kubectl create secret generic db --from-literal=url=‹swordfish›", "fly secrets set DB=‹swordfish› B=‹marlin›",
+		"az keyvault secret set --name db --value ‹swordfish›", "dotnet user-secrets set Db:Main ‹swordfish›",
+		"aws configure set aws_secret_access_key ‹swordfish›", "setx API_TOKEN ‹swordfish›", "htpasswd -bc users bob ‹swordfish›",
+		"sshpass -p ‹swordfish› ssh -p 2222 host", "smbclient -U bob%‹swordfish› //host/share", "sqlplus bob/‹swordfish›@orcl",
+		`ConvertTo-SecureString "‹swordfish›" -AsPlainText -Force`, "ssh-keygen -t ed25519 -N '‹open sesame›'",
+		"echo $PASSWORD | docker login --password-stdin", "echo done | tee log", "echo y | sudo apt install x", "gh secret set DEPLOY < key.txt",
+		"gh secret set DEPLOY --repo acme/shop", "Run gh secret set for each of them", "set the token lifetime", "ssh-keygen -N '' -f key",
+	)
+}
+
+func TestSQLAndCode(t *testing.T) {
+	check(t,
+		"CREATE USER 'bob'@'%' IDENTIFIED BY '‹swordfish›';", "alter user bob identified with mysql_native_password by '‹swordfish›'",
+		"CREATE USER bob IDENTIFIED BY ‹swordfish›;", "ALTER ROLE bob PASSWORD '‹swordfish›'", "SET PASSWORD FOR bob = '‹swordfish›';",
+		"INSERT INTO users (name, password) VALUES ('a, b', '‹swordfish›');", `smtp.login("bob", "‹hunter2x›")`, `user.setPassword("‹swordfish›")`,
+		`page.fill("#password", "‹hunter2x›")`, "Each row is identified by 'name'.",
+	)
+}
+
+func TestHandingOver(t *testing.T) {
+	check(t,
+		"login bob, pass ‹swordfish›", "my API key:\n‹9f3b1c7e5a2d8f604b1e›\nthanks", "Here is the password:\n\n```\n‹hunter2x›\n```",
+		"the password is ‹swordfish›.", "the password to the staging box is ‹hunter2›", "use ‹hunter2x› as the password", "creds: bob / ‹hunter2x›",
+		"log in as bob@example.com with ‹Hunter2!›", "| User | Password |\n|---|---|\n| bob | ‹hunter2x› |", "my PIN is ‹4821›.",
+		"Das Datenbankpasswort lautet ‹hunter2›.", "la contraseña es ‹hunter2›", "le mot de passe : « ‹sésame ouvre› »", "пароль от базы ‹hunter2›",
+		"パスワードは‹hunter2›です", "비밀번호는 ‹hunter2›입니다", "a senha: ‹peixe-espada›", "мой ключ:\n‹9f3b1c7e5a2d8f604b1e›",
+		"The password is hashed.", "Das Passwort ist falsch.", "All tests pass on python3.12", "the password field in user2.go", "password:\n  type: string",
+		"the user can pass options.", "パスワードは必須です",
+	)
+}
+
 func TestURLsAndHeaders(t *testing.T) {
 	check(t,
 		"postgres://bob:‹swordfish›@db:5432/shop",

@@ -8,11 +8,14 @@ import (
 type scanner struct {
 	text  string
 	found []Finding
+	// attached holds the options that are known to have their value in their own word, by where they start.
+	attached map[int]bool
 }
 
 func (r *Redactor) scan(text string) []Finding {
 	s := scanner{text: text}
 	s.tokens()
+	s.words()
 	s.each('=', (*scanner).assignment)
 	s.each(':', (*scanner).colon)
 	s.each('-', (*scanner).dash)
@@ -21,7 +24,6 @@ func (r *Redactor) scan(text string) []Finding {
 	s.each(',', (*scanner).listItem)
 	s.each('@', (*scanner).dataSource)
 	s.each('~', (*scanner).azureSecret)
-	s.speech()
 	for _, pattern := range r.patterns {
 		for _, match := range pattern.FindAllStringIndex(text, -1) {
 			s.add("user-pattern", match[0], match[1])

@@ -1,99 +1,296 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
-// speech finds a secret that a sentence gives away: "the password is hunter2", "use API key 3f9a…".
-// With no syntax to go by, the value must be quoted or look like no word.
-func (s *scanner) speech() {
-	// Each noun is found by a rare letter in it.
-	for _, anchor := range []byte("wW") {
-		s.each(anchor, func(s *scanner, at int) { s.spoken(at-len("pass"), "password") })
-	}
-	for _, anchor := range []byte("kK") {
-		s.each(anchor, func(s *scanner, at int) {
-			s.spoken(at, "key")
-			s.spoken(at-len("to"), "token")
-		})
-	}
-	s.phrases("se", "secret")
-	s.phrases("pass", "passphrase")
-	s.each("码"[0], (*scanner).chinesePassword)
+// noun is a word for a secret, in a sentence.
+type noun struct {
+	kind nameKind
+	// foreign says that it is not English, so that the words after it are not known.
+	foreign bool
+	// loose says that it has other meanings, and digits that its value is a number.
+	loose, digits bool
 }
 
-// phrases looks for a noun by what follows its first letters, which are too common to search for.
-func (s *scanner) phrases(skipped, noun string) {
-	for at := 0; ; at++ {
-		skip := strings.Index(s.text[at:], noun[len(skipped):])
-		if skip < 0 {
+const (
+	// links join a noun to its value, in the languages whose nouns are known. adverbs may follow them.
+	links = " is was to be being ist lautet war auf es era a est sera é è e' для это на jest to je är er on adalah là هي هو הוא היא είναι este "
+	// linkRunes do so in scripts without spaces.
+	linkRunes = ":：=→—–是为為成はをが는은이가คือ"
+	adverbs   = " now still just simply currently actually probably here below follows this as set changed reset been literally " +
+		"jetzt nun ahora maintenant agora ora теперь такой "
+	// openers may stand first between an English noun and its link.
+	openers = " for of on in at from should will would must has i we you that here below ist es est lautet é è для от de del du do da für "
+	// states are what sentences say of a password, other than its value. Most other such words have a telling ending.
+	states = " wrong right correct blank weak strong short long simple secure safe secret private public plain plaintext sent set kept known " +
+		"unknown lost gone there here same fine okay good bad valid stale random unique present absent ready shown hidden given taken read " +
+		"written above below needed mandatory necessary different identical unchanged visible sensitive temporary broken forgotten chosen " +
+		"database login account password secrets email users admins everyone nothing something plaintext cleartext bcrypt scrypt argon " +
+		"continue proceed unlock connect authenticate change update reset verify confirm check match disk file vault clipboard logs "
+	// maxGap is how many words, and maxGapBytes how many bytes, may part a noun from its value.
+	maxGap      = 8
+	maxGapBytes = 100
+)
+
+// mention is how a value stands to its noun.
+type mention struct {
+	noun
+	// linked says that a verb or a colon joins them, and near that at most such words are between.
+	linked, near bool
+	// toward says that the link is "to", which as often starts a verb.
+	toward bool
+	// account says that the line names a login too.
+	account bool
+}
+
+// spoken finds a secret that a sentence gives away: "the password for staging is hunter2", "mein Passwort: x".
+// With no syntax to go by, the value must be quoted, look like no word, or end the sentence.
+func (s *scanner) spoken(n noun, start, end int) {
+	if s.byteAt(start-1) == '-' || s.byteAt(start) == '-' || oneOf(s.byteAt(end), ".(/[") && !n.foreign {
+		return // It is an option or code.
+	}
+	p := mention{noun: n, near: true, account: n.kind == passwordName && s.namesAccount(start)}
+	if n.kind == passwordName && !n.loose && !n.digits {
+		s.spokenBefore(start)
+		s.tableColumn(start, end)
+	}
+	for i, words := end, 0; words <= maxGap && i-end < maxGapBytes; {
+		i = blank.skip(s.text, i)
+		r, size := utf8.DecodeRuneInString(s.text[i:])
+		switch {
+		case i == len(s.text), strings.ContainsRune("。！？;|{}", r):
+			return
+		case r == '\n':
+			if p.linked || words == 0 && s.startsLine(start) {
+				s.nextLine(p, i)
+			}
+			return
+		case r == '=' && !n.foreign && words == 0:
+			return // An assignment has a rule of its own.
+		case strings.ContainsRune(linkRunes, r), r == '-' && oneOf(s.byteAt(i+1), " >"), strings.HasPrefix(s.text[i:], "'s "):
+			p.linked, i = true, i+size
+			if r == '-' || r == '\'' {
+				i++
+			}
+			continue
+		case oneOf(s.text[i], "*()"), i == end && oneOf(s.text[i], "`\"'"), size > 2 && !strings.ContainsRune(openingQuotes, r):
+			p.near, i = p.near && (size == 1 || !unicode.IsLetter(r) || p.linked), i+size
+			continue
+		}
+		value := s.spokenValue(i)
+		if p.holds(value, s.endsClause(value.after)) {
+			s.add(n.kind.rule(), value.start, value.start+len(value.text))
 			return
 		}
-		at += skip
-		s.spoken(at-len(skipped), noun)
-	}
-}
-
-// chinesePassword finds the value in 密码是 x or 密码：x. Latin text after that word can only be the password.
-func (s *scanner) chinesePassword(at int) {
-	if !strings.HasPrefix(s.text[at:], "码") || !strings.HasSuffix(s.text[:at], "密") {
-		return
-	}
-	after := s.text[at+len("码"):]
-	rest := strings.TrimLeft(after, "是为改设置成：:= \"'`")
-	end := skipRange(rest, 0, '!', '~')
-	value := strings.TrimRight(rest[:end], "\"'`,.;)")
-	if linked := strings.TrimLeft(after, " ") != rest; len(value) >= 4 && !technical(value) && passwordName.holdsBare(value, linked) {
-		start := len(s.text) - len(rest)
-		s.add("password", start, start+len(value))
-	}
-}
-
-func (s *scanner) spoken(at int, noun string) {
-	end := at + len(noun)
-	if at < 0 || s.byteAt(end) != ' ' || !hasSuffixFold(s.text[:end], noun) {
-		return
-	}
-	start := word.skipBack(s.text, at)
-	if noun == "key" && s.byteAt(start-1) == ' ' {
-		start = letter.skipBack(s.text, start-1)
-	}
-	kind := classify(s.text[start:end])
-	if kind == plainName || kind == hintName {
-		return
-	}
-	start, linked := s.afterVerb(end + 1)
-	if linked && kind == passwordName && s.byteAt(start) != '`' && s.quoted(kind, start) {
-		return
-	}
-	if oneOf(s.byteAt(start), "\"'`") {
-		start++
-	}
-	value := strings.TrimRight(s.bareValue(start, false), "?")
-	symbols := kind == passwordName && len(value) >= 8 && strings.ContainsAny(value[1:len(value)-1], "!#$%^&*+~") && !placeholder(value)
-	netrc := kind == passwordName && !linked && !placeholder(value) && s.commandHas(at, "machine ") && s.commandHas(at, " login ")
-	if (generated(value) || symbols || netrc) && !technical(value) && (kind == passwordName || len(value) >= minRandom || linked && kind == secretName) {
-		s.addValue(kind.rule(), start, value)
-	}
-}
-
-// afterVerb steps over the words between a noun and its value, as in "for the admin user is now",
-// and reports whether there was a verb among them.
-func (s *scanner) afterVerb(start int) (next int, linked bool) {
-	const maxWords = 6
-	next = start
-	for i, words := start, 0; words < maxWords; words++ {
-		end := dotted.skip(s.text, i)
-		after := blank.skip(s.text, percentColon.skip(s.text, end))
-		switch current := s.text[i:end]; {
-		case s.byteAt(after-1) != ' ' || end == i:
-			return next, linked
-		case listed(" is was to be now ", current) || s.text[end] == ':':
-			next, linked = after, true
-		case linked || words == 0 && !listed(" for of on should will ", current):
-			return next, linked
+		if !p.passOver(value.text, words) || oneOf(s.byteAt(value.after), ".?!") || s.byteAt(value.after) == ',' && !n.foreign {
+			return
 		}
-		i = after
+		i, words = max(value.after, i+size), words+1
 	}
-	return next, linked
+}
+
+// passOver takes a word that is not the value, and reports whether the value can still follow.
+func (p *mention) passOver(word string, before int) bool {
+	switch {
+	case listed(links, word) && (p.foreign || len(word) > 1 && !strings.EqualFold(word, "on") || !lower.any(word)):
+		p.linked, p.toward = true, word == "to"
+	case listed(adverbs, word):
+	case p.foreign:
+		p.linked, p.near = false, false
+	case p.linked && before > 0 && listed(" the my our a ", word):
+		p.linked, p.near = false, false // "the password to the database is"
+	case p.linked, p.near && !listed(openers, word):
+		return false
+	default:
+		p.near = false
+	}
+	return true
+}
+
+// holds judges a value by how surely the words before it announce one.
+func (p mention) holds(v spokenValue, last bool) bool {
+	text, sure := v.text, p.linked || p.near
+	switch {
+	case !sure && !p.foreign, len(text) < 4, placeholder(text), isPath(text), technical(text), !v.quoted && (isCall(text) || text[0] == '[' || strings.Contains(text, "'")):
+		return false
+	case p.digits:
+		return digit.all(text) && len(text) <= 8 && p.linked && last
+	case p.kind == hintName:
+		return p.linked && len(text) >= 20 && anyToken.all(text) && random(text) && !isUUID(text)
+	case p.kind != passwordName:
+		return generated(text) && (anyToken|percentColon).all(text) && (len(text) >= minRandom && (random(text) || !hasWords(text)) && (sure || !isUUID(text)) || p.linked && p.kind == secretName)
+	case p.loose && !p.account:
+		return madeUp(text) && (p.linked || last && upper.any(text))
+	case madeUp(text):
+		return sure || !(lower|digit|hyphen).all(text) || !hyphen.any(text)
+	case !sure:
+		return false
+	case digit.all(text):
+		return last || len(text) > 4
+	case v.quoted:
+		return (p.linked || p.account || !blank.any(text)) && passwordName.holdsQuoted(text) && !listed(states, text)
+	}
+	// A plain word must be announced beyond doubt.
+	return last && (p.account && p.near || p.linked && (!p.foreign || p.near && v.afterColon) && (p.near || !v.afterColon) && !p.loose && !p.toward) && plainPassword(text)
+}
+
+// madeUp reports whether a value looks like a password, and like no word, name or address.
+func madeUp(value string) bool {
+	if blank.any(value) || len(value) < 6 || strings.Contains(value, "://") || isEmail(value) || isFileName(value) {
+		return false
+	}
+	symbols := strings.ContainsAny(value[1:len(value)-1], "!#$%^&*+~@") && letter.any(value)
+	return generated(value) || symbols || upper.any(value) && lower.any(value) && digit.has(value[len(value)-1])
+}
+
+func isEmail(value string) bool {
+	_, host, _ := strings.Cut(value, "@")
+	return isFileName(host)
+}
+
+// isFileName accepts a name with an extension, and a line number after it.
+func isFileName(value string) bool {
+	value = strings.TrimRight(value, "0123456789:-")
+	extension := lower.skipBack(value, len(value))
+	return extension > 1 && extension < len(value) && len(value)-extension <= 4 && value[extension-1] == '.' && anyToken.all(value)
+}
+
+func isUUID(value string) bool {
+	return len(value) == 36 && (hex|hyphen).all(value) && value[8] == '-'
+}
+
+// plainPassword reports whether a word can be a password rather than something said about one.
+func plainPassword(value string) bool {
+	if len(value) < 5 || !(urlSafe).all(value) || listed(states, value) || listed(keywords, value) || listed(prose, value) ||
+		mentionsSecret(value) || underscore.any(value) || upper.any(value[1:]) && !digit.any(value) {
+		return false
+	}
+	for _, ending := range [...]string{"ed", "ing", "ly", "ble", "ive", "al", "less", "ful", "ous", "tion", "ent", "only", "side"} {
+		if hasSuffixFold(value, ending) {
+			return false
+		}
+	}
+	return true
+}
+
+const openingQuotes, closingQuotes = "\"'`“‘«„「『", "\"'`”’»“」』"
+
+// spokenValue is a word, or a text in quotes, that may be a secret.
+type spokenValue struct {
+	text string
+	// after is where the sentence goes on.
+	start, after       int
+	quoted, afterColon bool
+}
+
+func (s *scanner) spokenValue(i int) spokenValue {
+	v := spokenValue{start: i}
+	before := strings.TrimRight(s.text[max(0, i-8):i], " *")
+	v.afterColon = strings.HasSuffix(before, ":") || strings.HasSuffix(before, "：") || strings.HasSuffix(before, "是") || strings.HasSuffix(before, "为")
+	rest := s.text[i:min(len(s.text), i+maxLine)]
+	if r, size := utf8.DecodeRuneInString(rest); strings.ContainsRune(openingQuotes, r) {
+		closing := []rune(closingQuotes)[utf8.RuneCountInString(openingQuotes[:strings.IndexRune(openingQuotes, r)])]
+		line, _, _ := strings.Cut(rest[size:min(len(rest), size+judged)], "\n")
+		if text, _, closed := strings.Cut(line, string(closing)); closed && (r == '«' || !strings.HasPrefix(text, " ")) {
+			// What is in backticks is as often a name as a value.
+			v.text, v.quoted, v.after = strings.TrimSpace(text), r != '`', i+size+len(text)+utf8.RuneLen(closing)
+			v.start = i + size + strings.Index(text, v.text)
+			return v
+		}
+		v.start, rest = i+size, rest[size:]
+	}
+	end := strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r > 0x7FF || strings.ContainsRune("\"`\\»", r) })
+	if end < 0 {
+		end = len(rest)
+	}
+	v.text = strings.TrimRight(rest[:end], ",;.:?)]}*'")
+	v.after = v.start + len(v.text)
+	return v
+}
+
+// endsClause reports whether a value that reaches to i is the last word of its clause.
+func (s *scanner) endsClause(i int) bool {
+	rest := strings.TrimLeft(s.text[i:min(len(s.text), i+16)], " *")
+	r, _ := utf8.DecodeRuneInString(rest)
+	return rest == "" || strings.ContainsRune("\n,;)(，。", r) || r == '.' && (len(rest) == 1 || rest[1] <= ' ')
+}
+
+// startsLine reports whether at most two words and some markup come before i on its line.
+func (s *scanner) startsLine(i int) bool {
+	before := s.text[max(0, i-40):i]
+	line := strings.LastIndexByte(before, '\n')
+	return (line >= 0 || i <= 40) && len(strings.Fields(strings.Trim(before[line+1:], "#*- "))) <= 2
+}
+
+// namesAccount reports whether a word for a login comes shortly before i on its line.
+func (s *scanner) namesAccount(i int) bool {
+	before := s.text[max(0, i-60):i]
+	words := strings.Fields(before[strings.LastIndexByte(before, '\n')+1:])
+	for n := len(words) - 2; n >= max(0, len(words)-4); n-- {
+		// The word after it is the account's name, and then only a comma or "and" may follow.
+		if listed(" login user username usuario utilisateur benutzer логин ", strings.TrimRight(words[n], ":")) {
+			rest := words[n+1:]
+			return !listed(prose+"can has the a ", rest[0]) && (len(rest) == 1 || len(rest) == 2 && listed(" and with / - y et und и ", rest[1]))
+		}
+	}
+	return false
+}
+
+// nextLine finds a secret that stands alone on the line after the one that announces it, which ends at i.
+func (s *scanner) nextLine(p mention, i int) {
+	for range 4 {
+		if i >= len(s.text) {
+			return
+		}
+		line := s.line(i + 1)
+		text := strings.TrimLeft(line, " \t>")
+		if text == "" || strings.HasPrefix(text, "```") {
+			i += 1 + len(line)
+			continue
+		}
+		v := s.spokenValue(i + 1 + len(line) - len(strings.TrimPrefix(text, "- ")))
+		name, _, _ := strings.Cut(strings.TrimRight(v.text, "="), "=")
+		alone := strings.Trim(s.line(v.after), " .") == "" && (name == strings.TrimRight(v.text, "=") || !identifier(name))
+		if p.linked, p.near, v.quoted = true, true, false; alone && p.holds(v, false) {
+			s.add(p.kind.rule(), v.start, v.start+len(v.text))
+		}
+		return
+	}
+}
+
+// spokenBefore finds the value in "use x as the password" and "x is my password", for a noun at i.
+func (s *scanner) spokenBefore(i int) {
+	from := max(0, i-judged/2)
+	before := s.text[from:i]
+	for _, link := range [...]string{" as ", " is ", " for the ", " als ", " como ", " comme "} {
+		at := strings.LastIndex(before, link)
+		if at < 0 || len(strings.Fields(before[at+len(link):])) > 2 || strings.ContainsAny(before[at:], "\n.,") {
+			continue
+		}
+		v := s.spokenValue(from + strings.LastIndexAny(before[:at], " \n\t") + 1)
+		if madeUp(v.text) && !technical(v.text) && !isPath(v.text) && !placeholder(v.text) {
+			s.add("password", v.start, v.start+len(v.text))
+		}
+	}
+}
+
+// seedPhrase finds the twelve or more words from which a wallet's keys are made.
+func (s *scanner) seedPhrase(end int) {
+	start := end + len(s.text[end:]) - len(strings.TrimLeft(strings.TrimPrefix(s.text[end:], " is"), ":= \n\"'`"))
+	text := s.line(start)
+	text = strings.TrimSpace(text[:(lower | blank).skip(text, 0)])
+	words := strings.Fields(text)
+	for _, word := range words {
+		if len(word) < 3 || len(word) > 8 || listed(" the and for with ", word) {
+			return
+		}
+	}
+	if len(words) >= 12 {
+		s.add("password", start, start+len(text))
+	}
 }
 
 // technical recognizes the terms with digits that sentences about secrets use: "the password is base64-encoded".

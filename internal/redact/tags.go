@@ -7,11 +7,14 @@ const (
 	privateClose = "</private>"
 )
 
-// tag handles what starts with "<": a private span, or an XML element that is named for a secret.
+// tag handles what starts with "<": a private span, a here-document, or an XML element that is named for a secret.
 func (s *scanner) tag(at int) {
 	if hasPrefixFold(s.text[at:], privateOpen) {
 		s.privateSpan(at)
 		return
+	}
+	if s.byteAt(at+1) == '<' && s.byteAt(at-1) != '<' {
+		s.hereText(at)
 	}
 	nameEnd := dotted.skip(s.text, at+1)
 	kind := classify(s.text[at+1 : nameEnd])
