@@ -81,7 +81,7 @@ func TestProblemsAreNamedAndChangeNothing(t *testing.T) {
 		{project: "redact:\npatterns: [a]", want: `unknown key "patterns"`, severity: config.Unsafe},
 		{project: "triggers:\n  disable: true", want: "triggers.disable", severity: config.Unsafe},
 		{project: "route: default\n---\ndisable: true", want: "second", severity: config.Unsafe},
-		{project: "triggers:\n  tiem: 5m", want: "triggers.tiem", severity: config.Ignored},
+		{project: "triggers:\n  timer: 5m", want: "triggers.timer", severity: config.Ignored},
 		{env: "CKPT_DISABLED=1", want: "CKPT_DISABLED", severity: config.Unsafe},
 		{env: "CKPT_RESTORE_BUDGT=1", want: "CKPT_RESTORE_BUDGT", severity: config.Invalid},
 		{env: "CKPT_TRIGGERS_FILES=-1", want: "triggers.files", severity: config.Invalid},

@@ -108,7 +108,8 @@ func (l *loader) readEnviron(env Environ) {
 	for _, entry := range env.Settings() {
 		name, value, _ := strings.Cut(entry, "=")
 		key, known := keyOf(name, l.settings)
-		if !known && !l.knownSection(key) && !(strings.HasPrefix(key, disableKey) && !strings.Contains(key, ".")) {
+		misspelt := strings.HasPrefix(key, disableKey) && !strings.Contains(key, ".")
+		if !known && !l.knownSection(key) && !misspelt {
 			continue // Other programs and scripts use the prefix too.
 		}
 		values := viper.New()

@@ -27,7 +27,7 @@ func usageOf(program string) (usage, bool) {
 		return usage{options: "-p"}, true
 	case "redis-cli", "valkey-cli", "keydb-cli", "redis-benchmark":
 		return usage{options: "-a"}, true
-	case "sqlcmd", "osql", "bcp", "isql", "tsql", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub":
+	case "sqlcmd", "osql", "bcp", "isql", "tsql", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub": //nolint:misspell // A program's name.
 		return usage{options: "-P"}, true
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "add-generic-password", "add-internet-password":
 		return usage{options: "-w"}, true
@@ -47,7 +47,7 @@ func usageOf(program string) (usage, bool) {
 		return usage{pairs: "-U -u", separators: "%,"}, true
 	case "htpasswd":
 		return usage{when: " -b -nb -bn -bc -cb -bB -Bb -nbB -Bbn -bnB -Bbc -cbB -bcB ", operands: 3}, true
-	case "mosquitto_passwd":
+	case "mosquitto_passwd": //nolint:misspell // A program's name.
 		return usage{when: " -b ", operands: 4}, true
 	case "rabbitmqctl":
 		return usage{when: " add_user change_password authenticate_user ", operands: 4}, true

@@ -137,6 +137,7 @@ func TestSQLAndCode(t *testing.T) {
 func TestHandingOver(t *testing.T) {
 	check(t,
 		"login bob, pass ‹swordfish›", "my API key:\n‹9f3b1c7e5a2d8f604b1e›\nthanks", "Here is the password:\n\n```\n‹hunter2x›\n```",
+		"my API key is `‹"+strings.Repeat("a1", 300)+"›`, see", "my token:\n‹"+strings.Repeat("a1", 300)+"›",
 		"the password is ‹swordfish›.", "the password to the staging box is ‹hunter2›", "use ‹hunter2x› as the password", "creds: bob / ‹hunter2x›",
 		"log in as bob@example.com with ‹Hunter2!›", "| User | Password |\n|---|---|\n| bob | ‹hunter2x› |", "my PIN is ‹4821›.",
 		"Das Datenbankpasswort lautet ‹hunter2›.", "la contraseña es ‹hunter2›", "le mot de passe : « ‹sésame ouvre› »", "пароль от базы ‹hunter2›",

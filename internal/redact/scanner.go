@@ -2,6 +2,7 @@ package redact
 
 import (
 	"strings"
+	"unicode/utf8"
 )
 
 // scanner collects the findings in one text, which holds no control sequences.
@@ -72,6 +73,12 @@ func (s *scanner) add(rule string, start, end int) bool {
 	around := s.text[max(0, min(start, end-len(Mark))):min(len(s.text), start+len(Mark))]
 	if start >= end || end-start <= len(Mark) && strings.Contains(around, Mark) {
 		return false
+	}
+	for !utf8.RuneStart(s.byteAt(start)) {
+		start--
+	}
+	for !utf8.RuneStart(s.byteAt(end)) {
+		end++
 	}
 	s.found = append(s.found, Finding{rule, start, end})
 	return true

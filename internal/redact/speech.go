@@ -57,6 +57,12 @@ func (s *scanner) spoken(n noun, start, end int) {
 		s.spokenBefore(start)
 		s.tableColumn(start, end)
 	}
+	s.spokenAfter(p, start, end)
+}
+
+// spokenAfter goes from a noun to its value, word by word.
+func (s *scanner) spokenAfter(p mention, start, end int) {
+	n := p.noun
 	for i, words := end, 0; words <= maxGap && i-end < maxGapBytes; {
 		i = blank.skip(s.text, i)
 		r, size := utf8.DecodeRuneInString(s.text[i:])
@@ -82,7 +88,7 @@ func (s *scanner) spoken(n noun, start, end int) {
 		}
 		value := s.spokenValue(i)
 		if p.holds(value, s.endsClause(value.after)) {
-			s.add(n.kind.rule(), value.start, value.start+len(value.text))
+			s.addValue(n.kind.rule(), value.start, value.text)
 			return
 		}
 		if !p.passOver(value.text, words) || oneOf(s.byteAt(value.after), ".?!") || s.byteAt(value.after) == ',' && !n.foreign {
@@ -121,11 +127,11 @@ func (p mention) holds(v spokenValue, last bool) bool {
 	case p.kind == hintName:
 		return p.linked && len(text) >= 20 && anyToken.all(text) && random(text) && !isUUID(text)
 	case p.kind != passwordName:
-		return generated(text) && (anyToken|percentColon).all(text) && (len(text) >= minRandom && (random(text) || !hasWords(text)) && (sure || !isUUID(text)) || p.linked && p.kind == secretName)
+		return generated(text) && (anyToken | percentColon).all(text) && (len(text) >= minRandom && (random(text) || !hasWords(text)) && (sure || !isUUID(text)) || p.linked && p.kind == secretName)
 	case p.loose && !p.account:
 		return madeUp(text) && (p.linked || last && upper.any(text))
 	case madeUp(text):
-		return sure || !(lower|digit|hyphen).all(text) || !hyphen.any(text)
+		return sure || !(lower | digit | hyphen).all(text) || !hyphen.any(text)
 	case !sure:
 		return false
 	case digit.all(text):
@@ -159,7 +165,7 @@ func isFileName(value string) bool {
 }
 
 func isUUID(value string) bool {
-	return len(value) == 36 && (hex|hyphen).all(value) && value[8] == '-'
+	return len(value) == 36 && (hex | hyphen).all(value) && value[8] == '-'
 }
 
 // plainPassword reports whether a word can be a password rather than something said about one.
@@ -190,7 +196,7 @@ func (s *scanner) spokenValue(i int) spokenValue {
 	v := spokenValue{start: i}
 	before := strings.TrimRight(s.text[max(0, i-8):i], " *")
 	v.afterColon = strings.HasSuffix(before, ":") || strings.HasSuffix(before, "：") || strings.HasSuffix(before, "是") || strings.HasSuffix(before, "为")
-	rest := s.text[i:min(len(s.text), i+maxLine)]
+	rest := s.text[i:min(len(s.text), i+judged)]
 	if r, size := utf8.DecodeRuneInString(rest); strings.ContainsRune(openingQuotes, r) {
 		closing := []rune(closingQuotes)[utf8.RuneCountInString(openingQuotes[:strings.IndexRune(openingQuotes, r)])]
 		line, _, _ := strings.Cut(rest[size:min(len(rest), size+judged)], "\n")
@@ -200,13 +206,16 @@ func (s *scanner) spokenValue(i int) spokenValue {
 			v.start = i + size + strings.Index(text, v.text)
 			return v
 		}
-		v.start, rest = i+size, rest[size:]
+		v.start = i + size
+		rest = s.text[v.start:min(len(s.text), v.start+judged)]
 	}
 	end := strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r > 0x7FF || strings.ContainsRune("\"`\\»", r) })
 	if end < 0 {
 		end = len(rest)
 	}
-	v.text = strings.TrimRight(rest[:end], ",;.:?)]}*'")
+	if v.text = rest[:end]; end < judged {
+		v.text = strings.TrimRight(v.text, ",;.:?)]}*'")
+	}
 	v.after = v.start + len(v.text)
 	return v
 }
@@ -253,9 +262,9 @@ func (s *scanner) nextLine(p mention, i int) {
 		}
 		v := s.spokenValue(i + 1 + len(line) - len(strings.TrimPrefix(text, "- ")))
 		name, _, _ := strings.Cut(strings.TrimRight(v.text, "="), "=")
-		alone := strings.Trim(s.line(v.after), " .") == "" && (name == strings.TrimRight(v.text, "=") || !identifier(name))
+		alone := (len(v.text) == judged || strings.Trim(s.line(v.after), " .") == "") && (name == strings.TrimRight(v.text, "=") || !identifier(name))
 		if p.linked, p.near, v.quoted = true, true, false; alone && p.holds(v, false) {
-			s.add(p.kind.rule(), v.start, v.start+len(v.text))
+			s.addValue(p.kind.rule(), v.start, v.text)
 		}
 		return
 	}
@@ -280,8 +289,8 @@ func (s *scanner) spokenBefore(i int) {
 // seedPhrase finds the twelve or more words from which a wallet's keys are made.
 func (s *scanner) seedPhrase(end int) {
 	start := end + len(s.text[end:]) - len(strings.TrimLeft(strings.TrimPrefix(s.text[end:], " is"), ":= \n\"'`"))
-	text := s.line(start)
-	text = strings.TrimSpace(text[:(lower | blank).skip(text, 0)])
+	text := s.text[start:min(len(s.text), start+judged)]
+	text = strings.TrimSpace(text[:(lower|blank).skip(text, 0)])
 	words := strings.Fields(text)
 	for _, word := range words {
 		if len(word) < 3 || len(word) > 8 || listed(" the and for with ", word) {
