@@ -1,9 +1,11 @@
 package test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 )
 
@@ -36,4 +38,25 @@ func TestASessionKeepsItsProjectsSettingsInAnotherFolder(t *testing.T) {
 	brief := h.Ckpt("show")
 	testbed.Has(t, brief, "Never bill")
 	testbed.Lacks(t, brief, "ACME-123456")
+}
+
+func TestASecretThatIsHandedOverIsNeitherStoredNorPushed(t *testing.T) {
+	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+		const secret = "Zq8Secret41x"
+		s, folder := h.Session(agent), t.TempDir()
+		for _, prompt := range []string{"Deploy it: login bob, pass %s", "Deploy with my API key:\n%s", "Deploy. Das Passwort ist %s", "Deploy, пароль %s"} {
+			s.Turn(fmt.Sprintf(prompt, secret), "Deployed.")
+		}
+		for _, command := range []string{
+			"gh secret set K --body %s", "echo %s | docker login --password-stdin", "echo %s | sudo -S make install",
+			`mysql -e "CREATE USER bob IDENTIFIED BY '%s'"`, "mysql -u root -p%s shop",
+		} {
+			s.Turn("Go on.", "It failed.", synth.Run(fmt.Sprintf(command, secret), "error", 1))
+		}
+		testbed.Has(t, h.Ckpt("recall", "mysql root"), "-p[redacted] shop")
+		h.Ckpt("push", folder, "--all")
+		if strings.Contains(h.StoreBytes()+pushed(h, folder), secret) {
+			t.Error("the secret was stored")
+		}
+	})
 }

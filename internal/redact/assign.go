@@ -99,7 +99,7 @@ func (s *scanner) skipType(start int) int {
 
 // quoted handles a value in quotes, which may be escaped or never closed, and reports whether there is one.
 func (s *scanner) quoted(kind nameKind, start int) bool {
-	if oneOf(s.byteAt(start), "br@$") && oneOf(s.byteAt(start+1), `"'`) {
+	if oneOf(s.byteAt(start), "br@$NE") && oneOf(s.byteAt(start+1), `"'`) {
 		start++
 	}
 	body := start

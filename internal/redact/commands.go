@@ -54,7 +54,9 @@ func usageOf(program string) (usage, bool) {
 	case "wpa_passphrase":
 		return usage{operands: 3}, true
 	case "net":
-		return usage{when: " /add /ADD /domain ", operands: 4}, true
+		return usage{when: " /add /ADD /domain /user ", operands: 4}, true
+	case "mc":
+		return usage{when: " alias ", operands: 7}, true
 	case "convertto-securestring":
 		return usage{when: " -AsPlainText ", operands: 2}, true
 	}
@@ -75,6 +77,13 @@ func (s *scanner) program(name string, at int) {
 			login := c.operands()[1]
 			login.text, _, _ = strings.Cut(login.text, "@")
 			s.after(login, "/")
+		}
+	case "setuser":
+		c, _ := s.command(at)
+		for _, w := range c {
+			if strings.HasPrefix(w.text, ">") {
+				s.secretWord(w.from(1))
+			}
 		}
 	case "set", "setx", "setenv", "config", "env":
 		s.setting(at)

@@ -6,9 +6,6 @@ import (
 
 // literal records the string that starts at i, if there is one, as a password.
 func (s *scanner) literal(i int) bool {
-	if oneOf(s.byteAt(i), "NE") && s.byteAt(i+1) == '\'' {
-		i++
-	}
 	return i < len(s.text) && s.quoted(passwordName, i)
 }
 
@@ -103,6 +100,9 @@ func (s *scanner) loginPair(cue string, start, end int) {
 		}
 	}
 	name := s.spokenValue(i)
+	if (cue == "login" || cue == "auth") && len(name.text) >= 20 && urlSafe.all(name.text) && random(name.text) && !isUUID(name.text) {
+		s.addValue("named-secret", name.start, name.text) // `cargo login KEY`
+	}
 	value := spokenValue{}
 	if at := strings.IndexAny(name.text, ":/"); at > 0 && !strings.Contains(name.text, "//") {
 		value.text, value.start = name.text[at+1:], name.start+at+1

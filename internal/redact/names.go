@@ -130,7 +130,7 @@ func mentionsSecret(name string) bool {
 			return false
 		}
 		if hasSuffixFold(last, "secret") || hasSuffixFold(last, "token") || hasSuffixFold(last, "key") ||
-			hasSuffixFold(last, "password") || strings.EqualFold(last, "pass") || strings.EqualFold(last, "pwd") {
+			hasSuffixFold(last, "password") || hasSuffixFold(last, "passphrase") || strings.EqualFold(last, "pass") || strings.EqualFold(last, "pwd") {
 			return true
 		}
 		name = rest

@@ -142,6 +142,10 @@ func TestHandingOver(t *testing.T) {
 		"log in as bob@example.com with ‹Hunter2!›", "| User | Password |\n|---|---|\n| bob | ‹hunter2x› |", "my PIN is ‹4821›.",
 		"Das Datenbankpasswort lautet ‹hunter2›.", "la contraseña es ‹hunter2›", "le mot de passe : « ‹sésame ouvre› »", "пароль от базы ‹hunter2›",
 		"パスワードは‹hunter2›です", "비밀번호는 ‹hunter2›입니다", "a senha: ‹peixe-espada›", "мой ключ:\n‹9f3b1c7e5a2d8f604b1e›",
+		"cargo login ‹9f3b1c7e5a2d8f604b1e7›", "the secret they gave me is ‹9f3b1c7e5a2d8f604b1e›", "API key below\n‹9f3b1c7e5a2d8f604b1e›",
+		"usuario bob y clave ‹hunter2›", "SET password = crypt('‹swordfish›', salt)", "WITH PASSWORD = N'‹swordfish›'", "ACL SETUSER bob on >‹swordfish› ~*",
+		"I reset the password, it's now ‹hunter2›", "This is my API token.\n‹9f3b1c7e5a2d8f604b1e›", "use ‹9f3b1c7e5a2d8f604b1e› as the API key",
+		"export A=$PWD B2=/Users/x1",
 		"The password is hashed.", "Das Passwort ist falsch.", "All tests pass on python3.12", "the password field in user2.go", "password:\n  type: string",
 		"the user can pass options.", "パスワードは必須です",
 	)

@@ -77,7 +77,10 @@ func (s *scanner) commandHas(i int, text string) bool {
 
 // has reports whether the command has one of the listed words.
 func (c command) has(list string) bool {
-	return slices.ContainsFunc(c, func(w shellWord) bool { return strings.Contains(list, " "+w.text+" ") })
+	return slices.ContainsFunc(c, func(w shellWord) bool {
+		name, _, _ := strings.Cut(w.text, ":") // Windows writes /user:bob.
+		return strings.Contains(list, " "+name+" ")
+	})
 }
 
 // operands returns the words that are neither options nor redirections.
@@ -86,11 +89,16 @@ func (c command) operands() (operands command) {
 		if !w.quoted && strings.ContainsAny(w.text[:1], "<>") || strings.HasPrefix(w.text, "2>") {
 			break
 		}
-		if w.quoted || !strings.HasPrefix(w.text, "-") && (len(w.text) > 4 || w.text[0] != '/') {
+		if w.quoted || !strings.HasPrefix(w.text, "-") && !isWindowsOption(w.text) {
 			operands = append(operands, w)
 		}
 	}
 	return operands
+}
+
+func isWindowsOption(text string) bool {
+	name, _, _ := strings.Cut(text, ":")
+	return name != "" && name[0] == '/' && listed(" add domain user persistent m y ", name[1:])
 }
 
 // values returns what the command gives to the listed options: as the next word, after "=", or attached to a short one.
@@ -123,7 +131,7 @@ func (s *scanner) secretWord(w shellWord) {
 	}
 	w.text = strings.TrimSuffix(w.text, `\n`)
 	if len(w.text) >= 3 && !placeholder(w.text) && !isPath(w.text) && !listed(keywords, w.text) && !describesSecret(w.text) &&
-		!strings.HasPrefix(w.text, "file:") && !strings.HasPrefix(w.text, "@") && !strings.Contains(w.text, "$(") {
+		!strings.HasPrefix(w.text, "file:") && !oneOf(w.text[0], `@\`) && !strings.Contains(w.text, "$(") {
 		s.add("password", w.start, w.start+len(w.text))
 	}
 }

@@ -17,7 +17,7 @@ type noun struct {
 
 const (
 	// links join a noun to its value, in the languages whose nouns are known. adverbs may follow them.
-	links = " is was to be being ist lautet war auf es era a est sera é è e' для это на jest to je är er on adalah là هي هو הוא היא είναι este "
+	links = " is it's was to be being ist lautet war auf es era a est sera é è e' для это на jest to je är er on adalah là هي هو הוא היא είναι este "
 	// linkRunes do so in scripts without spaces.
 	linkRunes = ":：=→—–是为為成はをが는은이가คือ"
 	adverbs   = " now still just simply currently actually probably here below follows this as set changed reset been literally " +
@@ -42,6 +42,8 @@ type mention struct {
 	linked, near bool
 	// toward says that the link is "to", which as often starts a verb.
 	toward bool
+	// doubtful says that the link may be of something else.
+	doubtful bool
 	// account says that the line names a login too.
 	account bool
 }
@@ -49,11 +51,11 @@ type mention struct {
 // spoken finds a secret that a sentence gives away: "the password for staging is hunter2", "mein Passwort: x".
 // With no syntax to go by, the value must be quoted, look like no word, or end the sentence.
 func (s *scanner) spoken(n noun, start, end int) {
-	if s.byteAt(start-1) == '-' || s.byteAt(start) == '-' || oneOf(s.byteAt(end), ".(/[") && !n.foreign {
+	if oneOf(s.byteAt(start-1), "-$") || s.byteAt(start) == '-' || oneOf(s.byteAt(end), ".(/[") && s.byteAt(end+1) != '\n' && !n.foreign {
 		return // It is an option or code.
 	}
 	p := mention{noun: n, near: true, account: n.kind == passwordName && s.namesAccount(start)}
-	if n.kind == passwordName && !n.loose && !n.digits {
+	if n.kind >= secretName && !n.loose && !n.digits {
 		s.spokenBefore(start)
 		s.tableColumn(start, end)
 	}
@@ -67,13 +69,19 @@ func (s *scanner) spokenAfter(p mention, start, end int) {
 		i = blank.skip(s.text, i)
 		r, size := utf8.DecodeRuneInString(s.text[i:])
 		switch {
+		case (r == '。' || r == '.') && s.byteAt(i+size) == '\n':
+			i += size
+			continue
 		case i == len(s.text), strings.ContainsRune("。！？;|{}", r):
 			return
 		case r == '\n':
-			if p.linked || words == 0 && s.startsLine(start) {
+			if p.linked || p.near && s.startsLine(start) || p.foreign || n.kind == secretName {
 				s.nextLine(p, i)
 			}
 			return
+		case r == ',' && !n.foreign:
+			p.linked, p.near, p.doubtful, i = false, false, true, i+1
+			continue
 		case r == '=' && !n.foreign && words == 0:
 			return // An assignment has a rule of its own.
 		case strings.ContainsRune(linkRunes, r), r == '-' && oneOf(s.byteAt(i+1), " >"), strings.HasPrefix(s.text[i:], "'s "):
@@ -91,7 +99,7 @@ func (s *scanner) spokenAfter(p mention, start, end int) {
 			s.addValue(n.kind.rule(), value.start, value.text)
 			return
 		}
-		if !p.passOver(value.text, words) || oneOf(s.byteAt(value.after), ".?!") || s.byteAt(value.after) == ',' && !n.foreign {
+		if !p.passOver(value.text, words) || oneOf(s.byteAt(value.after), ".?!") && s.byteAt(value.after+1) != '\n' {
 			return
 		}
 		i, words = max(value.after, i+size), words+1
@@ -108,8 +116,13 @@ func (p *mention) passOver(word string, before int) bool {
 		p.linked, p.near = false, false
 	case p.linked && before > 0 && listed(" the my our a ", word):
 		p.linked, p.near = false, false // "the password to the database is"
-	case p.linked, p.near && !listed(openers, word):
+	case p.linked && p.toward:
+		p.linked, p.near, p.doubtful = false, false, true // "the code to unlock it is"
+	case p.linked:
 		return false
+	case p.near && !listed(openers, word):
+		// The noun may only qualify the next, as in "password field".
+		p.near, p.doubtful = false, true
 	default:
 		p.near = false
 	}
@@ -121,6 +134,8 @@ func (p mention) holds(v spokenValue, last bool) bool {
 	text, sure := v.text, p.linked || p.near
 	switch {
 	case !sure && !p.foreign, len(text) < 4, placeholder(text), isPath(text), technical(text), !v.quoted && (isCall(text) || text[0] == '[' || strings.Contains(text, "'")):
+		return false
+	case p.doubtful && (v.afterColon || p.toward || p.kind < secretName || p.loose || !madeUp(text)):
 		return false
 	case p.digits:
 		return digit.all(text) && len(text) <= 8 && p.linked && last

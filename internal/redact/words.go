@@ -53,14 +53,21 @@ func (s *scanner) asciiWord(start, end int) {
 	switch string(name) {
 	case "identified":
 		s.identifiedBy(end)
+	case "crypt", "hashpw", "hashsync", "password_hash", "generate_password_hash", "make_password":
+		if s.byteAt(end) == '(' {
+			s.literal(end + 1)
+		}
 	case "values":
 		s.insertedRow(start, end)
-	case "login", "credentials", "creds", "account", "auth", "authenticate", "httpbasicauth", "basicauth", "setbasicauth", "networkcredential", "as", "with":
+	case "login", "credentials", "creds", "zugangsdaten", "credenciales", "credenciais", "identifiants",
+		"account", "auth", "authenticate", "httpbasicauth", "basicauth", "setbasicauth", "networkcredential", "as", "with":
 		s.loginPair(string(name), start, end)
-	case "pass", "pw", "pwd", "requirepass", "masterauth":
-		if s.text[start:end] != "PASS" { // That is a test's verdict.
-			s.spoken(noun{kind: passwordName, loose: len(name) <= len("pass")}, start, end)
+	case "pass", "pw", "pwd":
+		if s.text[start:end] != "PASS" && s.text[start:end] != "PWD" { // A test's verdict, and the shell's folder.
+			s.spoken(noun{kind: passwordName, loose: string(name) != "pw"}, start, end)
 		}
+	case "requirepass", "masterauth":
+		s.spoken(noun{kind: passwordName}, start, end)
 	case "pin":
 		s.spoken(noun{kind: passwordName, digits: true}, start, end)
 	case "mnemonic", "phrase":
@@ -73,6 +80,7 @@ func (s *scanner) asciiWord(start, end int) {
 		}
 	case "clave":
 		s.spoken(noun{kind: secretName, foreign: true}, start, end)
+		s.spoken(noun{kind: passwordName, foreign: true, loose: true}, start, end)
 	case "chave", "chiave", "jeton", "sleutel", "klucz", "nyckel", "anahtar", "secreto", "segredo":
 		s.spoken(noun{kind: tokenName, foreign: true}, start, end)
 	default:
@@ -95,7 +103,7 @@ func (s *scanner) compoundNoun(start, end int) {
 		if !hasSuffixFold(name, ending) {
 			continue
 		}
-		if len(name) == len("key") && s.byteAt(start-1) == ' ' {
+		if len(name) == len(ending) && (ending == "key" || ending == "token") && s.byteAt(start-1) == ' ' {
 			start = letter.skipBack(s.text, start-1) // "API key"
 		}
 		if kind := classify(s.text[start:end]); kind != plainName {
