@@ -9,6 +9,9 @@ import (
 
 const variablePrefix = "CKPT_"
 
+// DisableVariable turns ckpt off.
+const DisableVariable = variablePrefix + "DISABLE"
+
 // Environ is a process's environment, as from os.Environ. Of two entries with one name, the later wins.
 type Environ []string
 
@@ -54,7 +57,7 @@ func (e Environ) Recorded() Environ {
 
 // Disabled reports whether CKPT_DISABLE is on, which no file can override.
 func (e Environ) Disabled() bool {
-	value := e.Get("CKPT_DISABLE")
+	value := e.Get(DisableVariable)
 	if value == "" {
 		return false
 	}

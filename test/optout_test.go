@@ -163,6 +163,11 @@ func TestWorkDoneWhileOffIsNeverRead(t *testing.T) {
 func TestAnAgentCannotSaveWhereCkptIsOff(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
+	s := workedSession(h, "codex")
+	s.Home = h.With("CKPT_DISABLE=1")
+	s.Start(harness.Resume)
+	refused := h.MCP().Request("tools/call", `{"name":"remember","arguments":{"text":"Plan the resignation"},"_meta":{"threadId":"`+s.ID+`"}}`)
+	testbed.Has(t, refused.Raw, "turned off by CKPT_DISABLE")
 	h.Write(".ckpt.yaml", "disable: true")
 	text, failed := h.MCP().Try("remember", `{"text":"Plan the resignation"}`)
 	expect.Equal(t, failed, true)

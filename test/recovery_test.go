@@ -105,3 +105,16 @@ func TestTheReplyComesBeforeUpkeep(t *testing.T) {
 	u.ok(hook.Wait())
 	expect.Equal(t, disk.Exists(export), true)
 }
+
+func TestTheLogIsCutWhileAnotherProcessHasTheIndexOpen(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	u.worked()
+	server := u.MCP()
+	server.Call("remember", `{"text":"Round each line"}`)
+	u.Ckpt("save", "--decision", "Stream the rows")
+	u.ok(os.Truncate(u.files("index.db-wal")[0], 0))
+	testbed.Has(t, u.restored(), "Stream the rows")
+	server.Call("remember", `{"text":"Sort by date"}`)
+	testbed.Has(t, u.Ckpt("recall", "recent"), "Round each line", "Sort by date")
+}

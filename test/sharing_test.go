@@ -154,6 +154,7 @@ func TestATeammatesPushOnlyAdds(t *testing.T) {
 	brief := me.restored()
 	me.wantWork(brief)
 	testbed.Has(t, brief, "pulled from mate", me.Checkpoints()[0].ID)
+	me.wantWork(me.Ckpt("show"))
 	me.Ckpt("save", "Went on")
 	testbed.Lacks(t, brief+me.Ckpt("show"), "Svelte")
 }

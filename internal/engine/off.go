@@ -39,12 +39,17 @@ func unsafe(problems config.Problems) error {
 	return &offError{problems[i].Source, problems.Between(config.Unsafe, config.Unsafe)}
 }
 
-// Off returns an error if the settings turn ckpt off.
-func (e *Engine) Off() error {
-	if !e.Config.Disable {
-		return nil
+// Off returns an error if ckpt is off here, or in the named session, whose client may not pass its variables on.
+func (e *Engine) Off(session string) error {
+	if e.Config.Disable {
+		return &offError{source: e.Config.DisabledBy}
 	}
-	return &offError{source: e.Config.DisabledBy}
+	if session != "" {
+		if open := offlog.Read(e.Paths.Off(), session).Open; open != nil && open.Cause == offlog.Hash(config.DisableVariable) {
+			return &offError{source: config.DisableVariable}
+		}
+	}
+	return nil
 }
 
 // onlyIfOn takes an engine that is off for an error.
@@ -52,7 +57,7 @@ func onlyIfOn(e *Engine, err error) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e, e.Off()
+	return e, e.Off("")
 }
 
 // PassOver answers a signal whose work failed with err. If that is because ckpt is off, it records the fact,

@@ -89,10 +89,7 @@ func addTool[In any](s *Server, server *sdk.Server, name, description string, us
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: bool(use), DestructiveHint: &no, OpenWorldHint: &no},
 	}
 	server.AddTool(tool, func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		text, err := s.run(request, func(c call) (string, error) {
-			if err := c.Off(); err != nil && use == adds {
-				return "", fmt.Errorf("%w, so nothing is stored; go on without it", err)
-			}
+		text, err := s.run(request, use, func(c call) (string, error) {
 			var in In
 			if err := decode(request.Params.Arguments, &in); err != nil {
 				return "", fmt.Errorf("%w; %s takes %s", err, name, strings.Join(schema.PropertyOrder, ", "))
@@ -117,7 +114,7 @@ func decode(arguments json.RawMessage, into any) error {
 func encode(value any) (string, error) { return plainjson.Encode(value, "", "") }
 
 // run gives a call an engine with the settings as they are now, in the place of the calling session.
-func (s *Server) run(request *sdk.CallToolRequest, handle func(call) (string, error)) (string, error) {
+func (s *Server) run(request *sdk.CallToolRequest, use access, handle func(call) (string, error)) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var err error
@@ -141,8 +138,12 @@ func (s *Server) run(request *sdk.CallToolRequest, handle func(call) (string, er
 			target.Current = id
 		}
 	}
+	off := e.Off(target.Current)
 	if e, err = e.InSession(target); err != nil {
 		return "", err
+	}
+	if off = cmp.Or(off, e.Off("")); off != nil && use == adds {
+		return "", fmt.Errorf("%w, so nothing is stored; go on without it", off)
 	}
 	return handle(call{e, target})
 }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"os/exec"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -20,3 +21,6 @@ func exists(pid int) bool {
 func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }
+
+// StartPrivate starts cmd. The files that it makes take their rights from their folder.
+func StartPrivate(cmd *exec.Cmd) error { return cmd.Start() }

@@ -145,7 +145,7 @@ func TestHandingOver(t *testing.T) {
 		"cargo login ‹9f3b1c7e5a2d8f604b1e7›", "the secret they gave me is ‹9f3b1c7e5a2d8f604b1e›", "API key below\n‹9f3b1c7e5a2d8f604b1e›",
 		"usuario bob y clave ‹hunter2›", "SET password = crypt('‹swordfish›', salt)", "WITH PASSWORD = N'‹swordfish›'", "ACL SETUSER bob on >‹swordfish› ~*",
 		"I reset the password, it's now ‹hunter2›", "This is my API token.\n‹9f3b1c7e5a2d8f604b1e›", "use ‹9f3b1c7e5a2d8f604b1e› as the API key",
-		"export A=$PWD B2=/Users/x1",
+		"export A=$PWD B2=/Users/x1", "E_BAD_PASSWORD Handle = 0x8031006C",
 		"The password is hashed.", "Das Passwort ist falsch.", "All tests pass on python3.12", "the password field in user2.go", "password:\n  type: string",
 		"the user can pass options.", "パスワードは必須です",
 	)

@@ -82,7 +82,7 @@ func (s *scanner) spokenAfter(p mention, start, end int) {
 		case r == ',' && !n.foreign:
 			p.linked, p.near, p.doubtful, i = false, false, true, i+1
 			continue
-		case r == '=' && !n.foreign && words == 0:
+		case r == '=' && !n.foreign && (words == 0 || p.doubtful):
 			return // An assignment has a rule of its own.
 		case strings.ContainsRune(linkRunes, r), r == '-' && oneOf(s.byteAt(i+1), " >"), strings.HasPrefix(s.text[i:], "'s "):
 			p.linked, i = true, i+size
@@ -319,7 +319,7 @@ func (s *scanner) seedPhrase(end int) {
 
 // technical recognizes the terms with digits that sentences about secrets use: "the password is base64-encoded".
 func technical(value string) bool {
-	for _, term := range []string{"base64", "base32", "sha", "md5", "utf", "argon2", "pbkdf2", "aes", "rsa", "oauth2", "ed25519", "x509"} {
+	for _, term := range []string{"base64", "base32", "sha", "md5", "uint", "utf", "argon2", "pbkdf2", "aes", "rsa", "oauth2", "ed25519", "x509"} {
 		if hasPrefixFold(value, term) && !letter.any(value[len(term):min(len(value), len(term)+1)]) && !random(value[len(term):]) {
 			return true
 		}

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"ckpt/internal/process"
 )
 
 // git runs in one folder. Unlike the git that takes snapshots, it keeps what it needs to reach a remote.
@@ -25,12 +27,19 @@ func newGit(dir string, env []string) git {
 }
 
 func (g git) run(args ...string) (string, error) {
-	var stderr bytes.Buffer
+	var stdout, stderr bytes.Buffer
 	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = g.dir, g.env, &stderr
-	output, err := cmd.Output()
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = g.dir, g.env, &stdout, &stderr
+	start := process.StartPrivate
+	if args[0] == "push" {
+		start = (*exec.Cmd).Start // A remote on this machine is written by a child of this git, for others to read.
+	}
+	err := start(cmd)
+	if err == nil {
+		err = cmd.Wait()
+	}
 	if err != nil {
 		return "", fmt.Errorf("git: %w: %.500s", err, strings.Join(strings.Fields(stderr.String()), " "))
 	}
-	return strings.TrimSpace(string(output)), nil
+	return strings.TrimSpace(stdout.String()), nil
 }

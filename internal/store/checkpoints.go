@@ -79,10 +79,10 @@ func (s *Store) Checkpoints(f Filter) ([]checkpoint.Meta, error) {
 	})
 }
 
-// Latest returns the newest checkpoint that is not damaged, or ErrNotFound.
+// Latest returns the newest checkpoint that is not damaged, or ErrNotFound. One that is Foreign counts only
+// if the user has none of their own.
 func (s *Store) Latest(f Filter) (*checkpoint.Checkpoint, error) {
-	if own := f; f.Session != "" && !f.Own {
-		// Whoever can write to a target can give a checkpoint the id of one of the user's sessions.
+	if own := f; !f.Own {
 		own.Own = true
 		if cp, err := s.Latest(own); !errors.Is(err, ErrNotFound) {
 			return cp, err
