@@ -205,7 +205,8 @@ func (db *database) explain(err error) error {
 		err = syscall.ENOSPC
 	}
 	err = fmt.Errorf("%s: %w", filepath.Base(db.path), err)
-	if errors.Is(err, sqlite3.CORRUPT) || errors.Is(err, sqlite3.NOTADB) {
+	// A read is short if the log was cut while some process had it open.
+	if errors.Is(err, sqlite3.CORRUPT) || errors.Is(err, sqlite3.NOTADB) || errors.Is(err, sqlite3.IOERR_SHORT_READ) {
 		return &brokenError{path: db.path, file: db.file, cause: err}
 	}
 	return err
