@@ -65,6 +65,7 @@ linters:
             - ckpt/internal/redact$
             - ckpt/internal/risky$
             - ckpt/internal/session$
+            - ckpt/internal/shell$
             - ckpt/internal/shellrun$
             - ckpt/internal/stamp$
             - ckpt/internal/tokens$

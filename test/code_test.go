@@ -10,6 +10,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 func TestDestroyedWorkComesBack(t *testing.T) {
@@ -62,9 +63,7 @@ func TestARiskyCommandSavesOncePerState(t *testing.T) {
 	c.Write("notes/by-hand.go", "no transcript knows of this\n")
 	c.session.Hook(c.session.Payload("PreToolUse", `"agent_id":"a1"`, `"tool_name":"Bash"`, `"tool_input":{"command":"rm -rf notes"}`))
 	c.wantTriggers("risky risky")
-	if refs := c.refs(); strings.Count(refs, " tree\t") != 2 {
-		t.Errorf("want two refs to trees:\n%s", refs)
-	}
+	testbed.Has(t, c.Ckpt("diff", c.Checkpoints()[1].ID), "notes/by-hand.go")
 }
 
 func TestRiskySettings(t *testing.T) {
@@ -77,7 +76,7 @@ func TestRiskySettings(t *testing.T) {
 	c.Configure("snapshot:\n  enabled: false\n")
 	c.session.Hook(c.session.OnCommand("cd infra && terraform destroy"))
 	c.wantTriggers("risky")
-	testbed.Lacks(t, c.refs(), "ckpt")
+	testbed.Has(t, c.Try("rewind", c.Checkpoints()[0].ID).Stderr, "none was taken")
 }
 
 func TestSnapshotsLeaveGitAsItWas(t *testing.T) {
@@ -86,7 +85,7 @@ func TestSnapshotsLeaveGitAsItWas(t *testing.T) {
 	c.shell(`echo stashed > app.go; git stash -q; git config core.ignorestat true; echo staged > app.go; git add app.go
 		echo edited > app.go; touch .git/index.lock`)
 	state := func() string {
-		return c.Read(".git/index") + c.Read(".git/HEAD") + c.Git("stash", "list") + c.Git("log", "--all") + c.Git("branch", "--all")
+		return c.Read(".git/index") + c.Read(".git/HEAD") + c.Git("stash", "list") + c.Git("log", "--all") + c.Git("for-each-ref") + c.Git("count-objects", "-v")
 	}
 	before := state()
 	id := c.runs("rm -r app.go")
@@ -121,7 +120,7 @@ func TestASlowGitCostsOnlyTheSnapshot(t *testing.T) {
 	c := newCoder(testbed.NewHome(t), "claude")
 	c.shell(`mkdir ../slow; printf '#!/bin/sh\nexec sleep 600\n' > ../slow/git; chmod +x ../slow/git`)
 	c.session.Home = c.With("PATH="+filepath.Join(c.Dir, "slow")+":/usr/bin:/bin", "CKPT_SNAPSHOT_TIMEOUT=1s")
-	c.session.Hook(c.session.OnCommand(destroy))
+	testbed.Has(t, c.session.Hook(c.session.OnCommand(destroy)).Notice, "could not be saved")
 	c.wantTriggers("risky")
 	testbed.Has(t, c.Failures(), "git took too long")
 	testbed.Has(t, c.Try("rewind", c.Checkpoints()[0].ID, "--yes").Stderr, "has no code snapshot (git took too long")
@@ -155,7 +154,7 @@ func TestARepositoryOfDotfilesIsNotSnapshotted(t *testing.T) {
 	c := newCoder(testbed.NewHome(t), "claude")
 	c.shell("git init -q ..; mkdir ../cache; echo diary > ../diary")
 	c.runs("rm -rf ~/cache")
-	testbed.Lacks(t, coder{Home: c.In(c.Dir)}.gitObjects(), "diary")
+	testbed.Lacks(t, c.StoreBytes(), "diary")
 }
 
 func TestTheWatcherTakesTheSnapshotThatStopSkipped(t *testing.T) {
@@ -167,28 +166,48 @@ func TestTheWatcherTakesTheSnapshotThatStopSkipped(t *testing.T) {
 	c.waitForTheFileClock()
 	c.Write("app.go", "second turn\n")
 	id := c.endsTurn()
-	testbed.Lacks(t, c.refs(), "ckpt")
+	expect.Equal(t, c.hasSnapshot(id), false)
 
 	c.Watch()
 	testbed.Eventually(t, "both checkpoints are dealt with", func() bool {
-		return strings.Contains(c.refs(), id) && strings.Contains(c.Try("rewind", overtaken, "--dry-run").Stderr, "the files changed before")
+		return c.hasSnapshot(id) && strings.Contains(c.Try("rewind", overtaken, "--dry-run").Stderr, "the files changed before")
 	})
 	c.Write("app.go", "broken\n")
 	c.Ckpt("rewind", id, "--yes")
 	c.wantFiles("app.go", "second turn\n")
 }
 
-func TestForgettingRemovesTheRef(t *testing.T) {
+func TestALateSnapshotIsOfTheRightFilesOrNone(t *testing.T) {
+	t.Parallel()
+	for _, meanwhile := range []string{"git stash -qu", "git checkout -q .", "rm new/file.go", "rm -r new", "mv new/file.go new/other.go"} {
+		c := newCoder(testbed.NewHome(t), "claude")
+		c.shell("echo work > app.go; mkdir new; echo work > new/file.go")
+		id := c.endsTurn()
+		c.waitForTheFileClock()
+		c.shell(meanwhile)
+		c.Watch()
+		testbed.Eventually(t, "no snapshot is taken after "+meanwhile, func() bool {
+			return strings.Contains(c.Try("rewind", id, "--dry-run").Stderr, "the files changed before")
+		})
+	}
+}
+
+func TestForgettingRemovesTheCodeThatNoOtherSnapshotHas(t *testing.T) {
 	t.Parallel()
 	c := newCoder(testbed.NewHome(t), "claude")
-	first, second := c.runs(destroy), c.save()
-	otherStore := coder{Home: c.With("CKPT_HOME=" + filepath.Join(c.Dir, "other"))}.save()
+	c.shell("echo first-marker > first.go; echo shared-marker > shared.go")
+	first := c.runs("rm -r first.go")
+	second := c.runs("rm -r shared.go")
+	testbed.Has(t, c.StoreBytes(), "first-marker")
 	c.Ckpt("forget", first)
-	testbed.Lacks(t, c.refs(), first)
-	testbed.Has(t, c.refs(), second)
+	testbed.Lacks(t, c.StoreBytes(), "first-marker")
+	c.Ckpt("rewind", second, "--yes")
+	c.wantFiles("shared.go", "shared-marker\n")
 	c.Ckpt("forget", c.session.ID)
-	testbed.Lacks(t, c.refs(), second)
-	testbed.Has(t, c.refs(), otherStore)
+	for _, meta := range c.Checkpoints() {
+		c.Ckpt("forget", meta.ID)
+	}
+	testbed.Lacks(t, c.StoreBytes(), "shared-marker")
 }
 
 func TestAnEncryptedStoreKeepsTheCodeOutOfGit(t *testing.T) {
@@ -213,18 +232,21 @@ func TestAnEncryptedStoreKeepsTheCodeOutOfGit(t *testing.T) {
 	c.wantFiles("later.go", "later-marker\n")
 }
 
-func TestPruningAndPurgingRemoveRefs(t *testing.T) {
+func TestPruningAndPurgingRemoveCode(t *testing.T) {
 	t.Parallel()
 	c := newCoder(testbed.NewHome(t), "claude")
 	c.Watch()
+	c.Write("app.go", "routine-marker\n")
 	routine := c.endsTurn()
-	testbed.Eventually(t, "the routine checkpoint has its ref", func() bool { return strings.Contains(c.refs(), routine) })
+	testbed.Eventually(t, "the routine checkpoint has its snapshot", func() bool { return c.hasSnapshot(routine) })
+	c.Write("app.go", "guarded-marker\n")
 	guarded, explicit := c.runs(destroy), c.save()
 	c.With("CKPT_QUOTA_PER_SESSION=1").Ckpt("prune")
-	testbed.Lacks(t, c.refs(), routine)
-	testbed.Has(t, c.refs(), guarded, explicit)
+	expect.Equal(t, []bool{c.hasSnapshot(routine), c.hasSnapshot(guarded), c.hasSnapshot(explicit)}, []bool{false, true, true})
 	c.Ckpt("uninstall", "--purge", "--yes")
-	testbed.Lacks(t, c.refs(), "ckpt")
+	if _, err := os.Stat(c.Store); !os.IsNotExist(err) {
+		t.Errorf("the store is left: %v", err)
+	}
 }
 
 func TestSnapshotsMoveWithTheStore(t *testing.T) {
@@ -233,18 +255,18 @@ func TestSnapshotsMoveWithTheStore(t *testing.T) {
 	c.Configure(strings.Replace(c.encryption(), "true", "false", 1))
 	c.Write("new.go", "first-marker\n")
 	first := c.runs(destroy)
-	testbed.Has(t, c.gitObjects(), "first-marker")
+	testbed.Has(t, c.StoreBytes(), "first-marker")
 
 	c.Ckpt("encrypt")
 	c.Write("new.go", "second-marker\n")
 	second := c.runs(destroy)
 	c.Ckpt("rewind", first, "--yes")
 	c.wantFiles("new.go", "first-marker\n")
-	testbed.Lacks(t, c.gitObjects(), "marker")
+	testbed.Lacks(t, c.gitObjects()+c.StoreBytes(), "marker")
 
 	c.Ckpt("decrypt")
 	c.Git("gc", "--quiet", "--prune=now")
-	testbed.Has(t, c.gitObjects(), "first-marker", "second-marker")
+	testbed.Has(t, c.StoreBytes(), "first-marker", "second-marker")
 	c.Ckpt("rewind", second, "--yes")
 	c.wantFiles("new.go", "second-marker\n")
 }

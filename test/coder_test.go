@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/synth"
@@ -41,13 +43,22 @@ func (c coder) shell(script string) {
 // runs gives a command to the hook and then to the shell, and returns the latest checkpoint's id.
 func (c coder) runs(command string) string {
 	c.T.Helper()
+	c.hears(command)
+	return c.Checkpoints()[0].ID
+}
+
+// hears is runs that returns what the user is told.
+func (c coder) hears(command string) string {
+	c.T.Helper()
 	result := c.With(c.session.Env()...).Exec(string(c.session.OnCommand(command)), testbed.Binary("ckpt-hook"), "--agent", c.session.Agent)
-	if result.Code != 0 || strings.Trim(result.Stdout, "{}\n") != "" {
+	if result.Code != 0 || strings.Contains(strings.ToLower(result.Stdout), "decision") {
 		c.T.Errorf("the hook had a say in the command: %+v", result)
 	}
 	c.shell(command)
-	return c.Checkpoints()[0].ID
+	return gjson.Get(result.Stdout, "systemMessage").Str
 }
+
+func (c coder) hasSnapshot(id string) bool { return c.Try("rewind", id, "--dry-run").Code == 0 }
 
 func (c coder) endsTurn() string {
 	c.session.Do(synth.Edit(c.Path("app.go")), synth.Say("The limiter is in place."), synth.EndTurn())
@@ -80,8 +91,6 @@ func (c coder) wantFiles(pairs ...string) {
 		}
 	}
 }
-
-func (c coder) refs() string { return c.Git("for-each-ref", "refs/ckpt/") }
 
 func (c coder) gitObjects() string { return c.Git("cat-file", "--batch-all-objects", "--batch") }
 

@@ -54,7 +54,7 @@ func TestNewerStoreIsLeftAsItIs(t *testing.T) {
 	t.Parallel()
 	u := newStoreUser(t)
 	u.worked()
-	u.Write(u.files("format")[0], "2\n")
+	u.Write(u.files("format")[0], "99\n")
 	contents := func() (all string) {
 		for _, path := range append(u.files("*.db*"), u.files("*.gz")...) {
 			all += path + u.Read(path)

@@ -124,7 +124,7 @@ func TestHookWithAFileInPlaceOfTheStore(t *testing.T) {
 	h.Write(h.Store, "not a folder")
 	s := h.Session("claude")
 	for _, payload := range everyPayload(s) {
-		if reply := s.Hook(payload); reply != (harness.Reply{}) {
+		if reply := s.Hook(payload); reply != (harness.Reply{}) && !strings.Contains(reply.Notice, "could not be saved before this command") {
 			t.Errorf("got %+v", reply)
 		}
 	}

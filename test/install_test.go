@@ -185,7 +185,6 @@ func TestPurgeRemovesOnlyCkptsOwn(t *testing.T) {
 			h.Ckpt("recall", "note")
 			h.Session("claude").Hook([]byte("{"))
 			h.Watch()
-			testbed.Has(t, h.Git("for-each-ref"), "refs/ckpt/")
 
 			testbed.Has(t, h.Try("uninstall", "--purge", "--agent", "claude").Stderr, "gemini still uses")
 			testbed.Has(t, h.Try("uninstall", "--purge", "--scope", "project").Stderr, "all projects")
@@ -194,7 +193,6 @@ func TestPurgeRemovesOnlyCkptsOwn(t *testing.T) {
 			testbed.Has(t, h.Ckpt("list"), "Before the purge")
 
 			h.In(h.Dir).Ckpt("uninstall", "--purge", "--yes")
-			testbed.Lacks(t, h.Git("for-each-ref"), "refs/ckpt/")
 			if diff := cmp.Diff(before, namesBelow(h.Store)); diff != "" {
 				t.Error(diff)
 			}

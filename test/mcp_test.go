@@ -81,7 +81,7 @@ func TestMCPSaveGetsItsSnapshot(t *testing.T) {
 	h := testbed.NewHome(t)
 	h.Write("draft.txt", "first\n")
 	id := gjson.Get(h.MCP().Call("workflow_checkpoint_save", "{}"), "checkpointId").Str
-	testbed.Eventually(t, "the snapshot is kept", func() bool { return strings.Contains(h.Git("for-each-ref"), id) })
+	testbed.Eventually(t, "the snapshot is kept", func() bool { return h.Try("rewind", id, "--dry-run").Code == 0 })
 	h.Write("draft.txt", "second\n")
 	h.Ckpt("rewind", id, "--yes")
 	testbed.Has(t, h.Read("draft.txt"), "first")

@@ -141,23 +141,25 @@ func TestPruneReleasesSnapshots(t *testing.T) {
 	u.turn(s, "Go on.", "later.go")
 	tight := u.With("CKPT_QUOTA_PER_SESSION=1")
 	tight.Ckpt("prune")
-	testbed.Has(t, u.Git("for-each-ref", "refs/ckpt"), risky.ID)
+	u.Ckpt("rewind", risky.ID, "--dry-run")
 
 	// The same checkpoint, once its 14 days are over.
 	u.inspect(func(db *store.Store) {
 		cp, err := db.Checkpoint(risky.ID)
 		u.ok(err)
-		digests, err := db.Attachments(cp.ID)
-		u.ok(err)
-		manifest, err := db.Attachment(digests[0])
+		snapshot, err := db.Snapshot(cp.ID)
 		u.ok(err)
 		u.ok(db.Remove(store.Removal{Checkpoints: []checkpoint.Meta{cp.Meta}}))
 		cp.Created = cp.Created.AddDate(0, 0, -15)
 		u.ok(db.Commit(store.Change{Checkpoint: cp}))
-		u.ok(db.Attach(cp.ID, manifest))
+		u.ok(db.UpdateSnapshot(cp.ID, func(s *store.Snapshot) error {
+			*s = snapshot
+			return nil
+		}))
 	})
 	tight.Ckpt("prune")
-	testbed.Lacks(t, u.Git("for-each-ref", "refs/ckpt"), risky.ID)
+	testbed.Lacks(t, u.Ckpt("list"), risky.ID)
+	testbed.Lacks(t, u.StoreBytes(), "draft\n")
 }
 
 func TestImportedHistoryStaysUntilSpaceRunsOut(t *testing.T) {

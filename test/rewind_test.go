@@ -82,7 +82,7 @@ func TestRewindNeverTouchesWhatItCannotSave(t *testing.T) {
 	testbed.Has(t, c.Ckpt("rewind", id, "--yes"), "data.bin (cannot be saved first: too large)", "local.txt (cannot be saved first: ignored)",
 		".env (looks like a secret)", "Changed 1 file.")
 	c.wantFiles("data.bin", large, "local.txt", "now\n", ".env", "A=2\n", "tls.key", "key\n", ".gitignore", "*.log\n")
-	testbed.Lacks(t, c.gitObjects(), madeUpToken, "A=", "store in the project")
+	testbed.Lacks(t, c.StoreBytes(), madeUpToken, "A=1\n", "A=2\n")
 }
 
 func TestDiff(t *testing.T) {

@@ -103,7 +103,7 @@ func TestAPulledCopyHasNoSayOverTheSnapshot(t *testing.T) {
 	second.Ckpt("pull", folder)
 	testbed.Has(t, second.Try("rewind", id, "--yes").Stderr, "snapshots are not shared")
 	second.Ckpt("uninstall", "--purge", "--yes")
-	testbed.Has(t, h.Git("for-each-ref", "refs/ckpt"), id)
+	h.Ckpt("rewind", id, "--dry-run")
 }
 
 // pushed is all that can be read in a shared folder.

@@ -54,6 +54,9 @@ func (t Trigger) Explicit() bool {
 	return t == TriggerSave || t == TriggerInit || t == TriggerImport
 }
 
+// Guards reports whether a checkpoint of this kind takes its snapshot before it is saved.
+func (t Trigger) Guards() bool { return t.Explicit() || t == TriggerRisky || t == TriggerRewind }
+
 // Meta is what the index holds about a checkpoint: enough to list and choose without its blob.
 type Meta struct {
 	ID      string `json:"id"`

@@ -56,7 +56,7 @@ func (a *App) printDiff(d engine.Difference) {
 	} else {
 		a.printf("%s changed since %s\n", wording.Count(len(d.Changes), "file"), a.describe(d.Checkpoint))
 	}
-	a.printChanges(d.Changes, "added", "modified", "deleted")
+	a.printf("%s", worktree.DescribeChanges(d.Changes, "added", "modified", "deleted"))
 	a.printFiles("Not compared:", d.LeftOut)
 	if d.Patch != "" {
 		a.printf("\n%s", d.Patch)
@@ -67,26 +67,6 @@ func (a *App) describe(meta checkpoint.Meta) string {
 	return strings.TrimSuffix(fmt.Sprintf("%s (%s, %s): %s", meta.ID, meta.Trigger, a.age(meta.Created), meta.Summary), ": ")
 }
 
-func (a *App) printChanges(changes []worktree.Change, added, modified, deleted string) {
-	words := map[worktree.Kind]string{worktree.Added: added, worktree.Modified: modified, worktree.Deleted: deleted}
-	for _, change := range changes {
-		a.printf("  %-9s  %s\n", words[change.Kind], showPath(change.Path))
-	}
-}
-
 func (a *App) printFiles(heading string, files []checkpoint.LeftOut) {
-	if len(files) > 0 {
-		a.printf("%s\n", heading)
-	}
-	for _, file := range files {
-		a.printf("  %s (%s)\n", showPath(file.Path), showPath(file.Reason))
-	}
-}
-
-// showPath quotes a name that could pass for something else, such as one with a line break.
-func showPath(path string) string {
-	if quoted := fmt.Sprintf("%q", path); len(quoted) != len(path)+len(`""`) {
-		return quoted
-	}
-	return path
+	a.printf("%s", worktree.DescribeFiles(heading, files))
 }

@@ -10,6 +10,7 @@ import (
 
 	"ckpt/internal/engine"
 	"ckpt/internal/wording"
+	"ckpt/internal/worktree"
 )
 
 func rewindCommand(app *App) *cobra.Command {
@@ -18,8 +19,9 @@ func rewindCommand(app *App) *cobra.Command {
 		Short: "Bring the files back to a checkpoint",
 		Long: "Bring the files, or those under the paths, back to a checkpoint. It shows what it will change and asks.\n" +
 			"The present files are saved first, so a rewind can be undone, and a file that cannot be saved is left\n" +
-			"alone. HEAD, the index and the stash do not change. ID may be \"latest\", for the last snapshot.",
-		Example:           "  ckpt rewind latest\n  ckpt rewind 3f9a1c src/parser --yes",
+			"alone. HEAD, the index and the stash do not change. ID may be \"latest\", for the last snapshot.\n" +
+			"To bring back only what a destructive command took, use `ckpt undo`.",
+		Example:           "  ckpt rewind 3f9a1c\n  ckpt rewind 3f9a1c src/parser --yes",
 		Args:              arguments(1, -1),
 		ValidArgsFunction: app.completeCheckpoints,
 	}
@@ -48,7 +50,7 @@ func rewindCommand(app *App) *cobra.Command {
 		}
 		return app.answer(r, func() {
 			app.printPlan(r)
-			app.printUndo(r)
+			app.printf("%s", r.DescribeResult(r.Checkpoint.Tree))
 		})
 	})
 	return cmd
@@ -62,37 +64,33 @@ func (a *App) rewindIfConfirmed(e *engine.Engine, id string, paths []string) err
 	if a.printPlan(r); len(r.Changes) == 0 {
 		return nil
 	}
-	fmt.Fprintf(a.Stderr, "Change %s? [y/N] ", wording.Count(len(r.Changes), "file"))
+	if err := a.confirmChange("Change " + wording.Count(len(r.Changes), "file")); err != nil {
+		return err
+	}
+	if r, err = e.Rewind(r.Checkpoint.ID, paths, &r.Plan); err == nil {
+		a.printf("%s", r.DescribeResult(r.Checkpoint.Tree))
+	}
+	return err
+}
+
+func (a *App) confirmChange(question string) error {
+	fmt.Fprintf(a.Stderr, "%s? [y/N] ", question)
 	answer, err := bufio.NewReader(a.Stdin).ReadString('\n')
 	if err != nil && answer == "" {
 		fmt.Fprintln(a.Stderr)
-		return errors.New("no answer came, so nothing was changed; add --yes to rewind without being asked")
+		return errors.New("no answer came, so nothing was changed; add --yes to go on without being asked")
 	}
 	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
 		a.printf("Nothing was changed.\n")
 		return errNo
 	}
-	if r, err = e.Rewind(r.Checkpoint.ID, paths, &r.Plan); err == nil {
-		a.printUndo(r)
-	}
-	return err
+	return nil
 }
 
 func (a *App) printPlan(r engine.Rewinding) {
 	a.printf("Rewind to %s\n", a.describe(r.Checkpoint))
-	a.printChanges(r.Changes, "restore", "overwrite", "delete")
-	a.printFiles("Left as they are:", r.Skipped)
-	a.printFiles("Not in the checkpoint:", r.LeftOut)
-	if r.Head != "" {
-		a.printf("HEAD stays where it is. At the checkpoint it was %.12s; `git reset %.12s` moves the branch there.\n", r.Head, r.Head)
-	}
+	a.printf("%s%s", r.Describe(), worktree.DescribeFiles("Not in the checkpoint:", r.LeftOut))
 	if len(r.Changes) == 0 {
-		a.printf("There is nothing to change. `ckpt list` shows the other checkpoints.\n")
-	}
-}
-
-func (a *App) printUndo(r engine.Rewinding) {
-	if r.Undo != "" {
-		a.printf("Changed %s. To undo: ckpt rewind %s\n", wording.Count(len(r.Changes), "file"), r.Undo)
+		a.printf("There is nothing to change. `ckpt undo` brings back what a destructive command took, and `ckpt list` shows the other checkpoints.\n")
 	}
 }

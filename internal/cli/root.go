@@ -53,6 +53,7 @@ func Root(app *App) *cobra.Command {
 	)
 	group("code", "Code:",
 		diffCommand(app),
+		undoCommand(app),
 		rewindCommand(app),
 		auditCommand(app),
 	)

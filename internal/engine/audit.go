@@ -12,7 +12,6 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/disk"
 	"ckpt/internal/store"
-	"ckpt/internal/worktree"
 )
 
 // Audit looks for reasons not to commit yet, and changes nothing. A quick one does not read the
@@ -79,7 +78,7 @@ func (e *Engine) auditTrackers(facts *audit.Facts) error {
 }
 
 func (e *Engine) auditCode(ctx context.Context, facts *audit.Facts, quick bool) error {
-	repo, err := e.openRepo(e.Location, true)
+	repo, err := e.openRepo(e.Location, "")
 	if err != nil {
 		return err
 	}
@@ -104,7 +103,7 @@ func (e *Engine) auditCode(ctx context.Context, facts *audit.Facts, quick bool) 
 }
 
 // auditFiles finds the files whose present content is in no commit, not staged, and not in the last snapshot.
-func (e *Engine) auditFiles(ctx context.Context, repo *worktree.Repo, facts *audit.Facts) error {
+func (e *Engine) auditFiles(ctx context.Context, repo *repository, facts *audit.Facts) error {
 	saved := &checkpoint.Checkpoint{Code: &checkpoint.Code{}}
 	if id := e.lastSnapshot(nil); id != "" {
 		if found, err := e.Find(id); err == nil && found.Code != nil {
@@ -118,14 +117,14 @@ func (e *Engine) auditFiles(ctx context.Context, repo *worktree.Repo, facts *aud
 	if err != nil {
 		return err
 	}
-	changes, err := repo.Compare(ctx, then.snapshot(), now, nil)
+	changes, err := repo.Compare(ctx, then.Snapshot, now, nil)
 	if err != nil {
 		return err
 	}
 	unstaged, err := repo.Unstaged(ctx)
 	facts.UnsavedEdits = 0
 	// The snapshot was taken after the check if its checkpoint knows of the check.
-	checked := then.Missed == "" && saved.Check != nil && facts.Check != nil && saved.Check.At.Equal(facts.Check.At)
+	checked := then.missed == "" && saved.Check != nil && facts.Check != nil && saved.Check.At.Equal(facts.Check.At)
 	for _, change := range changes {
 		if e.isNote(change.Path) {
 			continue

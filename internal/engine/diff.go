@@ -37,7 +37,7 @@ func (e *Engine) Diff(id string, paths []string, withPatch bool) (Difference, er
 	if err != nil {
 		return Difference{}, err
 	}
-	repo, err := e.openRepo(e.Location, true)
+	repo, err := e.openRepo(e.Location, e.treeOf(saved.ID))
 	if err != nil {
 		return Difference{}, err
 	}
@@ -46,33 +46,54 @@ func (e *Engine) Diff(id string, paths []string, withPatch bool) (Difference, er
 	if err != nil {
 		return Difference{}, err
 	}
-	if paths, err = e.treePaths(ctx, repo, paths, then.snapshot(), now); err != nil {
+	if paths, err = e.treePaths(ctx, repo, paths, then.Snapshot, now); err != nil {
 		return Difference{}, err
 	}
-	d := Difference{Checkpoint: saved.Meta, Missed: then.Missed, LeftOut: now.LeftOut}
-	if d.Changes, err = repo.Compare(ctx, then.snapshot(), now, paths); err == nil && withPatch && len(d.Changes) > 0 {
-		d.Patch, err = repo.Patch(ctx, then.snapshot(), now, paths)
+	d := Difference{Checkpoint: saved.Meta, Missed: then.missed, LeftOut: now.LeftOut}
+	if d.Changes, err = repo.Compare(ctx, then.Snapshot, now, paths); err == nil && withPatch {
+		d.Patch, err = repo.Patch(ctx, d.Changes)
 	}
 	return d, err
 }
 
 // findCode is Find for a command that works on this work tree's files.
 func (e *Engine) findCode(id string) (*checkpoint.Checkpoint, error) {
-	if e.Location.GitDir == "" {
-		return nil, fmt.Errorf("%s is %w, so its checkpoints hold no code; run this in a repository, or `git init` one", e.Location.Tree, worktree.ErrNoRepository)
-	}
 	if id == "" {
 		id = e.lastSnapshot(nil)
 	}
 	saved, err := e.Find(id)
+	if err == nil && e.Location.GitDir == "" {
+		saved.Place, _ = whereItWas(saved.Place)
+	}
+	// A snapshot outlives its repository.
+	if e.Location.GitDir == "" && (err != nil || saved.Tree != e.Location.Tree || e.treeOf(saved.ID) == "") {
+		return nil, fmt.Errorf("%s is %w, so its checkpoints hold no code; run this in a repository, or `git init` one", e.Location.Tree, worktree.ErrNoRepository)
+	}
 	if err != nil {
 		return nil, err
 	}
-	// A work tree that was moved or removed leaves its checkpoints to any that has their objects.
-	if at := worktree.Locate(saved.Tree); saved.Tree != e.Location.Tree && at.Tree == saved.Tree && at.GitDir != "" {
+	// A work tree that was moved or removed leaves its checkpoints to any that has their commit.
+	if at := worktree.Locate(saved.Tree); saved.Tree != e.Location.Tree && (at.Tree == saved.Tree && at.GitDir != "" || !e.isAkin(saved)) {
 		return nil, fmt.Errorf("checkpoint %s belongs to the work tree %s; run this there", saved.ID, saved.Tree)
 	}
 	return saved, nil
+}
+
+// isAkin reports whether a checkpoint was made in this repository or a copy of it.
+func (e *Engine) isAkin(saved *checkpoint.Checkpoint) bool {
+	repo, err := worktree.Open(e.Location, e.gitOptions())
+	if err != nil || saved.Code == nil || saved.Project == e.Place.Project {
+		return err == nil
+	}
+	defer repo.Close()
+	tree, _ := repo.TreeOf(context.Background(), saved.Code.Head)
+	return tree != ""
+}
+
+// treeOf returns the tree of a checkpoint's snapshot, or "".
+func (e *Engine) treeOf(id string) string {
+	m, _ := e.manifestOf(id) // Whoever goes on to read it reports a fault.
+	return m.Tree
 }
 
 // lastSnapshot returns the id of this tree's latest checkpoint that has a snapshot, or "". Given a
@@ -83,7 +104,7 @@ func (e *Engine) lastSnapshot(before *checkpoint.Checkpoint) string {
 		if before != nil && !meta.Created.Before(before.Created) {
 			continue
 		}
-		if m, _, _ := e.manifestOf(meta.ID); m.Tree != "" {
+		if e.treeOf(meta.ID) != "" {
 			return meta.ID
 		}
 	}
@@ -93,35 +114,32 @@ func (e *Engine) lastSnapshot(before *checkpoint.Checkpoint) string {
 var errNoCode = errors.New("this repository has neither its snapshot nor its commit")
 
 // thenAndNow returns the files at a checkpoint, and at present. Where the checkpoint has no
-// snapshot, Missed is set and the tree is that of its commit.
-func (e *Engine) thenAndNow(ctx context.Context, repo *worktree.Repo, saved *checkpoint.Checkpoint) (then manifest, now worktree.Snapshot, err error) {
+// snapshot, missed is set and the tree is that of its commit.
+func (e *Engine) thenAndNow(ctx context.Context, repo *repository, saved *checkpoint.Checkpoint) (then past, now worktree.Snapshot, err error) {
 	then, err = e.fetch(ctx, repo, saved)
-	switch {
-	case err != nil || then.Tree != "" || saved.Code == nil:
-	case saved.Code.Head == "":
-		then.Tree, err = repo.EmptyTree(ctx)
-	default:
+	if err == nil && then.Tree == "" && saved.Code != nil {
 		then.Tree, err = repo.TreeOf(ctx, saved.Code.Head)
 	}
-	if err == nil && then.Tree == "" {
+	// Before the first commit there are no files.
+	if err == nil && then.Tree == "" && (saved.Code == nil || saved.Code.Head != "") {
 		err = fmt.Errorf("compare with %s: %w; `ckpt list` shows the other checkpoints", saved.ID, errNoCode)
 	}
 	if err == nil {
-		now, err = e.present(ctx, repo)
+		now, err = e.present(ctx, repo, false)
 	}
 	return then, now, err
 }
 
 // changedSince narrows a comparison with a checkpoint's commit to the files written since the
 // checkpoint: the others were uncommitted even then.
-func (e *Engine) changedSince(saved *checkpoint.Checkpoint, then manifest, changes []worktree.Change) []worktree.Change {
+func (e *Engine) changedSince(saved *checkpoint.Checkpoint, then past, changes []worktree.Change) []worktree.Change {
 	return slices.DeleteFunc(changes, func(change worktree.Change) bool {
-		return then.Missed != "" && !e.writtenAfter(saved.Created, change.Path)
+		return then.missed != "" && !e.writtenAfter(saved.Created, change.Path)
 	})
 }
 
 // treePaths turns the paths that a user typed into git's, and refuses one that no snapshot has.
-func (e *Engine) treePaths(ctx context.Context, repo *worktree.Repo, typed []string, snapshots ...worktree.Snapshot) ([]string, error) {
+func (e *Engine) treePaths(ctx context.Context, repo *repository, typed []string, snapshots ...worktree.Snapshot) ([]string, error) {
 	var paths []string
 	for _, name := range typed {
 		path, inside := e.Location.Relative(name)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,7 +23,7 @@ func (e *Engine) drift(saved *checkpoint.Checkpoint) (line string, moved bool) {
 	if saved.Code == nil || e.Location.GitDir == "" || e.atHome() {
 		return "", false
 	}
-	repo, err := e.openRepo(e.Location, true)
+	repo, err := e.openRepo(e.Location, "")
 	if err != nil {
 		e.report(err)
 		return "", false
@@ -54,7 +55,7 @@ func (e *Engine) drift(saved *checkpoint.Checkpoint) (line string, moved bool) {
 	return "Drift: " + strings.Join(parts, "; ") + ".", moved
 }
 
-func (e *Engine) headDrift(ctx context.Context, repo *worktree.Repo, then *checkpoint.Code) (parts []string) {
+func (e *Engine) headDrift(ctx context.Context, repo *repository, then *checkpoint.Code) (parts []string) {
 	if then.Branch == "" && then.Head == "" {
 		return nil
 	}
@@ -77,14 +78,15 @@ func (e *Engine) headDrift(ctx context.Context, repo *worktree.Repo, then *check
 	return parts
 }
 
-func (e *Engine) fileDrift(ctx context.Context, repo *worktree.Repo, saved *checkpoint.Checkpoint) ([]string, error) {
+func (e *Engine) fileDrift(ctx context.Context, repo *repository, saved *checkpoint.Checkpoint) ([]string, error) {
 	then, now, err := e.thenAndNow(ctx, repo, saved)
 	if err != nil || then.Tree == now.Tree {
 		return nil, err
 	}
-	changes, err := repo.Compare(ctx, then.snapshot(), now, nil)
+	changes, err := repo.Compare(ctx, then.Snapshot, now, nil)
+	changes = e.changedSince(saved, then, changes)
 	count := 0
-	for _, change := range e.changedSince(saved, then, changes) {
+	for _, change := range changes {
 		if !e.isNote(change.Path) {
 			count++
 		}
@@ -93,25 +95,29 @@ func (e *Engine) fileDrift(ctx context.Context, repo *worktree.Repo, saved *chec
 		return nil, err
 	}
 	parts := []string{wording.Count(count, "file") + " changed since"}
-	schema, err := repo.Matching(ctx, then.snapshot(), now, e.Config.DriftPaths)
-	if schema = e.changedSince(saved, then, schema); len(schema) > 0 {
+	schema := slices.DeleteFunc(changes, func(change worktree.Change) bool { return !worktree.Matches(e.Config.DriftPaths, change.Path) })
+	if len(schema) > 0 {
 		parts = append(parts, "the schema changed ("+e.someFiles(schema)+")")
 	}
-	return parts, err
+	return parts, nil
 }
 
 // maxName bounds a branch's or a file's name in a line.
 const maxName = 80
 
-// someFiles names the first few files.
 func (e *Engine) someFiles(changes []worktree.Change) string {
-	const named = 3
 	var names []string
-	for _, change := range changes[:min(len(changes), named)] {
+	for _, change := range changes {
 		names = append(names, oneLine(e.Clean(change.Path), maxName))
 	}
-	if len(changes) > named {
-		names = append(names, fmt.Sprint(len(changes)-named, " more"))
+	return someOf(names)
+}
+
+// someOf lists the first few names.
+func someOf(names []string) string {
+	const named = 3
+	if len(names) > named {
+		return fmt.Sprint(strings.Join(names[:named], ", "), ", ", len(names)-named, " more")
 	}
 	return strings.Join(names, ", ")
 }

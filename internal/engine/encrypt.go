@@ -32,5 +32,5 @@ func (e *Engine) SetEncrypted(encrypt bool) (changed bool, err error) {
 	for _, path := range e.inStore([]string{sharingScratch + "/git-[0-9]*"}) {
 		err = errors.Join(err, os.RemoveAll(path))
 	}
-	return changed, errors.Join(err, e.moveSnapshots())
+	return changed, err
 }

@@ -58,6 +58,8 @@ type connection struct {
 	// replying says that a hook has yet to reply, and chores are what waits for that.
 	replying bool
 	chores   []func()
+	// migrated says that snapshots of an older format have been looked for.
+	migrated bool
 }
 
 // New returns an engine for the work tree that holds dir, or for none if dir is empty.
@@ -113,7 +115,10 @@ func (e *Engine) store() (*store.Store, error) {
 	// A hook checks only when a session starts.
 	if err == nil && !e.recognised && e.ReadUntil.IsZero() {
 		err = e.recognise(e.shared.store, false)
-		e.recognised = err == nil
+		if e.recognised = err == nil; e.recognised && !e.shared.migrated {
+			e.shared.migrated = true
+			e.report(e.migrateSnapshots(e.shared.store))
+		}
 	}
 	return e.shared.store, err
 }

@@ -27,7 +27,7 @@ func (e *Engine) Forget(id string) (store.Forgotten, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		return forgotten, fmt.Errorf("%.80q is no note, checkpoint or session of this project; `ckpt recall`, `ckpt list` and `ckpt show --explain` show the ids, and --line takes a line's text", id)
 	}
-	return forgotten, errors.Join(err, e.releaseSnapshots(forgotten.Checkpoints), e.refreshExports(db, forgotten.Checkpoints))
+	return forgotten, errors.Join(err, e.refreshExports(db, forgotten.Checkpoints))
 }
 
 // ForgetLine removes the one line of a recent brief that holds this text.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 
 // Maintain does the slow work that hooks leave undone. The watcher calls it when things are quiet.
 func (e *Engine) Maintain() error {
-	return errors.Join(e.snapshotRecent(), e.index(""), e.upkeep())
+	return errors.Join(e.snapshotRecent(), e.tendCode(context.Background()), e.index(""), e.upkeep())
 }
 
 const (

@@ -24,11 +24,17 @@ func (e *Engine) Prune(dryRun bool) (policy.Pruning, error) {
 		_, err := db.Sweep()
 		e.report(err)
 	}
+	code, err := e.fitCode(dryRun)
+	e.report(err)
 	held, err := db.Holdings()
 	if err != nil {
 		return policy.Pruning{}, err
 	}
+	if dryRun {
+		held.Bytes -= code
+	}
 	plan := e.quota().Prune(held, e.Now())
+	plan.Freed += code
 	if dryRun {
 		return plan, nil
 	}
@@ -53,5 +59,5 @@ func (e *Engine) remove(db *store.Store, plan policy.Pruning) error {
 	if err := db.Remove(removal); err != nil {
 		return err
 	}
-	return errors.Join(e.releaseSnapshots(removal.Checkpoints), e.pruneExports(removal.Checkpoints))
+	return e.pruneExports(removal.Checkpoints)
 }

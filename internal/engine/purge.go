@@ -14,7 +14,7 @@ import (
 	"ckpt/internal/watchdog"
 )
 
-// Purge removes the store and the refs of its snapshots. CKPT_HOME may be any folder, so only files
+// Purge removes the store and its marks in repositories. CKPT_HOME may be any folder, so only files
 // with ckpt's names go, and folders only once they are empty. The watcher must have been stopped.
 func (e *Engine) Purge() error {
 	files := []string{
@@ -45,10 +45,10 @@ func (e *Engine) Purge() error {
 
 func (e *Engine) releaseBeforePurge() error {
 	e.Config.Encryption.Enabled = false
-	err := errors.Join(e.releaseAllSnapshots(), e.unmarkRepositories(), e.Close())
+	err := errors.Join(e.unmarkRepositories(), e.Close())
 	if errors.Is(err, store.ErrKey) {
 		// Purging is the way out for someone who has lost the key.
-		e.report(errors.New("the store cannot be read without its key, so refs under refs/ckpt/ may remain in your repositories"))
+		e.report(errors.New("the store cannot be read without its key, so files named .git/ckpt-* may remain in your repositories"))
 		return nil
 	}
 	return err

@@ -1,76 +1,78 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/wording"
 	"ckpt/internal/worktree"
 )
 
-// Rewinding is a return of the files to a checkpoint, planned or done.
+// Rewinding is a return of one work tree's files to a checkpoint, planned or done.
 type Rewinding struct {
 	Checkpoint checkpoint.Meta `json:"checkpoint"`
 	worktree.Plan
 	// LeftOut lists the files that the checkpoint does not hold.
 	LeftOut []checkpoint.LeftOut `json:"left_out,omitempty"`
-	// Head is the checkpoint's commit, if HEAD has moved since. A rewind never moves it back.
-	Head string `json:"head_then,omitempty"`
+	// Head is the checkpoint's commit, if HEAD has moved since. It is never moved back: Advice says how.
+	Head   string `json:"head_then,omitempty"`
+	Advice string `json:"advice,omitempty"`
 	// Undo is the checkpoint of the files as they were just before.
 	Undo string `json:"undo,omitempty"`
 }
 
+// planner chooses what to bring back, given the files now and at a checkpoint.
+type planner func(ctx context.Context, repo *repository, now worktree.Snapshot, then past) (worktree.Plan, error)
+
+var errMovedOn = errors.New("nothing was changed, because the files are no longer as they were in the plan; run the command again")
+
 // PlanRewind says what Rewind would do, and changes nothing.
 func (e *Engine) PlanRewind(id string, paths []string) (Rewinding, error) {
-	ctx := context.Background()
 	saved, err := e.findCode(id)
 	if err != nil {
 		return Rewinding{}, err
 	}
-	repo, err := e.openRepo(e.Location, true)
-	if err != nil {
-		return Rewinding{}, err
-	}
-	defer repo.Close()
-	now, err := e.present(ctx, repo)
-	if err != nil {
-		return Rewinding{}, err
-	}
-	return e.planRewind(ctx, repo, now, saved, paths)
+	return e.planReturn(saved, e.rewindOf(paths))
 }
 
 // Rewind returns the files, or those under paths, to a checkpoint, after saving the present ones.
 // If approved is not nil, it does nothing that is not in that plan.
 func (e *Engine) Rewind(id string, paths []string, approved *worktree.Plan) (Rewinding, error) {
-	ctx := context.Background()
 	saved, err := e.findCode(id)
 	if err != nil {
 		return Rewinding{}, err
 	}
-	c, err := e.capture(ctx)
-	if err != nil {
-		return Rewinding{}, fmt.Errorf("nothing was changed, because the present files cannot be saved first: %w", err)
-	}
-	defer c.repo.Close()
-	r, err := e.planRewind(ctx, c.repo, c.Snapshot, saved, paths)
-	if err != nil || len(r.Changes) == 0 {
-		return r, err
-	}
-	if approved != nil && !slices.Equal(r.Changes, approved.Changes) {
-		return Rewinding{}, errors.New("nothing was changed, because the files are no longer as they were in the plan; run the rewind again")
-	}
-	if r.Undo, err = e.guardHere(c, checkpoint.TriggerRewind, "before the rewind to "+saved.ID); err != nil {
-		return Rewinding{}, fmt.Errorf("nothing was changed, because the present files cannot be saved first: %w", err)
-	}
-	if err := c.repo.Apply(ctx, r.Plan); err != nil {
-		return r, fmt.Errorf("the rewind is incomplete: %w\nRun it again once that is mended, or undo it with `ckpt rewind %s`", err, r.Undo)
-	}
-	return r, nil
+	return e.carryOut(saved, e.rewindOf(paths), approved, command{Reason: "the rewind to " + saved.ID})
 }
 
-func (e *Engine) planRewind(ctx context.Context, repo *worktree.Repo, now worktree.Snapshot, saved *checkpoint.Checkpoint, paths []string) (Rewinding, error) {
+func (e *Engine) rewindOf(typed []string) planner {
+	return func(ctx context.Context, repo *repository, now worktree.Snapshot, then past) (worktree.Plan, error) {
+		paths, err := e.treePaths(ctx, repo, typed, then.Snapshot, now)
+		if err != nil {
+			return worktree.Plan{}, err
+		}
+		return repo.Plan(ctx, now, then.Snapshot, paths)
+	}
+}
+
+func (e *Engine) planReturn(saved *checkpoint.Checkpoint, plan planner) (Rewinding, error) {
+	ctx := context.Background()
+	repo, err := e.openRepo(e.Location, e.treeOf(saved.ID))
+	if err != nil {
+		return Rewinding{}, err
+	}
+	defer repo.Close()
+	now, err := e.present(ctx, repo, false)
+	if err != nil {
+		return Rewinding{}, err
+	}
+	return e.planWith(ctx, repo, now, saved, plan)
+}
+
+func (e *Engine) planWith(ctx context.Context, repo *repository, now worktree.Snapshot, saved *checkpoint.Checkpoint, plan planner) (Rewinding, error) {
 	then, err := e.fetch(ctx, repo, saved)
 	if err != nil {
 		return Rewinding{}, err
@@ -80,15 +82,66 @@ func (e *Engine) planRewind(ctx context.Context, repo *worktree.Repo, now worktr
 		if earlier := e.lastSnapshot(saved); earlier != "" {
 			next = "the last one before it that has one is " + earlier
 		}
-		return Rewinding{}, fmt.Errorf("checkpoint %s has no code snapshot (%s); %s", saved.ID, then.Missed, next)
-	}
-	if paths, err = e.treePaths(ctx, repo, paths, then.snapshot(), now); err != nil {
-		return Rewinding{}, err
+		return Rewinding{}, fmt.Errorf("checkpoint %s has no code snapshot (%s); %s", saved.ID, then.missed, next)
 	}
 	r := Rewinding{Checkpoint: saved.Meta, LeftOut: then.LeftOut}
-	if _, head := repo.AskHead(ctx); saved.Code != nil && saved.Code.Head != head {
-		r.Head = saved.Code.Head
+	if saved.Code != nil && e.Location.GitDir != "" {
+		r.Head, r.Advice = e.headAdvice(ctx, repo, *saved.Code)
 	}
-	r.Plan, err = repo.Plan(ctx, now, then.snapshot(), paths)
+	r.Plan, err = plan(ctx, repo, now, then)
 	return r, err
+}
+
+// carryOut saves the present files, and then changes them. It records that as a command, so that it can be undone.
+func (e *Engine) carryOut(saved *checkpoint.Checkpoint, plan planner, approved *worktree.Plan, as command) (r Rewinding, err error) {
+	ctx := context.Background()
+	const unsaved = "nothing was changed, because the present files cannot be saved first: %w"
+	c, err := e.capture(ctx, e.treeOf(saved.ID))
+	if err != nil {
+		return Rewinding{}, fmt.Errorf(unsaved, err)
+	}
+	defer e.tendCodeAlone(ctx)
+	defer c.repo.Close()
+	if r, err = e.planWith(ctx, c.repo, c.Snapshot, saved, plan); err != nil || len(r.Changes)+len(r.Refs) == 0 {
+		return r, err
+	}
+	if approved != nil && !r.Within(*approved) {
+		return Rewinding{}, errMovedOn
+	}
+	as.At, as.From, as.Guard = e.Now(), e.Location.Tree, r.Guard()
+	if err = e.write(ctx, c, as.Reaches(c.Snapshot)); err == nil {
+		r.Undo, err = e.guardHere(c, checkpoint.TriggerRewind, "before "+as.Reason)
+	}
+	if err == nil {
+		err = e.keep(c, r.Undo, as)
+	}
+	if err != nil {
+		return Rewinding{}, fmt.Errorf(unsaved, err)
+	}
+	if err := c.repo.Apply(ctx, r.Plan); err != nil {
+		return r, fmt.Errorf("%s is incomplete: %w\nOnce that is mended, name the same checkpoint again. To take it back: ckpt rewind %s", as.Reason, err, r.Undo)
+	}
+	return r, nil
+}
+
+// headAdvice says how HEAD stands against a checkpoint, with a command that loses no commit.
+func (e *Engine) headAdvice(ctx context.Context, repo *repository, then checkpoint.Code) (head, advice string) {
+	branch, now := repo.AskHead(ctx)
+	if branch = e.Clean(branch); then.Head == "" || now == then.Head && branch == then.Branch {
+		return "", ""
+	}
+	if now != then.Head {
+		head = then.Head
+	}
+	const stays = "HEAD stays where it is. "
+	gained, lost, err := repo.Distance(ctx, then.Head, now)
+	switch {
+	case branch != then.Branch && then.Branch != "":
+		return head, fmt.Sprintf(stays+"The checkpoint was on branch %s, at %.12s, and this is %s.", then.Branch, then.Head, cmp.Or(branch, "a detached HEAD"))
+	case err != nil || lost == 0:
+		return head, fmt.Sprintf(stays+"At the checkpoint it was %.12s.", then.Head)
+	case gained == 0:
+		return head, fmt.Sprintf(stays+"`git reset %.12s` brings back the %s that it had then.", then.Head, wording.Count(lost, "commit"))
+	}
+	return head, fmt.Sprintf(stays+"It had %s then that it lacks now; `git branch before-%.7[2]s %.12[2]s` keeps them.", wording.Count(lost, "commit"), then.Head)
 }

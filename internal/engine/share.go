@@ -104,7 +104,7 @@ func continues(later, earlier *checkpoint.Checkpoint) bool {
 func (e *Engine) Pull(request Sharing) (share.Result, error) {
 	result, err := e.exchange(request, share.Exchange.Pull)
 	if db := e.shared.store; result.Forgotten > 0 {
-		err = errors.Join(err, e.releaseSnapshots(result.Gone), e.refreshExports(db, result.Gone))
+		err = errors.Join(err, e.refreshExports(db, result.Gone))
 	}
 	if result.Checkpoints+result.Notes > 0 {
 		e.markRepository()

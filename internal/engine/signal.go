@@ -63,7 +63,7 @@ func (e *Engine) handle(agent harness.Agent, signal harness.Signal) (harness.Rep
 	var reply harness.Reply
 	switch {
 	case signal.Moment == harness.BeforeCommand:
-		err = e.beforeCommand(agent, signal)
+		reply, err = e.beforeCommand(agent, signal)
 	case !signal.Subagent:
 		if signal.Moment == harness.Start && signal.Cause == harness.Resume {
 			e.markRepository()

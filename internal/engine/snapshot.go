@@ -10,6 +10,8 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/redact"
+	"ckpt/internal/store"
+	"ckpt/internal/store/objects"
 	"ckpt/internal/worktree"
 )
 
@@ -18,30 +20,57 @@ const (
 	patientLimit = 30 * time.Second
 	// maxListed is how many left-out files a checkpoint names. Its manifest has them all.
 	maxListed = 50
+	// A snapshot borrows the committed files if more of them than this are not in the store yet.
+	quickFiles = 1000
+	quickBytes = 8 << 20
 )
 
-// capture is a snapshot that belongs to no checkpoint yet.
-type capture struct {
-	worktree.Snapshot
-	repo *worktree.Repo
-	code checkpoint.Code
-	base string
-	// pack is set if the store is encrypted.
-	pack []byte
+// repository is a work tree together with the store's code.
+type repository struct {
+	*worktree.Repo
+	pool *store.Code
 }
 
-// codeState returns where HEAD is, without starting git, or nil outside a repository.
+func (r *repository) Close() {
+	r.Repo.Close()
+	r.pool.Close()
+}
+
+func (e *Engine) gitOptions() worktree.Options {
+	return worktree.Options{Env: e.Env, Scratch: filepath.Join(e.Paths.Store, "scratch")}
+}
+
+// openRepo prepares to take and read snapshots. Given the tree of one, it can do without the repository.
+func (e *Engine) openRepo(at worktree.Location, tree string) (*repository, error) {
+	db, err := e.store()
+	if err != nil {
+		return nil, err
+	}
+	pool, err := db.OpenCode()
+	if err != nil {
+		return nil, err
+	}
+	options := e.gitOptions()
+	options.Pool, options.StandIn = pool.Pool, objects.FormatOf(tree)
+	repo, err := worktree.Open(at, options)
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return &repository{repo, pool}, nil
+}
+
+// codeState returns where HEAD is, or nil outside a repository. It starts git only where git's files do not tell.
 func (e *Engine) codeState() *checkpoint.Code {
-	if e.Location.GitDir == "" {
+	repo, err := worktree.Open(e.Location, e.gitOptions())
+	if err != nil {
 		return nil
 	}
-	branch, head := e.Location.Head()
+	defer repo.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second/2)
+	defer cancel()
+	branch, head := repo.AskHead(ctx)
 	return &checkpoint.Code{Branch: e.Clean(branch), Head: head}
-}
-
-// openRepo prepares to run git. With apart, nothing that it does adds to the repository.
-func (e *Engine) openRepo(at worktree.Location, apart bool) (*worktree.Repo, error) {
-	return worktree.Open(at, worktree.Options{Env: e.Env, Scratch: filepath.Join(e.Paths.Store, "scratch"), Apart: apart})
 }
 
 // errHomeTree keeps a repository of dotfiles from swallowing all that the user owns.
@@ -56,8 +85,8 @@ func (e *Engine) takesSnapshots() bool {
 	return e.Config.Snapshot.Enabled && e.Location.GitDir != "" && !e.atHome()
 }
 
-// present takes a snapshot of the files as they are now.
-func (e *Engine) present(ctx context.Context, repo *worktree.Repo) (worktree.Snapshot, error) {
+// present reads the files as they are now. With keep, what it reads goes into the store.
+func (e *Engine) present(ctx context.Context, repo *repository, keep bool) (worktree.Snapshot, error) {
 	if e.atHome() {
 		return worktree.Snapshot{}, errHomeTree
 	}
@@ -68,28 +97,33 @@ func (e *Engine) present(ctx context.Context, repo *worktree.Repo) (worktree.Sna
 		MaxFileSize: int64(e.Config.Snapshot.MaxFileSize),
 		Own:         slices.DeleteFunc([]string{e.Paths.Store, e.Config.Encryption.KeyFile}, func(path string) bool { return path == "" }),
 		HasSecret:   func(text string) bool { return slices.ContainsFunc(e.redactor.Find(text), isKey) },
+		Keep:        keep,
 	})
 }
 
 // isSecret tells a credential from a span that was only marked as private.
 func isSecret(found redact.Finding) bool { return found.Rule != "private" }
 
-// capture takes a snapshot to be kept. The caller closes its repo.
-func (e *Engine) capture(ctx context.Context) (*capture, error) {
-	db, err := e.store()
+// capture is a snapshot that belongs to no checkpoint yet.
+type capture struct {
+	worktree.Snapshot
+	repo *repository
+	code checkpoint.Code
+	// details is the id of the snapshot's details, once it is written.
+	details string
+}
+
+// capture takes a snapshot, of a work tree that may have lost its repository if like is the tree of an earlier one.
+// The caller writes it, gives it to a checkpoint, and closes its repo.
+func (e *Engine) capture(ctx context.Context, like string) (*capture, error) {
+	repo, err := e.openRepo(e.Location, like)
 	if err != nil {
 		return nil, err
 	}
-	c, encrypted := &capture{}, db.Encrypted()
-	if c.repo, err = e.openRepo(e.Location, encrypted); err != nil {
-		return nil, err
-	}
-	branch, head := c.repo.AskHead(ctx)
-	if c.Snapshot, err = e.present(ctx, c.repo); err == nil && encrypted {
-		c.base, c.pack, err = pack(ctx, c.repo, c.Tree, head)
-	}
-	if err != nil {
-		c.repo.Close()
+	c := &capture{repo: repo}
+	branch, head := repo.AskHead(ctx)
+	if c.Snapshot, err = e.present(ctx, repo, true); err != nil {
+		repo.Close()
 		return nil, err
 	}
 	c.code = checkpoint.Code{Branch: e.Clean(branch), Head: head, Tree: c.Tree}
@@ -99,34 +133,50 @@ func (e *Engine) capture(ctx context.Context) (*capture, error) {
 	return c, nil
 }
 
-// pack returns the tree of a commit, if there is one, and what a snapshot adds to it.
-func pack(ctx context.Context, repo *worktree.Repo, tree, head string) (base string, data []byte, err error) {
-	if base, err = repo.TreeOf(ctx, head); err == nil {
-		data, err = repo.Pack(ctx, tree, base)
+// captureAndWrite takes a snapshot and writes it. In between, study says which files' permissions matter.
+func (e *Engine) captureAndWrite(ctx context.Context, study func(*capture) (exact func(string) bool, err error)) (*capture, error) {
+	c, err := e.capture(ctx, "")
+	if err != nil {
+		return nil, err
 	}
-	return base, data, err
+	exact, err := study(c)
+	if err == nil {
+		err = e.write(ctx, c, exact)
+	}
+	if err != nil {
+		c.repo.Close()
+		return nil, err
+	}
+	return c, nil
 }
 
-// keep gives a snapshot to a checkpoint that has been committed.
-func (e *Engine) keep(c *capture, id string) error {
-	// A snapshot that was finished just in time is not to be lost for want of one more step.
-	ctx, cancel := context.WithTimeout(context.Background(), patientLimit)
-	defer cancel()
-	if err := e.attach(id, manifest{Tree: c.Tree, LeftOut: c.LeftOut, Base: c.base}, c.pack); err != nil {
+// write puts a capture on disk, with the permissions of the files for which exact is true.
+func (e *Engine) write(ctx context.Context, c *capture, exact func(name string) bool) (err error) {
+	c.repo.NoteModes(&c.Snapshot, exact)
+	if c.details, err = c.repo.KeepDetails(c.Snapshot); err != nil {
 		return err
 	}
-	name := e.refFolder() + id
-	switch {
-	case c.pack == nil:
-		return c.repo.Keep(ctx, name, c.Tree)
-	case c.base == "":
-		return c.repo.Release(ctx, []string{name})
+	limit := worktree.Limit{Files: quickFiles, Bytes: quickBytes}
+	if room := e.roomForCommitted(); room > 0 {
+		limit.Bytes = min(limit.Bytes, room)
 	}
-	// The pack is whole only with the committed files, which must outlive a rebase.
-	return c.repo.Keep(ctx, name, c.base)
+	if err = c.repo.Keep(ctx, c.Tree, limit); errors.Is(err, worktree.ErrTooMuch) {
+		err = c.repo.Borrow(ctx, c.Tree, c.code.Head)
+	}
+	return err
 }
 
-// storeTag keeps apart the refs and marks of stores that share a repository.
-func (e *Engine) storeTag() string { return fmt.Sprintf("%08x", uint32(hashText(e.Paths.Store))) }
+// keep gives a capture that has been written to a checkpoint that has been committed, with the
+// commands that it guards against.
+func (e *Engine) keep(c *capture, id string, commands ...command) error {
+	return e.updateManifest(id, func(m *manifest) {
+		m.Tree, m.LeftOut, m.Details, m.Missed = c.Tree, c.LeftOut, c.details, ""
+		m.borrows = !c.repo.pool.Has(c.Tree)
+		for _, one := range commands {
+			m.add(one)
+		}
+	})
+}
 
-func (e *Engine) refFolder() string { return e.storeTag() + "/" }
+// storeTag keeps apart the marks of stores that share a repository.
+func (e *Engine) storeTag() string { return fmt.Sprintf("%08x", uint32(hashText(e.Paths.Store))) }

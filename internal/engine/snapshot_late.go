@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"ckpt/internal/checkpoint"
@@ -24,10 +23,10 @@ func (e *Engine) snapshotRecent() error {
 	for _, meta := range metas {
 		// After a risky command or a rewind the files are no longer those of an earlier checkpoint.
 		overtaken[meta.Tree] = overtaken[meta.Tree] || meta.Trigger == checkpoint.TriggerRisky || meta.Trigger == checkpoint.TriggerRewind
-		if overtaken[meta.Tree] || guards(meta.Trigger) || meta.Trigger == checkpoint.TriggerHistory || meta.PulledFrom != "" {
+		if overtaken[meta.Tree] || meta.Trigger.Guards() || meta.Trigger == checkpoint.TriggerHistory || meta.PulledFrom != "" {
 			continue
 		}
-		if digests, err := db.Attachments(meta.ID); err == nil && len(digests) == 0 {
+		if m, err := e.manifestOf(meta.ID); err == nil && m.Tree+m.Missed == "" {
 			waiting[meta.Tree] = append(waiting[meta.Tree], meta)
 		}
 	}
@@ -45,6 +44,7 @@ func (e *Engine) snapshotInBackground(meta checkpoint.Meta) {
 		db, err := apart.store()
 		if err == nil {
 			err = apart.snapshotLate(db, []checkpoint.Meta{meta})
+			apart.tendCodeAlone(context.Background())
 		}
 		apart.report(errors.Join(err, apart.Close()))
 	})
@@ -63,20 +63,25 @@ func (e *Engine) snapshotLate(db *store.Store, metas []checkpoint.Meta) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patientLimit)
 	defer cancel()
-	c, missed := own.capture(ctx)
+	c, missed := own.capture(ctx, "")
 	if missed == nil {
 		defer c.repo.Close()
 	}
 	for _, meta := range metas {
 		saved, loadErr := db.Checkpoint(meta.ID)
-		movedOn := func(name string) bool { return own.writtenAfter(meta.Created, name) && !own.isNote(name) }
 		switch {
 		case loadErr != nil: // forgotten meanwhile
 		case missed != nil:
 			err = errors.Join(err, own.miss(meta.ID, missed))
-		case saved.Code == nil || saved.Code.Head != "" && saved.Code.Head != c.code.Head || slices.ContainsFunc(c.Uncommitted, movedOn):
-			err = errors.Join(err, own.attach(meta.ID, manifest{Missed: "the files changed before it could be taken"}, nil))
+		case saved.Code == nil || saved.Code.Head != c.code.Head || c.repo.TouchedSince(c.Snapshot, meta.Created, own.isNote):
+			err = errors.Join(err, own.noSnapshot(meta.ID, "the files changed before it could be taken"))
 		default:
+			if c.details == "" {
+				missed = own.write(ctx, c, func(string) bool { return true })
+			}
+			if missed != nil {
+				return errors.Join(err, own.miss(meta.ID, missed))
+			}
 			err = errors.Join(err, own.keep(c, meta.ID))
 		}
 	}

@@ -92,10 +92,10 @@ const (
 
 // CommonHooks are the hooks that Claude Code and Codex share, and with them the plugin.
 // Codex asks for a new approval when one changes.
-func CommonHooks() []Hook {
+func CommonHooks(guardedTools string) []Hook {
 	return []Hook{
 		{Event: "SessionStart", Timeout: HookTimeout},
-		{Event: "PreToolUse", Matcher: "Bash", Timeout: HookTimeout},
+		{Event: "PreToolUse", Matcher: guardedTools, Timeout: HookTimeout},
 		{Event: "PreCompact", Timeout: HookTimeout},
 		{Event: "Stop", Timeout: HookTimeout},
 		{Event: "Interrupt", Timeout: ExitTimeout},

@@ -49,6 +49,8 @@ type Signal struct {
 
 	// Command is the shell command that is about to run.
 	Command string
+	// PowerShell says that Command is known to be for that shell.
+	PowerShell bool
 	// LastMessage is the agent's closing message, which may not be in the transcript yet.
 	LastMessage string
 	// Unfinished marks a TurnEnd that was an interrupt or an API error.

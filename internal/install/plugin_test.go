@@ -5,10 +5,12 @@ import (
 	"flag"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"ckpt/internal/harness"
 	"ckpt/internal/harness/claude"
 	"ckpt/internal/harness/codex"
 )
@@ -21,7 +23,10 @@ func TestThePluginHasTheHooksThatInstallWrites(t *testing.T) {
 	const path = "../../hooks/hooks.json"
 	file := claude.SiteIn("").Hooks
 	for _, hook := range codex.SiteIn("", "").Hooks.Hooks {
-		if !slices.Contains(file.Hooks, hook) {
+		covers := func(own harness.Hook) bool {
+			return own.Event == hook.Event && own.Timeout == hook.Timeout && slices.Contains(strings.Split(own.Matcher, "|"), hook.Matcher)
+		}
+		if !slices.ContainsFunc(file.Hooks, covers) {
 			t.Errorf("the plugin lacks Codex's %+v", hook)
 		}
 	}

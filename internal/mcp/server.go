@@ -45,7 +45,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
-	err := errors.Join(s.addCheckpointTools(server), s.addMemoryTools(server), s.addAuditTool(server))
+	err := errors.Join(s.addCheckpointTools(server), s.addMemoryTools(server), s.addAuditTool(server), s.addUndoTool(server))
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// undoPeriod is how long a checkpoint from before a risky command or a rewind is safe.
-	undoPeriod = 14 * 24 * time.Hour
+	// UndoPeriod is how long a checkpoint from before a risky command or a rewind is safe.
+	UndoPeriod = 14 * 24 * time.Hour
 	// lately is the time within which work is the last to give way to the size limit.
 	lately = 24 * time.Hour
 )
@@ -135,7 +135,7 @@ func protect(held []checkpoint.Held, now time.Time) []bool {
 	for i, h := range slices.Backward(held) {
 		last := latest(line{tree: h.Tree, route: h.Route, agent: h.AgentID, headless: h.Headless, foreign: h.Foreign()})
 		pinned := h.Pins != "" && latest(line{tree: h.Tree, route: h.Route, pins: h.Pins})
-		undo := (h.Trigger == checkpoint.TriggerRisky || h.Trigger == checkpoint.TriggerRewind) && now.Sub(h.Created) < undoPeriod
+		undo := (h.Trigger == checkpoint.TriggerRisky || h.Trigger == checkpoint.TriggerRewind) && now.Sub(h.Created) < UndoPeriod
 		protected[i] = last || pinned || undo || h.Trigger.Explicit()
 	}
 	return protected

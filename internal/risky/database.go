@@ -3,53 +3,59 @@ package risky
 import (
 	"slices"
 	"strings"
+
+	"ckpt/internal/shell"
 )
 
-func (s *scanner) database(program string, rest args) {
+func (s *scanner) database(program string, rest shell.Args) {
 	switch program {
 	case "psql", "pgcli", "mysql", "mariadb", "mycli", "sqlite", "sqlite3", "litecli", "duckdb", "sqlcmd", "sqlplus", "usql",
 		"clickhouse", "clickhouse-client", "cockroach", "cqlsh", "snowsql", "bq", "turso", "wrangler":
+		before := len(s.risk.Effects)
 		if strings.Contains(s.input, migrationFile) || fromFiles(rest...) != "" {
-			s.report("database migration")
+			s.report("database migration", s.wholeTree(ChangesDatabase))
 		}
-		for _, text := range slices.Concat(rest, rest.values("-c -e -q -Q --command --execute --query"), args{s.input}) {
+		for _, text := range slices.Concat(rest, rest.Values("-c -e -q -Q --command --execute --query"), shell.Args{s.input}) {
 			s.sql(text)
 		}
+		if shell.Among(program, "sqlite sqlite3 litecli duckdb") && len(s.risk.Effects) > before {
+			s.report("", s.effect(Overwrites, rest.Operands("-c -cmd -e").First()))
+		}
 	case "dropdb":
-		s.report("SQL DROP")
+		s.report("SQL DROP", s.wholeTree(ChangesDatabase))
 	case "mysqladmin":
-		if rest.any("drop") {
-			s.report("SQL DROP")
+		if rest.Any("drop") {
+			s.report("SQL DROP", s.wholeTree(ChangesDatabase))
 		}
 	case "mongo", "mongosh":
 		script := strings.Join(rest, " ") + s.input
 		if strings.Contains(script, ".drop(") || strings.Contains(script, ".dropDatabase(") || strings.Contains(script, ".deleteMany({})") {
-			s.report("MongoDB drop")
+			s.report("MongoDB drop", s.wholeTree(ChangesDatabase))
 		}
 	case "redis-cli", "valkey-cli":
-		if args(strings.Fields(strings.ToLower(strings.Join(rest, " ") + " " + s.input))).any("flushall flushdb") {
-			s.report("Redis flush")
+		if shell.Args(strings.Fields(strings.ToLower(strings.Join(rest, " ") + " " + s.input))).Any("flushall flushdb") {
+			s.report("Redis flush", s.wholeTree(ChangesDatabase))
 		}
 	}
 }
 
 func (s *scanner) sql(text string) {
 	for statement := range strings.SplitSeq(withoutQuotedSQL(text), ";") {
-		words := args(strings.Fields(strings.ToUpper(statement)))
+		words := shell.Args(strings.Fields(strings.ToUpper(statement)))
 		if len(words) < 2 {
 			continue
 		}
 		s.matchPatterns(strings.Fields(statement))
-		for among(words.first(), "DO $$ BEGIN") {
+		for shell.Among(words.First(), "DO $$ BEGIN") {
 			words = words[1:]
 		}
-		switch verb := words.first(); {
+		switch verb := words.First(); {
 		case verb == "DROP", verb == "TRUNCATE":
-			s.report("SQL " + verb)
-		case verb == "ALTER" && words.any("DROP TRUNCATE"):
-			s.report("SQL DROP")
-		case verb == "DELETE" && !words.any("WHERE"):
-			s.report("SQL DELETE without WHERE")
+			s.report("SQL "+verb, s.wholeTree(ChangesDatabase))
+		case verb == "ALTER" && words.Any("DROP TRUNCATE"):
+			s.report("SQL DROP", s.wholeTree(ChangesDatabase))
+		case verb == "DELETE" && !words.Any("WHERE"):
+			s.report("SQL DELETE without WHERE", s.wholeTree(ChangesDatabase))
 		}
 	}
 }

@@ -3,6 +3,8 @@ package risky
 import (
 	"slices"
 	"strings"
+
+	"ckpt/internal/shell"
 )
 
 // migrator describes a tool that changes a database when it is given one of its verbs, after one
@@ -27,15 +29,15 @@ var migrators = [...]migrator{
 // taskRunners name a migration by a task, such as db:migrate.
 const taskRunners = "rails rake artisan console mix knex sequelize sequelize-cli typeorm mikro-orm make just task mvn mvnw gradle gradlew"
 
-func migrates(program string, rest args) bool {
+func migrates(program string, rest shell.Args) bool {
 	var found bool
-	if among(program, taskRunners) {
-		operands := rest.operands("-C -f")
-		found = !among(operands.first(), "g generate test") && slices.ContainsFunc(operands, namesMigration)
-	} else if i := slices.IndexFunc(migrators[:], func(m migrator) bool { return among(program, m.programs) }); i >= 0 {
-		found = rest.any(migrators[i].verbs) && (migrators[i].groups == "" || rest.any(migrators[i].groups))
+	if shell.Among(program, taskRunners) {
+		operands := rest.Operands("-C -f")
+		found = !shell.Among(operands.First(), "g generate test") && slices.ContainsFunc(operands, namesMigration)
+	} else if i := slices.IndexFunc(migrators[:], func(m migrator) bool { return shell.Among(program, m.programs) }); i >= 0 {
+		found = rest.Any(migrators[i].verbs) && (migrators[i].groups == "" || rest.Any(migrators[i].groups))
 	}
-	return found && !rest.any("-h --plan --check --sql --pretend --create-only --just-print") && (program != "make" || !rest.any("-n"))
+	return found && !rest.Any("-h --plan --check --sql --pretend --create-only --just-print") && (program != "make" || !rest.Any("-n"))
 }
 
 // namesMigration reports whether the name of a task or script says that it changes a database.
@@ -43,15 +45,15 @@ func namesMigration(task string) bool {
 	if strings.ContainsAny(task, "=/ ") {
 		return false
 	}
-	parts := args(strings.FieldsFunc(strings.ToLower(task), func(r rune) bool { return strings.ContainsRune(":._-", r) }))
+	parts := shell.Args(strings.FieldsFunc(strings.ToLower(task), func(r rune) bool { return strings.ContainsRune(":._-", r) }))
 	switch {
-	case parts.any("status list show make new gen generate test check lint currentversion"):
+	case parts.Any("status list show make new gen generate test check lint currentversion"):
 		return false
-	case parts.any("migrate flywaymigrate flywayclean"):
-		return !parts.any("create")
+	case parts.Any("migrate flywaymigrate flywayclean"):
+		return !parts.Any("create")
 	}
-	return parts.any("db database ecto schema migration migrations prisma") &&
-		parts.any("drop reset rollback push wipe purge load run up down revert fresh")
+	return parts.Any("db database ecto schema migration migrations prisma") &&
+		parts.Any("drop reset rollback push wipe purge load run up down revert fresh")
 }
 
 // migrationFile stands for the content of a file that is named as a migration.

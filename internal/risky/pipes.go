@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"ckpt/internal/shell"
 )
 
 // output returns what a statement prints, where the command line spells that out.
@@ -32,12 +34,14 @@ func (s *scanner) outputs(statements []*syntax.Stmt) string {
 	return text.String()
 }
 
-func (s *scanner) printed(words args, redirects []*syntax.Redirect) string {
-	switch words.program() {
+func (s *scanner) printed(words shell.Args, redirects []*syntax.Redirect) string {
+	switch words.Program() {
 	case "echo":
-		return withEscapes(strings.Join(words[1:].afterOptions(""), " ")) + "\n"
+		return withEscapes(strings.Join(words[1:].AfterOptions(""), " ")) + "\n"
 	case "printf":
 		return withEscapes(strings.Join(words[1:], "\n")) + "\n"
+	case "mktemp":
+		return temporary
 	case "cat":
 		return s.redirected(redirects) + fromFiles(words[1:]...)
 	}

@@ -3,9 +3,9 @@
 package risky
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -28,21 +28,30 @@ type Shell struct {
 	Patterns []string
 	// Exists, if set, reports whether there is a file at a path.
 	Exists func(path string) bool
+	// PowerShell says that the command is known to be for that shell.
+	PowerShell bool
 }
 
 // Risk is what a command may destroy.
 type Risk struct {
 	// Reason names the first risky thing that the command does, such as "git reset --hard".
-	Reason string
-	// Paths are the folders in which its risky parts run and the paths that they delete.
-	Paths []string
+	Reason  string
+	Effects []Effect
 }
 
 // Find reports whether a command is risky, why, and where it acts.
 func (sh Shell) Find(command string) (Risk, bool) {
 	s := scanner{home: sh.Home, exists: sh.Exists, patterns: compile(sh.Patterns), scope: scope{dir: sh.Dir}}
-	s.script(command)
-	return s.risk, s.risk.Reason != ""
+	if sh.PowerShell {
+		s.powerShell(command)
+	} else {
+		s.script(command)
+	}
+	if s.risk.Reason == "" {
+		return Risk{}, false
+	}
+	s.risk.Effects = append(s.risk.Effects, s.aside...)
+	return s.risk, true
 }
 
 // scope is what a subshell inherits and cannot change for its parent.
@@ -52,6 +61,11 @@ type scope struct {
 	variables        map[string]string
 	// input is the text on standard input, as far as the command line tells.
 	input string
+	// listed is the removal of the files that a find names on standard input, and found of those
+	// that the command in hand is given.
+	listed, found *Effect
+	// lost says that dir is only as much of the folder as is known, and repeats that this is a loop.
+	lost, repeats, inSubmodules, inPowerShell bool
 }
 
 type scanner struct {
@@ -61,21 +75,25 @@ type scanner struct {
 	patterns                    []*regexp.Regexp
 	nesting, commands, expanded int
 	risk                        Risk
+	// aside has what is not risky by itself, but goes with a command that is. So has added with a
+	// reset, and stashed with a drop.
+	aside, added, stashed []Effect
+	dropped, gaveUp       bool
 }
 
-func (s *scanner) report(reason string, paths ...string) {
-	if s.risk.Reason == "" {
-		s.risk.Reason = reason
-	}
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
-	const mostPaths = 64
-	for _, path := range paths {
-		if path = s.resolve(path); len(s.risk.Paths) < mostPaths && !slices.Contains(s.risk.Paths, path) {
-			s.risk.Paths = append(s.risk.Paths, path)
-		}
-	}
+func (s *scanner) report(reason string, effects ...Effect) {
+	s.risk.Reason, s.risk.Effects = cmp.Or(s.risk.Reason, reason), append(s.risk.Effects, effects...)
+}
+
+// reportUnknown is report for a command that may do anything.
+func (s *scanner) reportUnknown(reason string) {
+	s.report(reason, s.wholeTree(Removes), s.toHead())
+}
+
+// enter follows a change of folder.
+func (s *scanner) enter(dir string) {
+	s.lost = strings.Contains(dir, unknown) || s.lost && !filepath.IsAbs(dir)
+	s.dir = s.resolve(dir)
 }
 
 // resolve makes a path absolute, as far as it is known.
@@ -97,6 +115,9 @@ func (s *scanner) spent() bool {
 	if s.commands++; s.commands <= maxCommands && s.nesting <= maxNesting && s.expanded <= maxExpanded {
 		return false
 	}
-	s.report(unreadable)
+	if !s.gaveUp {
+		s.gaveUp = true
+		s.reportUnknown(unreadable)
+	}
 	return true
 }

@@ -96,24 +96,73 @@ func TestUserPatterns(t *testing.T) {
 	}
 }
 
-func TestWhereACommandActs(t *testing.T) {
+// effects writes each as its action and paths, with * for anywhere in a folder's work tree.
+func effects(command string, powerShell bool) string {
+	risk, _ := risky.Shell{Dir: "/w/app", Home: "/h", PowerShell: powerShell}.Find(command)
+	var lines []string
+	for _, effect := range risk.Effects {
+		words := append([]string{string(effect.Action)}, effect.Paths...)
+		if effect.Anywhere {
+			words = append(words, "*"+effect.Dir)
+		}
+		if words = append(words, effect.Names...); effect.From != "" {
+			words = append(words, "from", effect.From)
+		}
+		lines = append(lines, strings.Join(words, " "))
+	}
+	return strings.Join(slices.Compact(lines), "; ")
+}
+
+func TestWhatACommandTakes(t *testing.T) {
 	for command, want := range map[string]string{
-		"git clean -fd":                                    "/w/app",
-		"cd ../lib && git clean -fd":                       "/w/lib",
-		"(cd /x; ls); git clean -fd":                       "/w/app",
-		"cd /x | cat; git clean -fd":                       "/w/app",
-		"cd /x; cd -; git clean -fd":                       "/w/app",
-		"pushd /x; git clean -f; popd; git clean -f":       "/x /w/app",
-		"git -C /x -C 'y' clean -f; git clean -f":          "/x/y /w/app",
-		"git --work-tree=/x clean -f":                      "/x",
-		"D=/x; env -C \"$D/y\" git clean -f":               "/x/y",
-		"bash -c 'cd ~/lib; git clean -f'; git clean -f":   "/h/lib /w/app",
-		"cd; rm -r a $HOME/b \"$PWD/c\" /x/$name/y":        "/h/a /h/b /h/c /x",
-		"cd \"$(git rev-parse --show-toplevel)\"; rm -r a": "/w/app/a",
-		"find /x ../y -delete":                             "/x /w/y",
+		"cd ../lib && git clean -fd":                       "cleans /w/lib",
+		"(cd /x; ls); git clean -fdX":                      "cleans ignored /w/app",
+		"cd /x | cat; git clean -fd":                       "cleans /w/app",
+		"cd /x; cd -; git clean -fd":                       "cleans /w/app",
+		"pushd /x; git clean -f; popd; git clean -f":       "cleans /x; cleans /w/app",
+		"git -C /x -C 'y' clean -f; git clean -f":          "cleans /x/y; cleans /w/app",
+		"git --work-tree=/x clean -f":                      "cleans /x",
+		"D=/x; env -C \"$D/y\" git clean -f":               "cleans /x/y",
+		"bash -c 'cd ~/lib; git clean -f'; git clean -f":   "cleans /h/lib; cleans /w/app",
+		"cd; rm -r a $HOME/b \"$PWD/c\" /x/$name/y":        "removes /h/a /h/b /h/c /x",
+		"cd \"$(git rev-parse --show-toplevel)\"; rm -r a": "removes */w/app",
+		"find /x ../y -delete":                             "removes /x /w/y",
+		"find . -name '*.a' -o -name '*.b' -delete":        "removes /w/app *.a *.b",
+		"find . -name '*.a' -o -type l -delete":            "removes /w/app",
+		"find . ! -name '*.a' -delete":                     "removes /w/app",
+		"find . -name '*.pyc' | xargs rm":                  "removes /w/app *.pyc",
+		"find . -name x -exec sh -c 'rm \"$1\"' _ {} \\;":  "removes /w/app x",
+		"for f in a *.b; do rm $f; done":                   "removes /w/app/a; removes /w/app/*.b",
+		"rm -r {a,b}/c":                                    "removes /w/app/a/c /w/app/b/c",
+		"mv a /t; rm b; rm -r /t":                          "removes /t; removes /w/app/a; removes /w/app/b",
+		"t=$(mktemp -d); rm -r $t":                         "removes /tmp/tmp.XXXXXXXXXX",
+		"git checkout v1 -- a":                             "reverts /w/app/a from v1",
+		"git add -A && git reset --hard":                   "cleans */w/app; reverts */w/app from HEAD",
+		"git stash drop 'stash@{2}'":                       "drops a stash */w/app 2",
+		"git stash && git stash drop":                      "reverts */w/app from HEAD; drops a stash */w/app",
+		"sqlite3 dev.db 'drop table a'":                    "changes a database */w/app; overwrites /w/app/dev.db",
 	} {
-		risk, _ := risky.Shell{Dir: "/w/app", Home: "/h"}.Find(command)
-		if got := strings.Join(risk.Paths, " "); got != want {
+		if got := effects(command, false); got != want {
+			t.Errorf("%s: got %s, want %s", command, got, want)
+		}
+	}
+}
+
+func TestPowerShell(t *testing.T) {
+	for command, want := range map[string]string{
+		`Remove-Item -Rec -Force .\src, 'my docs'`:                     "removes /w/app/src /w/app/my docs",
+		`cd ..\lib\; git clean -fd`:                                    "cleans /w/lib",
+		`gci src -Recurse -Filter *.cs | ForEach-Object { ri $_ }`:     "removes /w/app/src *.cs",
+		`Get-ChildItem | Where-Object { $_.Length -eq 0 } | del`:       "removes /w/app",
+		`foreach ($f in $files) { rm $f -ErrorAction Stop }`:           "removes */w/app",
+		`if (Test-Path out) { rmdir out -Recurse }`:                    "removes /w/app/out",
+		"$x = git `\n reset --hard":                                    "reverts */w/app from HEAD",
+		`rm -Force a.txt`:                                              "",
+		`Remove-Item * -Recurse -WhatIf`:                               "",
+		`git commit -m "say ""no""; rm -r x" # ; rm -r y`:              "",
+		"Set-Content a.ps1 @'\nRemove-Item -Recurse x\n'@; Write-Host": "",
+	} {
+		if got := effects(command, true); got != want {
 			t.Errorf("%s: got %s, want %s", command, got, want)
 		}
 	}
@@ -141,7 +190,7 @@ func FuzzFind(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, command string) {
 		risk, found := risky.Shell{Dir: "/w", Patterns: []string{"x*$"}}.Find(command)
-		if found != (len(risk.Paths) > 0) {
+		if found != (len(risk.Effects) > 0) {
 			t.Errorf("found is %v with %+v", found, risk)
 		}
 	})

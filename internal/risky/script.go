@@ -2,24 +2,31 @@ package risky
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"ckpt/internal/shell"
 )
 
 func (s *scanner) script(text string) {
 	if len(text) > maxBytes || strings.Count(text, "(")+strings.Count(text, "{") > maxBrackets {
-		s.report(unreadable)
+		s.reportUnknown(unreadable)
 		return
 	}
 	for _, dialect := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
 		if file, err := syntax.NewParser(syntax.Variant(dialect)).Parse(strings.NewReader(text), ""); err == nil {
+			if looksLikePowerShell(text, file) {
+				s.isolated(func() { s.powerShell(text) })
+			}
 			s.walk(file)
 			return
 		}
 	}
 	// A shell runs the lines before a syntax error, and PowerShell has a grammar of its own.
-	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("\n;&|{}", r) }) {
+	s.isolated(func() { s.powerShell(text) })
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("\n;&|", r) }) {
 		s.run(strings.Fields(part))
 	}
 }
@@ -35,6 +42,10 @@ func (s *scanner) walk(root syntax.Node) {
 			s.subshell(node.Stmts)
 		case *syntax.Stmt:
 			return s.statement(node)
+		case *syntax.ForClause:
+			s.forEach(node)
+		case *syntax.WhileClause:
+			s.loop(slices.Concat(node.Cond, node.Do))
 		case *syntax.DeclClause:
 			s.assign(node.Args)
 			return true
@@ -43,6 +54,34 @@ func (s *scanner) walk(root syntax.Node) {
 		}
 		return false
 	})
+}
+
+// forEach judges a loop's body for each of its words, if they are few.
+func (s *scanner) forEach(clause *syntax.ForClause) {
+	const mostWords = 20
+	s.walk(clause.Loop)
+	over, isList := clause.Loop.(*syntax.WordIter)
+	if !isList {
+		s.loop(clause.Do)
+		return
+	}
+	words := s.fields(over.Items)
+	if len(words) == 0 || len(words) > mostWords {
+		words = shell.Args{unknown}
+	}
+	for _, word := range words {
+		s.set(over.Name.Value, word)
+		s.loop(clause.Do)
+	}
+}
+
+func (s *scanner) loop(body []*syntax.Stmt) {
+	outer := s.repeats
+	s.repeats = true
+	for _, statement := range body {
+		s.walk(statement)
+	}
+	s.repeats = outer
 }
 
 func (s *scanner) isolated(do func()) {
@@ -69,7 +108,10 @@ func (s *scanner) statement(statement *syntax.Stmt) bool {
 		}
 		s.isolated(func() { s.walk(command.X) })
 		s.isolated(func() {
-			s.input = s.output(command.X)
+			s.input, s.listed = s.output(command.X), nil
+			if call, isCall := command.X.Cmd.(*syntax.CallExpr); isCall && len(call.Args) > 0 && call.Args[0].Lit() == "find" {
+				s.listed = s.listing(s.fields(call.Args[1:]))
+			}
 			s.walk(command.Y)
 		})
 	case *syntax.CallExpr:

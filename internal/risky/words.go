@@ -4,10 +4,15 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"ckpt/internal/shell"
 )
 
 // unknown stands for text that only running the command would give.
 const unknown = "\x00"
+
+// temporary stands for a temporary file or folder.
+const temporary = "/tmp/tmp.XXXXXXXXXX"
 
 // The characters that a backslash quotes. Before a letter it stays, for the sake of Windows paths.
 const (
@@ -17,23 +22,26 @@ const (
 
 func (s *scanner) assign(assignments []*syntax.Assign) {
 	for _, assignment := range assignments {
-		if assignment.Name == nil || assignment.Value == nil {
-			continue
+		if assignment.Name != nil && assignment.Value != nil {
+			s.set(assignment.Name.Value, s.text(assignment.Value.Parts, outsideQuotes))
 		}
-		if s.variables == nil {
-			s.variables = map[string]string{}
-		}
-		if len(s.variables) >= maxVariables {
-			s.report(unreadable)
-			return
-		}
-		s.variables[assignment.Name.Value] = s.text(assignment.Value.Parts, outsideQuotes)
 	}
 }
 
+func (s *scanner) set(name, value string) {
+	if s.variables == nil {
+		s.variables = map[string]string{}
+	}
+	if len(s.variables) >= maxVariables {
+		s.reportUnknown(unreadable)
+		return
+	}
+	s.variables[name] = value
+}
+
 // fields returns the arguments that a program would get.
-func (s *scanner) fields(words []*syntax.Word) args {
-	fields := make(args, 0, len(words))
+func (s *scanner) fields(words []*syntax.Word) shell.Args {
+	fields := make(shell.Args, 0, len(words))
 	for _, word := range words {
 		text := s.text(word.Parts, outsideQuotes)
 		if _, unquoted := word.Parts[0].(*syntax.ParamExp); unquoted && len(word.Parts) == 1 {
@@ -95,6 +103,10 @@ func (s *scanner) variable(expansion *syntax.ParamExp) string {
 	if expansion.Param == nil {
 		return unknown
 	}
+	// What is cut or replaced in a value is not followed.
+	if expansion.Repl != nil || expansion.Slice != nil || expansion.Index != nil || expansion.Exp != nil && strings.ContainsAny(expansion.Exp.Op.String(), "%#") {
+		return unknown
+	}
 	if value, set := s.variables[expansion.Param.Value]; set {
 		if s.expanded += len(value); s.spent() {
 			return unknown
@@ -106,6 +118,8 @@ func (s *scanner) variable(expansion *syntax.ParamExp) string {
 		return "~"
 	case "PWD":
 		return s.dir
+	case "TMPDIR":
+		return temporary
 	}
 	return unknown
 }

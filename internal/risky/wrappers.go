@@ -1,100 +1,70 @@
 package risky
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"ckpt/internal/shell"
 )
 
-// wrapper describes a program that runs the rest of its command line.
-type wrapper struct {
-	programs string
-	// verbs, if any, are the subcommands that do so.
-	verbs string
-	// valued are the options that take a value, and chdir those of them that name a folder to run in.
-	valued, chdir string
-	// skip counts the operands that come before the command.
-	skip int
-	// joins says that the words are joined and given to a shell.
-	joins bool
-}
-
-const containerOptions = "-e --env --env-file -u --user -w --workdir -v --volume -p --publish -f --file -c --container " +
-	"-n --namespace --context --name --network --entrypoint --platform --profile --project-name --mount --index"
-
-var wrappers = [...]wrapper{
-	{programs: "sudo doas", valued: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir", chdir: "-D --chdir"},
-	{programs: "env", valued: "-u -C --unset --chdir", chdir: "-C --chdir"},
-	{programs: "command builtin nohup setsid busybox noglob caffeinate unbuffer chronic"},
-	{programs: "exec", valued: "-a"},
-	{programs: "time", valued: "-f -o --format --output"},
-	{programs: "nice ionice", valued: "-n -c --adjustment --class"},
-	{programs: "stdbuf", valued: "-i -o -e"},
-	{programs: "timeout gtimeout", valued: "-k -s --kill-after --signal", skip: 1},
-	{programs: "flock", valued: "-w -E --timeout", skip: 1},
-	{programs: "watch", valued: "-n --interval", joins: true},
-	{programs: "ssh", valued: "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W", skip: 1, joins: true},
-	{programs: "npx bunx pnpx uvx dotenv cross-env", valued: "-p -e --package --from --with"},
-	{programs: "python python2 python3 py php ruby node", valued: "-W -X -d"},
-	{programs: "bundle uv poetry pipenv pdm hatch pipx conda", verbs: "exec run", valued: "-n --with --project --directory --env-file", chdir: "--directory"},
-	{programs: "docker podman docker-compose kubectl", verbs: "exec run", valued: containerOptions, skip: 1},
-}
-
 // unwrap judges the command that a program runs, and reports whether the program is of that kind.
-func (s *scanner) unwrap(program string, rest args) bool {
-	switch program {
+func (s *scanner) unwrap(words shell.Args) bool {
+	switch rest := words[1:]; words.Program() {
 	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
 		s.shell(rest)
 	case "su", "runuser":
-		s.child(rest.values("-c --command").first())
+		s.child(rest.Values("-c --command").First())
 	case "pwsh", "powershell", "cmd":
-		introduces := func(word string) bool { return among(strings.ToLower(word), "-c -command /c") }
-		s.child(strings.Join(rest[slices.IndexFunc(rest, introduces)+1:], " "))
+		introduces := func(word string) bool { return shell.Among(strings.ToLower(word), "-c -command /c") }
+		s.isolated(func() { s.powerShell(strings.Join(rest[slices.IndexFunc(rest, introduces)+1:], " ")) })
+	case "python", "python2", "python3", "py", "php", "ruby", "node":
+		if !rest.Any("-c -e -r") { // which give code in another language
+			s.run(rest.AfterOptions("-W -X -d"))
+		}
 	case "xargs", "parallel":
-		s.runOnMany(rest.afterOptions("-a -d -E -I -j -L -n -P -s --arg-file --delimiter --max-args --max-procs"), nil)
+		command := rest.AfterOptions("-a -d -E -I -j -L -n -P -s --arg-file --delimiter --max-procs --max-args")
+		s.runOnMany(command, cmp.Or(rest[:len(rest)-len(command)].Values("-I --replace").First(), "{}"), s.listed)
 	case "npm", "pnpm", "yarn", "bun":
 		s.packageScript(rest)
 	default:
-		i := slices.IndexFunc(wrappers[:], func(w wrapper) bool { return among(program, w.programs) })
-		if i < 0 {
-			return false
+		inner, wraps := shell.Unwrap(words)
+		if wraps {
+			s.isolated(func() {
+				for _, dir := range inner.Dirs {
+					s.enter(dir)
+				}
+				if s.run(inner.Command); inner.Script != "" {
+					s.script(inner.Script)
+				}
+			})
 		}
-		if program != "command" || !among(rest.first(), "-v -V") {
-			s.isolated(func() { s.wrapped(wrappers[i], rest) })
-		}
+		return wraps
 	}
 	return true
 }
 
-func (s *scanner) wrapped(w wrapper, rest args) {
-	command := rest.afterOptions(w.valued)
-	if w.verbs != "" {
-		if among(command.first(), "compose container") {
-			command = command[1:].afterOptions(w.valued)
-		}
-		if !among(command.first(), w.verbs) {
-			return
-		}
-		command = command[1:].afterOptions(w.valued)
-	}
-	for _, dir := range rest[:len(rest)-len(command)].values(w.chdir) {
-		s.dir = s.resolve(dir)
-	}
-	command = command.from(w.skip)
-	if command.first() == "-c" && len(command) == 2 { // as in flock FILE -c SCRIPT
-		s.child(command[1])
+// guessWrapper takes a program that is not known for one that may run the rest of its words, as tool
+// managers, profilers and secret loaders do.
+func (s *scanner) guessWrapper(program string, rest shell.Args) {
+	const (
+		dangerous = "git rm unlink rimraf find xargs rsync sh bash zsh pwsh npm npx pnpm yarn psql mysql sqlite3 dropdb prisma alembic rails"
+		// These have an rm or a find of their own.
+		withVerbs = "docker podman docker-compose nerdctl kubectl helm aws gsutil gcloud az mc rclone hdfs cargo conda mamba brew pip uv poetry pipx gh"
+	)
+	if shell.Among(program, onlyText+" apt apt-get apk dnf yum test [ ls cat type command help tldr whereis") {
 		return
 	}
-	command = command.afterOptions(w.valued)
-	for strings.Contains(command.first(), "=") && !w.joins {
-		command = command[1:]
-	}
-	switch {
-	case w.joins:
-		s.child(strings.Join(command, " "))
-	case len(command) == 1 && w.programs == "env": // as in env -S 'rm -r x'
-		s.child(command[0])
-	default:
-		s.run(command)
+	for i, word := range rest {
+		if (shell.Among(word, "--run --command") || word == "-c" && !strings.Contains(program, ".")) && strings.Contains(rest.From(i+1).First(), " ") {
+			s.child(rest[i+1])
+			return
+		}
+		if shell.Among(rest[i:].Program(), dangerous) && !strings.Contains(word, " ") && (!shell.Among(program, withVerbs) || rest[:i].Any("--")) {
+			s.isolated(func() { s.run(rest[i:]) })
+			return
+		}
 	}
 }
 
@@ -103,14 +73,19 @@ func (s *scanner) child(script string) {
 	s.isolated(func() { s.script(script) })
 }
 
-func (s *scanner) shell(rest args) {
-	operands := rest.afterOptions("-o -O --rcfile --init-file")
+func (s *scanner) shell(rest shell.Args) {
+	operands := rest.AfterOptions("-o -O --rcfile --init-file")
 	options := rest[:len(rest)-len(operands)]
 	switch {
-	case options.has("-n"): // only checks the syntax
-	case options.has("-c"):
-		s.child(operands.first())
-	case len(operands) == 0 || options.has("-s"):
+	case options.Has("-n"): // only checks the syntax
+	case options.Has("-c"):
+		s.isolated(func() {
+			for i, word := range operands.From(1) {
+				s.set(strconv.Itoa(i), word)
+			}
+			s.script(operands.First())
+		})
+	case len(operands) == 0 || options.Has("-s"):
 		s.isolated(func() {
 			script := s.input
 			s.input = ""
@@ -122,18 +97,21 @@ func (s *scanner) shell(rest args) {
 }
 
 // packageScript judges what a JavaScript package manager runs: a program, or a script by its name.
-func (s *scanner) packageScript(rest args) {
+func (s *scanner) packageScript(rest shell.Args) {
 	const valued = "-C -F -w --cwd --dir --filter --prefix --workspace"
-	command := rest.afterOptions(valued)
-	if command.first() == "workspace" {
-		command = command.from(2)
+	command := rest.AfterOptions(valued)
+	if command.First() == "workspace" {
+		command = command.From(2)
 	}
-	if among(command.first(), "run run-script exec dlx x") {
-		command = command[1:].afterOptions(valued)
+	if shell.Among(command.First(), "run run-script exec dlx x") {
+		command = command[1:].AfterOptions(valued)
 	}
-	if namesMigration(command.first()) && !command.any("--dry-run --help") {
-		s.report("database migration")
-	} else if command.first() != "rm" { // which here removes a package
+	switch {
+	case namesMigration(command.First()) && !command.Any("--dry-run --help"):
+		s.report("database migration", s.wholeTree(ChangesDatabase))
+	case shell.Among(command.First(), "create init"):
+		s.scaffold(command.From(1))
+	case command.First() != "rm": // which here removes a package
 		s.run(command)
 	}
 }

@@ -19,14 +19,17 @@ const (
 	checkpointFolder = "checkpoints"
 	noteFolder       = "notes"
 	tombstoneFolder  = "tombstones"
-	attachmentFolder = "attachments"
-	linkFolder       = "links"
+	snapshotFolder   = "snapshots"
+	borrowingFolder  = "borrowing"
+	objectFolder     = "objects"
 	// damagedFolder holds what Repair set aside.
 	damagedFolder = "damaged"
 )
 
 func blobFolders() []string {
-	return []string{projectFolder, checkpointFolder, noteFolder, tombstoneFolder, attachmentFolder, linkFolder, damagedFolder}
+	return []string{
+		projectFolder, checkpointFolder, noteFolder, tombstoneFolder, snapshotFolder, borrowingFolder, objectFolder, attachmentFolder, linkFolder, damagedFolder,
+	}
 }
 
 // blobs reads and writes the files of one content folder. A name is a relative path with slashes.

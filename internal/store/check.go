@@ -7,6 +7,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"ckpt/internal/disk"
+	"ckpt/internal/store/objects"
 )
 
 // Report is the result of Check.
@@ -40,7 +41,7 @@ func (s *Store) Check() (Report, error) {
 				return report, err
 			}
 		}
-		err = forEach([]string{checkpointFolder, noteFolder, tombstoneFolder, linkFolder, attachmentFolder}, func(folder string) error {
+		err = forEach([]string{checkpointFolder, noteFolder, tombstoneFolder, snapshotFolder, objectFolder}, func(folder string) error {
 			return s.checkFolder(folder, indexed, &report)
 		})
 		if err != nil || len(indexed) == 0 {
@@ -99,8 +100,11 @@ func (s *Store) checkFolder(folder string, indexed map[string]bool, report *Repo
 		return err
 	}
 	return forEach(names, func(name string) error {
-		if folder == attachmentFolder {
-			_, err = s.Attachment(idOf(name))
+		if folder == objectFolder {
+			var data []byte
+			if data, err = s.blobs.read(name); err == nil {
+				err = objects.Verify(name, data)
+			}
 		} else {
 			err = s.blobs.readRecord(name, &struct{}{})
 		}

@@ -24,7 +24,7 @@ func (s *Store) noteStale(sessions []checkpoint.HeldSession) error {
 // Compact gives the space of what was removed back to the disk, a few pages at a time so that hooks get their turn.
 func (s *Store) Compact() error {
 	return s.useSearch(func() error {
-		return inOrder(s.dropLooseAttachments, s.dropStaleWords, s.index.shrink, s.search.shrink)
+		return inOrder(s.dropLooseCode, s.dropStaleWords, s.index.shrink, s.search.shrink)
 	})
 }
 

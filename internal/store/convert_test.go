@@ -18,7 +18,7 @@ func TestConvertBothWays(t *testing.T) {
 	cp := save(t, s, sample("one", 1, "otterword in a checkpoint"))
 	remember(t, s, "otterword in a note")
 	say(t, s, "one", "otterword in prose")
-	expect.OK(t, s.Attach(cp.ID, []byte("otterword in a pack")))
+	attach(t, s, cp.ID, "otterword in a pack")
 	hits, session := find(t, bystander, "otterword"), expect.Must(s.Session("one"))
 
 	for i, encrypt := range []bool{true, true, false} {
@@ -27,7 +27,7 @@ func TestConvertBothWays(t *testing.T) {
 		expect.Equal(t, len(filesWith(t, s.opts.Dir, "otterword"))+len(filesWith(t, s.opts.Dir, here.Tree)) == 0, encrypt)
 		expect.Equal(t, find(t, bystander, "otterword"), hits)
 		expect.Equal(t, expect.Must(bystander.Session("one")), session)
-		expect.Equal(t, string(expect.Must(s.Attachment(expect.Must(s.Attachments(cp.ID))[0]))), "otterword in a pack")
+		expect.Equal(t, expect.Must(attached(s, cp.ID)), []string{"otterword in a pack"})
 		save(t, bystander, sample("two", i))
 		expect.Equal(t, expect.Must(s.Check()), Report{Checkpoints: 2 + i, Notes: 1})
 		wantPrivate(t, s.opts.Dir)
@@ -107,10 +107,9 @@ func TestWrongKeyChangesNothing(t *testing.T) {
 func TestEncryptedBlobCannotStandInForAnother(t *testing.T) {
 	t.Parallel()
 	s := open(t, Options{Dir: t.TempDir(), Encrypt: true, Key: fixedKey("k")})
-	expect.OK(t, errors.Join(s.Attach("cp-a", []byte("a")), s.Attach("cp-b", []byte("b"))))
-	expect.OK(t, os.Rename(s.blobs.path(linkName("cp-a")), s.blobs.path(linkName("cp-b"))))
-	_, err := s.Attachments("cp-b")
+	a, b := save(t, s, sample("one", 1)).ID, save(t, s, sample("one", 2)).ID
+	attach(t, s, a, "a")
+	expect.OK(t, os.Rename(s.blobs.path(nameIn(snapshotFolder, a)), s.blobs.path(nameIn(snapshotFolder, b))))
+	_, err := s.Snapshot(b)
 	wantError(t, err, ErrDamaged)
-	_, err = s.Attachment("../keycheck")
-	wantError(t, err, ErrNotFound)
 }

@@ -22,7 +22,7 @@ func (s *Store) erase() error {
 			// The states go first, so that no session saves anew what is about to be erased.
 			func() error { return forEach(projects, s.retract) },
 			func() error { return s.write(func() error { return s.eraseRecords(pending) }) },
-			s.dropLooseAttachments,
+			s.dropLooseCode,
 			func() error { return forEach(projects, s.eraseInBlobs) },
 			// A session that started meanwhile may have inherited from a blob that had not had its turn.
 			func() error { return forEach(projects, s.retract) },
@@ -81,7 +81,9 @@ func (s *Store) eraseRecords(pending []Tombstone) error {
 }
 
 func (s *Store) removeCheckpointBlobs(metas []checkpoint.Meta) error {
-	return forEach(metas, func(m checkpoint.Meta) error { return s.blobs.remove(linkName(m.ID), checkpointName(m)) })
+	return forEach(metas, func(m checkpoint.Meta) error {
+		return s.blobs.remove(append(snapshotNames(m.ID), checkpointName(m))...)
+	})
 }
 
 // deleteCheckpointRows queues the rest of each session for search, since a line that was found through

@@ -31,7 +31,7 @@ func Files() []string {
 		}
 	}
 	// The format file is last, so that a removal that is cut short still leaves a store to remove.
-	return append(patterns, projectLockFile, mainLockFile, gateLockFile, convertLockFile, atomicfile.TempPattern, formatFile)
+	return append(patterns, projectLockFile, mainLockFile, gateLockFile, convertLockFile, codeLockFile, atomicfile.TempPattern, formatFile)
 }
 
 // Folders returns patterns of the folders that hold Files, the inner ones first.

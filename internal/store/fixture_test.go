@@ -31,7 +31,7 @@ func makeFixture(t *testing.T) {
 	dir := t.TempDir()
 	for name, encrypt := range map[string]bool{"plain": false, "encrypted": true} {
 		s := open(t, Options{Dir: filepath.Join(dir, name), Encrypt: encrypt, Key: fixedKey("k")})
-		expect.OK(t, s.Attach(save(t, s, fixtureCheckpoint()).ID, []byte("pack")))
+		attach(t, s, save(t, s, fixtureCheckpoint()).ID, "pack")
 		remember(t, s, "Prices are in cents")
 		say(t, s, "kept", "We compared 数据库 engines")
 		save(t, s, sample("gone", 2))
@@ -55,10 +55,10 @@ func TestEveryFormatVersionOpensWhole(t *testing.T) {
 		for _, name := range []string{"plain", "encrypted"} {
 			s := open(t, Options{Dir: filepath.Join(dir, name), Key: fixedKey("k")})
 			expect.Equal(t, expect.Must(s.Session("kept")).State, []byte("state"))
-			wantFixture(t, s)
+			wantFixture(t, s, version)
 			expect.Equal(t, schemas(t, s), schemas(t, fresh(t)))
 			loseIndex(t, s)
-			wantFixture(t, s)
+			wantFixture(t, s, version)
 		}
 	}
 }
@@ -74,12 +74,16 @@ func schemas(t *testing.T, s *Store) (all []string) {
 	return all
 }
 
-func wantFixture(t *testing.T, s *Store) {
+func wantFixture(t *testing.T, s *Store, version int) {
 	t.Helper()
 	cp := fixtureCheckpoint()
 	expect.Equal(t, expect.Must(s.Check()), Report{Checkpoints: 1, Notes: 1})
 	expect.Equal(t, expect.Must(s.Latest(Filter{Tree: here.Tree})), cp)
-	expect.Equal(t, expect.Must(s.Attachment(expect.Must(s.Attachments(cp.ID))[0])), []byte("pack"))
+	if old, _, err := s.OldSnapshot(cp.ID); version == 1 {
+		expect.Equal(t, expect.Must(old, err), []byte("pack"))
+	} else {
+		expect.Equal(t, expect.Must(attached(s, cp.ID)), []string{"pack"})
+	}
 	expect.Equal(t, expect.Must(s.IsForgotten("gone")), true)
 	expect.Equal(t, expect.Must(s.forgottenLines(here.Project)).own.cut("So: use redis for the queue."), "So: ….")
 	for query, want := range map[string]string{"cent": "Prices are in cents", "数据": "We compared 数据库 engines", "postgres": cp.Items[0].Text} {

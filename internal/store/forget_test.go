@@ -22,7 +22,7 @@ func TestForgottenThingsLeaveTheDisk(t *testing.T) {
 	remember(t, s, "zebraword in a note")
 	kept := save(t, s, sample("one", 1, "shared line stays"))
 	doomed := save(t, s, sample("one", 2, "shared line stays", "yakword in a checkpoint"))
-	expect.OK(t, s.Attach(doomed.ID, []byte("yakword in a pack")))
+	attach(t, s, doomed.ID, "yakword in a pack")
 	talk := sample("two-0123456789", 3, "xerusword in a session")
 	talk.Summary = "xerusword"
 	save(t, s, talk)

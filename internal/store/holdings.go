@@ -2,11 +2,9 @@ package store
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 )
 
 // textSizes gives each session its share of the search index, up to a few times the length of its text.
@@ -49,27 +47,22 @@ func (s *Store) Count(session string) (int, error) {
 	})
 }
 
-// held charges each attachment to the newest checkpoint that has it.
+// held charges each file of code to the newest checkpoint that has it.
 func (s *Store) held(where string, args ...any) ([]checkpoint.Held, error) {
 	held, err := rows(s.index, func(c *checkpoint.Held) []any { return append(metaFields(&c.Meta), &c.Pins, &c.Bytes) },
 		"SELECT "+metaColumns+", pins, bytes FROM checkpoints"+where+" ORDER BY created, rowid", args...)
-	if err != nil || !disk.Exists(s.blobs.path(linkFolder)) {
-		return held, err
+	if err != nil {
+		return nil, err
 	}
-	charged := map[string]bool{}
-	for i, newest := range slices.Backward(held) {
-		digests, err := s.Attachments(newest.ID)
-		if err = s.passOver(err); err != nil {
-			return nil, err
-		}
-		for _, digest := range digests {
-			if !charged[digest] {
-				charged[digest] = true
-				held[i].Bytes += s.blobs.size(attachmentName(digest))
-			}
-		}
+	ids := make([]string, len(held))
+	for i := range held {
+		ids[i] = held[i].ID
 	}
-	return held, nil
+	shares, err := s.CodeShares(ids)
+	for i, bytes := range shares {
+		held[i].Bytes += bytes
+	}
+	return held, err
 }
 
 // heldSessions gives all sessions for a negative limit, and then those too of which only text is left.

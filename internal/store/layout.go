@@ -14,7 +14,7 @@ import (
 )
 
 // FormatVersion is the version of the folder layout and of the blobs.
-const FormatVersion = 1
+const FormatVersion = 2
 
 const (
 	formatFile = "format"
@@ -43,14 +43,22 @@ func ensureFormat(dir string) error {
 		if version > FormatVersion {
 			return fmt.Errorf("format %d is %w", version, ErrNewer)
 		}
+		if version < FormatVersion {
+			// A store that cannot be written is read as it is.
+			if err := atomicfile.Write(path, formatLine(), fileMode); !cannotWrite(err) {
+				return err
+			}
+		}
 		return nil
 	}
 	// The databases and blobs carry versions too, so a lost format file hides no newer store.
 	if err := os.MkdirAll(dir, folderMode); err != nil {
 		return err
 	}
-	return os.WriteFile(path, []byte(strconv.Itoa(FormatVersion)+"\n"), fileMode)
+	return os.WriteFile(path, formatLine(), fileMode)
 }
+
+func formatLine() []byte { return []byte(strconv.Itoa(FormatVersion) + "\n") }
 
 func (s *Store) path(name string) string { return filepath.Join(s.opts.Dir, name) }
 

@@ -17,6 +17,7 @@ const (
 	mainLockFile    = "store.lock"
 	gateLockFile    = "gate.lock"
 	convertLockFile = "convert.lock"
+	codeLockFile    = "code.lock"
 )
 
 // storeLock is shared by every call, and exclusive while files are replaced under SQLite's feet.

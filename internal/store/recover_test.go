@@ -112,10 +112,10 @@ func TestDamagedBlobsArePassedOverAndRepaired(t *testing.T) {
 		s := open(t, opts)
 		good, flipped, missing := save(t, s, sample("one", 1, "good")), save(t, s, sample("one", 2, "flipped")), save(t, s, sample("one", 3))
 		note := noteRecord{remember(t, s, "still in its row"), 1}
-		expect.OK(t, s.Attach(good.ID, []byte("pack")))
-		pack := expect.Must(s.Attachments(good.ID))[0]
+		attach(t, s, good.ID, "pack")
+		pack := expect.Must(s.blobs.list(objectFolder))[0]
 		expect.Equal(t, len(find(t, s, "flipped")), 1)
-		for _, name := range []string{checkpointName(flipped.Meta), note.name(), attachmentName(pack)} {
+		for _, name := range []string{checkpointName(flipped.Meta), note.name(), pack} {
 			flipByte(t, s.blobs.path(name))
 		}
 		expect.OK(t, s.blobs.remove(checkpointName(missing.Meta)))
@@ -124,8 +124,9 @@ func TestDamagedBlobsArePassedOverAndRepaired(t *testing.T) {
 		expect.Equal(t, len(reported), 2)
 		_, err := s.Checkpoint(flipped.ID)
 		wantError(t, err, ErrDamaged)
-		_, err = s.Attachment(pack)
-		wantError(t, err, ErrDamaged)
+		if _, err = attached(s, good.ID); err == nil {
+			t.Error("damaged code was read")
+		}
 		expect.Equal(t, len(expect.Must(s.Repair()).Damaged), 4)
 		expect.Equal(t, expect.Must(s.Check()), Report{Checkpoints: 1, Notes: 1})
 		expect.Equal(t, len(expect.Must(s.blobs.list(damagedFolder))), 3)
@@ -157,15 +158,17 @@ func TestSweepAdoptsAndClears(t *testing.T) {
 	note := noteRecord{remember(t, s, "repeated as the power failed"), 2}
 	note.Uses = 2
 	expect.OK(t, s.blobs.writeRecord(note.name(), &note))
-	expect.OK(t, s.Attach("cp-never-committed", []byte("pack")))
+	rowless := save(t, s, sample("two", 0))
+	attach(t, s, rowless.ID, "pack")
+	expect.OK(t, s.deleteCheckpointRows([]checkpoint.Meta{rowless.Meta}), s.blobs.remove(checkpointName(rowless.Meta)))
 
 	expect.Equal(t, expect.Must(s.Sweep()), Swept{Adopted: 2, Removed: 1})
 	expect.Equal(t, expect.Must(s.Latest(Filter{})), orphan)
 	expect.Equal(t, expect.Must(s.Notes(NoteFilter{})), []checkpoint.Note{note.Note})
-	expect.Equal(t, len(expect.Must(s.blobs.list(attachmentFolder))), 1)
-	now = now.Add(2 * linkGrace)
+	expect.Equal(t, len(expect.Must(s.blobs.list(objectFolder))), 1)
+	now = now.Add(2 * snapshotGrace)
 	expect.Equal(t, expect.Must(s.Sweep()), Swept{})
-	expect.Equal(t, len(expect.Must(s.blobs.list(attachmentFolder))), 0)
+	expect.Equal(t, len(expect.Must(s.blobs.list(objectFolder))), 0)
 }
 
 func TestLocksTimeOut(t *testing.T) {

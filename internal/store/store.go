@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"time"
+
+	"ckpt/internal/store/objects"
 )
 
 // The errors that callers tell apart.
@@ -16,7 +18,7 @@ var (
 	ErrConflict  = errors.New("changed by another process")
 	ErrAmbiguous = errors.New("ambiguous")
 	ErrNewer     = errors.New("written by a newer version of ckpt; upgrade ckpt to use it")
-	ErrDamaged   = errors.New("damaged")
+	ErrDamaged   = objects.ErrDamaged
 	ErrForgotten = errors.New("was forgotten")
 	ErrBusy      = errors.New("another process holds the store's lock; try again")
 	ErrKey       = errors.New("encryption key")
@@ -60,6 +62,8 @@ type Store struct {
 	added bool
 	// inUse is set during a call, so that the calls which it makes share its lock.
 	inUse bool
+	// openCode counts the results of OpenCode that are not closed yet.
+	openCode int
 }
 
 // Open opens the store, creating it if need be, and rebuilds an index that is missing or corrupt.

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -184,7 +185,7 @@ func TestEverythingIsPrivate(t *testing.T) {
 func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	expect.OK(t, os.WriteFile(filepath.Join(dir, formatFile), []byte("2\n"), fileMode))
+	expect.OK(t, os.WriteFile(filepath.Join(dir, formatFile), fmt.Appendln(nil, FormatVersion+1), fileMode))
 	_, err := Open(Options{Dir: dir})
 	wantError(t, err, ErrNewer)
 	expect.Equal(t, len(expect.Must(os.ReadDir(dir))), 1)

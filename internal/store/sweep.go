@@ -3,17 +3,12 @@ package store
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"slices"
-	"time"
 
 	"ckpt/internal/atomicfile"
 	"ckpt/internal/disk"
 )
-
-// linkGrace is how long attachments wait for their checkpoint to be committed.
-const linkGrace = time.Hour
 
 // Swept counts what Sweep found.
 type Swept struct {
@@ -38,7 +33,7 @@ func (s *Store) Sweep() (Swept, error) {
 			swept.Adopted += notes
 			return err
 		})
-		return swept, errors.Join(err, inOrder(s.dropLooseLinks, s.dropLooseAttachments))
+		return swept, errors.Join(err, inOrder(s.dropLooseSnapshots, s.dropLooseCode))
 	})
 	if err == nil {
 		err = s.erase()
@@ -111,21 +106,4 @@ func (s *Store) checkpointIDs() (map[string]bool, error) {
 
 func (s *Store) hasCheckpoint(id string) (bool, error) {
 	return one[bool](s.index, "SELECT 1 FROM checkpoints WHERE id=?", id)
-}
-
-func (s *Store) dropLooseLinks() error {
-	ids, err := s.Attached()
-	if err != nil {
-		return err
-	}
-	return forEach(ids, func(id string) error {
-		if known, err := s.hasCheckpoint(id); known || err != nil {
-			return err
-		}
-		// Another process may have removed it since it was listed.
-		if info, err := os.Stat(s.blobs.path(linkName(id))); err != nil || s.opts.Now().Sub(info.ModTime()) < linkGrace {
-			return nil
-		}
-		return s.blobs.remove(linkName(id))
-	})
 }

@@ -9,7 +9,7 @@ import (
 
 // Usage is how much the store holds.
 type Usage struct {
-	// Bytes counts checkpoints, attachments and the databases.
+	// Bytes counts checkpoints, code and the databases.
 	Bytes       int64 `json:"bytes"`
 	Checkpoints int   `json:"checkpoints"`
 	Sessions    int   `json:"sessions"`
@@ -24,10 +24,8 @@ func (s *Store) Usage() (Usage, error) {
 		if err != nil {
 			return Usage{}, err
 		}
-		names, err := s.blobs.list(attachmentFolder)
-		for _, name := range names {
-			found[0].Bytes += s.blobs.size(name)
-		}
+		code, err := s.CodeBytes()
+		found[0].Bytes += code
 		add := func(db *database) error {
 			bytes, err := one[int64](db, usedBytes)
 			found[0].Bytes += bytes

@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"bufio"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,21 +10,19 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
+
+	"ckpt/internal/store/objects"
 )
 
 // Apply carries out a plan. It changes nothing unless every object is at hand, replaces each file
 // in one step, never writes through a link, and goes on past a file that it cannot change.
 func (r *Repo) Apply(ctx context.Context, plan Plan) error {
 	writes := slices.DeleteFunc(slices.Clone(plan.Changes), func(c Change) bool { return c.Kind == Deleted })
-	var ids strings.Builder
+	slices.SortStableFunc(writes, func(a, b Change) int { return r.pool.Compare(a.id, b.id) })
 	for _, change := range writes {
-		ids.WriteString(change.id + "\n")
-	}
-	if found, err := r.git(ctx, ids.String(), "cat-file", "--batch-check"); err != nil {
-		return err
-	} else if strings.Contains(found, " missing") {
-		return errors.New("the repository no longer has all the files of this snapshot, so nothing was changed")
+		if _, err := r.read(ctx, change.id); err != nil {
+			return fmt.Errorf("nothing was changed, because the saved %s cannot be read: %w", change.Path, err)
+		}
 	}
 	root, err := os.OpenRoot(r.Tree)
 	if err != nil {
@@ -33,29 +30,19 @@ func (r *Repo) Apply(ctx context.Context, plan Plan) error {
 	}
 	defer root.Close()
 	failures := deleteFiles(root, plan.Changes)
-
-	objects, feed := io.Pipe()
-	go func() {
-		feed.CloseWithError(r.stream(ctx, strings.NewReader(ids.String()), feed, "cat-file", "--batch", "--buffer"))
-	}()
-	reader := bufio.NewReaderSize(objects, 64<<10)
 	for _, change := range writes {
-		var id, kind string
-		var size int64
-		if _, err := fmt.Fscanln(reader, &id, &kind, &size); err != nil {
-			failures = append(failures, fmt.Errorf("read the saved %s: %w", change.Path, err))
-			break
-		}
-		content := &io.LimitedReader{R: reader, N: size}
-		if err := r.restore(ctx, root, change, content, r.isLFSPointer(ctx, change, reader, size)); err != nil {
+		if err := r.restore(ctx, root, change, plan.modes); err != nil {
 			failures = append(failures, fmt.Errorf("restore %s: %w", change.Path, err))
 		}
-		_, _ = reader.Discard(int(content.N) + len("\n")) // a failure shows at the next object
 	}
-	_, err = io.Copy(io.Discard, reader)
 	deleteEmptiedFolders(root, plan.Changes)
+	for _, ref := range plan.Refs {
+		if err := r.restoreRef(ctx, ref); err != nil {
+			failures = append(failures, err)
+		}
+	}
 	const mostShown = 10
-	return errors.Join(append(failures[:min(len(failures), mostShown)], err)...)
+	return errors.Join(failures[:min(len(failures), mostShown)]...)
 }
 
 func deleteFiles(root *os.Root, changes []Change) (failures []error) {
@@ -83,40 +70,53 @@ func deleteEmptiedFolders(root *os.Root, changes []Change) {
 	}
 }
 
-func (r *Repo) isLFSPointer(ctx context.Context, change Change, content *bufio.Reader, size int64) bool {
-	const start = "version https://git-lfs.github.com/spec/"
-	if head, _ := content.Peek(int(min(size, int64(len(start))))); string(head) != start {
-		return false
-	}
-	filters, _ := r.filters(ctx, []string{change.Path})
-	return filters[change.Path] == lfsFilter
-}
-
 // restore writes beside the file, and then renames.
-func (r *Repo) restore(ctx context.Context, root *os.Root, change Change, content *io.LimitedReader, viaLFS bool) error {
-	if err := root.MkdirAll(path.Dir(change.Path), 0o777); err != nil {
+func (r *Repo) restore(ctx context.Context, root *os.Root, change Change, modes map[string]fs.FileMode) error {
+	content, err := r.read(ctx, change.id)
+	if err == nil {
+		err = makeFolders(root, path.Dir(change.Path), modes)
+	}
+	if err != nil {
 		return err
 	}
-	old, err := root.Lstat(change.Path)
-	if err == nil && change.Kind == Added {
+	permissions, known := modes[change.Path]
+	switch old, err := root.Lstat(change.Path); {
+	case err != nil:
+	case change.Kind == Added:
 		if err := removeEmptyFolders(root, change.Path, old); err != nil {
 			return err
 		}
-		old = nil
+	case !known && old.Mode().IsRegular() && change.mode == change.oldMode:
+		permissions, known = old.Mode().Perm(), true
+	case !known && old.Mode().IsRegular():
+		permissions, known = withMode(old.Mode().Perm(), change.mode), true
 	}
 	temp := path.Join(path.Dir(change.Path), ".ckpt-tmp-"+rand.Text())
-	err = create(root, temp, change.mode, old, func(to io.Writer) error {
-		if viaLFS {
-			return r.stream(ctx, nil, to, "cat-file", "--filters", "--path="+change.Path, change.id)
-		}
-		_, err := io.CopyN(to, content, content.N)
-		return err
-	})
+	if change.mode == objects.ModeLink {
+		err = root.Symlink(string(content), temp)
+	} else {
+		err = create(root, temp, change, content, permissions, known)
+	}
 	if err == nil {
 		err = root.Rename(temp, change.Path)
 	}
 	if err != nil {
 		_ = root.Remove(temp)
+	}
+	return err
+}
+
+// makeFolders gives a new folder the permissions that it had, and its owner the right to fill it.
+func makeFolders(root *os.Root, dir string, modes map[string]fs.FileMode) error {
+	if _, err := root.Lstat(dir); !isAbsent(err) {
+		return err
+	}
+	err := makeFolders(root, path.Dir(dir), modes)
+	if err == nil {
+		err = root.Mkdir(dir, 0o777)
+	}
+	if permissions, known := modes[dir]; known && err == nil {
+		_ = root.Chmod(dir, permissions|0o700) // Some disks have no permissions.
 	}
 	return err
 }
@@ -140,30 +140,34 @@ func removeEmptyFolders(root *os.Root, name string, info fs.FileInfo) error {
 	return root.Remove(name)
 }
 
-// create makes a file or link. Git knows only whether a file is executable, so the rest of the
-// permissions are those of the file that it replaces, if any.
-func create(root *os.Root, name, mode string, old fs.FileInfo, fill func(io.Writer) error) error {
-	if mode == modeLink {
-		var target strings.Builder
-		if err := fill(&target); err != nil {
-			return err
-		}
-		return root.Symlink(target.String(), name)
-	}
-	replaces := old != nil && old.Mode().IsRegular()
-	permissions := fs.FileMode(0o666)
-	if replaces {
-		permissions &= old.Mode()
-	}
-	if mode == modeExecutable {
+// withMode makes a file executable for those who can read it, or for nobody.
+func withMode(permissions fs.FileMode, mode string) fs.FileMode {
+	if permissions &= 0o666; mode == objects.ModeExecutable {
 		permissions |= 0o100 | permissions&0o044>>2
+	}
+	return permissions
+}
+
+// create makes a file. Unless its permissions are known, it gets those that git would give it.
+func create(root *os.Root, name string, change Change, content []byte, permissions fs.FileMode, known bool) error {
+	if !known {
+		permissions = withMode(0o666, change.mode)
 	}
 	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 	if err != nil {
 		return err
 	}
-	if replaces {
-		err = file.Chmod(permissions) // past the umask
+	if known {
+		_ = file.Chmod(permissions) // Past the umask. Some disks have no permissions.
 	}
-	return errors.Join(err, fill(file), file.Close())
+	if change.inLFS == "" {
+		_, err = file.Write(content)
+		return errors.Join(err, file.Close())
+	}
+	source, err := os.Open(change.inLFS)
+	if err == nil {
+		defer source.Close()
+		_, err = io.Copy(file, source)
+	}
+	return errors.Join(err, file.Close())
 }

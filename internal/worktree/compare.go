@@ -3,9 +3,13 @@ package worktree
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+
+	"ckpt/internal/store/objects"
 )
 
 // Kind is what a change does to a file.
@@ -22,103 +26,138 @@ const (
 type Change struct {
 	Path string `json:"path"`
 	Kind Kind   `json:"change"`
+	// Merged says that an undo joins what was lost with later edits.
+	Merged bool `json:"merged,omitempty"`
 
 	oldMode, oldID, mode, id string
+	// inLFS is the file that has the content, if the object is only a pointer to it.
+	inLFS string
 }
 
 // Compare returns the changes that lead from one snapshot to another, among the paths if any are
 // given. It passes over what either snapshot left out, of which nothing is known.
 func (r *Repo) Compare(ctx context.Context, from, to Snapshot, paths []string) ([]Change, error) {
-	return r.knownChanges(ctx, from, to, literally(paths))
+	changes, err := r.changes(ctx, from.Tree, to.Tree)
+	unknown := omitted(from.LeftOut, to.LeftOut)
+	return slices.DeleteFunc(among(changes, paths), func(c Change) bool { return unknown.reason(c.Path) != "" }), err
 }
 
-// Matching is Compare for the files that match globs, in which ** stands for any folders.
-func (r *Repo) Matching(ctx context.Context, from, to Snapshot, globs []string) ([]Change, error) {
-	var pathspecs []string
-	for _, glob := range globs {
-		pathspecs = append(pathspecs, ":(glob,icase)"+glob)
+// among returns the changes at or below the paths. No paths stand for all.
+func among(changes []Change, paths []string) []Change {
+	wanted := covering(paths)
+	return slices.DeleteFunc(append([]Change{}, changes...), func(c Change) bool { return len(paths) > 0 && wanted.reason(c.Path) == "" })
+}
+
+// Matches reports whether a path, or a folder above it, matches one of the globs, whatever the case of
+// its letters. In a glob, ** stands for any folders.
+func Matches(globs []string, name string) bool {
+	parts := strings.Split(strings.ToLower(name), "/")
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		return matchParts(strings.Split(path.Clean(strings.ToLower(glob)), "/"), parts)
+	})
+}
+
+func matchParts(glob, parts []string) bool {
+	if len(glob) == 0 || len(parts) == 0 {
+		return len(glob) == 0
 	}
-	if len(pathspecs) == 0 {
-		return nil, nil
+	if glob[0] == "**" {
+		return matchParts(glob[1:], parts) || matchParts(glob, parts[1:])
 	}
-	return r.knownChanges(ctx, from, to, pathspecs)
+	matches, _ := path.Match(glob[0], parts[0])
+	return matches && matchParts(glob[1:], parts[1:])
 }
 
 // HashOf returns one hash of the names and contents of the files that match globs, or "" for none.
-func (r *Repo) HashOf(ctx context.Context, snapshot Snapshot, globs []string) (string, error) {
-	empty, err := r.EmptyTree(ctx)
-	if err != nil {
-		return "", err
+// Take must have made the snapshot.
+func (s Snapshot) HashOf(globs []string) string {
+	// Matching every file of a large tree in full would take longer than its snapshot did.
+	var clues []string
+	for _, glob := range globs {
+		plain, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(glob), `\`, "["), "[")
+		pieces := strings.FieldsFunc(plain, func(r rune) bool { return strings.ContainsRune("*?/", r) })
+		clues = append(clues, slices.MaxFunc(append(pieces, ""), func(a, b string) int { return len(a) - len(b) }))
 	}
-	files, err := r.Matching(ctx, Snapshot{Tree: empty}, snapshot, globs)
-	if len(files) == 0 {
-		return "", err
-	}
-	hash := sha256.New()
-	for _, file := range files {
-		fmt.Fprintf(hash, "%s %s\x00", file.id, file.Path)
-	}
-	return fmt.Sprintf("%.8x", hash.Sum(nil)), nil
-}
-
-func (r *Repo) knownChanges(ctx context.Context, from, to Snapshot, pathspecs []string) ([]Change, error) {
-	changes, err := r.changes(ctx, from.Tree, to.Tree, pathspecs)
-	unknown := omitted(from.LeftOut, to.LeftOut)
-	return slices.DeleteFunc(changes, func(c Change) bool { return unknown.reason(c.Path) != "" }), err
-}
-
-// Patch returns Compare's changes as a unified diff.
-func (r *Repo) Patch(ctx context.Context, from, to Snapshot, paths []string) (string, error) {
-	pathspecs := literally(paths)
-	all, err := r.changes(ctx, from.Tree, to.Tree, pathspecs)
-	if err != nil {
-		return "", err
-	}
-	unknown := omitted(from.LeftOut, to.LeftOut)
-	for name := range unknown {
-		if slices.ContainsFunc(all, func(c Change) bool { return within(c.Path, name) }) {
-			pathspecs = append(pathspecs, ":(literal,exclude)"+name)
+	hash, matched := sha256.New(), false
+	for _, f := range s.files {
+		lower := strings.ToLower(f.path)
+		if slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(lower, clue) }) && Matches(globs, f.path) {
+			fmt.Fprintf(hash, "%s %s\x00", f.id, f.path)
+			matched = true
 		}
 	}
-	var patch strings.Builder
-	err = r.stream(ctx, nil, &patch, append([]string{"diff-tree", "--patch", "--find-renames", from.Tree, to.Tree, "--"}, pathspecs...)...)
-	return patch.String(), err
+	if !matched {
+		return ""
+	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
 // Holds reports whether a snapshot has a file or folder at a path.
-func (r *Repo) Holds(ctx context.Context, snapshot Snapshot, path string) (bool, error) {
-	names, err := r.list(ctx, "", "ls-tree", "-z", "--name-only", snapshot.Tree, "--", ":(literal)"+path)
-	return len(names) > 0, err
+func (r *Repo) Holds(ctx context.Context, snapshot Snapshot, name string) (bool, error) {
+	found, err := r.find(ctx, snapshot.Tree, name)
+	return found.ID != "", err
 }
 
-func literally(paths []string) []string {
-	var pathspecs []string
-	for _, path := range paths {
-		pathspecs = append(pathspecs, ":(literal)"+path)
-	}
-	return pathspecs
-}
-
-func (r *Repo) changes(ctx context.Context, from, to string, pathspecs []string) ([]Change, error) {
-	return r.diffTree(ctx, append([]string{from, to, "--"}, pathspecs...)...)
-}
-
-func (r *Repo) diffTree(ctx context.Context, args ...string) ([]Change, error) {
-	fields, err := r.withoutIndex().list(ctx, "", append([]string{"diff-tree", "-r", "-z", "--no-renames"}, args...)...)
-	if err != nil {
-		return nil, err
-	}
-	changes := make([]Change, 0, len(fields)/2)
-	for pair := range slices.Chunk(fields, 2) {
-		// ":<old mode> <mode> <old id> <id> <status>"
-		head := strings.Fields(pair[0][1:])
-		change := Change{Path: pair[1], Kind: Modified, oldMode: head[0], mode: head[1], oldID: head[2], id: head[3]}
-		if change.oldMode == modeAbsent {
-			change.Kind = Added
-		} else if change.mode == modeAbsent {
-			change.Kind = Deleted
+// find returns the entry at a path in a tree, which is empty if there is none.
+func (r *Repo) find(ctx context.Context, tree, name string) (found objects.Entry, err error) {
+	for part := range strings.SplitSeq(name, "/") {
+		entries, err := r.entriesByName(ctx, tree)
+		if err != nil {
+			return found, err
 		}
-		changes = append(changes, change)
+		found = entries[part]
+		tree = folderID(found)
 	}
-	return changes, nil
+	return found, nil
+}
+
+// changes compares two trees, in the order of the paths. It reads only the folders that differ.
+func (r *Repo) changes(ctx context.Context, from, to string) (changes []Change, err error) {
+	err = r.compareFolders(ctx, from, to, "", &changes)
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return changes, err
+}
+
+func (r *Repo) compareFolders(ctx context.Context, from, to, folder string, changes *[]Change) error {
+	if from == to {
+		return nil
+	}
+	before, beforeErr := r.entriesByName(ctx, from)
+	after, err := r.entriesByName(ctx, to)
+	if err = errors.Join(beforeErr, err); err != nil {
+		return err
+	}
+	for name := range before {
+		if _, stays := after[name]; !stays {
+			after[name] = objects.Entry{}
+		}
+	}
+	for name, now := range after {
+		then := before[name]
+		if err := r.compareFolders(ctx, folderID(then), folderID(now), folder+name+"/", changes); err != nil {
+			return err
+		}
+		if then, now = fileOf(then), fileOf(now); then != now {
+			*changes = append(*changes, newChange(folder+name, then, now))
+		}
+	}
+	return nil
+}
+
+// fileOf returns the entry, or an empty one for a folder.
+func fileOf(entry objects.Entry) objects.Entry {
+	if entry.Mode == objects.ModeFolder {
+		return objects.Entry{}
+	}
+	return entry
+}
+
+func newChange(name string, from, to objects.Entry) Change {
+	change := Change{Path: name, Kind: Modified, oldMode: from.Mode, oldID: from.ID, mode: to.Mode, id: to.ID}
+	if from.ID == "" {
+		change.Kind = Added
+	} else if to.ID == "" {
+		change.Kind = Deleted
+	}
+	return change
 }

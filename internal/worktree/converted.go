@@ -6,8 +6,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+
+	"ckpt/internal/store/objects"
 )
 
 // Git may store other bytes than a file holds: it converts line ends and encodings, and runs
@@ -21,9 +22,9 @@ const (
 )
 
 // mayConvert reports whether any setting or attributes file could ask for a conversion.
-func (r *Repo) mayConvert(enabled map[string]bool, entries []entry, untracked []string) bool {
+func (r *Repo) mayConvert(s settings, entries []entry, untracked []string) bool {
 	isAttributes := func(name string) bool { return path.Base(name) == attributesFile }
-	if enabled["core.autocrlf"] || enabled["core.attributesfile"] || slices.ContainsFunc(untracked, isAttributes) ||
+	if s.converts || slices.ContainsFunc(untracked, isAttributes) ||
 		slices.ContainsFunc(entries, func(e entry) bool { return isAttributes(e.path) }) {
 		return true
 	}
@@ -42,63 +43,76 @@ func (r *Repo) mayConvert(enabled map[string]bool, entries []entry, untracked []
 	})
 }
 
-// addConverted marks as changed the files whose bytes may differ from their object's. It examines only
-// the entries that the index has gained or changed since the last snapshot.
-func (r *Repo) addConverted(ctx context.Context, index []byte, entries []entry, changed map[string]string) error {
+// findConverted adds to converted the unchanged files whose bytes may differ from their object's. It
+// examines only the entries that the index has gained or changed since the last snapshot.
+func (r *Repo) findConverted(ctx context.Context, entries []entry, changed map[string]bool, converted map[string]string) error {
+	index, _ := os.ReadFile(filepath.Join(r.GitDir, "index")) // There is none before the first file is added.
 	memo, keys := r.readMemo(), entryKeys(index, entries)
 	var unknown []int
 	for i, entry := range entries {
-		if changed[entry.path] != "" || entry.mode != modeFile && entry.mode != modeExecutable {
+		if changed[entry.path] || entry.mode != objects.ModeFile && entry.mode != objects.ModeExecutable {
 			continue
 		}
-		if converted, known := memo.recall(keys[i]); !known {
+		if differs, known := memo.recall(keys[i]); !known {
 			unknown = append(unknown, i)
-		} else if converted {
-			changed[entry.path] = differs
+		} else if differs {
+			converted[entry.path] = entry.id
 		}
 	}
-	err := r.examine(ctx, entries, unknown, func(i int, converted bool) {
-		if memo.learn(keys[i], converted); converted {
-			changed[entries[i].path] = differs
+	inLFS, err := r.examine(ctx, entries, unknown, func(i int, differs bool) {
+		if memo.learn(keys[i], differs); differs {
+			converted[entries[i].path] = entries[i].id
 		}
 	})
-	memo.save()
+	if memo.save(); err != nil || len(inLFS) == 0 {
+		return err
+	}
+	// LFS may drop the content of a file that is in no commit.
+	staged, err := r.list(ctx, "", "diff", "--cached", "-z", "--name-only", "--no-renames")
+	for _, name := range staged {
+		if id, found := inLFS[name]; found {
+			converted[name] = id
+		}
+	}
 	return err
 }
 
 // examine gives a verdict on the entries at some positions. It relies on this: a filter can do anything,
-// and every other conversion changes the size. A file in LFS gets none, since its attribute can go.
-func (r *Repo) examine(ctx context.Context, entries []entry, positions []int, verdict func(position int, converted bool)) error {
+// and every other conversion changes the size. A file in LFS gets none, since its attribute can go: it
+// is returned with its object.
+func (r *Repo) examine(ctx context.Context, entries []entry, positions []int, verdict func(position int, differs bool)) (map[string]string, error) {
 	var onDisk []int
 	var paths, ids []string
+	var present []int64
 	for _, i := range positions {
 		if info, err := os.Lstat(r.abs(entries[i].path)); err == nil {
-			onDisk, paths = append(onDisk, i), append(paths, entries[i].path)
-			ids = append(ids, entries[i].id+" "+strconv.FormatInt(info.Size(), 10))
+			onDisk, paths, ids, present = append(onDisk, i), append(paths, entries[i].path), append(ids, entries[i].id), append(present, info.Size())
 		}
-	}
-	if len(onDisk) == 0 {
-		return nil
 	}
 	filters, err := r.filters(ctx, paths)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	sizes, err := r.git(ctx, terminated(ids, "\n"), "cat-file", "--buffer", "--batch-check=%(objectsize) %(rest)")
+	stored, err := r.sizes(ctx, ids)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for i, line := range slices.Collect(strings.Lines(sizes)) {
-		stored, present, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if filter := filters[paths[i]]; filter != lfsFilter {
-			verdict(onDisk[i], filter != "" || stored != present)
+	inLFS := map[string]string{}
+	for i, size := range stored {
+		if filter := filters[paths[i]]; filter == lfsFilter {
+			inLFS[paths[i]] = ids[i]
+		} else {
+			verdict(onDisk[i], filter != "" || size != present[i])
 		}
 	}
-	return nil
+	return inLFS, nil
 }
 
 // filters returns the name of the filter for each of the paths that has one.
 func (r *Repo) filters(ctx context.Context, paths []string) (map[string]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
 	fields, err := r.list(ctx, terminated(paths, "\x00"), "check-attr", "-z", "--stdin", "filter")
 	if err != nil {
 		return nil, err

@@ -9,19 +9,19 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"ckpt/internal/disk"
 )
 
 // overrides undo the settings under which git would run a hook, leave a file behind, use the
 // network or miss an edit.
 var overrides = [...]string{
-	"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "core.splitIndex=false", "core.untrackedCache=false",
-	"core.ignoreStat=false", "core.trustctime=true", "core.checkStat=default", "core.safecrlf=false", "core.quotePath=false",
-	"core.logAllRefUpdates=false", "index.sparse=false", "index.skipHash=true", "advice.sparseIndexExpanded=false",
-	"protocol.allow=never",
+	"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "core.untrackedCache=false", "core.trustctime=true", "core.checkStat=default",
+	"core.safecrlf=false", "core.quotePath=false", "advice.sparseIndexExpanded=false", "protocol.allow=never",
 }
 
 // redirectsGit reports whether a variable could point git at another repository or change how it
@@ -34,17 +34,16 @@ func redirectsGit(variable string) bool {
 
 // command prepares git, so that the end of ctx ends it and all that it started.
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
-	var settings []string
+	settings := slices.Clone(r.options)
 	for _, setting := range overrides {
 		settings = append(settings, "-c", setting)
 	}
-	if runtime.GOOS != "windows" {
-		settings = append(settings, "-c", "core.fileMode=true")
-	}
 	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
-	cmd.Dir = r.Tree
-	cmd.Env = append(slices.Clip(r.env), "GIT_WORK_TREE="+r.Tree, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
-		"GIT_NO_REPLACE_OBJECTS=1", "GIT_FLUSH=0")
+	if cmd.Dir = r.Tree; r.standIn && !disk.Exists(r.Tree) {
+		cmd.Dir = filepath.Join(r.GitDir, "nothing")
+	}
+	cmd.Env = append(slices.Clip(r.env), "GIT_WORK_TREE="+cmd.Dir, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
+		"GIT_NO_REPLACE_OBJECTS=1", "GIT_NO_LAZY_FETCH=1", "GIT_FLUSH=0")
 	cmd.WaitDelay = 200 * time.Millisecond
 	endAsGroup(cmd)
 	return cmd
@@ -63,9 +62,30 @@ func (r *Repo) stream(ctx context.Context, input io.Reader, output io.Writer, ar
 		killGroup(cmd)
 		return fmt.Errorf("git %s: %w", args[0], ctx.Err())
 	case errors.Is(err, exec.ErrNotFound):
-		return fmt.Errorf("%w; install git to keep and restore code", err)
+		return explain(err)
 	}
 	return fmt.Errorf("git %s: %w: %.500s", args[0], err, strings.TrimSpace(stderr.String()))
+}
+
+func explain(err error) error {
+	if errors.Is(err, exec.ErrNotFound) {
+		return fmt.Errorf("%w; install git to keep and restore code", err)
+	}
+	return err
+}
+
+// change runs a git that writes to the repository, past the hooks that its settings define.
+func (r *Repo) change(ctx context.Context, input string, args ...string) error {
+	keys, err := r.list(ctx, "", "config", "-z", "--name-only", "--get-regexp", `^hook\..*\.event$`)
+	if err = unlessNoMatch(err); err != nil {
+		return err
+	}
+	quiet := r.with("CKPT_FALSE=false")
+	for _, key := range keys {
+		// Unlike -c, this takes a name with an equals sign.
+		quiet.options = append(quiet.options, "--config-env="+strings.TrimSuffix(key, "event")+"enabled=CKPT_FALSE")
+	}
+	return quiet.stream(ctx, strings.NewReader(input), io.Discard, args...)
 }
 
 // runToEnd reads all of the output before it waits. Left to the command, what is still in the pipe

@@ -59,7 +59,7 @@ const (
 )
 
 func (r *Repo) readMemo() *memo {
-	m := &memo{path: filepath.Join(filepath.Dir(r.scratch), fmt.Sprintf("%s%.8x", memoPrefix, sha256.Sum256([]byte(r.GitDir))))}
+	m := &memo{path: filepath.Join(r.scratchRoot, fmt.Sprintf("%s%.8x", memoPrefix, sha256.Sum256([]byte(r.GitDir))))}
 	data, _ := os.ReadFile(m.path)
 	m.known, m.next = make(map[entryKey]bool, len(data)/keyBytes), make([]byte, 0, len(data))
 	for record := range slices.Chunk(data[:len(data)-len(data)%keyBytes], keyBytes) {
@@ -92,6 +92,6 @@ func (m *memo) keep(key entryKey, converted bool) {
 // save needs no lock: each record is true by itself, whichever snapshot wrote it.
 func (m *memo) save() {
 	if m.learned {
-		_ = os.WriteFile(m.path, m.next, 0o600)
+		_, _ = os.MkdirAll(filepath.Dir(m.path), 0o700), os.WriteFile(m.path, m.next, 0o600)
 	}
 }

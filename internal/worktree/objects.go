@@ -1,16 +1,20 @@
 package worktree
 
 import (
-	"bytes"
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"slices"
+	"os/exec"
+	"strconv"
 	"strings"
+
+	"ckpt/internal/store/objects"
 )
+
+// ErrLost says that neither the store nor the repository has an object.
+var ErrLost = errors.New("is in neither the store nor the repository")
 
 // TreeOf returns the tree that a full object id stands for, or "" if the repository lacks it.
 func (r *Repo) TreeOf(ctx context.Context, id string) (string, error) {
@@ -21,70 +25,126 @@ func (r *Repo) TreeOf(ctx context.Context, id string) (string, error) {
 	return tree, unlessNoMatch(err)
 }
 
-// EmptyTree returns the id of the tree without files.
-func (r *Repo) EmptyTree(ctx context.Context) (string, error) {
-	return r.git(ctx, "", "hash-object", "-t", "tree", "--stdin")
+// knows reports whether an object can be read without git.
+func (r *Repo) knows(id string) bool {
+	_, made := r.made[id]
+	return made || r.pool != nil && r.pool.Knows(id)
 }
 
-// Pack returns the objects by which tree differs from base, which may be empty.
-func (r *Repo) Pack(ctx context.Context, tree, base string) ([]byte, error) {
-	objects, args := tree+"\n", []string{"pack-objects", "--quiet", "--stdout", "--window=0", "--no-use-bitmap-index"}
-	if base == "" {
-		args = append(args, "--revs")
-	} else {
-		// Given the two trees, pack-objects would read all of base. A comparison passes over equal folders.
-		changes, err := r.diffTree(ctx, "-t", base, tree)
-		if err != nil {
+// read returns an object from wherever it is.
+func (r *Repo) read(ctx context.Context, id string) (content []byte, err error) {
+	if content, made := r.made[id]; made {
+		return content, nil
+	}
+	if r.knows(id) {
+		return r.pool.Get(id)
+	}
+	if r.catalog == nil || r.catalog.stopped() != nil {
+		r.catalog.close()
+		if r.catalog, err = r.startCatalog(ctx); err != nil {
 			return nil, err
 		}
-		var ids []string
-		for _, change := range changes {
-			if change.Kind != Deleted && change.mode != modeSubmodule && change.id != change.oldID {
-				ids = append(ids, change.id)
-			}
-		}
-		objects += terminated(ids, "\n")
 	}
-	var pack bytes.Buffer
-	err := r.withoutIndex().stream(ctx, strings.NewReader(objects), &pack, args...)
-	return pack.Bytes(), err
+	if _, err = io.WriteString(r.catalog.requests, id+"\n"); err == nil {
+		content, err = nextObject(r.catalog.answers)
+	}
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return content, err
 }
 
-// Unpack adds the objects that Pack returned.
-func (r *Repo) Unpack(ctx context.Context, pack []byte) error {
-	return r.stream(ctx, bytes.NewReader(pack), io.Discard, "unpack-objects", "-q")
+// entries reads a tree. That of no id is empty.
+func (r *Repo) entries(ctx context.Context, tree string) ([]objects.Entry, error) {
+	if tree == "" {
+		return nil, nil
+	}
+	content, err := r.read(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	return objects.FormatOf(tree).Entries(content)
 }
 
-// Expunge deletes the loose objects of released trees that nothing else uses. Other unreachable
-// objects, such as a dropped stash, and all that they use, stay for the user to recover.
-func (r *Repo) Expunge(ctx context.Context, trees []string) error {
-	listed, err := r.git(ctx, terminated(trees, "\n"), "rev-list", "--objects", "--no-object-names", "--ignore-missing", "--stdin")
-	if err != nil {
-		return err
+// catalog is a git that gives one object after another, as they are asked for.
+type catalog struct {
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	answers  *bufio.Reader
+	stopped  func() error
+}
+
+func (r *Repo) startCatalog(ctx context.Context) (*catalog, error) {
+	cmd := r.command(ctx, "cat-file", "--batch")
+	requests, inErr := cmd.StdinPipe()
+	answers, outErr := cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
+		return nil, explain(err)
 	}
-	ours := setOf(strings.Fields(listed))
-	pruned, err := r.git(ctx, "", "prune", "--dry-run", "--expire=now")
-	if err != nil {
-		return err
+	return &catalog{cmd, requests, bufio.NewReader(answers), ctx.Err}, nil
+}
+
+func (c *catalog) close() {
+	if c != nil {
+		_, _ = c.requests.Close(), c.cmd.Wait() // It only read.
 	}
-	unreachable := slices.DeleteFunc(strings.Fields(pruned), func(word string) bool { return objectID(word) == "" })
-	theirs := slices.DeleteFunc(slices.Clone(unreachable), func(id string) bool { return ours[id] })
-	listed, err = r.git(ctx, terminated(theirs, "\n"), "rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--stdin")
+}
+
+// nextObject reads one answer of cat-file --batch.
+func nextObject(answers *bufio.Reader) ([]byte, error) {
+	head, err := answers.ReadString('\n')
+	words := strings.Fields(head) // "<id> <kind> <size>", or "<id> missing"
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("git cat-file: %w", err)
 	}
-	used := setOf(strings.Fields(listed))
-	for _, id := range unreachable {
-		if ours[id] && !used[id] {
-			if failure := os.Remove(filepath.Join(r.objectsDir(), id[:2], id[2:])); !isAbsent(failure) {
-				err = errors.Join(err, failure)
-			}
+	if len(words) != 3 {
+		return nil, fmt.Errorf("object %.64s %w", strings.TrimSuffix(head, " missing\n"), ErrLost)
+	}
+	size, _ := strconv.Atoi(words[2])
+	content := make([]byte, size+len("\n"))
+	_, err = io.ReadFull(answers, content)
+	return content[:size], err
+}
+
+// readAll gives many of the repository's objects in turn, and passes over those that it lacks.
+func (r *Repo) readAll(ctx context.Context, ids []string, use func(id string, content []byte) error) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	output, feed := io.Pipe()
+	defer output.Close()
+	go func() {
+		feed.CloseWithError(r.stream(ctx, strings.NewReader(terminated(ids, "\n")), feed, "cat-file", "--batch", "--buffer"))
+	}()
+	answers := bufio.NewReaderSize(output, 64<<10)
+	for _, id := range ids {
+		content, err := nextObject(answers)
+		if err == nil {
+			err = use(id, content)
+		}
+		if err != nil && !errors.Is(err, ErrLost) {
+			return err
 		}
 	}
-	if err != nil {
-		return fmt.Errorf("remove snapshot objects: %w", err)
+	_, err := io.Copy(io.Discard, answers)
+	return err
+}
+
+// sizes returns the size of each of the repository's objects, or -1 for one that it lacks.
+func (r *Repo) sizes(ctx context.Context, ids []string) ([]int64, error) {
+	if len(ids) == 0 {
+		return nil, nil
 	}
-	return nil
+	output, err := r.git(ctx, terminated(ids, "\n"), "cat-file", "--buffer", "--batch-check=%(objectsize)")
+	sizes := make([]int64, 0, len(ids))
+	for line := range strings.Lines(output) {
+		size, err := strconv.ParseInt(strings.TrimSpace(line), 10, 64)
+		if err != nil {
+			size = -1
+		}
+		sizes = append(sizes, size)
+	}
+	return sizes, err
 }
 
 func setOf(names []string) map[string]bool {

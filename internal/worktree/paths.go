@@ -14,7 +14,7 @@ import (
 )
 
 func isAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
 }
 
 // Relative returns git's name for a path of the file system, and whether that lies in the work tree.
@@ -83,6 +83,15 @@ func omitted(leftOut ...[]checkpoint.LeftOut) omissions {
 		for _, one := range list {
 			reasons[strings.TrimSuffix(one.Path, "/")] = one.Reason
 		}
+	}
+	return reasons
+}
+
+// covering returns omissions whose reasons are their own paths.
+func covering(names []string) omissions {
+	reasons := make(omissions, len(names))
+	for _, name := range names {
+		reasons[strings.TrimSuffix(name, "/")] = name
 	}
 	return reasons
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,13 +12,33 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/objects"
 )
 
-// Plan is what a rewind does to the files on disk.
+// Plan is what a rewind or an undo does to the files on disk.
 type Plan struct {
 	Changes []Change `json:"changes"`
 	// Skipped lists the files that differ from the target and stay as they are.
 	Skipped []checkpoint.LeftOut `json:"skipped"`
+	Refs    []Ref                `json:"refs,omitempty"`
+	// Lost lists what cannot be brought back.
+	Lost []checkpoint.LeftOut `json:"lost,omitempty"`
+	// modes has the permissions to give, where the target knows them.
+	modes map[string]fs.FileMode
+}
+
+// Within reports whether a plan does nothing that another does not.
+func (p Plan) Within(shown Plan) bool {
+	allowed := map[Change]bool{}
+	for _, change := range shown.Changes {
+		change.inLFS = ""
+		allowed[change] = true
+	}
+	return !slices.ContainsFunc(p.Refs, func(ref Ref) bool { return !slices.Contains(shown.Refs, ref) }) &&
+		!slices.ContainsFunc(p.Changes, func(change Change) bool {
+			change.inLFS = ""
+			return !allowed[change]
+		})
 }
 
 // sift moves to Skipped the changes against which there is a reason.
@@ -34,35 +55,49 @@ func (p *Plan) sift(reason func(Change) string) {
 // Plan works out how to bring the disk, of which present was just taken, back to target; if paths
 // are given, only those. It deletes or overwrites nothing that present does not hold.
 func (r *Repo) Plan(ctx context.Context, present, target Snapshot, paths []string) (Plan, error) {
-	changes, err := r.changes(ctx, present.Tree, target.Tree, literally(paths))
+	changes, err := r.changes(ctx, present.Tree, target.Tree)
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Changes: changes, Skipped: []checkpoint.LeftOut{}}
-	if err := r.spareWhatTargetPassedOver(ctx, &plan, present, target); err != nil {
+	plan := Plan{Changes: among(changes, paths), Skipped: []checkpoint.LeftOut{}, modes: target.Modes}
+	if err := r.spareWhatTargetPassedOver(ctx, &plan, present, target, changes); err != nil {
 		return Plan{}, err
 	}
-	if err := r.spareWhatIsNotHeld(ctx, &plan); err != nil {
-		return Plan{}, err
+	return plan, r.makeSafe(ctx, &plan, present)
+}
+
+// makeSafe takes out of a plan all that could not be undone, or is another work tree's.
+func (r *Repo) makeSafe(ctx context.Context, plan *Plan, present Snapshot) error {
+	leftOut := omitted(present.LeftOut)
+	inOtherTree := map[string]bool{".": false}
+	var isOthers func(dir string) bool
+	isOthers = func(dir string) bool {
+		if _, known := inOtherTree[dir]; !known {
+			inOtherTree[dir] = isOthers(path.Dir(dir)) || isLinkedTree(r.abs(dir))
+		}
+		return inOtherTree[dir]
 	}
-	r.spareWhatIsInTheWay(&plan, omitted(present.LeftOut))
+	plan.Changes = slices.DeleteFunc(plan.Changes, func(change Change) bool { return isOthers(path.Dir(change.Path)) })
+	r.spareWhatIsNotHeld(ctx, plan)
+	r.spareWhatIsInTheWay(plan, leftOut)
+	err := r.findInLFS(ctx, plan)
 	slices.SortFunc(plan.Skipped, func(a, b checkpoint.LeftOut) int { return strings.Compare(a.Path, b.Path) })
-	return plan, nil
+	return err
 }
 
 // spareWhatTargetPassedOver keeps the files that the target lacks although they may have been there.
-func (r *Repo) spareWhatTargetPassedOver(ctx context.Context, plan *Plan, present, target Snapshot) error {
+func (r *Repo) spareWhatTargetPassedOver(ctx context.Context, plan *Plan, present, target Snapshot, all []Change) error {
 	passedOver := omitted(target.LeftOut)
-	for _, dir := range present.nested {
+	for _, dir := range present.found.nested {
 		if held, err := r.Holds(ctx, target, dir); err != nil {
 			return err
 		} else if !held {
 			passedOver[dir] = "another repository"
 		}
 	}
-	ignored, err := r.ignoredBy(ctx, present, target, plan.Changes)
-	for _, name := range ignored {
-		passedOver[name] = "ignored"
+	ignored, err := r.ignoredBy(ctx, target, all)
+	for _, name := range slices.AppendSeq(slices.Clone(target.Ignored), maps.Keys(ignored)) {
+		passedOver[strings.TrimSuffix(name, "/")] = "ignored"
 	}
 	plan.sift(func(change Change) string {
 		if why := passedOver.reason(change.Path); why != "" && change.Kind == Deleted {
@@ -75,77 +110,52 @@ func (r *Repo) spareWhatTargetPassedOver(ctx context.Context, plan *Plan, presen
 
 // ignoredBy returns the files to be deleted that the target's ignore files name, where those
 // have changed since.
-func (r *Repo) ignoredBy(ctx context.Context, present, target Snapshot, changes []Change) ([]string, error) {
+func (r *Repo) ignoredBy(ctx context.Context, target Snapshot, changes []Change) (map[string]bool, error) {
+	isRules := func(change Change) bool { return path.Base(change.Path) == ".gitignore" }
 	var doomed []string
 	for _, change := range changes {
 		if change.Kind == Deleted {
-			doomed = append(doomed, "./"+change.Path) // so that no name is read as a pathspec's magic
+			doomed = append(doomed, change.Path)
 		}
 	}
-	if len(doomed) == 0 {
+	if len(doomed) == 0 || !slices.ContainsFunc(changes, isRules) {
 		return nil, nil
 	}
-	ignoreFiles := []string{":(glob)**/.gitignore"}
-	if edited, err := r.changes(ctx, present.Tree, target.Tree, ignoreFiles); err != nil || len(edited) == 0 {
-		return nil, err
-	}
-	empty, err := r.EmptyTree(ctx)
-	if err != nil {
-		return nil, err
-	}
-	rules, err := r.changes(ctx, empty, target.Tree, ignoreFiles)
-	if err != nil {
-		return nil, err
+	files, err := r.changes(ctx, "", target.Tree)
+	rules := map[string][]byte{}
+	for _, file := range files {
+		if err == nil && isRules(file) {
+			rules[file.Path], err = r.read(ctx, file.id)
+		}
 	}
 	then := r.with("GIT_DIR=" + r.GitDir)
-	if then.Tree, err = os.MkdirTemp(r.scratch, "ignore-"); err != nil {
+	if err == nil {
+		then.Tree, err = r.tempDir(rules)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if err := then.Apply(ctx, Plan{Changes: rules}); err != nil {
-		return nil, err
-	}
-	ignored, err := then.list(ctx, terminated(doomed, "\x00"), "check-ignore", "-z", "--stdin", "--no-index")
-	for i, name := range ignored {
-		ignored[i] = path.Clean(name)
-	}
-	return ignored, unlessNoMatch(err)
+	return then.ignores(ctx, doomed)
 }
 
 // spareWhatIsNotHeld reads each file that is to go, and keeps it unless its bytes are in the present
 // snapshot. So an edit that git overlooked, or that came a moment ago, is not lost.
-func (r *Repo) spareWhatIsNotHeld(ctx context.Context, plan *Plan) error {
-	var (
-		files   []file
-		paths   []string
-		parents = folders{root: r.Tree}
-	)
+func (r *Repo) spareWhatIsNotHeld(ctx context.Context, plan *Plan) {
+	parents := folders{root: r.Tree}
 	plan.sift(func(change Change) string {
 		if change.Kind == Added {
 			return ""
 		}
 		info, err := os.Lstat(r.abs(change.Path))
-		if err != nil || modeOf(info) == modeAbsent || parents.obstacle(change.Path) != "" {
+		if err != nil || modeOf(info) == "" || parents.obstacle(change.Path) != "" {
 			return "not checked out"
 		}
-		files, paths = append(files, file{path: change.Path, mode: modeOf(info)}), append(paths, change.Path)
-		return ""
-	})
-	ids, err := r.hash(ctx, files)
-	if err != nil {
-		return err
-	}
-	filters, err := r.filters(ctx, paths)
-	onDisk := make(map[string]string, len(ids))
-	for i, id := range ids {
-		onDisk[paths[i]] = id
-	}
-	plan.sift(func(change Change) string {
-		if change.Kind != Added && onDisk[change.Path] != change.oldID && filters[change.Path] != lfsFilter {
+		content, err := r.content(change.Path, modeOf(info))
+		if err != nil || objects.FormatOf(change.oldID).ID(objects.Blob, content) != change.oldID && !r.pointsAt(ctx, change.oldID, content) {
 			return "changed since it was saved"
 		}
 		return ""
 	})
-	return err
 }
 
 // spareWhatIsInTheWay gives up the new files whose place is taken by something that stays.

@@ -28,13 +28,16 @@ func TestRewindSparesWhatCouldNotBeUndone(t *testing.T) {
 		"repository cloned since": {`echo 1 > a`, `git init -q lib; echo 2 > lib/b`, "lib/b: not in the checkpoint: another repository"},
 		"outside a sparse checkout": {`mkdir in out; echo 1 > in/a; echo 1 > out/b; commit`,
 			`echo 22 > out/b; commit; git sparse-checkout set --sparse-index in`, "out/b: not checked out"},
-		"new secret and ignored files": {`echo 1 > a`, `echo 2 > .env; echo 3 > b; echo b > .git/info/exclude`, ""},
+		"excluded then":                   {`echo a > .git/info/exclude; echo 1 > a`, `rm .git/info/exclude`, "a: not in the checkpoint: ignored"},
+		"in a folder that ignored itself": {`mkdir v; echo '*' > v/.gitignore; echo 1 > v/a`, `rm v/.gitignore`, "v/a: not in the checkpoint: ignored"},
+		"a work tree where files were":    {`echo 1 > a; commit; mkdir w; echo 2 > w/b`, `rm -r w; git worktree add -q w; echo 3 > w/a`, ""},
+		"new secret and ignored files":    {`echo 1 > a`, `echo 2 > .env; echo 3 > b; echo b > .git/info/exclude`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			h := testbed.NewHome(t)
 			sh(h, c.then)
-			repo := open(h, false)
+			repo := open(h)
 			target := take(t, repo)
 			sh(h, c.since)
 			want := disk(t, h.Project)
@@ -54,7 +57,7 @@ func TestRewindKeepsWhatWasIgnoredThen(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	sh(h, `mkdir -p app/data; echo data/ > app/.gitignore; echo 1 > app/data/db`)
-	repo, want := open(h, false), disk(t, h.Project)
+	repo, want := open(h), disk(t, h.Project)
 	target := take(t, repo)
 	sh(h, `rm app/.gitignore; echo 2 > ':(new)'`)
 	rewind(t, repo, target)
@@ -65,7 +68,7 @@ func TestAnEditAfterTheSafetySnapshotIsKept(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	sh(h, `echo 1 > a; echo 1 > b`)
-	repo := open(h, false)
+	repo := open(h)
 	target := take(t, repo)
 	sh(h, `echo 2 > a; rm b`)
 	present := take(t, repo)
@@ -76,16 +79,16 @@ func TestAnEditAfterTheSafetySnapshotIsKept(t *testing.T) {
 	if err := repo.Apply(t.Context(), plan); err == nil {
 		t.Error("no word of the file that appeared")
 	}
-	expect.Equal(t, disk(t, h.Project), map[string]string{"a": "0 late", "b": "0 later"})
+	expect.Equal(t, disk(t, h.Project), map[string]string{"a": "644 late", "b": "600 later"})
 }
 
 func TestNothingChangesWhenAnObjectIsLost(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
-	sh(h, `echo 1 > a`)
-	repo := open(h, false)
-	target := take(t, repo)
-	id := h.Git("rev-parse", target.Tree+":a")
+	sh(h, `echo 1 > a; commit`)
+	repo := open(h)
+	target := expect.Must(repo.Take(t.Context(), worktree.Rules{}))
+	id := h.Git("rev-parse", "HEAD:a")
 	sh(h, `rm -f a .git/objects/`+id[:2]+"/"+id[2:]+`; echo 2 > b`)
 	plan, err := repo.Plan(t.Context(), take(t, repo), target, nil)
 	expect.OK(t, err)
@@ -97,7 +100,7 @@ func TestRewindOfPathsIsLiteralAndKeepsPermissions(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	sh(h, `mkdir '[id]' i; echo 1 > '[id]/a'; echo 1 > i/a`)
-	repo := open(h, false)
+	repo := open(h)
 	target := take(t, repo)
 	sh(h, `echo 2 > '[id]/a'; echo 2 > i/a; chmod 600 '[id]/a'`)
 	rewind(t, repo, target, "[id]")
@@ -110,21 +113,31 @@ func TestRewindOfPathsIsLiteralAndKeepsPermissions(t *testing.T) {
 func TestUnchangedLFSFilesStayInLFS(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
-	sh(h, `git config filter.lfs.clean 'cat > ../lfs; echo version https://git-lfs.github.com/spec/v1'; git config filter.lfs.smudge 'cat > /dev/null; cat ../lfs'
+	// These filters keep files where LFS does. One that fetches would leave a trace.
+	h.Write("../clean", `cat > ../in; id=$(sha256sum < ../in | cut -c-64); dir=.git/lfs/objects/$(echo $id | cut -c-2)/$(echo $id | cut -c3-4)
+		mkdir -p $dir; mv ../in $dir/$id; printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\n' $id`)
+	sh(h, `git config filter.lfs.clean 'sh ../clean'; git config filter.lfs.smudge 'touch ../fetched'
 		echo '*.bin filter=lfs' > .gitattributes; echo weights > a.bin; commit`)
-	repo := open(h, false)
+	repo := open(h)
 	target := take(t, repo)
 	expect.Equal(t, target.Tree, h.Git("rev-parse", "HEAD^{tree}"))
 	h.Write("a.bin", "overwritten")
 	rewind(t, repo, target)
 	expect.Equal(t, h.Read("a.bin"), "weights\n")
+
+	sh(h, `echo staged > b.bin; age; git add -A`)
+	target = take(t, repo)
+	sh(h, `rm -r a.bin b.bin .git/lfs`)
+	expect.Equal(t, len(rewind(t, repo, target).Lost), 1)
+	expect.Equal(t, h.Read("b.bin"), "staged\n")
+	sh(h, `test ! -e ../fetched`)
 }
 
 // Few names make files, folders and links keep taking each other's place.
 func TestAnyStateCanBeReachedFromAnyOther(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
-	random, repo := rand.New(rand.NewPCG(3, 4)), open(h, false)
+	random, repo := rand.New(rand.NewPCG(3, 4)), open(h)
 	var snapshots []worktree.Snapshot
 	var states []map[string]string
 	for round := range 12 {

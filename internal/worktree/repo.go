@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"ckpt/internal/store/objects"
 )
 
 // ErrNoRepository says that a folder is not in a git work tree.
@@ -17,62 +19,100 @@ type Options struct {
 	Env []string
 	// Scratch is a folder for temporary files. Nothing else may use it.
 	Scratch string
-	// Apart keeps every new object out of the repository, in a folder that Close removes.
-	Apart bool
+	// Pool holds the snapshots. Without it, none can be kept or read.
+	Pool *objects.Pool
+	// StandIn, if set, is the format of an empty repository that stands in where the real one is gone.
+	StandIn objects.Format
 }
 
-// Repo runs git on one work tree. It never writes the user's index, HEAD or stash, and runs none
-// of their hooks.
+// Repo runs git on one work tree. Git only reads: nothing is written to the repository, and none of
+// its hooks runs, except by the methods that say so.
 type Repo struct {
 	Location
-	env     []string
-	scratch string
+	// options come before git's subcommand.
+	env, options []string
+	*state
+}
+
+// state is what the copies of a Repo have in common.
+type state struct {
+	pool *objects.Pool
+	// made holds the objects that exist only in this process.
+	made    map[string][]byte
+	catalog *catalog
+	// scratchRoot holds scratch, which is made on first use.
+	scratchRoot, scratch string
+	// standIn says that the repository is an empty one in the scratch folder.
+	standIn bool
+	// unpacked is the folder of what Unpack was given.
+	unpacked string
 }
 
 // Open prepares to run git. The caller must Close the result.
 func Open(at Location, options Options) (*Repo, error) {
-	if at.GitDir == "" {
+	r := &Repo{
+		Location: at, env: slices.DeleteFunc(slices.Clone(options.Env), redirectsGit),
+		state: &state{pool: options.Pool, made: map[string][]byte{}, scratchRoot: options.Scratch},
+	}
+	switch {
+	case at.GitDir != "":
+		return r, nil
+	case options.StandIn == 0:
 		return nil, fmt.Errorf("%s is %w", at.Tree, ErrNoRepository)
 	}
-	scratch, err := NewScratch(options.Scratch)
-	if err != nil {
-		return nil, fmt.Errorf("make a scratch folder: %w", err)
-	}
-	r := &Repo{Location: at, scratch: scratch, env: slices.DeleteFunc(slices.Clone(options.Env), redirectsGit)}
-	if options.Apart {
-		if err := r.keepObjectsApart(); err != nil {
-			r.Close()
-			return nil, fmt.Errorf("make a scratch folder: %w", err)
-		}
+	if err := r.useStandIn(options.StandIn); err != nil {
+		r.Close()
+		return nil, err
 	}
 	return r, nil
 }
 
-// Close removes the temporary files. What it cannot remove, a later Open does.
-func (r *Repo) Close() { _ = os.RemoveAll(r.scratch) }
-
-func (r *Repo) keepObjectsApart() error {
-	objects := filepath.Join(r.scratch, "objects")
-	r.env = append(r.env, "GIT_OBJECT_DIRECTORY="+objects)
-	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
-		return err
+// Close removes the temporary files. What it cannot remove, a later NewScratch does.
+func (r *Repo) Close() {
+	r.catalog.close()
+	if r.scratch != "" {
+		_ = os.RemoveAll(r.scratch)
 	}
-	return os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(quote(r.objectsDir())+"\n"), 0o600)
 }
 
-func (r *Repo) objectsDir() string { return filepath.Join(r.commonDir(), "objects") }
+// tempDir makes a folder that Close removes, with some files in it.
+func (r *Repo) tempDir(files map[string][]byte) (dir string, err error) {
+	if r.scratch == "" {
+		r.scratch, err = NewScratch(r.scratchRoot)
+	}
+	if err == nil {
+		dir, err = os.MkdirTemp(r.scratch, "")
+	}
+	for name, content := range files {
+		if path := filepath.Join(dir, name); err == nil {
+			err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, content, 0o600))
+		}
+	}
+	if err != nil {
+		return "", fmt.Errorf("make a scratch folder: %w", err)
+	}
+	return dir, nil
+}
+
+func (r *Repo) useStandIn(format objects.Format) error {
+	config := "[core]\nsharedRepository = 0600\n"
+	if format == objects.SHA256 {
+		config += "repositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
+	}
+	dir, err := r.tempDir(map[string][]byte{
+		"HEAD": []byte("ref: refs/heads/.invalid\n"), "config": []byte(config), "objects/info/alternates": nil, "refs/none": nil,
+	})
+	if err != nil {
+		return err
+	}
+	r.GitDir, r.env, r.standIn = dir, append(r.env, "GIT_DIR="+dir), true
+	return os.Mkdir(filepath.Join(dir, "nothing"), 0o700)
+}
 
 // with returns the same repository with more variables.
 func (r *Repo) with(env ...string) *Repo {
-	other := *r
-	other.env = slices.Concat(r.env, env)
-	return &other
-}
-
-// withoutIndex spares a command that works only on objects the reading of the index.
-func (r *Repo) withoutIndex() *Repo {
-	return r.with("GIT_INDEX_FILE=" + filepath.Join(r.scratch, "no-index"))
+	return &Repo{Location: r.Location, env: slices.Concat(r.env, env), state: r.state}
 }
 
 // abs turns a path as git writes it into one for the file system.
-func (r *Repo) abs(path string) string { return filepath.Join(r.Tree, filepath.FromSlash(path)) }
+func (l Location) abs(path string) string { return filepath.Join(l.Tree, filepath.FromSlash(path)) }

@@ -1,16 +1,13 @@
 package worktree
 
 import (
-	"cmp"
-	"io"
-	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/objects"
 )
 
 // The limits of a snapshot.
@@ -30,6 +27,7 @@ const (
 	reasonTooMuch    = "too much outside git"
 	reasonUnreadable = "cannot be read"
 	reasonOwn        = "ckpt's own data"
+	reasonOtherTree  = "another work tree"
 )
 
 // Rules say what a snapshot must not hold, beyond the limits.
@@ -40,12 +38,14 @@ type Rules struct {
 	Own []string
 	// HasSecret, if set, reports whether the text of a settings file holds a credential.
 	HasSecret func(text string) bool
+	// Keep says that the snapshot is to be kept, and not only compared.
+	Keep bool
 }
 
 // choose returns the files to hold and those to leave out.
 func (rules Rules) choose(tree string, found *survey) (held []file, leftOut []checkpoint.LeftOut) {
 	leave := func(name, reason string) { leftOut = append(leftOut, checkpoint.LeftOut{Path: name, Reason: reason}) }
-	held = found.files
+	held, leftOut = found.files, found.leftOut
 	for _, own := range rules.Own {
 		if name, err := filepath.Rel(tree, resolve(own)); err == nil && name != "." && filepath.IsLocal(name) {
 			name = filepath.ToSlash(name)
@@ -63,14 +63,18 @@ func (rules Rules) choose(tree string, found *survey) (held []file, leftOut []ch
 		})
 	}
 	sift(rules.bySize)
-	excess := excessGroups(held, max(maxExtraSize, 2*rules.MaxFileSize))
-	held = slices.DeleteFunc(held, func(f file) bool { return excess[cmp.Or(f.group, f.path)] })
-	for group := range excess {
-		leave(group, reasonTooMuch)
+	sift(func(f file) string {
+		if !f.tracked && f.mode != objects.ModeLink && isSecretName(strings.ToLower(path.Base(f.path))) {
+			return reasonSecret
+		}
+		return ""
+	})
+	parts := excess(held, max(maxExtraSize, 2*rules.MaxFileSize))
+	for _, part := range parts {
+		leave(part, reasonTooMuch)
 	}
-	sift(func(f file) string { return rules.byContent(tree, f) })
-	slices.SortFunc(leftOut, func(a, b checkpoint.LeftOut) int { return strings.Compare(a.Path, b.Path) })
-	return held, leftOut
+	gone := covering(parts)
+	return slices.DeleteFunc(held, func(f file) bool { return gone.reason(f.path) != "" }), leftOut
 }
 
 func (rules Rules) bySize(f file) string {
@@ -84,47 +88,14 @@ func (rules Rules) bySize(f file) string {
 	return ""
 }
 
-// excessGroups picks the heaviest folders and files until the rest is within the limits. A folder
-// of dependencies that nobody ignored then does not cost the snapshot of the work beside it.
-func excessGroups(files []file, limit int64) map[string]bool {
-	// A file weighs its size, and at least its share of the limit on their number.
-	const leastWeight = maxExtraSize / maxExtraFiles
-	var total int64
-	weights := map[string]int64{}
-	for _, f := range files {
-		if f.group != "" || !f.tracked {
-			weights[cmp.Or(f.group, f.path)] += max(f.size, leastWeight)
-			total += max(f.size, leastWeight)
-		}
-	}
-	heaviestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a, b)) }
-	excess := map[string]bool{}
-	for _, group := range slices.SortedFunc(maps.Keys(weights), heaviestFirst) {
-		if total <= limit {
-			break
-		}
-		excess[group], total = true, total-weights[group]
-	}
-	return excess
-}
-
-func (rules Rules) byContent(tree string, f file) string {
-	if f.mode == modeLink {
-		return ""
-	}
-	name := strings.ToLower(path.Base(f.path))
-	if !f.tracked && isSecretName(name) {
-		return reasonSecret
-	}
-	content, err := os.Open(filepath.Join(tree, f.path))
+// byContent judges a file by the result of reading it.
+func (rules Rules) byContent(f file, content []byte, err error) string {
 	if err != nil {
 		return reasonUnreadable
 	}
-	defer content.Close()
-	if !f.tracked && f.size <= maxScanned && rules.HasSecret != nil && isSettingsName(name) {
-		if text, _ := io.ReadAll(io.LimitReader(content, maxScanned)); rules.HasSecret(string(text)) {
-			return reasonSecret
-		}
+	scanned := !f.tracked && f.mode != objects.ModeLink && len(content) <= maxScanned && isSettingsName(strings.ToLower(path.Base(f.path)))
+	if scanned && rules.HasSecret != nil && rules.HasSecret(string(content)) {
+		return reasonSecret
 	}
 	return ""
 }

@@ -11,36 +11,28 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-)
-
-// The modes of git's tree entries.
-const (
-	modeAbsent     = "000000"
-	modeFile       = "100644"
-	modeExecutable = "100755"
-	modeLink       = "120000"
-	modeSubmodule  = "160000"
+	"ckpt/internal/store/objects"
 )
 
 // Snapshot is the files of a work tree at one moment, byte for byte as they were on disk. The
-// files of submodules and nested repositories are held like any others.
+// files of submodules and nested repositories are held like any others; those of linked work trees are not.
 type Snapshot struct {
-	// Tree is the id of a git tree.
+	// Tree is the id of a git tree. Without one, the snapshot has no files.
 	Tree string
 	// LeftOut lists what was on disk and not ignored, yet is not held. A folder ends in a slash.
 	LeftOut []checkpoint.LeftOut
-	// Uncommitted lists the paths that may differ from the index, if Take made the snapshot.
-	Uncommitted []string
-	// nested lists the repositories inside the work tree.
-	nested []string
+	Details
+	// found and files are set if Take made the snapshot. The files are in git's order.
+	found *survey
+	files []entry
 }
 
-// Take stores the work tree's files as a git tree. Until Keep or Pack is called, git may collect it.
+// Take reads the work tree's files. It puts those that differ from the index into the pool if the
+// rules say so, and Keep or Borrow then adds the rest.
 func (r *Repo) Take(ctx context.Context, rules Rules) (snapshot Snapshot, err error) {
-	// A file that goes away between being listed and being read stops git.
 	const attempts = 3
 	for range attempts {
-		if snapshot, err = r.take(ctx, rules); !errors.Is(err, errUnsteady) || ctx.Err() != nil {
+		if snapshot, err = r.take(ctx, rules); !errors.Is(err, errUnsteady) {
 			break
 		}
 	}
@@ -50,92 +42,82 @@ func (r *Repo) Take(ctx context.Context, rules Rules) (snapshot Snapshot, err er
 	return snapshot, nil
 }
 
-var errUnsteady = errors.New("store the changed files")
+var errUnsteady = errors.New("git's index keeps changing")
 
-// take starts from a copy of the user's index, so that only what differs from it has to be read.
+// take trusts the index about every file that git finds unchanged, so that only the others are read.
 func (r *Repo) take(ctx context.Context, rules Rules) (Snapshot, error) {
-	index := filepath.Join(r.scratch, "index")
-	content, err := copyIndex(filepath.Join(r.GitDir, "index"), index)
-	if err != nil {
-		return Snapshot{}, fmt.Errorf("copy the index: %w", err)
-	}
-	private := r.with("GIT_INDEX_FILE=" + index)
-	found, err := private.survey(ctx, content)
+	found, err := r.survey(ctx)
 	if err != nil {
 		return Snapshot{}, err
 	}
 	files, leftOut := rules.choose(r.Tree, found)
-	entries, err := r.store(ctx, files)
-	if err != nil {
-		return Snapshot{}, fmt.Errorf("%w: %w", errUnsteady, err)
-	}
-	if updates := slices.Concat(removals(found), entries); len(updates) > 0 {
-		if _, err := private.git(ctx, terminated(updates, "\x00"), "update-index", "-z", "--index-info"); err != nil {
+	s := Snapshot{found: found, LeftOut: leftOut, Details: Details{Ignored: found.ignored, Indexed: found.stale, Modes: map[string]fs.FileMode{}}}
+	read := make([]entry, 0, len(files))
+	for _, f := range files {
+		if err := ctx.Err(); err != nil {
 			return Snapshot{}, err
 		}
-	}
-	tree, err := private.git(ctx, "", "write-tree")
-	snapshot := Snapshot{Tree: tree, LeftOut: append(leftOut, found.unreadable...), Uncommitted: found.deleted, nested: found.nested}
-	for _, file := range files {
-		snapshot.Uncommitted = append(snapshot.Uncommitted, file.path)
-	}
-	return snapshot, err
-}
-
-// copyIndex keeps the time of the index, by which git finds the edits made just as it was written.
-func copyIndex(from, to string) ([]byte, error) {
-	info, err := os.Stat(from)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, os.RemoveAll(to)
-	} else if err != nil {
-		return nil, err
-	}
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return nil, err
-	}
-	return data, errors.Join(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
-}
-
-// removals returns the index lines that drop every entry which may not match the disk.
-func removals(found *survey) []string {
-	var lines []string
-	for _, stale := range found.stale {
-		lines = append(lines, "0 "+stale.id+"\t"+stale.path)
-	}
-	return lines
-}
-
-// store writes the files' bytes as objects, past all filters, and returns their index lines.
-func (r *Repo) store(ctx context.Context, files []file) ([]string, error) {
-	ids, err := r.hash(ctx, files, "-w")
-	for i, id := range ids {
-		ids[i] = files[i].mode + " " + id + "\t" + files[i].path
-	}
-	return ids, err
-}
-
-// hash returns the object id of each file as it is on disk.
-func (r *Repo) hash(ctx context.Context, files []file, options ...string) ([]string, error) {
-	if len(files) == 0 {
-		return nil, nil
-	}
-	var sources strings.Builder
-	for i, file := range files {
-		source := r.abs(file.path)
-		if file.mode == modeLink {
-			// hash-object follows links, so it is given a file that holds the link's target.
-			target, err := os.Readlink(source)
-			source = filepath.Join(r.scratch, fmt.Sprint("link-", i))
-			if err = errors.Join(err, os.WriteFile(source, []byte(filepath.ToSlash(target)), 0o600)); err != nil {
-				return nil, err
+		content, err := r.content(f.path, f.mode)
+		if isAbsent(err) {
+			continue
+		}
+		if why := rules.byContent(f, content, err); why != "" {
+			s.LeftOut = append(s.LeftOut, checkpoint.LeftOut{Path: f.path, Reason: why})
+			continue
+		}
+		one := entry{path: f.path, mode: f.mode, id: found.format.ID(objects.Blob, content)}
+		if rules.Keep {
+			if err := r.pool.Put(one.id, objects.Blob, content); err != nil {
+				return Snapshot{}, err
 			}
 		}
-		sources.WriteString(quote(source) + "\n")
+		read = append(read, one)
+		s.note(one, f)
 	}
-	output, err := r.git(ctx, sources.String(), append([]string{"hash-object", "--no-filters", "--stdin-paths"}, options...)...)
-	if err != nil {
-		return nil, err
+	slices.SortFunc(s.LeftOut, func(a, b checkpoint.LeftOut) int { return strings.Compare(a.Path, b.Path) })
+	s.files = merge(found.clean, read)
+	s.Tree = r.build(found.format, s.files, "")
+	return s, nil
+}
+
+// content returns the bytes of a file, or the target of a link.
+func (l Location) content(name, mode string) ([]byte, error) {
+	if mode != objects.ModeLink {
+		return os.ReadFile(l.abs(name))
 	}
-	return strings.Fields(output), nil
+	target, err := os.Readlink(l.abs(name))
+	return []byte(filepath.ToSlash(target)), err
+}
+
+func byPath(a, b entry) int { return strings.Compare(a.path, b.path) }
+
+// merge adds a few entries to many that are in order.
+func merge(many, few []entry) []entry {
+	slices.SortFunc(few, byPath)
+	all := make([]entry, 0, len(many)+len(few))
+	for _, one := range few {
+		at, _ := slices.BinarySearchFunc(many, one, byPath)
+		all, many = append(append(all, many[:at]...), one), many[at:]
+	}
+	return append(all, many...)
+}
+
+// build makes the tree of the files, which are in order and all in one folder, and returns its id.
+func (r *Repo) build(format objects.Format, files []entry, folder string) string {
+	var tree []byte
+	for len(files) > 0 {
+		name, _, deeper := strings.Cut(files[0].path[len(folder):], "/")
+		line, count := objects.Entry{Mode: files[0].mode, Name: name, ID: files[0].id}, 1
+		if deeper {
+			inner := files[0].path[:len(folder)+len(name)+1]
+			for count < len(files) && strings.HasPrefix(files[count].path, inner) {
+				count++
+			}
+			line.Mode, line.ID = objects.ModeFolder, r.build(format, files[:count], inner)
+		}
+		tree, files = line.Append(tree), files[count:]
+	}
+	id := format.ID(objects.Tree, tree)
+	r.made[id] = tree
+	return id
 }

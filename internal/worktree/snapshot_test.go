@@ -12,27 +12,48 @@ import (
 	"testing"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 	"ckpt/internal/worktree"
 )
 
-func open(h *testbed.Home, apart bool) *worktree.Repo {
-	h.T.Helper()
-	repo, err := worktree.Open(worktree.Locate(h.Project), worktree.Options{Env: h.Env, Scratch: filepath.Join(h.Dir, "scratch"), Apart: apart})
-	expect.OK(h.T, err)
-	h.T.Cleanup(repo.Close)
-	return repo
+// repo is a work tree with a store's code.
+type repo struct {
+	*worktree.Repo
+	code *store.Code
 }
 
-func take(t testing.TB, repo *worktree.Repo) worktree.Snapshot {
+func open(h *testbed.Home) repo {
+	h.T.Helper()
+	db := expect.Must(store.Open(store.Options{Dir: h.Store}))
+	code := expect.Must(db.OpenCode())
+	r := expect.Must(worktree.Open(worktree.Locate(h.Project), worktree.Options{Env: h.Env, Scratch: filepath.Join(h.Dir, "scratch"), Pool: code.Pool}))
+	h.T.Cleanup(func() {
+		r.Close()
+		code.Close()
+		expect.OK(h.T, db.Close())
+	})
+	return repo{r, code}
+}
+
+func take(t testing.TB, r repo) worktree.Snapshot {
 	t.Helper()
-	snapshot, err := repo.Take(t.Context(), worktree.Rules{MaxFileSize: 1 << 20})
+	snapshot, err := r.Take(t.Context(), worktree.Rules{MaxFileSize: 1 << 20, Keep: true})
 	expect.OK(t, err)
+	r.NoteModes(&snapshot, func(string) bool { return true })
+	expect.OK(t, r.Keep(t.Context(), snapshot.Tree, worktree.Limit{}))
 	return snapshot
 }
 
-func rewind(t testing.TB, repo *worktree.Repo, target worktree.Snapshot, paths ...string) worktree.Plan {
+func names(t testing.TB, r repo, snapshot worktree.Snapshot) (names []string) {
+	for _, change := range expect.Must(r.Compare(t.Context(), worktree.Snapshot{}, worktree.Snapshot{Tree: snapshot.Tree}, nil)) {
+		names = append(names, change.Path)
+	}
+	return names
+}
+
+func rewind(t testing.TB, repo repo, target worktree.Snapshot, paths ...string) worktree.Plan {
 	t.Helper()
 	plan, err := repo.Plan(t.Context(), take(t, repo), target, paths)
 	expect.OK(t, err)
@@ -57,7 +78,7 @@ func disk(t testing.TB, dir string) map[string]string {
 		case !entry.IsDir():
 			info, _ := entry.Info()
 			data, _ := os.ReadFile(path)
-			files[name] = fmt.Sprintf("%o %s", info.Mode()&0o100, data)
+			files[name] = fmt.Sprintf("%o %s", info.Mode().Perm(), data)
 		}
 		return err
 	}))
@@ -92,25 +113,28 @@ func TestEveryFileComesBackByteForByte(t *testing.T) {
 		"conflict":                     base + `git checkout -qb x; echo xx > a; commit; git checkout -q main; echo yyy > a; commit; git merge x || true`,
 		"odd names": base + `for n in 'a b' '"q"' 'back\slash' -rf ':(top)x' '*' é 'cr'"$(printf '\r')" "$(printf 'new\nline')" "$(printf 'tab\tx')"; do
 			echo "$n" > "./$n"; done; git add 'a b' é`,
-		"links and modes":    base + `git config core.fileMode false; chmod +x a; ln -s a l; ln -s /nowhere d/m; ln -s d n`,
-		"file for a folder":  base + `rm -r d a; echo f > d; mkdir a; echo g > a/g`,
-		"link for a folder":  base + `mv d e; ln -s e d`,
-		"tracked if ignored": base + `echo a > .git/info/exclude; echo 3 > a; git update-index --refresh || true`,
-		"autocrlf input":     `git config core.autocrlf input; printf 'a\r\n' > crlf; printf 'a\r\nb\n' > mixed; commit; printf 'n\r\n' > new`,
-		"autocrlf true":      `git config core.autocrlf true; printf 'a\n' > lf; printf 'a\r\n' > crlf; commit`,
-		"attributes":         `printf '* text eol=crlf ident\n' > .gitattributes; printf 'a\n' > lf; printf '$Id: x $\r\n' > id; commit`,
-		"global attributes":  `mkdir -p ../.config/git; echo '* text=auto' > ../.config/git/attributes; printf 'a\r\n' > crlf; commit`,
-		"lossy filter":       `git config filter.up.clean 'tr a-z A-Z'; echo '*.txt filter=up' > .gitattributes; echo Mixed > a.txt; commit; echo New > b.txt`,
-		"submodule":          base + library + `git -c protocol.file.allow=always submodule -q add ../lib sub; commit; echo edit > sub/l; echo new > sub/n`,
-		"nested repository":  base + `git init -q d/in; echo 1 > d/in/x; git init -q d/in/deeper; echo 2 > d/in/deeper/y`,
-		"sha256":             `rm -rf .git; git init -q --object-format=sha256; ` + base + `echo 3 > a; rm d/b`,
+		"links and modes":        base + `git config core.fileMode false; chmod +x a; ln -s a l; ln -s /nowhere d/m; ln -s d n`,
+		"file for a folder":      base + `rm -r d a; echo f > d; mkdir a; echo g > a/g`,
+		"link for a folder":      base + `mv d e; ln -s e d`,
+		"tracked if ignored":     base + `echo a > .git/info/exclude; echo 3 > a; git update-index --refresh || true`,
+		"autocrlf input":         `git config core.autocrlf input; printf 'a\r\n' > crlf; printf 'a\r\nb\n' > mixed; commit; printf 'n\r\n' > new`,
+		"autocrlf true":          `git config core.autocrlf true; printf 'a\n' > lf; printf 'a\r\n' > crlf; commit`,
+		"attributes":             `printf '* text eol=crlf ident\n' > .gitattributes; printf 'a\n' > lf; printf '$Id: x $\r\n' > id; commit`,
+		"global attributes":      `mkdir -p ../.config/git; echo '* text=auto' > ../.config/git/attributes; printf 'a\r\n' > crlf; commit`,
+		"lossy filter":           `git config filter.up.clean 'tr a-z A-Z'; echo '*.txt filter=up' > .gitattributes; echo Mixed > a.txt; commit; echo New > b.txt`,
+		"submodule":              base + library + `git -c protocol.file.allow=always submodule -q add ../lib sub; commit; echo edit > sub/l; echo new > sub/n`,
+		"nested repository":      base + `git init -q d/in; echo 1 > d/in/x; git init -q d/in/deeper; echo 2 > d/in/deeper/y`,
+		"private files":          base + `chmod 600 a; echo s > s; chmod 640 s`,
+		"submodule without .git": base + library + `git -c protocol.file.allow=always submodule -q add ../lib sub; commit; rm sub/.git; echo edit > sub/l`,
+		"order of names":         `mkdir a a-b; for n in a/x a.b a-b/y a0; do echo 1 > $n; done; commit; mkdir a.c; echo 2 > a.c/z; echo 2 > a/w`,
+		"sha256":                 `rm -rf .git; git init -q --object-format=sha256; ` + base + `echo 3 > a; rm d/b`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			h := testbed.NewHome(t)
 			sh(h, script)
-			repo, want := open(h, false), disk(t, h.Project)
-			gitBefore := withoutObjects(disk(t, h.Path(".git")))
+			repo, want := open(h), disk(t, h.Project)
+			gitBefore := disk(t, h.Path(".git"))
 			snapshot := take(t, repo)
 			expect.Equal(t, take(t, repo).Tree, snapshot.Tree)
 			for name := range want {
@@ -119,7 +143,7 @@ func TestEveryFileComesBackByteForByte(t *testing.T) {
 			h.Write("since/added", "x")
 			expect.Equal(t, rewind(t, repo, snapshot).Skipped, []checkpoint.LeftOut{})
 			expect.Equal(t, disk(t, h.Project), want)
-			expect.Equal(t, withoutObjects(disk(t, h.Path(".git"))), gitBefore)
+			expect.Equal(t, disk(t, h.Path(".git")), gitBefore)
 		})
 	}
 }
@@ -129,50 +153,34 @@ func TestAConversionIsFoundWhenOnlyTheIndexTellsOfIt(t *testing.T) {
 	for _, option := range []string{"--index-version 2", "--index-version 4", "--split-index"} {
 		h := testbed.NewHome(t)
 		sh(h, `echo '* text=auto' > .gitattributes; for name in a b c; do echo same > $name; done; commit; git update-index `+option)
-		repo := open(h, false)
+		repo := open(h)
 		take(t, repo)
 		// The object stays the same, and git takes the file for unchanged.
 		sh(h, `printf 'same\r\n' > b; touch -t 202101010000 b; git add b`)
 		for range 2 {
 			snapshot := take(t, repo)
-			expect.Equal(t, snapshot.Uncommitted, []string{"b"})
-			expect.Equal(t, h.Git("cat-file", "-s", snapshot.Tree+":b"), "6")
+			h.Write("b", "other")
+			rewind(t, repo, snapshot)
+			expect.Equal(t, h.Read("b"), "same\r\n")
+			sh(h, `touch -t 202101010000 b; git add b`)
 		}
 	}
 }
 
-func withoutObjects(files map[string]string) map[string]string {
-	for name := range files {
-		if strings.HasPrefix(name, "objects/") {
-			delete(files, name)
-		}
-	}
-	return files
-}
-
-func TestRefsAreUnseenAndSurviveCollection(t *testing.T) {
+func TestTheTreeIsTheOneThatGitWouldWrite(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
-	sh(h, `echo 1 > a; commit; git init -q --bare ../remote; git config core.logAllRefUpdates always; echo precious > b
-		for hook in reference-transaction post-index-change; do printf '#!/bin/sh\ntouch ../ran' > .git/hooks/$hook; chmod +x .git/hooks/$hook; done`)
-	seen := func() string {
-		return h.Git("log", "--all") + h.Git("branch", "--all") + h.Git("stash", "list") + h.Git("reflog", "--all")
-	}
-	before, repo := seen(), open(h, false)
-	snapshot := take(t, repo)
-	expect.OK(t, repo.Keep(t.Context(), "store/one", snapshot.Tree))
-	if _, err := os.Stat(filepath.Join(h.Dir, "ran")); err == nil {
-		t.Error("a git hook ran")
-	}
-	expect.Equal(t, seen(), before)
-	sh(h, `git push -q --all ../remote; git push -q --tags ../remote; git gc -q --prune=now; git fsck --strict`)
-	testbed.Lacks(t, h.Git("ls-remote", "../remote"), "ckpt")
-	expect.Equal(t, h.Git("show", snapshot.Tree+":b"), "precious")
+	sh(h, `mkdir -p a/b a-b; for n in a/b/x a.b a-b/y a0; do echo $n > $n; done; commit; mkdir a.c; echo 2 > a.c/z; ln -s a l; chmod +x a0; rm a.b`)
+	tree := take(t, open(h)).Tree
+	h.Git("add", "--all")
+	expect.Equal(t, tree, h.Git("write-tree"))
+}
 
-	names, err := repo.Kept(t.Context(), "store/")
-	expect.OK(t, err, repo.Release(t.Context(), names))
-	expect.Equal(t, names, []string{"store/one"})
-	testbed.Lacks(t, h.Git("for-each-ref"), "ckpt")
+func TestADiskWithoutModesHasNoChanges(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	sh(h, `echo 1 > a; echo 2 > b; commit; git config core.fileMode false; chmod 777 a b`)
+	expect.Equal(t, take(t, open(h)).Tree, h.Git("rev-parse", "HEAD^{tree}"))
 }
 
 func TestInheritedVariablesDoNotRedirectGit(t *testing.T) {
@@ -182,7 +190,8 @@ func TestInheritedVariablesDoNotRedirectGit(t *testing.T) {
 	before := disk(t, other.Path(".git"))
 	misled := h.With("GIT_DIR="+other.Path(".git"), "GIT_WORK_TREE="+other.Project, "GIT_INDEX_FILE="+other.Path(".git/index"),
 		"GIT_OBJECT_DIRECTORY="+other.Path(".git/objects"), "GIT_LITERAL_PATHSPECS=1", "GIT_NAMESPACE=x")
-	expect.Equal(t, h.Git("ls-tree", "--name-only", take(t, open(misled, false)).Tree), "a\nb")
+	repo := open(misled)
+	expect.Equal(t, names(t, repo, take(t, repo)), []string{"a", "b"})
 	expect.Equal(t, disk(t, other.Path(".git")), before)
 }
 
@@ -200,7 +209,8 @@ func TestWhatIsLeftOut(t *testing.T) {
 		expect.OK(t, os.Truncate(h.Write(name, ""), size))
 	}
 	rules := worktree.Rules{MaxFileSize: 20 << 20, Own: []string{h.Path("store"), h.Dir}, HasSecret: func(text string) bool { return text == "TOKEN\n" }}
-	snapshot, err := open(h, false).Take(t.Context(), rules)
+	repo := open(h)
+	snapshot, err := repo.Take(t.Context(), rules)
 	expect.OK(t, err)
 	var leftOut []string
 	for _, one := range snapshot.LeftOut {
@@ -210,38 +220,45 @@ func TestWhatIsLeftOut(t *testing.T) {
 	expect.Equal(t, leftOut, []string{".ENV.local" + secret, ".env" + secret, "deps/: too much outside git", "keys/id_rsa" + secret, "keys/tls.key" + secret,
 		"secrets.yaml" + secret, "settings.json" + secret, "store: ckpt's own data", "video.mp4: too large"})
 
-	expect.Equal(t, strings.Fields(h.Git("ls-tree", "-r", "--name-only", snapshot.Tree)), []string{".env.example", ".gitignore", "key_test.go", "keys/id_rsa.pub", "plain.json", "secrets.go", "tracked.pem"})
+	expect.Equal(t, names(t, repo, snapshot), []string{".env.example", ".gitignore", "key_test.go", "keys/id_rsa.pub", "plain.json", "secrets.go", "tracked.pem"})
 }
 
-func TestObjectsKeptApartComeBackFromAPack(t *testing.T) {
+func TestBulkIsCutAsNarrowlyAsItCanBe(t *testing.T) {
+	t.Parallel()
+	for bulk, others := range map[string]int{"web/node_modules/": 11, "web/assets/raw/": 1} {
+		h := testbed.NewHome(t)
+		sh(h, `mkdir -p web/src web/assets; echo 1 > web/src/app.js; echo 2 > web/assets/logo.svg`)
+		for i := range 11 {
+			expect.OK(t, os.Truncate(h.Write(fmt.Sprint(bulk, i), ""), int64(10+10/others)<<20))
+		}
+		// Dependencies go even where something else is heavier.
+		for i := range others {
+			expect.OK(t, os.Truncate(h.Write(fmt.Sprint("data/", i), ""), 11<<20))
+		}
+		snapshot := expect.Must(open(h).Take(t.Context(), worktree.Rules{MaxFileSize: 20 << 20}))
+		expect.Equal(t, snapshot.LeftOut, []checkpoint.LeftOut{{Path: bulk, Reason: "too much outside git"}})
+	}
+}
+
+func TestABorrowingSnapshotHasAllThatIsUncommitted(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
-	sh(h, `mkdir d e; for name in a b d/x e/x f; do echo 1 > $name; done; commit; echo staged > b; git add b; echo new > c
+	sh(h, `mkdir d e; for name in a b d/x e/x f; do echo $name > $name; done; commit; echo staged > b; age; git add b; echo new > c
 		echo edit > d/x; rm -r e f; echo file > e; mkdir -p f/g; echo deep > f/g/h; chmod +x a`)
-	want, gitBefore := disk(t, h.Project), disk(t, h.Path(".git"))
-	first := open(h, true)
-	snapshot := take(t, first)
-	pack, err := first.Pack(t.Context(), snapshot.Tree, h.Git("rev-parse", "HEAD^{tree}"))
-	expect.OK(t, err)
-	first.Close()
-	expect.Equal(t, disk(t, h.Path(".git")), gitBefore)
+	want, first := disk(t, h.Project), open(h)
+	snapshot := expect.Must(first.Take(t.Context(), worktree.Rules{Keep: true}))
+	if err := first.Keep(t.Context(), snapshot.Tree, worktree.Limit{Bytes: 1}); !errors.Is(err, worktree.ErrTooMuch) {
+		t.Errorf("got %v", err)
+	}
+	expect.OK(t, first.Borrow(t.Context(), snapshot.Tree, h.Git("rev-parse", "HEAD")))
 
 	sh(h, `git reset -q --hard; git clean -fdq; git gc -q --prune=now`)
-	second := open(h, true)
-	expect.OK(t, second.Unpack(t.Context(), pack))
-	rewind(t, second, snapshot)
+	second := open(h)
+	expect.OK(t, second.Keep(t.Context(), snapshot.Tree, worktree.Limit{}))
+	expect.Equal(t, second.code.Has(snapshot.Tree), true)
+	sh(h, `rm -rf .git *; git init -q`)
+	rewind(t, open(h), snapshot)
 	expect.Equal(t, disk(t, h.Project), want)
-}
-
-func TestExpungeSparesTheUsersLostObjects(t *testing.T) {
-	t.Parallel()
-	h := testbed.NewHome(t)
-	sh(h, `echo 1 > a; commit; echo shared > a; echo private > b`)
-	stash, repo := h.Git("stash", "create"), open(h, false)
-	expect.OK(t, repo.Expunge(t.Context(), []string{take(t, repo).Tree}))
-	testbed.Lacks(t, h.Git("cat-file", "--batch-all-objects", "--batch"), "private")
-	expect.Equal(t, h.Git("show", stash+":a"), "shared")
-	h.Git("fsck", "--strict")
 }
 
 func TestCancellingEndsGitAndItsChildren(t *testing.T) {
@@ -251,7 +268,7 @@ func TestCancellingEndsGitAndItsChildren(t *testing.T) {
 	sh(h, `echo 1 > a; git add a; touch -t 202001010000 .git/index; echo 'a filter=stuck' > .git/info/attributes
 		git config filter.stuck.clean 'trap "" TERM; echo $$ > ../pid.tmp; mv ../pid.tmp ../pid; exec sleep 600'`)
 	ctx, cancel := context.WithCancel(t.Context())
-	repo, result := open(h, false), make(chan error)
+	repo, result := open(h), make(chan error)
 	go func() {
 		_, err := repo.Take(ctx, worktree.Rules{})
 		result <- err
@@ -275,7 +292,7 @@ func TestStagedAdditions(t *testing.T) {
 	h := testbed.NewHome(t)
 	sh(h, `seq 5 > a; seq 50 > old; echo 'hidden -diff' > .gitattributes; commit; git mv old moved
 		printf '1\n++ x\n@@ y\n3\n4\n5\nend' > a; echo h > hidden; echo s > 'b c'; echo q > 'q"'; git add -A; echo unstaged >> a`)
-	additions, err := open(h, false).Staged(t.Context())
+	additions, err := open(h).Staged(t.Context())
 	expect.OK(t, err)
 	slices.SortStableFunc(additions, func(a, b worktree.Addition) int { return strings.Compare(a.Path, b.Path) })
 	expect.Equal(t, additions, []worktree.Addition{

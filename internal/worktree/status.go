@@ -15,7 +15,7 @@ type Status struct {
 
 // AskHead is Head for any repository: it starts git where the files do not tell.
 func (r *Repo) AskHead(ctx context.Context) (branch, commit string) {
-	if branch, commit = r.Head(); branch != "" || commit != "" {
+	if branch, commit = r.Head(); branch != "" || commit != "" || r.standIn {
 		return branch, commit
 	}
 	// Each fails where there is none.

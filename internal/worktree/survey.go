@@ -5,13 +5,17 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/objects"
 )
+
+const hasPermissions = runtime.GOOS != "windows"
 
 // entry is a line of an index.
 type entry struct {
@@ -22,197 +26,145 @@ type entry struct {
 
 // file is something on disk that a snapshot has to read.
 type file struct {
-	path, mode string
-	size       int64
-	tracked    bool
+	path, mode  string
+	permissions fs.FileMode
+	size        int64
+	tracked     bool
 	// group is the nested repository or the wholly untracked folder that holds the file, if any.
 	group string
 }
 
 // survey is how the disk differs from the index.
 type survey struct {
-	stale           []entry
-	files           []file
-	deleted, nested []string
-	unreadable      []checkpoint.LeftOut
+	settings
+	// clean has the entries that match the disk, and files all else that is there.
+	clean []entry
+	files []file
+	// stale has the index's object for each path that git finds changed, and converted for each
+	// that it finds unchanged although the bytes differ.
+	stale, converted map[string]string
+	// folders are those outside the index, and nested those of them that are repositories.
+	ignored, folders, nested []string
+	leftOut                  []checkpoint.LeftOut
 }
 
-// The verdicts on an index entry that is not known to match the disk.
-const (
-	deleted = "D"
-	differs = "M"
-)
+func (s *survey) leave(name, reason string) {
+	s.leftOut = append(s.leftOut, checkpoint.LeftOut{Path: name, Reason: reason})
+}
 
-// survey must run on a private index, from which it clears the marks that hide edits.
-func (r *Repo) survey(ctx context.Context, index []byte) (*survey, error) {
+// settings is what a survey needs of git's configuration.
+type settings struct {
+	format objects.Format
+	// converts says that a setting may ask for conversions.
+	converts, sparse bool
+	// executables says that the disk can be trusted about which files are.
+	executables bool
+}
+
+func (r *Repo) settings(ctx context.Context) (settings, error) {
+	lines, err := r.list(ctx, "", "config", "-z", "--get-regexp",
+		`^(core\.(autocrlf|attributesfile|sparsecheckout|filemode)|extensions\.objectformat)$`)
+	s := settings{format: objects.SHA1}
+	enabled := map[string]bool{"core.filemode": hasPermissions}
+	for _, line := range lines {
+		name, value, _ := strings.Cut(line, "\n")
+		enabled[name] = !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(value))
+		if line == "extensions.objectformat\nsha256" {
+			s.format = objects.SHA256
+		}
+	}
+	s.converts, s.sparse = enabled["core.autocrlf"] || enabled["core.attributesfile"], enabled["core.sparsecheckout"]
+	s.executables = enabled["core.filemode"]
+	return s, unlessNoMatch(err)
+}
+
+func (r *Repo) survey(ctx context.Context) (*survey, error) {
 	var (
+		found               = &survey{stale: map[string]string{}, converted: map[string]string{}}
 		tasks               sync.WaitGroup
-		changed             map[string]string
-		enabled             map[string]bool
+		changed             []string
 		diffErr, settingErr error
 	)
-	tasks.Go(func() { changed, diffErr = r.changedFiles(ctx) })
-	tasks.Go(func() { enabled, settingErr = r.enabledSettings(ctx) })
-	entries, untracked, err := r.listFiles(ctx)
+	before := r.indexVersion()
+	tasks.Go(func() {
+		changed, diffErr = r.list(ctx, "", "diff-files", "-z", "--name-only", "--no-renames", "--ignore-submodules=all")
+	})
+	tasks.Go(func() { found.settings, settingErr = r.settings(ctx) })
+	entries, others, err := r.listFiles(ctx)
 	tasks.Wait()
 	if err = cmp.Or(err, diffErr, settingErr); err != nil {
 		return nil, err
 	}
-	if unmarked, err := r.unmark(ctx, entries, enabled["core.sparsecheckout"]); err != nil {
-		return nil, err
-	} else if unmarked {
-		if changed, err = r.changedFiles(ctx); err != nil {
+	suspect := setOf(changed)
+	// Git takes a file that it cannot reach for unchanged, as behind a link that leads to itself.
+	for _, name := range others {
+		at, _ := slices.BinarySearchFunc(entries, entry{path: name + "/"}, byPath)
+		for ; at < len(entries) && within(entries[at].path, name); at++ {
+			suspect[entries[at].path] = true
+		}
+	}
+	if r.mayConvert(found.settings, entries, others) {
+		if err := r.findConverted(ctx, entries, suspect, found.converted); err != nil {
 			return nil, err
 		}
 	}
-	if r.mayConvert(enabled, entries, untracked) {
-		if err := r.addConverted(ctx, index, entries, changed); err != nil {
-			return nil, err
-		}
+	if before != r.indexVersion() {
+		return nil, errUnsteady
 	}
-	found := &survey{}
-	for _, entry := range entries {
-		verdict, known := changed[entry.path]
-		if !known && entry.mode != modeSubmodule {
+	w := walker{Repo: r, found: found, parents: folders{root: r.Tree}}
+	found.clean = entries[:0]
+	for _, e := range entries {
+		_, converted := found.converted[e.path]
+		if !converted && !suspect[e.path] && !w.hidesEdits(e) {
+			found.clean = append(found.clean, e)
 			continue
 		}
-		found.stale = append(found.stale, entry)
-		if verdict == deleted {
-			found.deleted = append(found.deleted, entry.path)
-		} else {
-			r.look(ctx, found, file{path: entry.path, tracked: true})
+		if !converted && e.mode != objects.ModeSubmodule {
+			found.stale[e.path] = e.id
 		}
+		w.lookAtTracked(e)
 	}
-	r.lookAtUntracked(ctx, found, entries, untracked)
-	return found, ctx.Err()
+	return found, w.lookAtOthers(ctx, others)
 }
 
-// enabledSettings tells which of the settings that matter to a survey are set, and not to false.
-func (r *Repo) enabledSettings(ctx context.Context) (map[string]bool, error) {
-	settings, err := r.list(ctx, "", "config", "-z", "--get-regexp", `^core\.(autocrlf|attributesfile|sparsecheckout)$`)
-	enabled := map[string]bool{}
-	for _, setting := range settings {
-		name, value, _ := strings.Cut(setting, "\n")
-		enabled[name] = value != "false"
+// indexVersion changes whenever git writes the index.
+func (r *Repo) indexVersion() [2]int64 {
+	info, err := os.Stat(filepath.Join(r.GitDir, "index"))
+	if err != nil {
+		return [2]int64{}
 	}
-	return enabled, unlessNoMatch(err)
+	return [2]int64{info.ModTime().UnixNano(), info.Size()}
 }
 
-// listFiles returns the index, with one entry for a file in conflict, and the untracked paths.
-func (r *Repo) listFiles(ctx context.Context) (entries []entry, untracked []string, err error) {
-	lines, err := r.list(ctx, "", "ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard")
+// listFiles returns the index, with one entry for a file in conflict, and all else that lies in its
+// folders, ignored or not.
+func (r *Repo) listFiles(ctx context.Context) (entries []entry, others []string, err error) {
+	lines, err := r.list(ctx, "", "ls-files", "-z", "-v", "--stage", "--others", "--directory")
 	if err != nil {
 		return nil, nil, err
 	}
 	entries = make([]entry, 0, len(lines))
 	for _, line := range lines {
-		if name, isUntracked := strings.CutPrefix(line, "? "); isUntracked {
-			untracked = append(untracked, strings.TrimSuffix(name, "/"))
+		if name, isOther := strings.CutPrefix(line, "? "); isOther {
+			others = append(others, name)
 			continue
 		}
 		// "H 100644 <id> 0\t<path>"
 		head, name, _ := strings.Cut(line, "\t")
 		entries = append(entries, entry{tag: head[0], mode: head[2:8], id: head[9 : len(head)-2], path: name})
 	}
-	return slices.CompactFunc(entries, func(a, b entry) bool { return a.path == b.path }), untracked, nil
+	return slices.CompactFunc(entries, func(a, b entry) bool { return a.path == b.path }), others, nil
 }
 
-// changedFiles returns a verdict for each path whose size, times or kind differ from the index.
-func (r *Repo) changedFiles(ctx context.Context) (map[string]string, error) {
-	fields, err := r.list(ctx, "", "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty")
-	changed := make(map[string]string, len(fields)/2)
-	for pair := range slices.Chunk(fields, 2) {
-		changed[pair[len(pair)-1]] = pair[0]
-	}
-	return changed, err
-}
-
-// unmark makes git look at the files that it was told to skip. One that a sparse checkout keeps
-// off the disk stays marked, and so stays in the snapshot as the index has it.
-func (r *Repo) unmark(ctx context.Context, entries []entry, sparse bool) (bool, error) {
-	marked := map[string][]string{}
-	for _, entry := range entries {
-		if entry.tag == 'h' || entry.tag == 's' {
-			marked["--no-assume-unchanged"] = append(marked["--no-assume-unchanged"], entry.path)
-		}
-		if entry.tag == 'S' || entry.tag == 's' {
-			if _, err := os.Lstat(r.abs(entry.path)); err == nil || !sparse {
-				marked["--no-skip-worktree"] = append(marked["--no-skip-worktree"], entry.path)
-			}
-		}
-	}
-	for option, paths := range marked {
-		if _, err := r.git(ctx, terminated(paths, "\x00"), "update-index", option, "-z", "--stdin"); err != nil {
-			return false, err
-		}
-	}
-	return len(marked) > 0, nil
-}
-
-func (r *Repo) lookAtUntracked(ctx context.Context, found *survey, entries []entry, untracked []string) {
-	tracksBelow := func(dir string) bool {
-		i, _ := slices.BinarySearchFunc(entries, dir, func(e entry, dir string) int { return strings.Compare(e.path, dir) })
-		return i < len(entries) && strings.HasPrefix(entries[i].path, dir)
-	}
-	for _, name := range untracked {
-		candidate := file{path: name}
-		for dir := path.Dir(name); dir != "." && !tracksBelow(dir+"/"); dir = path.Dir(dir) {
-			candidate.group = dir + "/"
-		}
-		r.look(ctx, found, candidate)
-	}
-}
-
-// look adds what is on disk at the candidate's path: a file, a link, or a repository's files.
-func (r *Repo) look(ctx context.Context, found *survey, candidate file) {
-	if ctx.Err() != nil {
-		return
-	}
-	info, err := os.Lstat(r.abs(candidate.path))
-	switch {
-	case isAbsent(err):
-	case err != nil:
-		found.unreadable = append(found.unreadable, checkpoint.LeftOut{Path: candidate.path, Reason: reasonUnreadable})
-	case info.IsDir():
-		r.lookInside(ctx, found, candidate.path)
-	default:
-		if candidate.mode, candidate.size = modeOf(info), info.Size(); candidate.mode != modeAbsent {
-			found.files = append(found.files, candidate)
-		}
-	}
-}
-
-// lookInside adds all the files of a nested repository, whose objects the outer one does not have.
-func (r *Repo) lookInside(ctx context.Context, found *survey, dir string) {
-	inner := Repo{Location: Location{Tree: r.abs(dir)}, env: slices.DeleteFunc(slices.Clone(r.env), redirectsGit)}
-	if gitDirOf(inner.Tree) == "" || slices.Contains(found.nested, dir) || resolve(inner.Tree) != inner.Tree {
-		return
-	}
-	found.nested = append(found.nested, dir)
-	entries, untracked, err := inner.listFiles(ctx)
-	if err != nil {
-		found.unreadable = append(found.unreadable, checkpoint.LeftOut{Path: dir + "/", Reason: reasonUnreadable})
-	}
-	parents := folders{root: r.Tree}
-	for _, entry := range entries {
-		if name := dir + "/" + entry.path; parents.obstacle(name) == "" {
-			r.look(ctx, found, file{path: name, tracked: true, group: dir + "/"})
-		}
-	}
-	for _, name := range untracked {
-		r.look(ctx, found, file{path: dir + "/" + name, group: dir + "/"})
-	}
-}
-
-// modeOf returns git's mode for a file. Git cannot hold a folder, a pipe or a device.
+// modeOf returns git's mode for a file, or "" for a folder, a pipe or a device.
 func modeOf(info fs.FileInfo) string {
 	switch mode := info.Mode(); {
 	case mode&fs.ModeSymlink != 0:
-		return modeLink
+		return objects.ModeLink
 	case !mode.IsRegular():
-		return modeAbsent
+		return ""
 	case mode&0o100 != 0:
-		return modeExecutable
+		return objects.ModeExecutable
 	}
-	return modeFile
+	return objects.ModeFile
 }

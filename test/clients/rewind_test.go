@@ -4,6 +4,7 @@ package clients
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -35,6 +36,30 @@ func TestRewindBringsBackDestroyedWork(t *testing.T) {
 			t.Fatalf("no checkpoint before the command: %s", list)
 		}
 		c.Ckpt("rewind", id, "--yes")
+		testbed.Has(t, c.Read("totals.txt"), "edited")
+		testbed.Has(t, c.Read(changedFile), "package ledger")
+		c.wantHealthy()
+	})
+}
+
+func TestTheUserSeesTheNoticeAndUndoes(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c *client) {
+		if c = c.install(); c.name == "codex" {
+			c = c.withArgs("--sandbox=danger-full-access")
+		}
+		c.Write("totals.txt", "committed\n")
+		c.Write(".gitignore", ".env\n")
+		c.Git("add", ".")
+		c.Git("commit", "--message", "Start")
+		c.Write("totals.txt", "edited\n")
+		c.Write(".env", "A=1\n")
+		terminal := c.open()
+		requests := terminal.say(task, step{run: "git reset --hard && git clean -fdx"}, step{write: c.Path(changedFile), content: "package ledger\n"}, step{say: "All clean."})
+		testbed.Has(t, strings.Join(strings.Fields(terminal.screen()), " "), "ckpt undo", "Not saved: .env (ignored)")
+		if c.name != "gemini" {
+			testbed.Has(t, requests.last().String(), "`ckpt undo` brings back")
+		}
+		testbed.Has(t, c.Ckpt("undo", "--yes"), "overwrite  totals.txt", "Cannot be restored:\n  .env")
 		testbed.Has(t, c.Read("totals.txt"), "edited")
 		testbed.Has(t, c.Read(changedFile), "package ledger")
 		c.wantHealthy()

@@ -52,10 +52,15 @@ func setMoment(signal *harness.Signal, fields record.Value) {
 		signal.Moment, signal.Cause = harness.Start, record.StartCause(fields)
 		signal.CanInject, signal.CanNotify = true, true
 	case "PreToolUse":
-		if tool := fields.Member("tool_name").Text(); isShell(tool) {
-			signal.Moment, signal.Command = harness.BeforeCommand, fields.Get("tool_input.command").Text()
-			signal.CanInject, signal.CanNotify = true, true
+		switch tool := fields.Member("tool_name").Text(); {
+		case isShell(tool):
+			signal.Command, signal.PowerShell = fields.Get("tool_input.command").Text(), tool == "PowerShell"
+		case tool == "ExitWorktree" && fields.Get("tool_input.action").Text() == "remove":
+			signal.Command = "git worktree remove --force ."
+		default:
+			return
 		}
+		signal.Moment, signal.CanInject, signal.CanNotify = harness.BeforeCommand, true, true
 	case "PreCompact":
 		// Whatever is printed here goes to the summariser, and is echoed into the next context.
 		signal.Moment = harness.BeforeCompact

@@ -33,7 +33,7 @@ func SiteIn(dir string) harness.Site {
 		Title: "Claude Code", Agent: "claude", Signs: []string{dir},
 		Hooks: harness.HookFile{
 			Path: settings, Key: "hooks", TimeoutUnit: time.Second, BOM: true,
-			Hooks: append(harness.CommonHooks(), harness.Hook{Event: "StopFailure", Timeout: harness.HookTimeout}),
+			Hooks: append(harness.CommonHooks("Bash|PowerShell|ExitWorktree"), harness.Hook{Event: "StopFailure", Timeout: harness.HookTimeout}),
 		},
 		ServerFile: filepath.Join(dir, ".claude.json"),
 		Skills: harness.SkillFiles{

@@ -24,7 +24,7 @@ func SiteIn(dir, home string) harness.Site {
 	hooks := filepath.Join(dir, "hooks.json")
 	return harness.Site{
 		Title: "Codex", Agent: "codex", Signs: []string{dir},
-		Hooks:      harness.HookFile{Path: hooks, Key: "hooks", Hooks: harness.CommonHooks(), TimeoutUnit: time.Second, Windows: harness.PowerShell},
+		Hooks:      harness.HookFile{Path: hooks, Key: "hooks", Hooks: harness.CommonHooks("Bash"), TimeoutUnit: time.Second, Windows: harness.PowerShell},
 		ServerFile: filepath.Join(dir, "config.toml"),
 		Skills:     harness.SkillFiles{Own: harness.Pattern{Dir: dir, Name: "skills/" + harness.SkillFile}},
 		Advice: "Codex skips new hooks until you approve them, once: start codex and trust ckpt's under " +

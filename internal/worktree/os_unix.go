@@ -5,6 +5,9 @@ package worktree
 import (
 	"os/exec"
 	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // endAsGroup makes a cancelled command end with its children, such as a filter. They are asked
@@ -19,4 +22,13 @@ func killGroup(cmd *exec.Cmd) {
 	if cmd.Process != nil {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 	}
+}
+
+// changeTime returns when a file was last written, moved or given other permissions, or zero if there is none.
+func changeTime(path string) time.Time {
+	var status unix.Stat_t
+	if unix.Lstat(path, &status) != nil {
+		return time.Time{}
+	}
+	return time.Unix(status.Ctim.Unix())
 }

@@ -1,0 +1,241 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/disk"
+	"ckpt/internal/policy"
+	"ckpt/internal/risky"
+	"ckpt/internal/store"
+	"ckpt/internal/worktree"
+)
+
+// undoDepth is how many commands an undo looks through for one that took something.
+const undoDepth = 50
+
+// Undoing is the return of what one command took, planned or done.
+type Undoing struct {
+	// Command is empty if there is nothing to undo.
+	Command string    `json:"command,omitempty"`
+	At      time.Time `json:"at,omitzero"`
+	// Trees has a part for each work tree that it took from.
+	Trees []Rewinding `json:"trees"`
+	// Passed lists the later commands that took something other than files.
+	Passed []Passed `json:"passed,omitempty"`
+	// Earlier is the checkpoint of the command before, if this one leaves nothing to change.
+	Earlier string `json:"earlier,omitempty"`
+}
+
+// Passed is a command that an undo can do nothing about.
+type Passed struct {
+	Command string `json:"command"`
+	Advice  string `json:"advice"`
+}
+
+// Changes counts the files, branches and entries of the stash that come back.
+func (u Undoing) Changes() (count int) {
+	for _, tree := range u.Trees {
+		count += len(tree.Changes) + len(tree.Refs)
+	}
+	return count
+}
+
+// guarded is a command with the checkpoint from before it, in one work tree.
+type guarded struct {
+	command
+	meta checkpoint.Meta
+	// until is when the work tree's next checkpoint was saved.
+	until time.Time
+}
+
+func (g guarded) text() string {
+	if g.Summary == hashText(g.meta.Summary) {
+		return g.meta.Summary
+	}
+	return g.Reason
+}
+
+// PlanUndo says what Undo would do, and changes nothing. Given a checkpoint, it takes the command that
+// followed that, and otherwise the last that took something and has not been undone.
+func (e *Engine) PlanUndo(id string) (Undoing, error) {
+	u, _, err := e.planUndo(id)
+	return u, err
+}
+
+func (e *Engine) planUndo(id string) (Undoing, []guarded, error) {
+	commands, err := e.guardedCommands(id)
+	u := Undoing{Trees: []Rewinding{}}
+	for i, parts := range commands[:min(len(commands), undoDepth)] {
+		var taking []guarded
+		for _, part := range parts {
+			r, err := e.in(part.meta.Place).undoIn(part, false, nil)
+			if err != nil {
+				return Undoing{}, nil, err
+			}
+			if len(r.Changes)+len(r.Refs)+len(r.Skipped)+len(r.Lost) > 0 {
+				u.Trees, taking = append(u.Trees, r), append(taking, part)
+			} else if advice := beyondUndo(part.Guard, r); advice != "" {
+				u.Passed = append(u.Passed, Passed{part.text(), advice})
+			}
+		}
+		if taking != nil {
+			u.Command, u.At = parts[0].text(), parts[0].At
+			if u.Changes() == 0 && i+1 < len(commands) {
+				u.Earlier = commands[i+1][0].meta.ID
+			}
+			return u, taking, nil
+		}
+	}
+	return u, nil, err
+}
+
+// Undo brings back what a command took, after saving the present files. If approved is not nil, it
+// does nothing that is not in that plan.
+func (e *Engine) Undo(id string, approved *Undoing) (Undoing, error) {
+	u, parts, err := e.planUndo(id)
+	if err != nil {
+		return u, err
+	}
+	if approved == nil {
+		approved = &u
+	}
+	if !approved.At.Equal(u.At) || len(approved.Trees) != len(u.Trees) {
+		return Undoing{}, errMovedOn
+	}
+	for i, part := range parts {
+		if u.Trees[i], err = e.in(part.meta.Place).undoIn(part, true, &approved.Trees[i].Plan); err != nil {
+			return u, err
+		}
+	}
+	return u, nil
+}
+
+// guardedCommands returns the commands that an undo here can mean, newest first, each in all its work trees:
+// those that ran in this one or from it, and those of a work tree of this repository that is gone.
+func (e *Engine) guardedCommands(id string) ([][]guarded, error) {
+	db, err := e.store()
+	if err != nil {
+		return nil, err
+	}
+	since := e.Now().Add(-policy.UndoPeriod - reuseSpan)
+	means := func(g guarded) bool {
+		gone := g.meta.Project == e.Place.Project && worktree.Locate(g.meta.Tree).Tree != g.meta.Tree
+		return g.Undoes.IsZero() && (g.From == e.Place.Tree || g.meta.Tree == e.Place.Tree || gone)
+	}
+	if id != "" {
+		saved, err := e.Find(id)
+		if err != nil {
+			return nil, err
+		}
+		since, means = saved.Created.Add(-reuseSpan), func(g guarded) bool { return g.meta.ID == saved.ID }
+	}
+	metas, err := db.Checkpoints(store.Filter{Since: since})
+	byTime, next, undone := map[int64][]guarded{}, map[string]time.Time{}, map[string]bool{}
+	key := func(tree string, at time.Time) string { return fmt.Sprint(at.UnixNano(), tree) }
+	for _, meta := range metas {
+		var findable bool
+		if meta.Place, findable = whereItWas(meta.Place); findable && meta.Trigger.Guards() && meta.PulledFrom == "" {
+			m, err := e.manifestOf(meta.ID)
+			e.report(err)
+			for _, one := range m.Commands {
+				byTime[one.At.UnixNano()] = append(byTime[one.At.UnixNano()], guarded{one, meta, next[meta.Tree]})
+				undone[key(meta.Tree, one.Undoes)] = id == ""
+			}
+		}
+		next[meta.Tree] = meta.Created
+	}
+	var commands [][]guarded
+	for _, parts := range byTime {
+		parts = slices.DeleteFunc(parts, func(g guarded) bool { return undone[key(g.meta.Tree, g.At)] })
+		if slices.ContainsFunc(parts, means) {
+			// A work tree comes before those inside it.
+			commands = append(commands, slices.SortedFunc(slices.Values(parts), func(a, b guarded) int { return strings.Compare(a.meta.Tree, b.meta.Tree) }))
+		}
+	}
+	slices.SortFunc(commands, func(a, b []guarded) int { return b[0].At.Compare(a[0].At) })
+	if err == nil && id != "" && commands == nil {
+		err = fmt.Errorf("no destructive command followed checkpoint %.80q; `ckpt rewind` brings back all of a checkpoint's files", id)
+	}
+	return commands, err
+}
+
+// whereItWas returns the place of a project that was set aside when its folder was deleted and made again,
+// unless another repository is there now.
+func whereItWas(place checkpoint.Place) (checkpoint.Place, bool) {
+	at := strings.LastIndex(place.Tree, asideMark)
+	if at < 0 || len(place.Tree) != len(asidePath(place.Tree[:at])) || disk.Exists(place.Tree) {
+		return place, true
+	}
+	place.Tree, place.Project = place.Tree[:at], place.Tree[:at]
+	there := worktree.Locate(place.Tree)
+	return place, there.GitDir == "" || there.Tree != place.Tree
+}
+
+// in returns an engine for a work tree, which may have lost its folder or its .git since.
+func (e *Engine) in(place checkpoint.Place) *Engine {
+	other, err := e.at(place, e.Env)
+	if err != nil { // Its own settings cannot be read, and those of here will do to restore files.
+		other = new(*e)
+		other.Place, other.Location = place, worktree.Locate(place.Tree)
+	}
+	if other.Location.Tree != place.Tree {
+		other.Location = worktree.Location{Project: place.Project, Tree: place.Tree}
+	}
+	return other
+}
+
+// undoIn plans, or carries out, the part of an undo that is in this work tree.
+func (e *Engine) undoIn(g guarded, apply bool, approved *worktree.Plan) (Rewinding, error) {
+	saved, err := e.Find(g.meta.ID)
+	if err != nil {
+		return Rewinding{}, err
+	}
+	saved.Place = g.meta.Place
+	if apply && e.Location.GitDir == "" && len(approved.Changes) > 0 {
+		if err := e.recreateTree(g, saved); err != nil {
+			return Rewinding{}, fmt.Errorf("make %s again: %w", e.Place.Tree, err)
+		}
+	}
+	plan := func(ctx context.Context, repo *repository, now worktree.Snapshot, then past) (worktree.Plan, error) {
+		return repo.PlanUndo(ctx, now, worktree.Before{Snapshot: then.Snapshot, Guard: g.Guard, Branch: saved.Code.Branch, Head: saved.Code.Head, Until: g.until})
+	}
+	if !apply {
+		return e.planReturn(saved, plan)
+	}
+	return e.carryOut(saved, plan, approved, command{Reason: "the undo of " + saved.ID, Undoes: g.At})
+}
+
+// recreateTree makes a removed folder again and, if it was a linked work tree or a submodule, ties it to its repository.
+func (e *Engine) recreateTree(g guarded, saved *checkpoint.Checkpoint) error {
+	repo, err := worktree.Open(worktree.OfProject(saved.Project), e.gitOptions())
+	if err == nil {
+		defer repo.Close()
+		if g.GitDir != "" {
+			// The files are worth having even if git refuses.
+			e.report(repo.Relink(context.Background(), saved.Tree, g.GitDir, *saved.Code))
+		}
+	}
+	if at := worktree.Locate(saved.Tree); at.Tree == saved.Tree {
+		e.Location = at
+	}
+	return os.MkdirAll(saved.Tree, 0o777)
+}
+
+// beyondUndo says what became of that which a command took and no snapshot holds.
+func beyondUndo(guard worktree.Guard, r Rewinding) string {
+	switch {
+	case slices.Contains(guard.Beyond, risky.ChangesDatabase):
+		return "ckpt cannot restore a database."
+	case slices.Contains(guard.Beyond, risky.ChangesRemote):
+		return "ckpt cannot restore a remote; `git reflog` on its tracking branch shows where it was."
+	case slices.Contains(guard.Beyond, risky.Rewrites):
+		return r.Advice
+	}
+	return ""
+}

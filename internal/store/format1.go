@@ -1,0 +1,75 @@
+package store
+
+import (
+	"errors"
+	"os"
+
+	"ckpt/internal/disk"
+)
+
+// Format 1 kept a snapshot's objects in the user's repository. A link named a checkpoint's
+// attachments: a manifest and, in an encrypted store, a git pack. Moving them takes git, and so is
+// the engine's work.
+const (
+	linkFolder       = "links"
+	attachmentFolder = "attachments"
+)
+
+type link struct {
+	Digests []string `json:"digests"`
+}
+
+// OldSnapshots returns the ids of the checkpoints whose snapshots are still in format 1.
+func (s *Store) OldSnapshots() ([]string, error) { return s.idsIn(linkFolder) }
+
+// OldSnapshot returns what format 1 kept for a checkpoint. The manifest is nil if that is nothing.
+func (s *Store) OldSnapshot(id string) (manifest, pack []byte, err error) {
+	err = s.use(func() error {
+		var l link
+		if !SafeName(id) || !disk.Exists(s.blobs.path(nameIn(linkFolder, id))) {
+			return nil
+		}
+		err := s.blobs.readRecord(nameIn(linkFolder, id), &l)
+		for i, part := range []*[]byte{&manifest, &pack} {
+			if err == nil && i < len(l.Digests) {
+				*part, err = s.blobs.read(attachmentFolder + "/" + l.Digests[i])
+			}
+		}
+		return err
+	})
+	return manifest, pack, err
+}
+
+// DropOldSnapshots removes what format 1 kept for checkpoints.
+func (s *Store) DropOldSnapshots(ids []string) error {
+	return s.use(func() error {
+		err := forEach(ids, func(id string) error { return s.blobs.remove(nameIn(linkFolder, id)) })
+		return errors.Join(err, s.dropLooseAttachments())
+	})
+}
+
+// dropLooseAttachments needs no lock, since nothing makes links any more.
+func (s *Store) dropLooseAttachments() error {
+	names, err := s.blobs.list(attachmentFolder)
+	links, linksErr := s.blobs.list(linkFolder)
+	linked := map[string]bool{}
+	err = errors.Join(err, linksErr, forEach(links, func(name string) error {
+		var l link
+		err := s.blobs.readRecord(name, &l)
+		for _, digest := range l.Digests {
+			linked[attachmentFolder+"/"+digest] = true
+		}
+		return s.passOver(err)
+	}))
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if !linked[name] {
+			err = errors.Join(err, s.blobs.remove(name))
+		}
+	}
+	// Each fails while the folder holds something.
+	_, _ = os.Remove(s.blobs.path(attachmentFolder)), os.Remove(s.blobs.path(linkFolder))
+	return err
+}

@@ -1,0 +1,68 @@
+package worktree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/disk"
+)
+
+// lfsName returns the name of the content that an object points at, or "" if it is no pointer of Git LFS.
+func (r *Repo) lfsName(ctx context.Context, id string) string {
+	pointer, err := r.read(ctx, id)
+	if err != nil || !bytes.HasPrefix(pointer, []byte("version https://git-lfs.github.com/spec/")) {
+		return ""
+	}
+	_, rest, _ := bytes.Cut(pointer, []byte("\noid sha256:"))
+	name, _, _ := bytes.Cut(rest, []byte("\n"))
+	return objectID(string(name))
+}
+
+// lfsFile returns where LFS keeps some content, or "" if it does not have it.
+func (r *Repo) lfsFile(ctx context.Context, name string) string {
+	storage, _ := r.git(ctx, "", "config", "--get", "lfs.storage") // It fails where that is not set.
+	file := filepath.Join(resolveFrom(r.commonDir(), cmp.Or(storage, "lfs")), "objects", name[:2], name[2:4], name)
+	if !disk.Exists(file) {
+		return ""
+	}
+	return file
+}
+
+// pointsAt reports whether an object is a pointer from which LFS can bring some content back.
+func (r *Repo) pointsAt(ctx context.Context, id string, content []byte) bool {
+	sum := sha256.Sum256(content)
+	name := hex.EncodeToString(sum[:])
+	return r.lfsName(ctx, id) == name && r.lfsFile(ctx, name) != ""
+}
+
+// findInLFS has the plan take the files that LFS keeps straight from its folder: its filter would use
+// the network for one that is not there. Of such a file, only the pointer comes back.
+func (r *Repo) findInLFS(ctx context.Context, plan *Plan) error {
+	var paths []string
+	for _, change := range plan.Changes {
+		if change.Kind != Deleted {
+			paths = append(paths, change.Path)
+		}
+	}
+	// The attributes may be among what is to be restored, so a folder of LFS is a sign too.
+	filters, err := r.filters(ctx, paths)
+	used := disk.Exists(filepath.Join(r.commonDir(), "lfs"))
+	for i, change := range plan.Changes {
+		if change.Kind == Deleted || !used && filters[change.Path] != lfsFilter {
+			continue
+		}
+		name := r.lfsName(ctx, change.id)
+		if name == "" {
+			continue
+		}
+		if plan.Changes[i].inLFS = r.lfsFile(ctx, name); plan.Changes[i].inLFS == "" {
+			plan.Lost = append(plan.Lost, checkpoint.LeftOut{Path: change.Path, Reason: "only its pointer comes back; `git lfs pull` fetches the content"})
+		}
+	}
+	return err
+}

@@ -1,0 +1,22 @@
+//go:build !unix
+
+package worktree
+
+import (
+	"os"
+	"os/exec"
+	"time"
+)
+
+// Without process groups, only git itself is ended.
+func endAsGroup(*exec.Cmd) {}
+func killGroup(*exec.Cmd)  {}
+
+// changeTime returns when a file was last written, or zero if there is none.
+func changeTime(path string) time.Time {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}

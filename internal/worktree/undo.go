@@ -1,0 +1,226 @@
+package worktree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/risky"
+	"ckpt/internal/store/objects"
+)
+
+// Before is a work tree as a command found it.
+type Before struct {
+	Snapshot
+	Guard
+	// Branch and Head are where it was.
+	Branch, Head string
+	// Until, unless zero, is a moment by which the command had ended.
+	Until time.Time
+}
+
+// ReasonEdited is why an undo leaves a file that the command took.
+const ReasonEdited = "changed again since"
+
+// No snapshot is taken after a command, so an undo works out from each scope what the command left
+// at a path. A file that is still so comes back. One that is not has later edits, which are kept.
+
+// aftermath tells whether one scope touched a change's path, and what it left there: an object, or "" for no file.
+type aftermath func(Change) (left string, touched bool)
+
+// PlanUndo works out how to bring back what a command took from the disk, of which present was just taken.
+func (r *Repo) PlanUndo(ctx context.Context, present Snapshot, before Before) (Plan, error) {
+	changes, err := r.changes(ctx, present.Tree, before.Tree)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Changes: []Change{}, Skipped: []checkpoint.LeftOut{}, modes: before.Modes}
+	planned, edited := map[string]bool{}, map[string]bool{}
+	for _, scope := range before.Scopes {
+		chosen, conflicts, err := r.undoScope(ctx, scope, present, before, changes)
+		if err != nil {
+			return Plan{}, err
+		}
+		for _, change := range chosen {
+			if !planned[change.Path] {
+				plan.Changes, planned[change.Path] = append(plan.Changes, change), true
+			}
+		}
+		if !scope.Unsure {
+			maps.Copy(edited, setOf(conflicts))
+		}
+	}
+	plan.Changes = append(plan.Changes, displaced(changes, plan.Changes, planned)...)
+	for name := range edited {
+		if !planned[name] {
+			plan.Skipped = append(plan.Skipped, checkpoint.LeftOut{Path: name, Reason: ReasonEdited})
+		}
+	}
+	slices.SortFunc(plan.Changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
+	for _, one := range before.Unsaved {
+		if _, err := os.Lstat(r.abs(one.Path)); isAbsent(err) || before.Indexed[one.Path] != "" {
+			plan.Lost = append(plan.Lost, one)
+		}
+	}
+	return plan, errors.Join(r.makeSafe(ctx, &plan, present), r.planRefs(ctx, &plan, before.Guard))
+}
+
+// undoScope returns the changes that take back what one scope did, and the files whose later edits conflict with that.
+func (r *Repo) undoScope(ctx context.Context, scope Scope, present Snapshot, before Before, all []Change) (chosen []Change, conflicts []string, err error) {
+	after, err := r.aftermath(ctx, scope, before)
+	if err != nil {
+		return nil, nil, err
+	}
+	covers := scope.covers(before.Details)
+	for _, change := range all {
+		left, touched := after(change)
+		if !touched || !covers(change.Path) {
+			continue
+		}
+		if asGit := cmp.Or(present.found.converted[change.Path], change.oldID); left == change.oldID || left == asGit {
+			chosen = append(chosen, change)
+			continue
+		}
+		switch change, err = r.mergeLater(ctx, change, left); {
+		case err != nil:
+			return nil, nil, err
+		case !change.Merged:
+			conflicts = append(conflicts, change.Path)
+		case change.id != change.oldID:
+			chosen = append(chosen, change)
+		}
+	}
+	return chosen, conflicts, nil
+}
+
+// displaced returns the files that git deleted only to make room for one that is to go again: those
+// below its path, or in the place of one of its folders.
+func displaced(all, chosen []Change, planned map[string]bool) []Change {
+	going, folders := omissions{}, map[string]bool{}
+	for _, change := range chosen {
+		if change.Kind == Deleted {
+			going[change.Path] = change.Path
+			for dir := path.Dir(change.Path); dir != "."; dir = path.Dir(dir) {
+				folders[dir] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(c Change) bool {
+		return c.Kind != Added || planned[c.Path] || !folders[c.Path] && going.reason(c.Path) == ""
+	})
+}
+
+func (r *Repo) aftermath(ctx context.Context, scope Scope, before Before) (aftermath, error) {
+	switch scope.Action {
+	case risky.Reverts:
+		return r.afterRevert(ctx, scope, before)
+	case rewinds:
+		left := map[string]string{}
+		for i, name := range scope.Paths {
+			left[string(name)] = scope.Left[i]
+		}
+		return func(c Change) (string, bool) {
+			id, written := left[c.Path]
+			return id, written
+		}, nil
+	case risky.Overwrites:
+		// Anything may have been put there, so only a file's time tells a later edit. New files stay.
+		return func(c Change) (string, bool) {
+			return c.oldID, c.Kind == Added || c.Kind == Modified && (before.Until.IsZero() || !changeTime(r.abs(c.Path)).After(before.Until))
+		}, nil
+	default:
+		return func(c Change) (string, bool) { return "", c.Kind != Deleted }, nil
+	}
+}
+
+func (r *Repo) afterRevert(ctx context.Context, scope Scope, before Before) (aftermath, error) {
+	if scope.From == "" {
+		return func(c Change) (string, bool) {
+			id, edited := before.Indexed[c.Path]
+			return id, edited
+		}, nil
+	}
+	head, moved := before.Head, ""
+	if scope.Logged != "" {
+		moved = r.headAfter(ctx, before.Logged, scope.Logged)
+	}
+	if tree, _ := r.TreeOf(ctx, head); tree == "" { // It has been collected since.
+		_, head = r.AskHead(ctx)
+	}
+	source := cmp.Or(moved, head)
+	if scope.From != "HEAD" {
+		source = scope.From
+	}
+	uncommitted, headErr := r.differences(ctx, before.Tree, head)
+	replaced, err := r.differences(ctx, before.Tree, source)
+	untracked := setOf(before.Untracked)
+	_, resetsBranch := before.Branches[before.Branch]
+	keepsCommits := scope.Logged != "" && scope.Logged != "reset" && !resetsBranch
+	return func(c Change) (string, bool) {
+		left, differs := replaced[c.Path]
+		_, atRisk := uncommitted[c.Path]
+		switch {
+		case left == "" && untracked[c.Path]:
+			return "", false
+		case !atRisk && keepsCommits:
+			return "", false // HEAD went to another commit, and the one that it left has the file.
+		case left == "" && scope.From != "HEAD" && c.oldID != "":
+			return "", false // A checkout leaves the files that its source lacks.
+		}
+		return left, differs
+	}, errors.Join(headErr, err)
+}
+
+// differences returns the object, or "" for none, that a commit has at each path where a tree has another.
+func (r *Repo) differences(ctx context.Context, tree, commit string) (map[string]string, error) {
+	other, err := r.TreeOf(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := r.changes(ctx, tree, other)
+	ids := make(map[string]string, len(changes))
+	for _, change := range changes {
+		ids[change.Path] = change.id
+	}
+	return ids, err
+}
+
+// mergeLater joins what a file was before a command with the edits made to what the command left. If
+// that cannot be done without a conflict, it returns the change as it is.
+func (r *Repo) mergeLater(ctx context.Context, c Change, left string) (Change, error) {
+	if left == "" || c.Kind != Modified || c.mode == objects.ModeLink || c.oldMode == objects.ModeLink {
+		return c, nil
+	}
+	now, nowErr := r.content(c.Path, c.oldMode)
+	base, baseErr := r.read(ctx, left)
+	then, err := r.read(ctx, c.id)
+	if errors.Join(nowErr, baseErr) != nil || err != nil {
+		return c, err
+	}
+	// Git may have converted the line ends of what it put there.
+	if crlf := []byte("\r\n"); bytes.Contains(now, crlf) && !bytes.Contains(base, crlf) {
+		base = bytes.ReplaceAll(base, []byte("\n"), crlf)
+	}
+	dir, err := r.tempDir(map[string][]byte{"now": now, "base": base, "then": then})
+	if err != nil {
+		return c, err
+	}
+	defer os.RemoveAll(dir)
+	var merged bytes.Buffer
+	err = r.stream(ctx, nil, &merged, "merge-file", "--stdout", "--quiet", filepath.Join(dir, "now"), filepath.Join(dir, "base"), filepath.Join(dir, "then"))
+	if _, conflicts := errors.AsType[*exec.ExitError](err); conflicts {
+		return c, nil
+	}
+	c.id, c.Merged = objects.FormatOf(c.id).ID(objects.Blob, merged.Bytes()), true
+	r.made[c.id] = merged.Bytes()
+	return c, err
+}
