@@ -215,8 +215,11 @@ func TestUndoAfterANewRepositoryTookThePlace(t *testing.T) {
 	c.wantFiles("new.go", "new\n")
 
 	// An unrelated project gets nothing of the one that had its path.
+	id := c.save()
 	c.hears(`rm -rf "$PWD" && mkdir "$PWD" && cd "$PWD" && git init -q && git commit -q --allow-empty -m other`)
 	testbed.Has(t, c.Ckpt("undo", "--yes"), "nothing to undo")
+	c.Ckpt("rewind", id, "--yes")
+	c.wantFiles("new.go", "new\n")
 }
 
 func TestPowerShellIsGuarded(t *testing.T) {

@@ -62,7 +62,7 @@ func (e *Engine) findCode(id string) (*checkpoint.Checkpoint, error) {
 		id = e.lastSnapshot(nil)
 	}
 	saved, err := e.Find(id)
-	if err == nil && e.Location.GitDir == "" {
+	if err == nil {
 		saved.Place, _ = whereItWas(saved.Place)
 	}
 	// A snapshot outlives its repository.

@@ -15,20 +15,22 @@ import (
 // their refs. Each step can be done again, and what format 1 kept goes last, so a kill loses nothing.
 // The snapshots of a repository that cannot be found wait for it.
 func (e *Engine) migrateSnapshots(db *store.Store) error {
-	ids, err := db.OldSnapshots()
+	waiting, err := db.OldSnapshots()
 	if err != nil {
 		return err
 	}
 	ctx := context.Background()
-	slices.Reverse(ids)
-	err = e.inEachRepo(ids, "", func(repo *repository, ids []string) error {
+	slices.Reverse(waiting)
+	err = e.inEachRepo(waiting, "", func(repo *repository, ids []string) error {
 		for _, id := range ids {
 			if err := e.migrateSnapshot(ctx, repo, id); err != nil {
 				return err
 			}
 		}
 		// Under the store's own tag there may also be refs that a removal missed.
-		err := repo.DropOldRefs(ctx, func(tag, id string) bool { return tag == e.storeTag() || slices.Contains(ids, id) })
+		err := repo.DropOldRefs(ctx, func(tag, id string) bool {
+			return slices.Contains(ids, id) || tag == e.storeTag() && !slices.Contains(waiting, id)
+		})
 		if err != nil {
 			return err
 		}

@@ -139,8 +139,8 @@ func (e *Engine) guardedCommands(id string) ([][]guarded, error) {
 	byTime, next, undone := map[int64][]guarded{}, map[string]time.Time{}, map[string]bool{}
 	key := func(tree string, at time.Time) string { return fmt.Sprint(at.UnixNano(), tree) }
 	for _, meta := range metas {
-		var findable bool
-		if meta.Place, findable = whereItWas(meta.Place); findable && meta.Trigger.Guards() && meta.PulledFrom == "" {
+		var free bool
+		if meta.Place, free = whereItWas(meta.Place); (free || id != "") && meta.Trigger.Guards() && meta.PulledFrom == "" {
 			m, err := e.manifestOf(meta.ID)
 			e.report(err)
 			for _, one := range m.Commands {
@@ -166,7 +166,7 @@ func (e *Engine) guardedCommands(id string) ([][]guarded, error) {
 }
 
 // whereItWas returns the place of a project that was set aside when its folder was deleted and made again,
-// unless another repository is there now.
+// and whether that is still free of another repository's commits.
 func whereItWas(place checkpoint.Place) (checkpoint.Place, bool) {
 	at := strings.LastIndex(place.Tree, asideMark)
 	if at < 0 || len(place.Tree) != len(asidePath(place.Tree[:at])) || disk.Exists(place.Tree) {
@@ -174,7 +174,8 @@ func whereItWas(place checkpoint.Place) (checkpoint.Place, bool) {
 	}
 	place.Tree, place.Project = place.Tree[:at], place.Tree[:at]
 	there := worktree.Locate(place.Tree)
-	return place, there.GitDir == "" || there.Tree != place.Tree
+	_, head := there.Head()
+	return place, head == "" || there.Tree != place.Tree
 }
 
 // in returns an engine for a work tree, which may have lost its folder or its .git since.

@@ -89,6 +89,8 @@ func claudeTool(s step) (name string, input object) {
 	switch {
 	case s.run != "":
 		return "Bash", object{"command": s.run}
+	case s.tool != "":
+		return s.tool, s.args
 	case s.write != "":
 		return "Write", object{"file_path": s.write, "content": s.content}
 	}

@@ -33,6 +33,8 @@ type step struct {
 	// call is one of ckpt's MCP tools, called with args.
 	call string
 	args object
+	// tool is one of Claude Code's own, called with args.
+	tool string
 	// server is Claude Code's name for the MCP server, if not "ckpt".
 	server string
 	// tokens is the context size to report, if not a small one.
@@ -41,7 +43,7 @@ type step struct {
 	stall bool
 }
 
-func (s step) usesTool() bool { return s.run != "" || s.write != "" || s.call != "" }
+func (s step) usesTool() bool { return s.run != "" || s.write != "" || s.call != "" || s.tool != "" }
 
 // purpose is why a client makes a request.
 type purpose int

@@ -65,3 +65,21 @@ func TestTheUserSeesTheNoticeAndUndoes(t *testing.T) {
 		c.wantHealthy()
 	})
 }
+
+func TestUndoBringsBackTheWorkTreeThatClaudeCodeDiscarded(t *testing.T) {
+	t.Parallel()
+	c := newClaude(t, newHome(t)).install().withArgs("--allowedTools=Bash,EnterWorktree,ExitWorktree")
+	c.Write("totals.txt", "committed\n")
+	c.Git("add", ".")
+	c.Git("commit", "--message", "Start")
+	c.headless(task,
+		step{tool: "EnterWorktree", args: object{"name": "try"}},
+		step{run: "echo edited > totals.txt"},
+		step{tool: "ExitWorktree", args: object{"action": "remove", "discard_changes": true}})
+	if _, err := os.Stat(c.Path(".claude/worktrees/try")); err == nil {
+		t.Fatal("the work tree was not removed")
+	}
+	c.Ckpt("undo", "--yes")
+	testbed.Has(t, c.Read(".claude/worktrees/try/totals.txt"), "edited")
+	testbed.Has(t, c.Git("worktree", "list"), "try")
+}
