@@ -124,6 +124,7 @@ func TestASlowGitCostsOnlyTheSnapshot(t *testing.T) {
 	c.wantTriggers("risky")
 	testbed.Has(t, c.Failures(), "git took too long")
 	testbed.Has(t, c.Try("rewind", c.Checkpoints()[0].ID, "--yes").Stderr, "has no code snapshot (git took too long")
+	testbed.Has(t, c.Ckpt("undo", "--yes"), "Cannot be restored", "git took too long")
 }
 
 func TestASnapshotTimeoutOfZeroStillSnapshots(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/journal"
 	"ckpt/internal/session"
+	"ckpt/internal/shellrun"
 	"ckpt/internal/store"
 	"ckpt/internal/worktree"
 )
@@ -88,19 +89,12 @@ func writesTo(command string, change journal.Change) bool {
 	if change.Kind == journal.Tracker && (strings.Contains(command, "ckpt task add") || strings.Contains(command, "ckpt task update")) {
 		return true
 	}
-	before, _, named := strings.Cut(command, path.Base(change.Path))
-	if !named {
+	name := path.Base(change.Path)
+	if !strings.Contains(command, name) {
 		return false
 	}
-	for _, piece := range strings.Split(command, ">")[1:] {
-		if target := strings.Fields(piece); len(target) > 0 && strings.Contains(target[0], path.Base(change.Path)) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(strings.Fields(before), func(word string) bool {
-		return slices.Contains([]string{"tee", "mv", "cp", "patch", "apply_patch", "python", "python3", "node", "-pi", "Set-Content", "Add-Content"}, word) ||
-			strings.HasPrefix(word, "-i") && strings.Contains(before, "sed ")
-	})
+	script := shellrun.Parse(command)
+	return script.MayWrite || slices.ContainsFunc(script.Writes, func(w shellrun.Write) bool { return path.Base(w.Path) == name })
 }
 
 // atWork reports whether a session was there when a file changed: not yet ended, nor killed before.

@@ -161,7 +161,9 @@ func (e *Engine) guardTree(ctx context.Context, g *guarding, target worktree.Tar
 	id, err := save(c)
 	if missed != nil {
 		if g.failed = true; id != "" {
-			missed = e.miss(id, missed)
+			// An undo is to say so, and not to go on to the command before.
+			one.Guard = worktree.Guard{}
+			missed = errors.Join(e.miss(id, missed), e.updateManifest(id, func(m *manifest) { m.add(one) }))
 		}
 		e.report(missed)
 		return err

@@ -47,6 +47,9 @@ func (n *notice) noteOutside(own *Engine, paths []string) {
 		}
 		inHome := own.Env.Home() != "" && strings.HasPrefix(path, own.Env.Home()+string(filepath.Separator))
 		if own.Config.Snapshot.Enabled && !worktree.IsOutput(root, name) && (inside || inHome || !shellrun.IsTemporary(filepath.ToSlash(path))) {
+			if name == "." {
+				name = "the files here"
+			}
 			n.unsaved = append(n.unsaved, name+" (not in a git repository)")
 		}
 	}

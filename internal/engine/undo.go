@@ -198,6 +198,10 @@ func (e *Engine) undoIn(g guarded, apply bool, approved *worktree.Plan) (Rewindi
 		return Rewinding{}, err
 	}
 	saved.Place = g.meta.Place
+	if m, err := e.manifestOf(saved.ID); m.Tree == "" {
+		lost := checkpoint.LeftOut{Path: "whatever it took", Reason: "no snapshot: " + m.Missed}
+		return Rewinding{Checkpoint: saved.Meta, Plan: worktree.Plan{Lost: []checkpoint.LeftOut{lost}}}, err
+	}
 	if apply && e.Location.GitDir == "" && len(approved.Changes) > 0 {
 		if err := e.recreateTree(g, saved); err != nil {
 			return Rewinding{}, fmt.Errorf("make %s again: %w", e.Place.Tree, err)

@@ -64,7 +64,8 @@ type scope struct {
 	// listed is the removal of the files that a find names on standard input, and found of those
 	// that the command in hand is given.
 	listed, found *Effect
-	// lost says that dir is only as much of the folder as is known, and repeats that this is a loop.
+	// lost says that dir is only as much of the folder as is known, and repeats that the command is in a loop
+	// or has computed words, so that it may act on more than it seems to.
 	lost, repeats, inSubmodules, inPowerShell bool
 }
 

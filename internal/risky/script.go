@@ -135,8 +135,21 @@ func (s *scanner) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 		s.assign(call.Assigns)
 		return
 	}
-	outer := s.input
-	s.input += s.redirected(redirects)
+	input, repeats := s.input, s.repeats
+	s.input, s.repeats = input+s.redirected(redirects), repeats || slices.ContainsFunc(call.Args, func(word *syntax.Word) bool { return expands(word.Parts) })
 	s.run(s.fields(call.Args))
-	s.input = outer
+	s.input, s.repeats = input, repeats
+}
+
+// expands reports whether a word has a variable or a substitution in it.
+func expands(parts []syntax.WordPart) bool {
+	return slices.ContainsFunc(parts, func(part syntax.WordPart) bool {
+		switch part := part.(type) {
+		case *syntax.DblQuoted:
+			return expands(part.Parts)
+		case *syntax.ParamExp, *syntax.CmdSubst:
+			return true
+		}
+		return false
+	})
 }

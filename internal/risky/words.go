@@ -44,7 +44,7 @@ func (s *scanner) fields(words []*syntax.Word) shell.Args {
 	fields := make(shell.Args, 0, len(words))
 	for _, word := range words {
 		text := s.text(word.Parts, outsideQuotes)
-		if _, unquoted := word.Parts[0].(*syntax.ParamExp); unquoted && len(word.Parts) == 1 {
+		if _, quoted := word.Parts[0].(*syntax.DblQuoted); !quoted && len(word.Parts) == 1 && expands(word.Parts) {
 			fields = append(fields, strings.Fields(text)...)
 		} else {
 			fields = append(fields, text)

@@ -16,6 +16,8 @@ type wrapper struct {
 	skip int
 	// joins says that the words are joined and given to a shell.
 	joins bool
+	// provides says that the command needs it: for its tools, its variables, or the machine to run on.
+	provides bool
 }
 
 const containerOptions = "-e --env --env-file -u --user -w --workdir -v --volume -p --publish -f --file -c --container " +
@@ -31,12 +33,12 @@ var wrappers = [...]wrapper{
 	{programs: "stdbuf", valued: "-i -o -e"},
 	{programs: "timeout gtimeout", valued: "-k -s --kill-after --signal", skip: 1},
 	{programs: "flock", valued: "-w -E --timeout", skip: 1},
-	{programs: "watch", valued: "-n --interval", joins: true},
-	{programs: "ssh", valued: "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W", skip: 1, joins: true},
-	{programs: "npx bunx pnpx uvx dotenv cross-env", valued: "-p -e --package --from --with"},
-	{programs: "direnv", verbs: "exec", skip: 1},
-	{programs: "bundle uv poetry pipenv pdm hatch pipx conda", verbs: "exec run", valued: "-n --with --project --directory --env-file", chdir: "--directory"},
-	{programs: "docker podman docker-compose kubectl", verbs: "exec run", valued: containerOptions, skip: 1},
+	{programs: "watch", valued: "-n --interval", joins: true, provides: true},
+	{programs: "ssh", valued: "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W", skip: 1, joins: true, provides: true},
+	{programs: "npx bunx pnpx uvx dotenv cross-env", valued: "-p -e --package --from --with", provides: true},
+	{programs: "direnv", verbs: "exec", skip: 1, provides: true},
+	{programs: "bundle uv poetry pipenv pdm hatch pipx conda", verbs: "exec run", valued: "-n --with --project --directory --env-file", chdir: "--directory", provides: true},
+	{programs: "docker podman docker-compose kubectl", verbs: "exec run", valued: containerOptions, skip: 1, provides: true},
 }
 
 // Inner is what a wrapper runs: a command, or else a script for a shell.
@@ -45,6 +47,8 @@ type Inner struct {
 	Script  string
 	// Dirs are the folders that it changes to first, in turn.
 	Dirs Args
+	// Alone says that the command would do the same without the wrapper.
+	Alone bool
 }
 
 // Unwrap returns what a command runs, and whether it is a wrapper. That may be nothing.
@@ -69,6 +73,7 @@ func Unwrap(words Args) (Inner, bool) {
 		return Inner{}, false
 	}
 	inner := Inner{Dirs: rest[:len(rest)-len(command)].Values(w.chdir)}
+	inner.Alone = !w.provides && len(inner.Dirs) == 0
 	if command = command.From(w.skip); command.First() == "-c" && len(command) == 2 { // as in flock FILE -c SCRIPT
 		inner.Script = command[1]
 		return inner, true

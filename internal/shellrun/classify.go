@@ -4,17 +4,18 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"ckpt/internal/shell"
 )
 
 // unwrap drops assignments and the programs that only start another.
 func unwrap(words []string) []string {
 	for len(words) > 0 {
-		switch first := words[0]; {
-		case first == "timeout" && len(words) > 2:
-			words = words[2:]
-		case first == "env", first == "time", first == "sudo", first == "nice", first == "nohup", strings.Contains(first, "="):
+		if strings.Contains(words[0], "=") {
 			words = words[1:]
-		default:
+		} else if inner, wraps := shell.Unwrap(words); wraps && inner.Alone && inner.Script == "" {
+			words = inner.Command
+		} else {
 			return words
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"ckpt/internal/checkpoint"
 	"ckpt/internal/disk"
 )
 
@@ -70,6 +71,11 @@ func (s *Store) UpdateSnapshot(id string, change func(*Snapshot) error) error {
 			return err
 		})
 	})
+}
+
+// Meta returns a checkpoint's row, without reading its blob.
+func (s *Store) Meta(id string) (checkpoint.Meta, error) {
+	return get(s, func() (checkpoint.Meta, error) { return s.resolve("", id) })
 }
 
 // Borrowing returns the ids of the checkpoints whose snapshots borrow, oldest first.

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -110,14 +111,22 @@ func isBelow(path, dir string) bool { return within(filepath.ToSlash(path), file
 // expand returns the files that globs name. As in a shell, only a dot matches a name's leading dot.
 func expand(globs []string) (paths []string) {
 	for _, glob := range globs {
-		if _, err := os.Lstat(glob); err == nil {
+		// As much as exists is taken as it is, whatever characters it has.
+		known := glob
+		for _, err := os.Lstat(known); err != nil && known != filepath.Dir(known); _, err = os.Lstat(known) {
+			known = filepath.Dir(known)
+		}
+		pattern, _ := filepath.Rel(known, glob)
+		if pattern == "." {
 			paths = append(paths, glob)
 			continue
 		}
-		matches, _ := filepath.Glob(strings.ReplaceAll(glob, "[!", "[^")) // One that is not valid names nothing.
-		paths = append(paths, slices.DeleteFunc(matches, func(match string) bool {
-			return filepath.Base(match)[0] == '.' && filepath.Base(glob)[0] != '.'
-		})...)
+		matches, _ := fs.Glob(os.DirFS(known), strings.ReplaceAll(filepath.ToSlash(pattern), "[!", "[^")) // One that is not valid names nothing.
+		for _, match := range matches {
+			if filepath.Base(match)[0] != '.' || filepath.Base(glob)[0] == '.' {
+				paths = append(paths, filepath.Join(known, match))
+			}
+		}
 	}
 	return paths
 }
