@@ -174,3 +174,13 @@ func TestAnAgentCannotSaveWhereCkptIsOff(t *testing.T) {
 	testbed.Has(t, text, "turned off by")
 	wantNothingPrivate(h)
 }
+
+func TestPatternsHoldWhenTheFolderIsRenamedUnderASession(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	u.Write(".ckpt.yaml", "redact:\n  patterns: [resignation]\n")
+	s := workedSession(u.Home, "claude")
+	elsewhere := u.moveTo(u.Project + " moved").In(t.TempDir())
+	s.Do(synth.Prompt("Draft my resignation letter."), synth.Say("Drafted it."), synth.EndTurn())
+	wantNothingPrivate(elsewhere)
+}

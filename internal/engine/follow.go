@@ -68,7 +68,7 @@ func (e *Engine) clientThere(pid int, birth string, active time.Time) bool {
 // Follow catches a session up under its own settings, and saves a checkpoint if one is due.
 func (e *Engine) Follow(row store.Session) (Followed, error) {
 	own, err := e.within(row)
-	if err != nil || own.Config.Disable {
+	if err != nil || own.Config.Disable || e.strayed(row) {
 		return Followed{}, err
 	}
 	t, err := own.update(row.ID, row.Agent, func(t *tracked) error {

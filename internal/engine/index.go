@@ -48,7 +48,7 @@ func (e *Engine) indexSession(db *store.Store, job store.IndexJob) error {
 		return db.Index(job, []byte("{}"), false, nil, true)
 	}
 	own, err := e.within(job.Session)
-	if err != nil || own.Config.Disable {
+	if err != nil || own.Config.Disable || e.strayed(job.Session) {
 		return err
 	}
 	unheard := e.unheard(job.Session, e.Now().AddDate(1, 0, 0)) // It may be going on now.

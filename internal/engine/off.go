@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"ckpt/config"
+	"ckpt/internal/disk"
 	"ckpt/internal/harness"
 	"ckpt/internal/offlog"
+	"ckpt/internal/store"
 	"ckpt/internal/worktree"
 )
 
@@ -59,6 +61,10 @@ func onlyIfOn(e *Engine, err error) (*Engine, error) {
 	}
 	return e, e.Off("")
 }
+
+// strayed reports whether a live session's folder is gone, and with it the settings that its text must pass.
+// Only its hooks know where it is now.
+func (e *Engine) strayed(row store.Session) bool { return !disk.Exists(row.Tree) && e.live(row) }
 
 // PassOver answers a signal whose work failed with err. If that is because ckpt is off, it records the fact,
 // and tells the user of a fault in the settings, once in a session. Any other error is returned as it is.
