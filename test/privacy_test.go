@@ -2,11 +2,15 @@ package test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 func TestOnlyCkptsOwnVariablesAreRecorded(t *testing.T) {
@@ -59,4 +63,24 @@ func TestASecretThatIsHandedOverIsNeitherStoredNorPushed(t *testing.T) {
 			t.Error("the secret was stored")
 		}
 	})
+}
+
+// A stand-in for git notes the mask under which each call would make its files.
+func TestGitMakesOnlyPrivateFilesInTheStore(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	withBareRemote(u)
+	u.Write("draft.txt", "draft\n")
+	masks := filepath.Join(u.Dir, "masks")
+	git := u.Write(filepath.Join(u.Dir, "bin", "git"), fmt.Sprintf("#!/bin/sh\necho \"$(umask) $1\" >>%q\nexec %q \"$@\"\n", masks, expect.Must(exec.LookPath("git"))))
+	u.ok(os.Chmod(git, 0o700))
+	watched := u.With("PATH=" + filepath.Dir(git))
+	watched.Ckpt("save", "Drafted")
+	watched.Ckpt("push", "origin")
+	testbed.Has(t, u.Read(masks), "077 -c", "077 add")
+	for call := range strings.Lines(u.Read(masks)) {
+		if !strings.Contains(call, "077 ") && !strings.HasSuffix(call, " push\n") {
+			t.Errorf("git ran with the mask %s", call)
+		}
+	}
 }

@@ -30,7 +30,7 @@ func uninstallCommand(app *App) *cobra.Command {
 			planner = func(options install.Options) (*install.Plan, error) {
 				plan, err := planPurge(options)
 				if err == nil && !*yes && !flags.dryRun {
-					err = app.confirm("Delete the checkpoints, notes and code snapshots of all projects, in "+options.Store+"? This cannot be undone.", "purge")
+					err = app.confirmChange("Delete for good the checkpoints, notes and code snapshots of all projects, in " + options.Store)
 				}
 				return plan, err
 			}

@@ -3,18 +3,16 @@
 package process
 
 import (
+	"os"
 	"os/exec"
-	"sync"
-	"syscall"
 )
 
-var umaskLock sync.Mutex
-
-// StartPrivate starts cmd so that the files which it makes are the user's alone. The mask is the whole
-// process's, so a file that another goroutine makes at that moment is private too.
+// StartPrivate starts cmd so that the files which it makes are the user's alone. A shell sets the mask,
+// because this process's own would apply to all of its goroutines.
 func StartPrivate(cmd *exec.Cmd) error {
-	umaskLock.Lock()
-	defer umaskLock.Unlock()
-	defer syscall.Umask(syscall.Umask(0o077))
+	const shell = "/bin/sh"
+	if _, err := os.Stat(shell); err == nil && cmd.Err == nil {
+		cmd.Path, cmd.Args = shell, append([]string{"sh", "-c", `umask 077 && exec "$0" "$@"`, cmd.Path}, cmd.Args[1:]...)
+	}
 	return cmd.Start()
 }

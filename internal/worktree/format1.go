@@ -23,9 +23,7 @@ func (r *Repo) Unpack(ctx context.Context, pack []byte) error {
 		r.catalog.close()
 		r.unpacked, r.catalog, r.env = dir, nil, append(r.env, "GIT_OBJECT_DIRECTORY="+dir)
 	}
-	private := r.with()
-	private.options = []string{"-c", "core.sharedRepository=0600"}
-	return private.stream(ctx, bytes.NewReader(pack), io.Discard, "unpack-objects", "-q")
+	return r.stream(ctx, bytes.NewReader(pack), io.Discard, "unpack-objects", "-q")
 }
 
 // DropOldRefs removes from the repository the refs of format 1 for which unwanted is true.

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"ckpt/internal/process"
+
 	"ckpt/internal/disk"
 )
 
@@ -54,7 +56,7 @@ func (r *Repo) stream(ctx context.Context, input io.Reader, output io.Writer, ar
 	var stderr bytes.Buffer
 	cmd := r.command(ctx, args...)
 	cmd.Stdin, cmd.Stderr = input, &stderr
-	err := runToEnd(cmd, output)
+	err := r.runToEnd(cmd, output)
 	switch {
 	case err == nil:
 		return nil
@@ -81,6 +83,7 @@ func (r *Repo) change(ctx context.Context, input string, args ...string) error {
 		return err
 	}
 	quiet := r.with("CKPT_FALSE=false")
+	quiet.writes = true
 	for _, key := range keys {
 		// Unlike -c, this takes a name with an equals sign.
 		quiet.options = append(quiet.options, "--config-env="+strings.TrimSuffix(key, "event")+"enabled=CKPT_FALSE")
@@ -90,12 +93,16 @@ func (r *Repo) change(ctx context.Context, input string, args ...string) error {
 
 // runToEnd reads all of the output before it waits. Left to the command, what is still in the pipe
 // after WaitDelay would be lost, and a list of changed files that is cut short is a wrong snapshot.
-func runToEnd(cmd *exec.Cmd, output io.Writer) error {
+func (r *Repo) runToEnd(cmd *exec.Cmd, output io.Writer) error {
 	pipe, err := cmd.StdoutPipe()
 	if err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
+	start := process.StartPrivate
+	if r.writes {
+		start = (*exec.Cmd).Start
+	}
+	if err := start(cmd); err != nil {
 		return err
 	}
 	_, copyErr := io.Copy(output, pipe)

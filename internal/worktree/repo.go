@@ -31,6 +31,8 @@ type Repo struct {
 	Location
 	// options come before git's subcommand.
 	env, options []string
+	// writes says that git writes to the repository. Any other file that it makes is in the store, and private.
+	writes bool
 	*state
 }
 
@@ -95,7 +97,7 @@ func (r *Repo) tempDir(files map[string][]byte) (dir string, err error) {
 }
 
 func (r *Repo) useStandIn(format objects.Format) error {
-	config := "[core]\nsharedRepository = 0600\n"
+	config := "[core]\n"
 	if format == objects.SHA256 {
 		config += "repositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
 	}
