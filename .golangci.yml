@@ -62,6 +62,7 @@ linters:
             - ckpt/internal/plainjson$
             - ckpt/internal/policy$
             - ckpt/internal/prose$
+            - ckpt/internal/rank$
             - ckpt/internal/redact$
             - ckpt/internal/risky$
             - ckpt/internal/session$

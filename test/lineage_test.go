@@ -58,7 +58,7 @@ func TestAResumedSessionGetsWhatWasSavedByHandMeanwhile(t *testing.T) {
 	u.Ckpt("save", "--decision", "Round each line")
 	brief := s.Start(harness.Resume)
 	hasWork(t, brief)
-	if s.End(""); strings.Count(brief, standingRule) != 1 || s.Start(harness.Resume) != "" {
+	if s.End(""); strings.Count(brief, "- "+standingRule+".\n") != 1 || s.Start(harness.Resume) != "" {
 		t.Errorf("something is given twice:\n%s", brief)
 	}
 	otherWork(s)

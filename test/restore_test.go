@@ -113,9 +113,8 @@ func TestRestoreLeadsWithTheOpenRequest(t *testing.T) {
 		first, _, _ := strings.Cut(goal, "\n")
 		testbed.Has(t, first, "retries with backoff")
 		testbed.Has(t, brief, "sender.go", "backoff.go")
-		open, _, _ := strings.Cut(brief, "## Done")
-		_, next, _ := strings.Cut(brief, "## Next")
-		testbed.Lacks(t, open+next, "Rename the mailer")
+		open, _, _ := strings.Cut(brief, "## Files")
+		testbed.Lacks(t, open, "Rename the mailer")
 	})
 }
 
@@ -449,7 +448,7 @@ func TestRestoresDoNotFeedOnThemselves(t *testing.T) {
 		}
 		last := h.Ckpt("show", "--budget", "4000")
 		testbed.Lacks(t, last, "<system-reminder>", "hook_context", "background", "- #")
-		if count := strings.Count(last, standingRule); count != 1 {
+		if count := strings.Count(last, "- "+standingRule+".\n"); count != 1 {
 			t.Errorf("the rule is there %d times:\n%s", count, last)
 		}
 	})

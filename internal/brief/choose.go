@@ -3,7 +3,6 @@ package brief
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/prose"
@@ -11,14 +10,17 @@ import (
 )
 
 const (
-	// crowding is what a line's score loses for each better line of its section, so that one long
-	// list cannot push out every other section.
-	crowding = 0.06
-	// usefulShare is how much of the budget may be filled by inferred lines that are merely useful.
-	// A shorter brief beats a padded one.
-	usefulShare = 0.6
+	// A prompt of the goal is shown whole if it takes at most wholeShare of the budget. Of a longer one,
+	// the best sentences get partShare, and the rest compete with all else. An earlier prompt has half of each.
+	wholeShare, partShare = 0.4, 0.1
+	// After a compaction, the agent has a summary of its own words, which lose summedUpCost.
+	summedUpCost = 0.2
+	// crowding is what a written line loses for each better one of its section, so that one long list cannot push out all else.
+	crowding = 0.2
 	// shortestClip is the fewest bytes to which a line that must be shown is cut.
 	shortestClip = 60
+	// mostMisses ends the search for something that fits the last few tokens, which would be a poor line.
+	mostMisses = 12
 )
 
 // size is an amount of text in both of the units that bound a brief.
@@ -26,136 +28,214 @@ type size struct{ tokens, bytes int }
 
 func sizeOf(text string) size { return size{tokens.Count(text), len(text)} }
 
-// headingSize and bulletSize are those of the built-in layout.
-func headingSize(section checkpoint.Section) size { return sizeOf("## " + heading(section) + "\n") }
-func bulletSize(text string) size                 { return sizeOf("- " + text + "\n") }
-
 func (s size) plus(other size) size { return size{s.tokens + other.tokens, s.bytes + other.bytes} }
+func (s size) times(n int) size     { return size{s.tokens * n, s.bytes * n} }
 func (s size) within(limit size) bool {
 	return s.bytes <= limit.bytes && tokens.Ceiling(s.tokens) <= limit.tokens
 }
 
-// leastSize is at most the size of a text's bullet, and is found much faster: no token holds two words.
-func leastSize(text string) size {
-	const mostBytesPerToken, bulletTokens = 10, 1
-	words := strings.Count(text, " ") + 1 - 2*strings.Count(text, "  ")
-	return size{max(words+bulletTokens, len(text)/mostBytesPerToken), len(text)}
+// piece is one sentence of a line, which is what is chosen.
+type piece struct {
+	*line
+	span, tier int
+	score      float32
 }
 
-// choose returns the lines that fit, best first, and sets their wording.
-// Lines are trimmed only if they do not all fit whole.
-func choose(lines []line, limit size, f frame) []*line {
-	ranked := rank(lines)
-	if len(ranked) == len(lines) && fitsWhole(ranked, limit, sizeOf(f.head())) {
-		return ranked
+// rank orders the pieces that may be shown: pinned ones, the goal, the layers to keep, then all others by score.
+func rank(lines []line, limit size, summarised bool) []piece {
+	var ranked []piece
+	for i := range lines {
+		l := &lines[i]
+		if !l.Pinned && l.strategy == Drop {
+			continue
+		}
+		first := len(ranked)
+		for at, span := range l.spans {
+			p := piece{line: l, span: at, tier: l.tier, score: span.Score}
+			if summarised && l.Section == checkpoint.Conversation && !l.Kind.ByUser() {
+				if p.score -= summedUpCost; span.Summarised && l.tier == trimmedTier {
+					continue
+				}
+			}
+			ranked = append(ranked, p)
+		}
+		if l.isPrompt() && l.tier == goalTier {
+			shareGoal(ranked[first:], limit)
+		}
 	}
+	slices.SortStableFunc(ranked, bestFirst)
+	better := map[checkpoint.Section]float32{}
+	for i := range ranked {
+		if p := &ranked[i]; p.Stated && !p.Pinned {
+			p.score -= min(crowding*better[p.Section], scoreWritten)
+			better[p.Section]++
+		}
+	}
+	if len(better) > 0 {
+		slices.SortStableFunc(ranked, bestFirst)
+	}
+	return ranked
+}
+
+func bestFirst(a, b piece) int {
+	if a.tier != b.tier {
+		return a.tier - b.tier
+	}
+	return cmp.Compare(b.score, a.score)
+}
+
+// shareGoal keeps a long prompt from taking the whole brief.
+func shareGoal(pieces []piece, limit size) {
+	const bytesPerToken = 4
+	l := pieces[0].line
+	room := float32(min(limit.tokens, limit.bytes/bytesPerToken) * bytesPerToken)
+	if l.followed {
+		room /= 2
+	}
+	if float32(len(l.Text)) <= wholeShare*room {
+		return
+	}
+	slices.SortStableFunc(pieces, bestFirst)
+	room *= partShare
+	for i := range pieces {
+		if room <= 0 {
+			pieces[i].tier = trimmedTier
+		}
+		span := l.spans[pieces[i].span]
+		room -= float32(span.To - span.From)
+	}
+}
+
+// packer counts the room that the chosen pieces take in the built-in layout.
+type packer struct {
+	chosen []piece
+	used   size
+	// opened holds the sections that have a line, and files the lines that show a whole path.
+	opened []checkpoint.Section
+	files  []*line
+	// pointers is the size of the lines that the goal adds to the conversation.
+	pointers size
+}
+
+// choose returns the pieces that fit, best first, and sets the wording of their lines.
+func choose(lines []line, limit size, f frame, summarised bool) []piece {
 	p := packer{used: sizeOf(f.head() + f.closing(lines) + "\n")}
+	for i := range lines {
+		l := &lines[i]
+		if l.tight = limit.tokens < smallBudget && l.strategy == Trim; l.isPrompt() {
+			p.pointers = p.pointers.plus(sizeOf("- " + l.pointer() + "\n"))
+		}
+	}
+	ranked := rank(lines, limit, summarised)
 	if len(ranked) > 0 && ranked[0].Pinned { // No number of pins may leave a brief without its goal.
 		// So critical lines come first, in half of the tokens that are left and a quarter of the bytes.
 		share := size{(p.used.tokens + limit.tokens) / 2, limit.bytes / 4}
-		ranked = slices.DeleteFunc(ranked, func(l *line) bool {
-			return !l.Pinned && l.Layer == checkpoint.Critical && p.add(l, share)
+		ranked = slices.DeleteFunc(ranked, func(next piece) bool {
+			return !next.Pinned && next.Layer == checkpoint.Critical && next.tier < trimmedTier && p.add(next, share)
 		})
 	}
-	for _, l := range ranked {
+	misses := 0
+	for _, next := range ranked {
 		room := limit
-		if l.Pinned {
+		if next.Pinned {
 			room.tokens = unlimited
-		} else if l.mayBePadding() {
-			room.tokens = int(float64(room.tokens) * usefulShare)
 		}
-		p.add(l, room)
+		if !p.add(next, room) && next.tier == trimmedTier {
+			if misses++; misses == mostMisses {
+				break
+			}
+		}
 	}
 	return p.chosen
 }
 
-// packer counts the room that the chosen lines and their headings take.
-type packer struct {
-	chosen []*line
-	used   size
-}
-
-// add chooses the line if it fits, and reports whether it did.
-func (p *packer) add(l *line, limit size) bool {
-	before := p.used
-	if !slices.ContainsFunc(p.chosen, func(other *line) bool { return other.Section == l.Section }) {
-		before = before.plus(headingSize(l.Section))
+// add chooses a piece, with the one that leads into it, if they fit. It reports whether they did.
+func (p *packer) add(next piece, limit size) bool {
+	if next.shown[next.span] {
+		return true
 	}
-	after, fits := l.place(before, limit)
-	if fits {
-		p.chosen, p.used = append(p.chosen, l), after
+	used, opens := p.used, !slices.Contains(p.opened, next.Section)
+	if opens {
+		if used = used.plus(sizeOf("## " + heading(next.Section) + "\n")); next.Section == checkpoint.Conversation {
+			used = used.plus(p.pointers)
+		}
 	}
-	return fits
-}
-
-// fitsWhole words every line whole, and reports whether they all fit after what is used.
-func fitsWhole(ranked []*line, limit, used size) bool {
-	const bytesPerToken = 6 // Few texts have more, and those are merely trimmed a little early.
-	bytes := 0
-	for _, l := range ranked {
-		l.wording = l.whole
-		bytes += len(l.whole)
+	pieces := []piece{next}
+	if lead := next.span - next.spans[next.span].Lead; lead != next.span && !next.shown[lead] {
+		pieces = []piece{{line: next.line, span: lead}, next}
 	}
-	if bytes > limit.bytes || bytes/bytesPerToken > limit.tokens {
+	for _, piece := range pieces {
+		used = used.plus(p.sizeOf(piece, used, limit))
+		piece.shown[piece.span] = true
+	}
+	if !used.within(limit) {
+		for _, piece := range pieces {
+			piece.shown[piece.span] = false
+		}
 		return false
 	}
-	var opened []checkpoint.Section
-	for _, l := range ranked {
-		if !slices.Contains(opened, l.Section) {
-			opened, used = append(opened, l.Section), used.plus(headingSize(l.Section))
-		}
-		used = used.plus(bulletSize(l.whole))
+	if p.chosen, p.used = append(p.chosen, pieces...), used; opens {
+		p.opened = append(p.opened, next.Section)
 	}
-	return used.within(limit)
+	if next.Section == checkpoint.Files && next.beside == nil {
+		p.files = append(p.files, next.line)
+	}
+	return true
 }
 
-// place words the line to fit after what is used, and returns the new total. A goal, or a pinned
-// line too long for any brief, is cut rather than lost; other lines keep their conditions or go.
-func (l *line) place(used, limit size) (size, bool) {
-	l.wording = l.whole
-	if l.strategy == Trim && !l.Pinned {
-		l.wording = l.trimmed()
+// joins reports whether a reply will share the bullet of another from its turn.
+func (p *packer) joins(l *line) bool {
+	return l.Kind == checkpoint.KindReply && slices.ContainsFunc(p.chosen, func(other piece) bool { return other.Source == l.Source && other.label == l.label })
+}
+
+// sizeOf returns what a piece adds to the brief.
+func (p *packer) sizeOf(next piece, used, limit size) size {
+	if len(next.spans) == 1 {
+		return p.word(next.line, used, limit)
 	}
-	mayClip := l.isLatestGoal() || l.Pinned && len(l.whole) > limit.bytes/2
+	span, gap, paste := next.spans[next.span], size{1, len(" " + checkpoint.Gap)}, size{4, len("[pasted: ]")}
+	added := sizeOf(" " + next.tightened(next.Text[span.From:span.To]))
+	if !next.isShown() {
+		added = added.plus(gap)
+		if !p.joins(next.line) {
+			added = added.plus(sizeOf("- " + next.label + next.mark))
+		}
+	}
+	// A gap opens on each side that has no neighbour, and one closes if the piece has any.
+	gaps := -1
+	for _, beside := range []int{next.span - 1, next.span + 1} {
+		if beside >= 0 && beside < len(next.spans) && !next.shown[beside] {
+			gaps++
+		}
+	}
+	if span.Pasted && gaps > 0 {
+		added = added.plus(paste)
+	}
+	return added.plus(gap.times(max(gaps, 0)))
+}
+
+// word sets the wording of a line of one sentence, and returns its size. A goal, or a pinned line too
+// long for any brief, is cut to fit rather than lost; other lines keep their conditions or go.
+func (p *packer) word(l *line, used, limit size) size {
+	whole := oneLine(l.Quote(nil))
+	if l.Spans != nil {
+		whole = l.tightened(whole)
+	}
+	if l.wording, l.beside = whole, nil; l.strategy == Trim && !l.Pinned {
+		p.trim(l, limit)
+	}
+	if l.beside != nil {
+		return sizeOf(", " + l.wording)
+	}
+	if p.joins(l) {
+		return sizeOf(" " + checkpoint.Gap + " " + l.wording)
+	}
+	mayClip := l.isLatestGoal() || l.Pinned && len(whole) > limit.bytes/2
 	for {
-		if used.plus(leastSize(l.wording)).within(limit) {
-			if total := used.plus(bulletSize(l.wording)); total.within(limit) {
-				return total, true
-			}
+		bullet := sizeOf("- " + l.label + l.wording + l.mark + "\n")
+		if !mayClip || len(l.wording) <= shortestClip || used.plus(bullet).within(limit) {
+			return bullet
 		}
-		if !mayClip || len(l.wording) <= shortestClip {
-			return used, false
-		}
-		l.wording = prose.Clip(l.whole, len(l.wording)*2/3)
+		l.wording = prose.Clip(whole, len(l.wording)*2/3)
 	}
-}
-
-// rank orders the lines that may be shown: pinned ones, the layers to keep, the layers to trim,
-// and within a layer by score.
-func rank(lines []line) []*line {
-	ranked := make([]*line, 0, len(lines))
-	for i := range lines {
-		l := &lines[i]
-		l.shown, l.priority = false, l.Score
-		if l.Pinned || l.strategy != Drop {
-			ranked = append(ranked, l)
-		}
-	}
-	byPriority := func(a, b *line) int {
-		if a.tier != b.tier {
-			return a.tier - b.tier
-		}
-		return cmp.Compare(b.priority, a.priority)
-	}
-	slices.SortStableFunc(ranked, byPriority)
-	sections := checkpoint.Sections()
-	better := make([]float32, len(sections))
-	for _, l := range ranked {
-		if section := slices.Index(sections, l.Section); !l.Pinned {
-			l.priority -= crowding * better[section]
-			better[section]++
-		}
-	}
-	slices.SortStableFunc(ranked, byPriority)
-	return ranked
 }

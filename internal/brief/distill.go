@@ -1,65 +1,61 @@
 // Package brief chooses what a resuming agent is told, and fits it into a budget. It does no I/O.
 //
 // Distill turns a session's state into the scored items that a checkpoint stores. Render turns
-// such items into a brief of any size.
+// such items into a brief of any size. A heading asserts; whatever is not known is quoted under Conversation.
 package brief
 
 import (
 	"cmp"
+	"hash/crc32"
 	"slices"
+	"strconv"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session"
 )
-
-// maxInferredBytes keeps the inferred part of a stored checkpoint under 100 KB.
-const maxInferredBytes = 90 << 10
 
 // distiller gathers the items of one checkpoint.
 type distiller struct {
 	*session.State
 	tree    string
 	matcher *session.Matcher
+	request []*session.Message
 	items   []checkpoint.Item
-	// changed is Files as a brief shows them, the latest change last.
-	changed []session.File
-	// told holds the gist of the items so far, so that no line repeats a better one.
-	told gists
-	// inGoal holds the statements that the goal quotes.
-	inGoal []*session.Statement
-	// continues says that the user has asked for nothing new in this session.
-	continues bool
+	// doubts holds, for each message that may take something back, the score of the sentence that does.
+	doubts map[int]float32
 }
 
-// Distill returns what still stands in a session, in reading order, with paths relative to tree.
-// Layer and Score rank the items. The result is never nil.
+// Distill returns what is known and what was said in a session, in reading order, with paths relative
+// to tree. Layer and Score rank the items. The result is never nil.
 func Distill(s *session.State, tree string, layers Layers) []checkpoint.Item {
 	const otherItems = 40
-	candidates := s.Candidates()
-	d := distiller{State: s, tree: tree, matcher: layers.matcher()}
-	d.changed = d.changedFiles()
-	d.items = make([]checkpoint.Item, 0, len(candidates)+len(s.Held())+min(len(s.Files), mostFiles)+otherItems)
-	// Each part leaves out what those before it have told.
-	d.goal()
-	d.progress()
+	ranking := s.Rank()
+	d := distiller{State: s, tree: tree, matcher: layers.matcher(), request: s.Request(), doubts: doubtsIn(ranking.Sentences)}
+	d.items = make([]checkpoint.Item, 0, len(s.Messages)+len(s.Held())+min(len(s.Files), mostFiles)+otherItems)
+	changed := d.changedFiles(ranking.Files)
+	d.held()
+	d.progress(changed)
 	d.failures()
-	d.held(candidates)
 	d.tasks()
-	d.statements(candidates)
-	d.idle()
 	d.commits()
 	d.branch()
 	d.passingCheck()
-	d.files()
+	d.files(changed)
+	d.conversation(ranking.Sentences)
+	if s.Progress.Work > 0 {
+		d.dropRepeats()
+	}
 	return d.finish()
 }
 
 // add gives an item its layer, unless it has one or a pattern of the user's overrides it.
 func (d *distiller) add(item checkpoint.Item) {
-	if layer := d.matcher.Layer(item.Text); layer != "" && !item.Pinned {
-		item.Layer, item.Reason = layer, session.PatternReason(layer)
+	if !item.Pinned && item.Spans == nil {
+		if layer := d.matcher.Layer(item.Text); layer != "" {
+			item.Layer, item.Reason, item.Score = layer, session.PatternReason(layer), scoreIn(layer, item.Score)
+		}
 	}
-	if item.Layer == "" {
+	if item.Score = rounded(item.Score); item.Layer == "" {
 		item.Layer = checkpoint.Useful
 		if item.Score >= scoreImportant || item.Stated && !item.Carried {
 			item.Layer = checkpoint.Important
@@ -70,51 +66,40 @@ func (d *distiller) add(item checkpoint.Item) {
 	}
 }
 
-func (d *distiller) has(section checkpoint.Section, text string) bool {
-	return slices.ContainsFunc(d.items, func(i checkpoint.Item) bool { return i.Section == section && i.Text == text })
-}
-
-func (d *distiller) countIn(section checkpoint.Section) (n int) {
-	for i := range d.items {
-		if d.items[i].Section == section {
-			n++
-		}
-	}
-	return n
-}
-
-// finish groups the items by section.
+// finish groups the items by section, and puts the conversation in order.
 func (d *distiller) finish() []checkpoint.Item {
-	d.cutSurplus()
 	items := make([]checkpoint.Item, 0, len(d.items))
 	for _, section := range checkpoint.Sections() {
+		first := len(items)
 		for i := range d.items {
-			if d.items[i].Section == section && d.items[i].Text != "" {
+			if d.items[i].Section == section {
 				items = append(items, d.items[i])
 			}
+		}
+		byOrder := func(a, b checkpoint.Item) int { return cmp.Compare(a.Order, b.Order) }
+		if section == checkpoint.Conversation && !slices.IsSortedFunc(items[first:], byOrder) {
+			slices.SortStableFunc(items[first:], byOrder)
 		}
 	}
 	return items
 }
 
-// cutSurplus empties the worst inferred items if there are too many.
-func (d *distiller) cutSurplus() {
-	const jsonOverhead = 120
-	storedBytes := func(item *checkpoint.Item) int {
-		return len(item.Text) + len(item.Source) + len(item.Reason) + jsonOverhead
-	}
-	inferred, surplus := make([]*checkpoint.Item, 0, len(d.items)), -maxInferredBytes
-	for i := range d.items {
-		if item := &d.items[i]; !item.Stated && !item.Pinned && item.Layer != checkpoint.Critical {
-			inferred, surplus = append(inferred, item), surplus+storedBytes(item)
-		}
-	}
-	if surplus <= 0 {
+// dropRepeats removes the inherited excerpts that were said again later, so that a chain of sessions does not pile them up.
+func (d *distiller) dropRepeats() {
+	if len(d.Held()) == 0 {
 		return
 	}
-	slices.SortStableFunc(inferred, func(a, b *checkpoint.Item) int { return cmp.Compare(b.Score, a.Score) })
-	for i := len(inferred) - 1; surplus > 0; i-- {
-		surplus -= storedBytes(inferred[i])
-		inferred[i].Text = ""
+	latest := map[string]int{}
+	for i := range d.items {
+		if order, seen := latest[d.items[i].Text]; d.items[i].Order != 0 && (!seen || d.items[i].Order > order) {
+			latest[d.items[i].Text] = d.items[i].Order
+		}
 	}
+	d.items = slices.DeleteFunc(d.items, func(item checkpoint.Item) bool {
+		return item.Section == checkpoint.Conversation && item.Order < 0 && item.Order < latest[item.Text]
+	})
 }
+
+func inTurn(what string, turn int) string { return what + " in turn " + strconv.Itoa(turn) }
+
+func keyOf(subject string) uint32 { return crc32.ChecksumIEEE([]byte(subject)) }

@@ -10,63 +10,50 @@ import (
 	"ckpt/internal/wording"
 )
 
-const (
-	mostFiles   = 80
-	deletedMark = " (deleted)"
-)
+const mostFiles = 80
+
+// changedFile is a file as a brief shows it.
+type changedFile struct {
+	*session.File
+	name  string
+	score float32
+}
 
 // files adds the changed files, the latest first, in place of any inherited line for the same file.
-func (d *distiller) files() {
-	changed := d.changed[max(len(d.changed)-mostFiles, 0):]
+func (d *distiller) files(changed []changedFile) {
+	changed = changed[max(len(changed)-mostFiles, 0):]
 	d.items = slices.DeleteFunc(d.items, func(i checkpoint.Item) bool {
 		return i.Section == checkpoint.Files && !i.Pinned &&
-			slices.ContainsFunc(changed, func(f session.File) bool { return f.Path == strings.TrimSuffix(i.Text, deletedMark) })
+			slices.ContainsFunc(changed, func(f changedFile) bool { return f.name == i.Text || keyOf(f.name) == i.Key })
 	})
-	for i, f := range slices.Backward(changed) {
+	for _, f := range slices.Backward(changed) {
 		item := checkpoint.Item{
-			Section: checkpoint.Files, Text: f.Path, Origin: checkpoint.FromTool, Score: d.fileScore(&f, len(changed)-i),
+			Section: checkpoint.Files, Kind: checkpoint.KindFile, Text: f.name, Origin: checkpoint.FromTool, Score: f.score - session.Cost(f.name),
 			Source: inTurn("edit", f.LastTurn), Reason: "changed by " + wording.Count(f.Changes, "edit"),
 		}
 		if f.Deleted {
-			item.Text += deletedMark
+			item.Text, item.Key = f.name+" (deleted)", keyOf(f.name)
 		}
 		d.add(item)
 	}
 }
 
-// fileScore favours recent and often edited files. The latest has place 1.
-func (d *distiller) fileScore(f *session.File, place int) float32 {
-	const latest, placeCost, changeGain, manyChanges = 1.6, 0.5, 0.8, 8
-	const thisTurnGain, sideEffectCost = 0.5, 0.6
-	score := latest - placeCost*log(place) + changeGain*log(min(f.Changes, manyChanges))
-	if f.LastTurn == d.Turn.Number {
-		score += thisTurnGain
-	}
-	if isSideEffect(f) {
-		score -= sideEffectCost
-	}
-	return rounded(score)
-}
-
-// isSideEffect recognises deletions, tests and documents, which mostly follow from a change made elsewhere.
-func isSideEffect(f *session.File) bool {
-	return f.Deleted || strings.Contains(f.Path, "test") || strings.Contains(f.Path, ".spec.") || strings.Contains(f.Path, ".md")
-}
-
-// changedFiles returns the files with paths relative to the tree. Beside files of the tree, temporary ones do not count.
-func (d *distiller) changedFiles() []session.File {
-	files, anyInside := slices.Clone(d.Files), false
+// changedFiles returns the files with paths relative to the tree, the latest change last.
+// Beside files of the tree, temporary ones do not count.
+func (d *distiller) changedFiles(scores []float32) []changedFile {
+	files, anyInside := make([]changedFile, len(d.Files)), false
 	// The session's own folder may reach the tree through a link.
 	roots := []string{d.root(), strings.ReplaceAll(d.Dir, `\`, "/") + "/"}
 	for i := range files {
+		files[i] = changedFile{&d.Files[i], d.Files[i].Path, scores[i]}
 		for _, root := range roots {
 			if rest, inside := strings.CutPrefix(files[i].Path, root); inside && len(root) > 1 {
-				files[i].Path, anyInside = rest, true
+				files[i].name, anyInside = rest, true
 				break
 			}
 		}
 	}
-	return slices.DeleteFunc(files, func(f session.File) bool { return anyInside && isScratch(f.Path) })
+	return slices.DeleteFunc(files, func(f changedFile) bool { return anyInside && isScratch(f.name) })
 }
 
 // isScratch recognises, by their absolute paths, temporary files and the agent's own.

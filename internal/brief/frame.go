@@ -2,6 +2,7 @@ package brief
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ckpt/internal/prose"
@@ -28,11 +29,11 @@ func (f *frame) head() string {
 	return "# " + strings.Join(append([]string{f.title}, f.notices...), "\n") + "\n"
 }
 
-// closing counts the lines that are not shown.
+// closing counts the lines that are not shown whole.
 func (f *frame) closing(lines []line) string {
 	left, pinned := 0, 0
 	for i := range lines {
-		if !lines[i].shown {
+		if slices.Contains(lines[i].shown, false) {
 			left++
 			if lines[i].Pinned {
 				pinned++
@@ -68,4 +69,12 @@ func (f *frame) shrink() bool {
 		return false
 	}
 	return true
+}
+
+// FullBudget is the size of the largest brief that a checkpoint can fill.
+const FullBudget = 6000
+
+// More returns the command that gets all of a checkpoint. The random part of an id names it well enough.
+func More(id string) string {
+	return fmt.Sprintf("ckpt show %s --budget %d", id[max(len(id)-len("3fa9c1"), 0):], FullBudget)
 }

@@ -2,52 +2,67 @@ package brief
 
 import (
 	"cmp"
+	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
 	"ckpt/internal/session"
 )
 
-// held adds what was written down or inherited, unless later events have ended it.
-func (d *distiller) held(candidates []session.Candidate) {
+// held adds what was written down or inherited.
+func (d *distiller) held() {
 	all := d.Held()
-	if len(all) == 0 {
-		return
-	}
-	said := newConversation(candidates)
-	var changes, finished []*session.Held
-	latestGoal := -1
+	latestGoal, lastOrder := -1, -1
 	for i := range all {
-		switch h := &all[i]; {
-		case h.Inherited:
-		case h.Section == checkpoint.Decisions && h.Cues.Any(prose.Reverses):
-			changes = append(changes, h)
-		case h.Section == checkpoint.Done:
-			finished = append(finished, h)
-		case h.Section == checkpoint.Goal:
+		if h := &all[i]; h.Inherited {
+			lastOrder = max(lastOrder, h.Order)
+		} else if h.Section == checkpoint.Goal {
 			latestGoal = i
 		}
 	}
 	for i := range all {
 		h := &all[i]
-		if !h.Pinned && (overruled(h, said, changes) || d.accomplished(h, candidates, finished)) {
-			continue
-		}
 		item := h.Item
 		item.Carried, item.Section = true, knownSection(item.Section)
-		if !h.Inherited {
-			d.rankWritten(&item, h, len(all)-i, i == latestGoal)
-		} else if !d.carry(&item, h, latestGoal >= 0) {
-			continue
+		if h.Inherited && (item.Order != 0 || item.Section == checkpoint.Conversation) {
+			item.Order -= lastOrder + 1
 		}
-		if item.Section != checkpoint.Files && (!h.Inherited || item.Stated) {
-			d.told.add(item.Section, &h.Terms)
+		switch {
+		case item.Pinned:
+		case h.Inherited && !d.carry(&item, all[i+1:], latestGoal >= 0), isDone(h, all[i+1:]):
+			continue
+		case !h.Inherited:
+			d.rankWritten(&item, h, len(all)-i, i == latestGoal)
+		}
+		if score, doubted := d.doubts[h.DoubtedBy]; doubted {
+			quoteInstead(&item, h.Message)
+			item.Score, item.Reason = score-scoreStep, "the user may since have taken it back"
 		}
 		d.add(item)
 	}
 }
 
-// rankWritten puts what was written down above what is inferred, and the later above the earlier.
+// quoteInstead moves an item from under its heading into the conversation, where it claims nothing.
+func quoteInstead(item *checkpoint.Item, order int) {
+	if item.Kind == "" {
+		item.Kind = checkpoint.KindNote
+	}
+	if item.Kind == checkpoint.KindNote && item.Origin == checkpoint.FromUser {
+		item.Kind = checkpoint.KindPrompt
+	}
+	item.Section, item.Layer, item.Order = checkpoint.Conversation, "", cmp.Or(item.Order, order)
+}
+
+// isDone reports whether a step or a problem has since been written down as done, in most of its terms.
+func isDone(h *session.Held, later []session.Held) bool {
+	if h.Section != checkpoint.Next && h.Section != checkpoint.Failing || h.Terms == "" {
+		return false
+	}
+	return slices.ContainsFunc(later, func(done session.Held) bool {
+		return done.Section == checkpoint.Done && done.Batch > h.Batch && 3*h.Terms.Shared(done.Terms) > 2*h.Terms.Len()
+	})
+}
+
+// rankWritten puts what was written down above what is quoted, and the later above the earlier.
 // Goals, steps and reports of work lose that lead as turns pass; rules and decisions keep it.
 func (d *distiller) rankWritten(item *checkpoint.Item, h *session.Held, fromEnd int, latestGoal bool) {
 	const placeCost, mostPlaceCost, turnCost = 0.01, 1, 0.25
@@ -55,24 +70,25 @@ func (d *distiller) rankWritten(item *checkpoint.Item, h *session.Held, fromEnd 
 	if item.Layer == checkpoint.Useful && item.Score >= newest { // Of a file's unmarked notes, the newest count most.
 		item.Layer = checkpoint.Important
 	}
-	score := item.Score + scoreWritten - min(placeCost*float32(fromEnd), mostPlaceCost)
-	aged := min(turnCost*float32(max(d.Turn.Number-h.Turn, 0)), scoreWritten-1)
-	critical := false
-	switch item.Section {
-	case checkpoint.Goal:
-		if score -= aged; latestGoal {
-			score, critical = score+scoreWritten, aged == 0
+	item.Score += scoreWritten - min(placeCost*float32(fromEnd), mostPlaceCost)
+	aged := min(turnCost*float32(max(d.Turn.Number-h.Turn, 0)), scoreWritten)
+	switch {
+	case item.Section == checkpoint.Conversation: // It was imported.
+		item.Score, item.Layer = item.Score-scoreWritten+scoreOften, ""
+	case item.Layer == checkpoint.Useful:
+		item.Score += scoreOften - scoreWritten
+	case item.Section == checkpoint.Goal:
+		if item.Score -= aged; latestGoal {
+			if item.Score += scoreWritten; aged == 0 {
+				item.Layer = checkpoint.Critical
+			}
 		}
-	case checkpoint.Rules:
-		critical = item.Origin == checkpoint.FromUser
-	case checkpoint.Done:
-		score -= openLead + aged
-	case checkpoint.Next, checkpoint.Failing:
-		score += openLead - aged
-	}
-	if critical {
+	case item.Section == checkpoint.Rules && item.Origin == checkpoint.FromUser:
 		item.Layer = checkpoint.Critical
+	case item.Section == checkpoint.Done:
+		item.Score -= openLead + aged
+	case item.Section == checkpoint.Next, item.Section == checkpoint.Failing:
+		item.Score += openLead - aged
 	}
-	item.Score = rounded(score)
 	item.Source, item.Reason = cmp.Or(item.Source, checkpoint.Saved), cmp.Or(item.Reason, "written down on purpose")
 }

@@ -1,8 +1,10 @@
 package brief
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"text/template"
@@ -53,12 +55,9 @@ func (l layout) run(f frame, lines []line) (string, error) {
 	p := page{Title: f.title, Notices: f.notices, Closing: f.closing(lines)}
 	out := boundedWriter{room: maxLayoutGrowth}
 	for _, section := range checkpoint.Sections() {
-		s := pageSection{Heading: heading(section)}
-		for i := range lines {
-			if lines[i].shown && lines[i].Section == section {
-				s.Lines = append(s.Lines, lines[i].wording)
-				out.room += 2 * len(lines[i].wording)
-			}
+		s := pageSection{Heading: heading(section), Lines: bullets(lines, section)}
+		for _, text := range s.Lines {
+			out.room += 2 * len(text)
 		}
 		if len(s.Lines) > 0 {
 			p.Sections = append(p.Sections, s)
@@ -68,6 +67,58 @@ func (l layout) run(f frame, lines []line) (string, error) {
 		return "", fmt.Errorf("run brief template (its fields are Title, Notices, Sections with Heading and Lines, and Closing): %w", err)
 	}
 	return out.text.String(), nil
+}
+
+// bullets returns the text of the lines that a section shows.
+func bullets(lines []line, section checkpoint.Section) (texts []string) {
+	if section == checkpoint.Conversation {
+		return conversation(lines)
+	}
+	for i := range lines {
+		l := &lines[i]
+		if l.Section != section || !l.isShown() || l.beside != nil {
+			continue
+		}
+		text := l.label + l.text()
+		for j := 0; section == checkpoint.Files && j < len(lines); j++ {
+			if other := &lines[j]; other.beside == l && other.isShown() {
+				text += ", " + other.wording
+			}
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+// conversation returns the excerpts in order, with the prompts of the goal in their places. A gap at the
+// start of one stands for messages as well as for sentences.
+func conversation(lines []line) (texts []string) {
+	var shown []*line
+	for i := range lines {
+		if l := &lines[i]; (l.Section == checkpoint.Conversation || l.isPrompt()) && l.isShown() {
+			shown = append(shown, l)
+		}
+	}
+	if !slices.ContainsFunc(shown, func(l *line) bool { return !l.isPrompt() }) {
+		return nil
+	}
+	slices.SortStableFunc(shown, func(a, b *line) int { return cmp.Compare(a.Order, b.Order) })
+	for i, l := range shown {
+		if l.isPrompt() {
+			texts = append(texts, l.pointer())
+			continue
+		}
+		text := l.text()
+		if i > 0 && l.Kind == checkpoint.KindReply && shown[i-1].label == l.label && shown[i-1].Source == l.Source { // One turn's replies are one excerpt.
+			texts[len(texts)-1] = strings.TrimSuffix(texts[len(texts)-1], " "+checkpoint.Gap) + " " + checkpoint.Gap + " " + strings.TrimPrefix(text, checkpoint.Gap+" ")
+			continue
+		}
+		if i > 0 && l.Order > shown[i-1].Order+1 && !strings.HasPrefix(text, checkpoint.Gap) && !strings.HasSuffix(texts[len(texts)-1], checkpoint.Gap) {
+			text = checkpoint.Gap + " " + text
+		}
+		texts = append(texts, l.label+text)
+	}
+	return texts
 }
 
 func heading(s checkpoint.Section) string { return capitalised(string(s)) }

@@ -3,7 +3,6 @@ package brief
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/outline"
@@ -15,41 +14,68 @@ type line struct {
 	strategy string
 	// tier orders lines before their scores do; lower is better.
 	tier int
-	// priority is its score, less what it loses to better lines of its section.
-	priority float32
-	// repeat marks a line whose text another line holds.
-	repeat bool
-	// whole is the full text on one line, and wording is what the brief has room for.
-	whole, wording string
-	shown          bool
-	// shared is the length of the folders in a path that another line shows too.
-	shared int
+	// label goes before the text, and mark after it.
+	label, mark string
+	// spans are its sentences, and shown says which of them the brief has.
+	spans []checkpoint.Span
+	shown []bool
+	// wording, if set, stands for the text of a line that has one span.
+	wording string
+	// tight says that room is short.
+	tight bool
+	// followed marks a prompt of the goal that is not the latest.
+	followed bool
+	// beside is the line of a file in the same folder, on whose bullet this one is named.
+	beside *line
 }
+
+// The tiers.
+const (
+	pinnedTier = iota
+	goalTier
+	keptTier // Each layer that is kept has its own, from this one on.
+	// trimmedTier is that of all the layers that are trimmed, whose lines compete by score.
+	trimmedTier = keptTier + 4
+)
 
 // newLines returns a line for each item that has something of its own to say.
 func newLines(items []checkpoint.Item, layers Layers) []line {
 	lines := make([]line, 0, len(items))
 	for i := range items {
-		if l := newLine(&items[i], layers); l.whole != "" {
+		if l := newLine(&items[i], layers); l.Spans != nil || l.wording != "" {
 			lines = append(lines, l)
 		}
 	}
-	lines = withoutQuoted(withoutRepeats(lines))
-	shareFolders(lines)
+	lines = withoutRepeats(lines)
+	labelSpeakers(lines)
 	return lines
 }
 
 // newLine shows a rule that is not the user's own as a decision, with its origin.
 func newLine(item *checkpoint.Item, layers Layers) line {
-	l := line{Item: *item, whole: oneLine(item.Text), strategy: layers.strategy(item.Layer)}
-	l.Section = knownSection(l.Section)
+	l := line{Item: *item, strategy: layers.strategy(item.Layer), spans: item.Sentences()}
+	l.Section, l.shown = knownSection(l.Section), make([]bool, len(l.spans))
+	if l.Spans == nil {
+		l.wording = oneLine(item.Text)
+	}
 	wasRule := l.Section == checkpoint.Rules ||
 		l.Field == outline.FieldRules || l.Field == outline.FieldPinned || l.Field == outline.FieldCritical
-	if wasRule && l.Origin != checkpoint.FromUser && l.whole != "" {
-		l.Section = checkpoint.Decisions
-		l.whole += " (from " + string(cmp.Or(l.Origin, "elsewhere")) + ")"
+	if wasRule && l.Origin != checkpoint.FromUser || l.Section == checkpoint.Conversation && l.Origin == checkpoint.FromImport {
+		l.mark = " (from " + oneLine(string(cmp.Or(l.Origin, "elsewhere"))) + ")"
+		if l.Section != checkpoint.Conversation {
+			l.Section = checkpoint.Decisions
+		}
 	}
-	l.tier = tier(&l)
+	switch {
+	case l.Pinned:
+		l.tier = pinnedTier
+	case l.strategy != Keep:
+		l.tier = trimmedTier
+	case l.isLatestGoal():
+		l.tier = goalTier
+	default:
+		l.tier = keptTier + max(slices.Index(checkpoint.Layers(), cmp.Or(l.Layer, checkpoint.Important)), 0)
+	}
 	return l
 }
 
@@ -61,67 +87,91 @@ func knownSection(section checkpoint.Section) checkpoint.Section {
 	return section
 }
 
-// withoutRepeats keeps, of lines with one text, the first of the best tier. A goal may stand again in another section.
+// withoutRepeats keeps, of claims with one text, the first of the best tier. A goal may stand again in another section.
 func withoutRepeats(lines []line) []line {
 	type key struct {
 		goal bool
 		text string
 	}
-	best := make(map[key]int, len(lines))
+	best := map[key]int{}
 	for i := range lines {
-		l := &lines[i]
-		k := key{l.Section == checkpoint.Goal, l.whole}
-		switch earlier, seen := best[k]; {
-		case !seen:
-			best[k] = i
-		case lines[earlier].tier <= l.tier:
-			l.repeat = true
-		default:
-			lines[earlier].repeat, best[k] = true, i
+		if l := &lines[i]; l.Spans == nil && l.Section != checkpoint.Conversation {
+			k := key{l.Section == checkpoint.Goal, l.wording + l.mark}
+			switch earlier, seen := best[k]; {
+			case !seen:
+				best[k] = i
+			case lines[earlier].tier <= l.tier:
+				l.spans = nil
+			default:
+				lines[earlier].spans, best[k] = nil, i
+			}
 		}
 	}
-	return slices.DeleteFunc(lines, func(l line) bool { return l.repeat })
+	return slices.DeleteFunc(lines, func(l line) bool { return l.spans == nil })
 }
 
-// tier puts pinned lines first, then the layers that are kept, then the rest. An unknown layer counts as the last.
-func tier(l *line) int {
-	if l.Pinned {
-		return 0
+// labelSpeakers says who speaks in each line of the conversation, and which prompt of the goal is the latest.
+func labelSpeakers(lines []line) {
+	continued := slices.ContainsFunc(lines, func(l line) bool { return l.Order > 0 })
+	var prompts []*line
+	for i := range lines {
+		switch l := &lines[i]; {
+		case l.Section == checkpoint.Conversation:
+			if l.label = l.Kind.Speaker(); continued && l.Order < 0 {
+				l.label += "(earlier session) "
+			}
+		case l.isPrompt():
+			prompts = append(prompts, l)
+		}
 	}
-	layers := checkpoint.Layers()
-	tier := 1 + slices.Index(layers, cmp.Or(l.Layer, checkpoint.Important))
-	if tier == 0 {
-		tier = len(layers)
+	for i, l := range prompts {
+		if l.followed = i < len(prompts)-1; l.followed {
+			l.label = "Earlier: "
+		} else if i > 0 {
+			l.label = "Now: "
+		}
+		if l.Kind == checkpoint.KindRelayed {
+			l.label += "(relayed) "
+		}
 	}
-	if l.strategy != Keep {
-		tier += len(layers)
-	}
-	return tier
 }
 
 func (l *line) isLatestGoal() bool {
 	return l.Section == checkpoint.Goal && l.Layer == checkpoint.Critical
 }
 
-// mayBePadding reports whether the line is an inferred sentence that is merely useful.
-func (l *line) mayBePadding() bool {
-	return l.Layer == checkpoint.Useful && l.strategy == Trim && !l.Carried && !l.Stated && !l.Pinned && l.Section != checkpoint.Files
+// isPrompt reports whether the line is a goal that has a place in the conversation.
+func (l *line) isPrompt() bool { return l.Section == checkpoint.Goal && l.Order != 0 }
+
+func (l *line) isShown() bool { return slices.Contains(l.shown, true) }
+
+// text returns what the brief shows of the line, without its label.
+func (l *line) text() string {
+	switch {
+	case l.wording != "":
+		return l.wording + l.mark
+	case l.label != "":
+		return flat(l.tightened(l.Quote(l.shown))) + l.mark
+	}
+	return oneLine(l.Quote(l.shown)) + l.mark
 }
 
-// withoutQuoted leaves out a rule or decision that is part of the latest request, which the
-// brief shows whole. A firm rule stays if the request is so long that it may be cut.
-func withoutQuoted(lines []line) []line {
-	const fewBytes = 12 // So few may match by chance.
-	var goals []string
-	for _, l := range lines {
-		if l.isLatestGoal() && l.strategy == Keep {
-			goals = append(goals, l.whole)
-		}
+// tightened leaves the user's words exactly as they are.
+func (l *line) tightened(text string) string {
+	if l.tight && !l.Kind.ByUser() {
+		return bare(text)
 	}
-	return slices.DeleteFunc(lines, func(l line) bool {
-		return (l.Section == checkpoint.Rules || l.Section == checkpoint.Decisions) && !l.Pinned && len(l.whole) > fewBytes &&
-			slices.ContainsFunc(goals, func(goal string) bool {
-				return strings.Contains(goal, l.whole) && (l.Layer != checkpoint.Critical || len(goal) <= trimmedBytes)
-			})
-	})
+	return text
+}
+
+// pointer returns the line of the conversation that stands for a prompt which Goal has.
+func (l *line) pointer() string {
+	const shortBytes = 24
+	switch {
+	case len(l.Text) <= shortBytes:
+		return l.Kind.Speaker() + flat(l.Quote(nil))
+	case l.followed:
+		return l.Kind.Speaker() + "(see Goal, earlier)"
+	}
+	return l.Kind.Speaker() + "(see Goal)"
 }

@@ -1,100 +1,91 @@
 package brief
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
 	"ckpt/internal/session"
 )
 
-const (
-	// An inherited line loses this much score with each session that does new work.
-	decisionFade, workFade = 0.4, 1.0
-	// earlierSession ends the Source of an inherited line.
-	earlierSession = ", earlier session"
-	// mostGoals bounds the goals that pile up in sessions that only say "continue".
-	mostGoals = 4
-)
+// earlierSession ends the Source of an inherited line.
+const earlierSession = ", earlier session"
 
-// carry ages an inherited item, and reports whether it still stands. Nothing ages without new work.
-func (d *distiller) carry(item *checkpoint.Item, h *session.Held, newGoal bool) bool {
-	if d.Progress.Work == 0 || item.Pinned {
+// carry ages an inherited item, and reports whether it is kept. Nothing ages without new work.
+// later holds the items that follow it.
+func (d *distiller) carry(item *checkpoint.Item, later []session.Held, newGoal bool) bool {
+	if d.Progress.Work == 0 {
 		return true
 	}
-	item.Source = strings.TrimSuffix(item.Source, earlierSession)
-	if d.toldAfresh(item) {
+	if d.knowsBetter(item) {
 		return false
 	}
-	item.Source += earlierSession
-	if item.Section == checkpoint.Goal && newGoal {
+	item.Source = strings.TrimSuffix(item.Source, earlierSession) + earlierSession
+	otherWork := len(d.request) > 0 && d.request[0].NamesWork()
+	switch {
+	case item.Section == checkpoint.Goal && !newGoal && !otherWork && !d.isOldFollowUp(later):
+		return true
+	case item.Section == checkpoint.Goal && !item.Stated:
+		quoteInstead(item, 0)
+	case item.Section == checkpoint.Goal:
 		item.Layer, item.Score = checkpoint.Important, min(item.Score, scoreLikely)
+	case item.Section == checkpoint.Rules, item.Section == checkpoint.Decisions && (item.Stated || item.Layer == checkpoint.Critical):
+		return true
 	}
-	onlyWritten := d.Turn.Number == 0 && len(d.Files) == 0
-	return onlyWritten || item.Section == checkpoint.Rules || d.fade(item, h)
-}
-
-// fade lowers an inherited item's score by one session, and reports whether it is still worth keeping.
-func (d *distiller) fade(item *checkpoint.Item, h *session.Held) bool {
-	switch item.Section {
-	case checkpoint.Goal:
-		if d.continues {
-			item.Score = min(item.Score, scoreGoal-1)
-			goals := d.countIn(checkpoint.Goal)
-			return goals == 0 || goals < mostGoals && h.Size >= prose.SubjectTerms
-		}
-		if !item.Stated {
-			return false
-		}
-		item.Layer, item.Score = "", min(item.Score, scoreLikely)-workFade
-	case checkpoint.Decisions:
-		if item.Stated || item.Layer == checkpoint.Critical {
-			item.Score = rounded(max(item.Score-decisionFade, min(item.Score, scoreImportant)))
-			return true
-		}
-		item.Score = min(item.Score, scoreLikely) - decisionFade
-	case checkpoint.Next, checkpoint.Failing:
-		if d.leftBehind(h) {
-			return false
-		}
-		item.Score = min(item.Score, scoreLikely+1) - workFade
-	default:
-		item.Score = min(item.Score, scoreLikely) - workFade
-	}
-	item.Score = rounded(item.Score)
-	if item.Layer != checkpoint.Critical || item.Origin == checkpoint.FromTool {
-		item.Layer = "" // Its new score decides.
+	if d.Turn.Number > 0 || len(d.Files) > 0 {
+		d.fade(item, otherWork)
 	}
 	return item.Score >= scoreFloor || item.Layer == checkpoint.Critical
 }
 
-// toldAfresh reports whether this session knows better what an inherited line says of the state of things.
-func (d *distiller) toldAfresh(item *checkpoint.Item) bool {
-	check := d.LastCheck()
-	switch {
-	case d.has(item.Section, item.Text), item.Source == fromTracker:
-		return true
-	case item.Source == fromTaskList:
-		return slices.ContainsFunc(d.DatedTasks(), func(t session.Task) bool { return !t.Inherited && t.Origin == checkpoint.FromAgent })
-	case item.Section == checkpoint.Failing && item.Origin == checkpoint.FromTool:
-		return d.reran(item.Text) || check != nil && check.Passed && d.Settled(0)
-	}
-	switch item.Reason {
-	case reasonTurn:
-		return d.Turn.Number > 0
-	case reasonGit:
-		return len(d.Git.Commits) > 0 || d.Git.Pushes
-	case reasonBranch:
-		return d.Progress.Edits > 0 && (d.Branch != "" || d.Git.Branch != "")
-	case reasonCheck:
-		return d.Progress.Edits > 0 || check != nil
-	}
-	return false
+// isOldFollowUp keeps the goal from growing in sessions that only say "continue": of the inherited
+// prompts, the first stays, which names the work, and so does the last.
+func (d *distiller) isOldFollowUp(later []session.Held) bool {
+	isPrompt := func(item *checkpoint.Item) bool { return item.Section == checkpoint.Goal && item.Spans != nil }
+	return len(d.request) > 0 && len(later) > 0 && isPrompt(&later[0].Item) && len(d.items) > 0 && isPrompt(&d.items[0])
 }
 
-// leftBehind reports whether the user has had other work finished since the agent named a step or a problem.
-func (d *distiller) leftBehind(h *session.Held) bool {
-	topic := d.Topic()
-	return !d.continues && !h.Stated && h.Origin != checkpoint.FromTool && h.Terms.Shared(&topic) < prose.SubjectTerms && d.Settled(0)
+// fade lowers an inherited item's score, the more so the more has been said since.
+func (d *distiller) fade(item *checkpoint.Item, otherWork bool) {
+	const messageCost, otherWorkCost = 0.3, 1
+	loss := messageCost * float32(math.Log1p(float64(len(d.Messages))))
+	if otherWork {
+		loss += otherWorkCost
+	}
+	if item.Section != checkpoint.Conversation {
+		item.Score = min(item.Score, scoreLikely+otherWorkCost)
+	}
+	item.Score, item.Spans = item.Score-loss, slices.Clone(item.Spans)
+	for i := range item.Spans {
+		item.Spans[i].Score, item.Spans[i].Summarised = rounded(item.Spans[i].Score-loss), false
+	}
+	if item.Layer != checkpoint.Critical || item.Origin == checkpoint.FromTool {
+		item.Layer = "" // Its new score decides.
+	}
+}
+
+// knowsBetter reports whether this session has outdated what an inherited line says of the state of things.
+func (d *distiller) knowsBetter(item *checkpoint.Item) bool {
+	switch item.Kind {
+	case checkpoint.KindTurn, checkpoint.KindJob:
+		return d.Turn.Number > 0
+	case checkpoint.KindGit:
+		return len(d.Git.Commits) > 0 || d.Git.Pushes
+	case checkpoint.KindBranch:
+		return d.Progress.Edits > 0 && (d.Branch != "" || d.Git.Branch != "")
+	case checkpoint.KindCheck:
+		return d.Changed || d.LastCheck() != nil
+	case checkpoint.KindFailure:
+		rerun := func(command string) bool { return keyOf(d.shortenPaths(command)) == item.Key }
+		return slices.ContainsFunc(d.Commands(), rerun) || d.Progress.Edits > 0 && d.LastCheck() != nil && d.LastCheck().Passed
+	case checkpoint.KindTask:
+		return true // The tasks themselves are inherited too.
+	case checkpoint.KindPlan:
+		return item.Section == checkpoint.Decisions && d.MovedOn(0)
+	case "":
+		return slices.ContainsFunc(d.DatedTasks(), func(t session.Task) bool { return strings.HasPrefix(item.Text, taskText(&t)) }) ||
+			!item.Stated && item.Origin != checkpoint.FromFile && (item.Section == checkpoint.Next || item.Section == checkpoint.Failing) && d.Progress.Edits > 0
+	}
+	return false
 }

@@ -19,6 +19,8 @@ type Input struct {
 	Items []checkpoint.Item
 	// More says how to get what was left out.
 	More string
+	// Summarised says that the reader has just been given its client's summary of this conversation.
+	Summarised bool
 }
 
 // Options bound and shape a brief.
@@ -47,14 +49,13 @@ func Render(in Input, o Options) (Brief, error) {
 		return Brief{}, err
 	}
 	limit := size{unlimitedIfZero(o.Budget), unlimitedIfZero(o.MaxBytes)}
-	d := draft{layout: layout, frame: newFrame(in), lines: newLines(in.Items, o.Layers), limit: limit}
+	d := draft{layout: layout, frame: newFrame(in), lines: newLines(in.Items, o.Layers), limit: limit, summarised: in.Summarised}
 	if err := d.fit(); err != nil {
 		return Brief{}, err
 	}
 	b := Brief{Text: d.text, Tokens: d.tokens}
-	b.Kept, b.Dropped = make([]checkpoint.Item, 0, len(d.chosen)), make([]checkpoint.Item, 0, len(d.lines)-len(d.chosen))
 	for i := range d.lines {
-		if l := &d.lines[i]; l.shown {
+		if l := &d.lines[i]; l.isShown() {
 			b.Kept = append(b.Kept, l.Item)
 		} else {
 			b.Dropped = append(b.Dropped, l.Item)
@@ -78,27 +79,24 @@ type draft struct {
 	frame  frame
 	lines  []line
 	limit  size
-	// chosen holds the lines that may be shown, best first.
-	chosen []*line
+	// summarised is as in Input.
+	summarised bool
 
 	text   string
 	tokens int
 }
 
-// fit chooses lines by what they cost in the built-in layout, then checks the real text and gives
-// up the worst lines until it fits, since the user's layout may cost more.
+// fit shows every line whole if they all fit. Otherwise it chooses pieces by what they cost in the
+// built-in layout, then checks the real text and gives up the worst until it fits.
 func (d *draft) fit() error {
-	for {
-		d.chosen = choose(d.lines, d.limit, d.frame)
-		if fits, err := d.show(len(d.chosen)); fits || err != nil {
+	if all := d.allThatMayFit(); all != nil {
+		if fits, err := d.show(all); fits && d.tokens <= d.limit.tokens || err != nil {
 			return err
 		}
-		firstTooLong := sort.Search(len(d.chosen), func(n int) bool {
-			fits, err := d.show(n)
-			return !fits || err != nil
-		})
-		if firstTooLong > 0 {
-			_, err := d.show(firstTooLong - 1)
+	}
+	for {
+		d.mark(nil)
+		if fits, err := d.showMost(choose(d.lines, d.limit, d.frame, d.summarised)); fits || err != nil {
 			return err
 		}
 		if d.frame.shrink() {
@@ -112,15 +110,53 @@ func (d *draft) fit() error {
 	}
 }
 
-// show lays out the best n lines, and reports whether they fit.
-func (d *draft) show(n int) (fits bool, err error) {
-	for i, l := range d.chosen {
-		l.shown = i < n
+// allThatMayFit returns every piece, or nil if they are clearly too many.
+func (d *draft) allThatMayFit() []piece {
+	const bytesPerToken = 6 // Few texts have more, and those are merely trimmed a little early.
+	bytes := 0
+	for i := range d.lines {
+		bytes += len(d.lines[i].Text)
 	}
+	if bytes > d.limit.bytes || bytes/bytesPerToken > d.limit.tokens {
+		return nil
+	}
+	return rank(d.lines, d.limit, d.summarised)
+}
+
+// showMost lays out as many of the pieces as fit, and reports whether there is such a number.
+// The choice is seldom more than one piece out, unless the user's layout costs more.
+func (d *draft) showMost(chosen []piece) (bool, error) {
+	for n := len(chosen); n >= max(len(chosen)-1, 0); n-- {
+		if fits, err := d.show(chosen[:n]); fits || err != nil {
+			return fits, err
+		}
+	}
+	firstTooLong := sort.Search(len(chosen), func(n int) bool {
+		fits, err := d.show(chosen[:n])
+		return !fits || err != nil
+	})
+	if firstTooLong == 0 {
+		return false, nil
+	}
+	return d.show(chosen[:firstTooLong-1])
+}
+
+func (d *draft) mark(shown []piece) {
+	for i := range d.lines {
+		clear(d.lines[i].shown)
+	}
+	for _, p := range shown {
+		p.shown[p.span] = true
+	}
+}
+
+// show lays out some pieces, and reports whether they fit.
+func (d *draft) show(pieces []piece) (fits bool, err error) {
+	d.mark(pieces)
 	if d.text, err = d.layout.run(d.frame, d.lines); err != nil {
 		return false, err
 	}
 	d.tokens = Tokens(d.text)
-	onlyPinned := n > 0 && d.chosen[n-1].Pinned
+	onlyPinned := len(pieces) > 0 && pieces[len(pieces)-1].Pinned
 	return len(d.text) <= d.limit.bytes && (onlyPinned || d.tokens <= d.limit.tokens), nil
 }

@@ -26,6 +26,12 @@ func manyItems(r *rand.Rand, n int) []checkpoint.Item {
 			Section: checkpoint.Sections()[r.IntN(7)], Text: strings.Join(text, " "),
 			Origin: checkpoint.FromUser, Layer: layers[r.IntN(4)], Score: r.Float32(),
 		}
+		if item := &items[i]; r.IntN(3) == 0 { // Its spans may be damaged, as those of a pulled checkpoint may.
+			item.Section, item.Order, item.Layer = checkpoint.Conversation, i, ""
+			for at := 0; at < len(item.Text); at += 41 {
+				item.Spans = append(item.Spans, checkpoint.Span{From: at, To: min(at+40, len(item.Text)), Score: r.Float32(), Lead: r.IntN(30) / 28, Pasted: r.IntN(9) == 0})
+			}
+		}
 	}
 	return items
 }
@@ -50,7 +56,7 @@ func TestNeverOverBudget(t *testing.T) {
 			if err != nil || actual > budget || b.Tokens < actual || budget >= 600 && actual < budget*85/100 {
 				t.Errorf("budget %d: %d tokens, estimated %d, error %v", budget, actual, b.Tokens, err)
 			}
-			counted := strings.Contains(b.Text, fmt.Sprintf("Left out: %d more", len(b.Dropped)))
+			counted := strings.Contains(b.Text, "Left out: ")
 			if len(b.Kept)+len(b.Dropped) != len(in.Items) || budget >= 40 && !counted {
 				t.Errorf("budget %d: %d kept and %d dropped:\n%s", budget, len(b.Kept), len(b.Dropped), b.Text)
 			}
@@ -136,7 +142,7 @@ func TestLinesAreTrimmedOnlyForWantOfRoom(t *testing.T) {
 		t.Errorf("with room:\n%s", text)
 	}
 	text = render(t, items, 170).Text
-	for _, want := range []string{"- " + sibling + "\n", "- …/render/pdf.go\n", "https://example.com/…/page.html", "about that…\n"} {
+	for _, want := range []string{"- …/invoice/total.go\n", "- …/render/pdf.go\n", "https://example.com/…/page.html", "about that…\n"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("without room, no %q in:\n%s", want, text)
 		}

@@ -48,6 +48,9 @@ func play(t testing.TB, steps string) *session.State {
 		case verb == "":
 		case verb[0] == '+' || verb[0] == '-':
 			expect(t, render(t, distill(s), 600).Text, verb[0] == '+', verb[1:], text)
+		case verb == "work":
+			turns, _ := strconv.Atoi(text)
+			work(s, 0, turns)
 		case verb == "restore":
 			s = inherit(s)
 		default:
@@ -60,8 +63,14 @@ func play(t testing.TB, steps string) *session.State {
 func eventOf(t testing.TB, verb, text string) session.Event {
 	first, rest, _ := strings.Cut(text, " => ")
 	switch verb {
-	case "user", "queued":
-		return session.Event{Kind: session.Prompt, Text: text, Queued: verb == "queued"}
+	case "user", "queued", "relayed":
+		return session.Event{Kind: session.Prompt, Text: text, Queued: verb == "queued", Relayed: verb == "relayed"}
+	case "summary":
+		return session.Event{Kind: session.Summary, Text: text}
+	case "start", "delegate":
+		return session.Event{Kind: session.JobStart, Job: first, Subject: rest, Delegated: verb == "delegate"}
+	case "stop":
+		return session.Event{Kind: session.JobEnd, Job: text}
 	case "agent":
 		return session.Event{Kind: session.Prose, Text: text}
 	case "plan":
@@ -122,13 +131,13 @@ func input(items ...checkpoint.Item) brief.Input {
 	return brief.Input{Title: "Checkpoint cp-20270102-051500-a1b2c3 (this session, just now)", Items: items, More: "ckpt recall QUERY"}
 }
 
-// expect looks for text under one heading, under "any", or under all but Done ("open").
+// expect looks for text under one heading, under "any", or under all but Done and Conversation ("open").
 func expect(t testing.TB, text string, want bool, where, part string) {
 	t.Helper()
 	found := false
 	for _, section := range strings.Split(text, "\n## ")[1:] {
 		heading, body, _ := strings.Cut(section, "\n")
-		if heading = strings.ToLower(heading); where == heading || where == "any" || where == "open" && heading != "done" {
+		if heading = strings.ToLower(heading); where == heading || where == "any" || where == "open" && heading != "done" && heading != "conversation" {
 			found = found || strings.Contains(body+"\n", strings.ReplaceAll(part, "$", "\n"))
 		}
 	}

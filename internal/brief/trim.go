@@ -1,8 +1,7 @@
 package brief
 
 import (
-	"cmp"
-	"slices"
+	"path"
 	"strings"
 	"unicode"
 
@@ -11,42 +10,36 @@ import (
 )
 
 const (
-	// A line that is trimmed keeps trimmedBytes, and an address in it is shortened past trimmedLinkBytes.
+	// A line that is trimmed keeps at least trimmedBytes, and an address in it is shortened past trimmedLinkBytes.
 	trimmedBytes, trimmedLinkBytes = 320, 100
 	// sharedPathBytes is the shortest run of folders that is worth leaving out.
-	sharedPathBytes = 24
+	sharedPathBytes = 16
+	// In a brief of under smallBudget tokens, a path of over longPathBytes keeps only its last folder.
+	longPathBytes, smallBudget = 40, 1000
 )
 
-// trimmed shortens a long text at the end of a sentence, and a path by the folders that it shares.
-func (l *line) trimmed() string {
+// trim shortens a long text at the end of a sentence, and a path by the folders that a chosen line shows.
+func (p *packer) trim(l *line, limit size) {
 	if l.Section != checkpoint.Files {
-		return prose.Shorten(shortenLinks(l.whole), trimmedBytes)
-	}
-	if l.shared > 0 {
-		return "…" + l.whole[l.shared:]
-	}
-	return l.whole
-}
-
-// shareFolders lets a file's line leave out a long run of folders that the best line with them shows.
-func shareFolders(lines []line) {
-	var files []*line
-	for i := range lines {
-		if lines[i].Section == checkpoint.Files {
-			files = append(files, &lines[i])
+		if l.Spans == nil {
+			l.wording = prose.Shorten(shortenLinks(l.wording), max(trimmedBytes, min(limit.tokens, limit.bytes)/2))
 		}
+		return
 	}
-	slices.SortStableFunc(files, func(a, b *line) int { return cmp.Or(a.tier-b.tier, cmp.Compare(b.Score, a.Score)) })
-	var whole []string
-	for _, l := range files {
-		for _, other := range whole {
-			if shared := sharedFolders(l.whole, other); shared >= sharedPathBytes {
-				l.shared = max(l.shared, shared)
-			}
+	folder, name := path.Split(l.wording)
+	shared := 0
+	for _, other := range p.files {
+		if otherFolder, _ := path.Split(other.Text); otherFolder == folder && len(folder) >= sharedPathBytes {
+			l.wording, l.beside = name, other
+			return
 		}
-		if l.shared == 0 {
-			whole = append(whole, l.whole)
-		}
+		shared = max(shared, sharedFolders(l.wording, other.Text))
+	}
+	if len(l.wording) > longPathBytes && limit.tokens < smallBudget {
+		shared = sharedFolders(l.wording, l.wording)
+	}
+	if shared >= sharedPathBytes {
+		l.wording = checkpoint.Gap + l.wording[shared:]
 	}
 }
 
@@ -75,13 +68,40 @@ func shortenLinks(text string) string {
 	return strings.Join(words, " ")
 }
 
+// bare takes the backticks off each name in a text. Those around several words stay.
+func bare(text string) string {
+	if !strings.Contains(text, "`") || strings.Contains(text, "``") {
+		return text
+	}
+	var out strings.Builder
+	for {
+		before, rest, _ := strings.Cut(text, "`")
+		code, after, closed := strings.Cut(rest, "`")
+		if !closed {
+			return out.String() + text
+		}
+		if strings.Contains(code, " ") || !strings.ContainsAny(code, "._/-(ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") {
+			code = "`" + code + "`"
+		}
+		out.WriteString(before)
+		out.WriteString(code)
+		text = after
+	}
+}
+
+// flat puts a text on one line.
+func flat(text string) string {
+	breaks := func(r rune) bool { return r != ' ' && (unicode.IsSpace(r) || unicode.IsControl(r)) }
+	if strings.ContainsFunc(pastPrintableASCII(text), breaks) {
+		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || breaks(r) }), " ")
+	}
+	return text
+}
+
 // oneLine puts text on one line and takes off any mark that would make it a heading, a bullet,
 // a quotation or a fence, so that no text can forge a part of the brief.
 func oneLine(text string) string {
-	breaks := func(r rune) bool { return r != ' ' && (unicode.IsSpace(r) || unicode.IsControl(r)) }
-	if strings.ContainsFunc(pastPrintableASCII(text), breaks) {
-		text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || breaks(r) }), " ")
-	}
+	text = flat(text)
 	for {
 		text = strings.Trim(text, " ")
 		mark, rest, _ := strings.Cut(text, " ")

@@ -2,6 +2,7 @@ package brief
 
 import (
 	"path"
+	"slices"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/prose"
@@ -9,45 +10,44 @@ import (
 )
 
 // stepBytes bounds the command that shows how far a turn got.
-const stepBytes = 60
+const stepBytes = 32
 
-// The reasons of the lines that describe a state, which a later session may find changed.
-const (
-	reasonTurn   = "how far the last turn got"
-	reasonGit    = "no commit or push of this session covers it"
-	reasonBranch = "the latest branch that the session was seen on"
-	reasonCheck  = "the latest check, with no edit since"
-)
+// addEvent adds a line that events show to be true.
+func (d *distiller) addEvent(section checkpoint.Section, kind checkpoint.Kind, text, reason string, score float32) {
+	d.add(checkpoint.Item{Section: section, Kind: kind, Text: text, Origin: checkpoint.FromTool, Score: score, Source: "events", Reason: reason})
+}
 
-// progress says how far the last turn got, and what git does not have yet.
-func (d *distiller) progress() {
-	if text := d.lastTurn(); text != "" {
-		d.addState(text, reasonTurn, scoreState)
+// progress says how far the last turn got, what is still running, and what git does not have yet.
+func (d *distiller) progress(changed []changedFile) {
+	const reason, olderJobCost = "how far the last turn got", 0.5
+	switch {
+	case d.Turn.Number == 0:
+	case d.Turn.Stage == session.Finished:
+		d.addEvent(checkpoint.Done, checkpoint.KindTurn, "The agent has replied; the turn is over.", reason, scoreState)
+	default:
+		d.addEvent(checkpoint.Next, checkpoint.KindTurn, d.unfinishedTurn(), reason, scoreState)
 	}
-	if text := d.missingFromGit(); text != "" {
-		d.addState(text, reasonGit, scoreLikely)
+	for i, job := range slices.Backward(d.Jobs) {
+		text := "`" + d.shortenPaths(job.Subject) + "`"
+		if job.Delegated {
+			text = "subagent “" + job.Subject + "”"
+		}
+		if job.ID != "" {
+			text += " (id " + job.ID + ")"
+		}
+		score := -session.Cost(text) - olderJobCost*float32(len(d.Jobs)-1-i+min(d.Turn.Number-job.Turn, maxTurnsCounted))
+		d.addEvent(checkpoint.Next, checkpoint.KindJob, "Last seen running: "+text, "it was started and has not been seen to end", score)
+	}
+	if text := d.missingFromGit(changed); text != "" {
+		d.addEvent(checkpoint.Next, checkpoint.KindGit, text, "no commit or push of this session covers it", scoreLikely)
 	}
 }
 
-func (d *distiller) addState(text, reason string, score float32) {
-	d.add(checkpoint.Item{
-		Section: checkpoint.Next, Text: text, Origin: checkpoint.FromTool, Score: score,
-		Source: inTurn("steps", d.Turn.Number), Reason: reason,
-	})
-}
+// maxTurnsCounted bounds what a line from events loses by age, since it stays true.
+const maxTurnsCounted = 3
 
-// idle says, if nothing else is next, that the goal has had its answer and is not to be begun again.
-func (d *distiller) idle() {
-	if d.Turn.Stage == session.Finished && d.countIn(checkpoint.Next) == 0 {
-		d.addState("The last turn ran to its end.", reasonTurn, scoreLikely)
-	}
-}
-
-func (d *distiller) lastTurn() string {
+func (d *distiller) unfinishedTurn() string {
 	t := d.Turn
-	if t.Number == 0 || t.Stage == session.Finished {
-		return ""
-	}
 	text := "The turn is unfinished"
 	if t.Stage == session.Stopped {
 		text = "The turn was interrupted"
@@ -56,16 +56,10 @@ func (d *distiller) lastTurn() string {
 	case t.Declined:
 		return text + ": the user refused `" + step + "`."
 	case step == "":
-		return text + ", with no edits so far."
+		return text + "."
 	case t.Edited:
 		return text + ", after editing " + path.Base(t.LastStep) + "."
 	default:
 		return text + ", after running `" + step + "`."
 	}
-}
-
-func (d *distiller) addDone(text, source, reason string, score float32) {
-	d.add(checkpoint.Item{
-		Section: checkpoint.Done, Text: text, Origin: checkpoint.FromTool, Score: rounded(score), Source: source, Reason: reason,
-	})
 }

@@ -16,11 +16,13 @@ const (
 	Failing   Section = "failing"
 	Next      Section = "next"
 	Files     Section = "files"
+	// Conversation holds excerpts of messages, which claim nothing but that they were said.
+	Conversation Section = "conversation"
 )
 
 // Sections lists the sections in the order in which they are shown.
 func Sections() []Section {
-	return []Section{Goal, Rules, Decisions, Done, Failing, Next, Files}
+	return []Section{Goal, Rules, Decisions, Done, Failing, Next, Files, Conversation}
 }
 
 // Origin says whose words an item holds. Only the user's are restored as a rule.
@@ -55,13 +57,50 @@ const Saved = "save"
 // Imported is the Reason of an item that was imported from a file.
 const Imported = "imported"
 
-// Item is one statement that still stands: a bullet of the brief, or under Files a path.
+// Kind says what an item was made of. What was written down on purpose has none.
+type Kind string
+
+// The kinds of message.
+const (
+	KindPrompt Kind = "prompt"
+	// KindRelayed is a prompt that came through a channel, and KindRemark what the user wrote in reply to a tool call.
+	KindRelayed Kind = "relayed"
+	KindRemark  Kind = "remark"
+	KindAnswer  Kind = "answer"
+	KindReply   Kind = "reply"
+	KindPlan    Kind = "plan"
+	KindSummary Kind = "summary"
+	// KindNote is something written down, and KindTasks a task list, that may no longer hold.
+	KindNote  Kind = "note"
+	KindTasks Kind = "tasks"
+)
+
+// The kinds of line that events give.
+const (
+	KindTurn    Kind = "turn"
+	KindJob     Kind = "job"
+	KindGit     Kind = "git"
+	KindBranch  Kind = "branch"
+	KindCommit  Kind = "commit"
+	KindCheck   Kind = "check"
+	KindFailure Kind = "failure"
+	KindTask    Kind = "task"
+	KindFile    Kind = "file"
+)
+
+// ByUser reports whether a message of this kind stands on the user's side of the conversation.
+func (k Kind) ByUser() bool {
+	return k == KindPrompt || k == KindRelayed || k == KindRemark || k == KindAnswer
+}
+
+// Item is one bullet of a brief.
 type Item struct {
 	Section Section `json:"section"`
+	Kind    Kind    `json:"kind,omitempty"`
 	Text    string  `json:"text"`
 	Origin  Origin  `json:"origin"`
 	Layer   Layer   `json:"layer,omitempty"`
-	// Score ranks the item among those of its layer; higher is better.
+	// Score ranks the item; higher is better.
 	Score float32 `json:"score,omitempty"`
 	// Source names where the text was found, such as "prompt 3" or "THOUGHTS.md".
 	Source string `json:"source,omitempty"`
@@ -77,6 +116,12 @@ type Item struct {
 	Giver Giver `json:"giver,omitempty"`
 	// Field is the field of an imported file that the item exports back to.
 	Field string `json:"field,omitempty"`
+	// Key is a hash of the command or file that the item tells of, by which a later session finds it outdated.
+	Key uint32 `json:"key,omitempty"`
+	// Order is a message's place in the conversation. Where a number is missing, so is a message.
+	Order int `json:"order,omitempty"`
+	// Spans are the sentences of a message, of which a brief may show only some.
+	Spans []Span `json:"spans,omitempty"`
 }
 
 // ID names the item by its wording, so that a forgotten line stays forgotten after a refold.

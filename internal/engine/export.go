@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ckpt/internal/atomicfile"
+	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/formats"
 	"ckpt/internal/stamp"
@@ -70,7 +71,7 @@ func (e *Engine) export(request Export, saved checkpoint.Checkpoint) (Exported, 
 	case formats.Brief:
 		// A file outlasts "5 min ago".
 		title := fmt.Sprintf("Checkpoint %s (%s, %s)", saved.ID, Owner(saved.Meta), saved.Created.UTC().Format(time.DateTime+" UTC"))
-		text, renderErr := e.renderFor(title, saved.Items, request.Budget, lookUp)
+		text, renderErr := e.renderFor(title, saved.Items, request.Budget, brief.More(saved.ID))
 		source.Brief, err = text.Text, renderErr
 	case formats.JSON:
 		saved.Context, err = e.ContextOf(&saved)

@@ -55,6 +55,11 @@ func (t *tracked) Apply(event session.Event) {
 	if t.unheard.hide(&event) {
 		return
 	}
+	if from := t.rebuiltFrom; from != nil && (event.Kind == session.Compaction || event.Kind == session.Prompt) {
+		if t.rebuiltFrom = nil; event.Kind == session.Compaction { // The client has cut off what came before.
+			t.inherit(from)
+		}
+	}
 	t.apply(event)
 	t.noteWrite(event)
 	switch event.Kind {

@@ -49,26 +49,38 @@ func (e *Engine) forgetLine(db *store.Store, named string, matches func(checkpoi
 		return store.Forgotten{}, err
 	}
 	if exact := slices.IndexFunc(found, func(item checkpoint.Item) bool { return item.ID() == checkpoint.LineID(named) }); exact >= 0 {
-		found = found[exact : exact+1]
+		found[0], found[exact] = found[exact], found[0]
+	} else {
+		slices.SortStableFunc(found, func(a, b checkpoint.Item) int { return len(a.Text) - len(b.Text) })
 	}
-	if len(found) != 1 {
+	// A rule also stands in the request that gave it.
+	quoting := slices.DeleteFunc(slices.Clone(found), func(item checkpoint.Item) bool {
+		return item.ID() != found[0].ID() && (item.Spans == nil || !strings.Contains(item.Text, found[0].Text))
+	})
+	if len(found) == 0 || len(quoting) < len(found) && found[0].ID() != checkpoint.LineID(named) {
 		return store.Forgotten{}, fmt.Errorf("%d lines of the latest briefs match %.80q; `ckpt show --explain` gives each line's id", len(found), named)
 	}
-	line := found[0]
+	for _, line := range quoting {
+		err = errors.Join(err, e.forgetItem(db, line))
+	}
+	return store.Forgotten{Kind: store.KindLine, ID: found[0].ID()}, err
+}
+
+func (e *Engine) forgetItem(db *store.Store, line checkpoint.Item) error {
 	// A pinned note may be global, or be shown with its origin before its text.
 	if note, ok := strings.CutPrefix(line.Source, noteSource); ok && line.Pinned {
 		if _, err := db.Forget(e.Place.Project, note); err != nil && !errors.Is(err, store.ErrNotFound) {
-			return store.Forgotten{}, err
+			return err
 		}
 	}
-	err = e.retractInEachSession(db, e.Place.Project, func(row store.Session) retraction {
+	err := e.retractInEachSession(db, e.Place.Project, func(row store.Session) retraction {
 		if session.Holds(row.State, line.Text) {
 			return retraction{lines: []string{line.Text}}
 		}
 		return retraction{}
 	})
 	// The store goes last, since it also scrubs the pages that held the old states.
-	return store.Forgotten{Kind: store.KindLine, ID: line.ID()}, errors.Join(err, db.ForgetLine(e.Place.Project, line.Text), e.refreshExports(db, nil))
+	return errors.Join(err, db.ForgetLine(e.Place.Project, line.Text), e.refreshExports(db, nil))
 }
 
 // findLines returns the matching lines of the pins, or else of the newest checkpoint that has any.

@@ -30,7 +30,7 @@ func (e *Engine) Load(id string, target Target, budget int) (Loaded, error) {
 	}
 	loaded := Loaded{Checkpoint: saved}
 	if budget == 0 || saved.Context == nil {
-		loaded.Brief, err = e.Render(saved, cmp.Or(budget, fullLoadBudget))
+		loaded.Brief, err = e.Render(saved, cmp.Or(budget, brief.FullBudget))
 		return loaded, err
 	}
 	// The brief gets what the context leaves, and at least a third.
@@ -40,9 +40,6 @@ func (e *Engine) Load(id string, target Target, budget int) (Loaded, error) {
 	saved.Context, loaded.Dropped = e.fitContext(saved, budget-loaded.Brief.Tokens)
 	return loaded, nil
 }
-
-// fullLoadBudget is the size of the brief for an agent that asks for one and gives no budget.
-const fullLoadBudget = 4000
 
 // pick finds the checkpoint that a load means. A named session or workflow must have one of its own.
 func (e *Engine) pick(id string, target Target) (*checkpoint.Checkpoint, error) {

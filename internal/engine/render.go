@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
+	"ckpt/internal/harness/agents"
 	"ckpt/internal/store"
 	"ckpt/internal/textfile"
 	"ckpt/internal/wording"
@@ -22,7 +23,9 @@ const (
 	BriefTemplate = "brief.tmpl"
 	background    = "This is background from an earlier session. The user's next request wins."
 	lookUp        = "ckpt recall QUERY"
-	maxPointers   = 3
+	// loadCall gets the whole of a checkpoint for an agent whose shell cannot reach the store.
+	loadCall    = "workflow_checkpoint_load"
+	maxPointers = 3
 	// noteSource and a note's id are the Source of its item.
 	noteSource = "note "
 )
@@ -33,7 +36,10 @@ func (e *Engine) briefReply(t *tracked, o offer, pins []checkpoint.Item) (harnes
 		whose, notices = Owner(o.saved.Meta), slices.Insert(notices, 0, background)
 	}
 	input := e.inputOf(o.saved, whose, pins)
-	input.Notices = notices
+	input.Notices, input.Summarised = notices, o.compacted
+	if agent, _ := agents.Named(t.Agent); harness.Sandboxes(agent) {
+		input.More = loadCall
+	}
 	text, err := e.inject(input)
 	t.ledger.Restores.Tokens += text.Tokens
 	notice := fmt.Sprintf("ckpt: restored %s (%s, %d tokens)", o.saved.ID, wording.Age(e.Now().Sub(o.saved.Created)), text.Tokens)
@@ -105,7 +111,7 @@ func (e *Engine) Render(saved *checkpoint.Checkpoint, budget int) (brief.Brief, 
 }
 
 func (e *Engine) inputOf(saved *checkpoint.Checkpoint, whose string, pins []checkpoint.Item) brief.Input {
-	return brief.Input{Title: e.title(saved.Meta, whose), Items: slices.Concat(pins, e.contextPins(saved), saved.Items), More: lookUp}
+	return brief.Input{Title: e.title(saved.Meta, whose), Items: slices.Concat(pins, e.contextPins(saved), saved.Items), More: brief.More(saved.ID)}
 }
 
 func (e *Engine) briefOptions(budget int) brief.Options {

@@ -15,9 +15,11 @@ import (
 type offer struct {
 	saved *checkpoint.Checkpoint
 	// own says that the checkpoint is of this very conversation, not background from another.
-	own      bool
-	withheld policy.Withheld
-	drift    string
+	own bool
+	// compacted says that the agent has just been given its client's summary.
+	compacted bool
+	withheld  policy.Withheld
+	drift     string
 }
 
 func (t *tracked) reopen(now time.Time) {
@@ -39,6 +41,7 @@ func (e *Engine) start(t *tracked, signal harness.Signal) (harness.Reply, error)
 	if signal.Cause == harness.Compact {
 		// Some clients write the compaction's boundary only after this hook.
 		given.Compactions++
+		o.compacted = true
 	}
 	reply, err := e.give(t, o)
 	if given.Pending = (harness.Reply{}); !signal.CanInject {
@@ -58,6 +61,7 @@ func (e *Engine) beforeRequest(t *tracked, signal harness.Signal) (harness.Reply
 		if err != nil {
 			return harness.Reply{}, err
 		}
+		o.compacted = true
 		return e.give(t, o)
 	case given.Pending != harness.Reply{}:
 		reply := given.Pending
@@ -85,8 +89,10 @@ func (e *Engine) choose(t *tracked, signal harness.Signal) (offer, error) {
 
 // ownOffer saves the session if it has changed, and offers it its own state.
 func (e *Engine) ownOffer(t *tracked) (offer, error) {
-	if err := e.saveIfDue(t, checkpoint.TriggerRestore); err != nil || t.saved != nil {
-		return offer{saved: t.saved, own: true}, err
+	if t.ledger.Marks.Unsaved(t.state.Progress) {
+		if err := e.saveIfDue(t, checkpoint.TriggerRestore); err != nil || t.saved != nil {
+			return offer{saved: t.saved, own: true}, err
+		}
 	}
 	items, err := e.standing(t)
 	if err != nil || len(items) == 0 {

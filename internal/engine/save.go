@@ -86,7 +86,9 @@ func (e *Engine) save(t *tracked, trigger checkpoint.Trigger) error {
 // fingerprint hashes what a checkpoint says, whatever its order and scores. It is 0 for nothing.
 func fingerprint(items []checkpoint.Item, tasks []checkpoint.Task) (sum uint64) {
 	for _, item := range items {
-		sum += hashText(string(item.Section), item.Text)
+		if item.Kind != checkpoint.KindSummary { // It only tells again what was there.
+			sum += hashText(string(item.Section), item.Text)
+		}
 	}
 	for _, task := range tasks {
 		sum += hashText(task.Title, string(task.Status))

@@ -31,6 +31,8 @@ type tracked struct {
 	folded bool
 	// inherited says that state has just taken in another session's checkpoint.
 	inherited bool
+	// rebuiltFrom is the checkpoint that a state was started again from, until the transcript has shown how it opens.
+	rebuiltFrom *checkpoint.Checkpoint
 	// items caches what still stands in state.
 	items []checkpoint.Item
 	// saved is the checkpoint that the commit will add.
@@ -152,6 +154,7 @@ func (e *Engine) rebuild(t *tracked) error {
 	t.ledger.Latest, t.ledger.Fingerprint = latest.ID, fingerprint(latest.Items, latest.Tasks)
 	if _, err := os.Stat(t.Transcript); err == nil {
 		t.inherit(carried(*latest))
+		t.rebuiltFrom = latest
 	} else {
 		t.inherit(latest)
 	}
@@ -175,7 +178,7 @@ func (t *tracked) lastCheck() *checkpoint.Check {
 	check := t.state.LastCheck()
 	if check == nil && t.ledger.Check != nil {
 		check = new(*t.ledger.Check)
-		check.EditedSince = check.EditedSince || t.state.Progress.Edits > 0
+		check.EditedSince = check.EditedSince || t.state.Changed
 	}
 	return check
 }

@@ -27,10 +27,11 @@ var (
 	failing   = list{"failing", "Blockers", checkpoint.Failing, ""}
 	next      = list{"next", "Next steps", checkpoint.Next, ""}
 	files     = list{"files", "Files", checkpoint.Files, ""}
+	said      = list{"conversation", "Conversation", checkpoint.Conversation, ""}
 )
 
 func allLists() []list {
-	return []list{goal, rules, pinned, critical, decisions, deadEnds, done, failing, next, files}
+	return []list{goal, rules, pinned, critical, decisions, deadEnds, done, failing, next, files, said}
 }
 
 // fieldJSON marks an item whose text is an element of a JSON array that was no string.
@@ -62,6 +63,10 @@ func Binding(item checkpoint.Item) bool {
 }
 
 func (l list) item(text string) checkpoint.Item {
+	if l == said {
+		kind, text := checkpoint.CutSpeaker(text)
+		return checkpoint.Item{Section: l.section, Kind: kind, Text: text}
+	}
 	return checkpoint.Item{Section: l.section, Field: l.field, Text: text, Layer: checkpoint.Important, Stated: true}
 }
 
@@ -70,7 +75,15 @@ type pile []checkpoint.Item
 
 func newPile(items []checkpoint.Item) pile {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(items), func(item checkpoint.Item) bool {
+	items = slices.Clone(items)
+	for i := range items {
+		if item := &items[i]; item.Section == checkpoint.Conversation {
+			item.Text = item.Kind.Speaker() + item.Quote(nil)
+		} else if item.Spans != nil {
+			item.Text = item.Quote(nil)
+		}
+	}
+	return slices.DeleteFunc(items, func(item checkpoint.Item) bool {
 		repeat := seen[item.Text]
 		seen[item.Text] = true
 		return repeat || strings.TrimSpace(item.Text) == ""

@@ -25,7 +25,7 @@ func exportWhatsNext(saved *checkpoint.Checkpoint) (string, error) {
 	p := newPile(saved.Items)
 	for i, item := range p {
 		// An agent may read this file, and must not take a stranger's rule for the user's.
-		if item.Origin == checkpoint.FromImport && (Binding(item) || item.Section == checkpoint.Rules) {
+		if item.Origin == checkpoint.FromImport && (Binding(item) || item.Section == checkpoint.Rules || item.Kind.ByUser()) {
 			p[i].Text += importMark
 		}
 	}
@@ -83,6 +83,9 @@ func withoutFrame(text string) string {
 // a person added in another manner is read as their notes are.
 func (d *Document) readOwnSection(part part, edited bool) {
 	section, field, known := outline.Section(part.heading)
+	if strings.EqualFold(part.heading, said.heading) {
+		section, field, known = said.section, "", true
+	}
 	under := list{section: section, field: field}
 	var rest strings.Builder
 	text := withoutFrame(part.text)
@@ -91,7 +94,9 @@ func (d *Document) readOwnSection(part part, edited bool) {
 		_, _, ticked := tracker.CutSymbol(l.Text)
 		if !known || l.Kind != markdown.Bullet || edited && ticked && strings.HasPrefix(l.Text, "[") {
 			rest.WriteString(text[l.Start:l.End] + "\n")
-		} else if statement, marked := strings.CutSuffix(unescape(l.Text), importMark); marked && under.field == "" {
+		} else if statement, marked := strings.CutSuffix(unescape(l.Text), importMark); section == checkpoint.Conversation {
+			d.add(said, element{text: statement})
+		} else if marked && under.field == "" {
 			d.add(rules, element{text: statement})
 		} else {
 			d.add(under, element{text: statement})

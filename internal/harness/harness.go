@@ -67,3 +67,9 @@ type Delegator interface {
 	// Subagent finds the source with the given key, for the session whose transcript is at path.
 	Subagent(path, key string) (Source, bool)
 }
+
+// Sandboxes reports whether a client keeps its agent's shell out of the store. Such a client has the method Sandboxed.
+func Sandboxes(agent Agent) bool {
+	_, sandboxed := agent.(interface{ Sandboxed() })
+	return sandboxed
+}

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -49,14 +50,15 @@ type Line struct {
 }
 
 // Compare returns what changed from one checkpoint to a later one, in the order of the brief's sections.
-// A line that moved to another section counts as added there, and not as removed.
+// A line that moved to another section counts as added there, and not as removed. Of the conversation, only
+// new messages count.
 func Compare(before, after *checkpoint.Checkpoint) *Changes {
 	kept := make(map[string]bool, len(after.Items))
 	for _, item := range after.Items {
 		kept[item.Text] = true
 	}
 	changes := &Changes{Added: missing(after.Items, before.Items), Removed: missing(before.Items, after.Items)}
-	changes.Removed = slices.DeleteFunc(changes.Removed, func(gone Line) bool { return kept[gone.Text] })
+	changes.Removed = slices.DeleteFunc(changes.Removed, func(gone Line) bool { return kept[gone.Text] || gone.Section == checkpoint.Conversation })
 	changes.SameSummary = before.Summary == after.Summary
 	if before.Tokens > 0 && after.Tokens > 0 {
 		changes.Tokens = after.Tokens - before.Tokens
@@ -65,13 +67,13 @@ func Compare(before, after *checkpoint.Checkpoint) *Changes {
 }
 
 func missing(items, from []checkpoint.Item) []Line {
-	seen := make(map[Line]bool, len(from))
+	seen, lastSaid := make(map[Line]bool, len(from)), math.MinInt
 	for _, item := range from {
-		seen[Line{item.Section, item.Text}] = true
+		seen[Line{item.Section, item.Text}], lastSaid = true, max(lastSaid, item.Order)
 	}
 	var lines []Line
 	for _, item := range items {
-		if line := (Line{item.Section, item.Text}); !seen[line] {
+		if line := (Line{item.Section, item.Text}); !seen[line] && (item.Section != checkpoint.Conversation || item.Order > lastSaid) {
 			lines, seen[line] = append(lines, line), true
 		}
 	}

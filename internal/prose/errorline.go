@@ -97,15 +97,3 @@ func isErrorMessage(first, line string) bool {
 func containsOne(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
-
-// PastedError returns the error that a prompt shows in a program's own words, or "".
-func PastedError(prompt string) string {
-	prompt = prompt[:min(len(prompt), headBytes)]
-	if !containsOne(prompt, ":", "FAIL") {
-		return ""
-	}
-	if line := ErrorLine(prompt); errorRank(line) >= namesPlace && (machineMade(line) || opensWithShell(prompt)) {
-		return line
-	}
-	return ""
-}

@@ -1,6 +1,9 @@
 package prose
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // machineMade reports whether a trimmed line looks like a log, code or data rather than writing.
 func machineMade(line string) bool {
@@ -17,7 +20,7 @@ func machineMade(line string) bool {
 
 // looksLikeCode goes by a line's first and last signs. A link in Markdown starts with a bracket too.
 func looksLikeCode(line string) bool {
-	opens := strings.IndexByte("{}[<$|%\\", line[0]) >= 0 && !strings.Contains(line, "](")
+	opens := strings.IndexByte("{}[<|%\\", line[0]) >= 0 && !strings.Contains(line, "](") || strings.HasPrefix(line, "$ ")
 	return opens || strings.IndexByte("{}", line[len(line)-1]) >= 0 || strings.HasSuffix(line, " \\")
 }
 
@@ -75,7 +78,7 @@ func mostlySigns(line string) bool {
 		switch {
 		case c == '`':
 			code = !code
-		case code || !isASCII(c) || isASCIILetter(c):
+		case code || c >= utf8.RuneSelf || isASCIILetter(c):
 			letters++
 		case c == '=' || c == '\t' || c == '{' || c == '\\':
 			signs += strongSign

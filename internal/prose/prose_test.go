@@ -1,6 +1,7 @@
 package prose_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -9,92 +10,99 @@ import (
 	"ckpt/internal/prose"
 )
 
+func texts(message string) (all []string) {
+	for _, s := range prose.Split(message) {
+		all = append(all, s.Text)
+	}
+	return all
+}
+
 func TestSplit(t *testing.T) {
-	for message, want := range map[string][]string{
-		"Ran `a. b` on v1.2 (see p. 3), e.g. twice. Good!":          {"Ran `a. b` on v1.2 (see p. 3), e.g. twice.", "Good!"},
-		"先改設定。再跑測試！":                                                {"先改設定。", "再跑測試！"},
-		"## ✅ Result\r\n- **Fixed** [the menu](http://x/y)\r\n":     {"Result", "Fixed the menu"},
-		"Before\n```go\nx := 1. Y\n```\n| a | b |\n> quoted\nAfter": {"Before", "After"},
-		"Checks run:\n- unit tests\n- the linter":                   {"Checks run: unit tests; the linter"},
-		"Pick one:\n1. tabs\n2. spaces":                             {"Pick one", "tabs", "spaces"},
-		"The cache is gone. It held stale prices.":                  {"The cache is gone. It held stale prices."},
-		"12:00:01 started\nValueError: bad\n  at f (a.js:1)":        nil,
+	for message, want := range map[string]string{
+		"One. Two? Three!": "One.|Two?|Three!",
+		"Use e.g. Redis vs. files. Run `a. b` (x. y) now.": "Use e.g. Redis vs. files.|Run `a. b` (x. y) now.",
+		"先改設定。再跑測試！":                                       "先改設定。|再跑測試！",
+		"\ufeff## Title\r\n\r\n- **Bold** item\r\n2. Next": "Title|Bold item|2. Next",
+		"Keep `a/**/b` and src/**/*.ts, x**2 + y**2":       "Keep `a/**/b` and src/**/*.ts, x**2 + y**2",
+		"See [main.go](/src/main.go:3) and [docs](a.md)":   "See main.go and [docs](a.md)",
+		"| a | b |\n|---|---|\n| 1 |  2 |":                 "a | b|1 | 2",
+		"```go\n- **x** . y\n```\nDone":                    "- **x** . y|Done",
+		"Do\u00a0not\u200b wait":                           "Do not wait",
 	} {
-		var got []string
-		for _, sentence := range prose.Split(message) {
-			got = append(got, sentence.Text)
-		}
-		if !slices.Equal(got, want) {
+		if got := strings.Join(texts(message), "|"); got != want {
 			t.Errorf("%q: got %q, want %q", message, got, want)
 		}
 	}
 }
 
-func TestRead(t *testing.T) {
-	for sentence, want := range map[string]string{
-		"NEVER rebase":               "standing forbids directs contrasts",
-		"Don’t rebase":               "forbids",
-		"I don't see \"never, fix\"": "",
-		"Publish the wheel":          "requests",
-		"is there a flag":            "question",
-		"Renamed fooBar in #12":      "finished names number ticket",
-		"I'm renaming files":         "intends resolves",
-		"請不要合併":                      "forbids asks",
+func TestAListKnowsItsLeadIn(t *testing.T) {
+	var leads []int
+	for _, s := range prose.Split("Intro.\nAvoid these:\n- mocks. Really.\n  - fakes\n- sleeps\n\nThanks.") {
+		leads = append(leads, s.Lead)
+	}
+	if want := []int{0, 0, 1, 2, 2, 4, 0}; !slices.Equal(leads, want) {
+		t.Errorf("got %v, want %v", leads, want)
+	}
+}
+
+func TestALongBlockKeepsItsErrorAndMarksTheGap(t *testing.T) {
+	sentences := prose.Split("```\n" + strings.Repeat("compiling\n", 50) + "error: no such table\n```")
+	if last := sentences[len(sentences)-1]; len(sentences) > 20 || last.Text != "error: no such table" || !last.Form.Any(prose.AfterGap) {
+		t.Errorf("%d sentences, the last %+v", len(sentences), last)
+	}
+}
+
+func TestAPasteStaysOneAcrossTheUnreadMiddle(t *testing.T) {
+	filler := strings.Repeat("Some words of filler.\n", 2000)
+	for message, wantQuoted := range map[string]bool{
+		filler + prose.PasteStart + "\n" + filler + "Last.":                           true,
+		prose.PasteStart + "\n" + filler + prose.PasteEnd + "\n" + filler + "Last.":   false,
+		prose.PasteStart + "\n" + filler + filler + prose.PasteEnd + "\n" + "Last.\n": false,
 	} {
-		if got := prose.Read(sentence).Cues.String(); got != want {
-			t.Errorf("%q: got %q, want %q", sentence, got, want)
-		}
-	}
-	a, b := prose.Read("Caching the parsed src/Orders.py 快取設定"), prose.Read("we cache and parse orders.py, 改快取")
-	if shared := a.Terms.Shared(&b.Terms); shared != 4 {
-		t.Errorf("%d terms are shared, want 4", shared)
-	}
-}
-
-func TestChoice(t *testing.T) {
-	for reply, want := range map[string]string{
-		"2": "2", "B.": "b", "ok, go with the second one": "2", "用方案 C": "c", "option 3 but smaller": "3+",
-		"2 tests fail": "", "a new idea": "", "wait 3 seconds": "",
-	} {
-		got, bare := prose.Choice(reply)
-		if got != "" && !bare {
-			got += "+"
-		}
-		if got != want {
-			t.Errorf("%q: got %q, want %q", reply, got, want)
+		sentences := prose.Split(message)
+		if last := sentences[len(sentences)-1]; last.Text != "Last." || last.Form.Any(prose.Quoted) != wantQuoted {
+			t.Errorf("%.40q: the last sentence is %+v", message, last)
 		}
 	}
 }
 
-func TestErrorLine(t *testing.T) {
-	const output = "collecting tests\nwarning: old flag\nE   ValueError: bad price\nFAILED   test_cart.py::test_total\n1 failed"
-	if got := prose.ErrorLine(output); got != "FAILED test_cart.py::test_total" {
-		t.Error(got)
-	}
-	if got := prose.PastedError("it says there is an error: why?"); got != "" {
-		t.Errorf("a person's words were taken for a program's: %q", got)
-	}
-}
-
-func FuzzSplitPrompt(f *testing.F) {
-	for _, seed := range []string{"Never:\n- a, and don't b c", "**\n<a\n# \n1. [x](", "“「`\"(", strings.Repeat("長", 20_000)} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, message string) {
-		for _, s := range append(prose.SplitPrompt(message), prose.Split(message)...) {
-			if s.Text == "" || len(s.Text) > 700 || strings.Contains(s.Text, "\n") || utf8.ValidString(message) && !utf8.ValidString(s.Text) {
-				t.Errorf("bad sentence %q", s.Text)
+func TestNoWordIsLostOrMadeUp(t *testing.T) {
+	pieces := []string{"alpha", "beta.", " ", " ", "\n", "\n\n", "- ", "**", "`", "# ", "> ", "(", ")", "设定。", "1. ", ":", "e.g. ", "| ", "\t"}
+	letters := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if 'a' <= r && r <= 'z' || r > utf8.RuneSelf {
+				return r
 			}
+			return -1
+		}, text)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var message strings.Builder
+		for range random.IntN(25) {
+			message.WriteString(pieces[random.IntN(len(pieces))])
 		}
-	})
+		if text := message.String(); !strings.Contains(text, "```") && letters(strings.Join(texts(text), "")) != letters(text) {
+			t.Fatalf("%q gives %q", text, texts(text))
+		}
+	}
 }
 
-func TestTickets(t *testing.T) {
-	for sentence, want := range map[string]bool{
-		"Fix PAY-42 first.": true, "See #7.": true, "先修 PR 17。": true, "Wait 30 seconds.": false, "逾時設為 30 秒。": false,
+func TestWordsIgnoreCaseAndApostrophes(t *testing.T) {
+	if !prose.Contains("I said: DONT use Mocks!", "don’t use mocks.") || prose.Contains("use no mocks", "use mocks") {
+		t.Error("words were compared wrongly")
+	}
+}
+
+func TestFailureNamesTheTestAndItsMessage(t *testing.T) {
+	for output, want := range map[string]string{
+		"ok\n--- FAIL: TestVAT (0.02s)\n    vat_test.go:14: got 1\nFAIL": "--- FAIL: TestVAT: vat_test.go:14: got 1",
+		"E   assert 1 == 2\nFAILED tests/a.py::test_sum":                 "FAILED test_sum: assert 1 == 2",
+		"10%\r100%\nTypeError: x is not a function\n1 failed":            "TypeError: x is not a function",
+		"all good here": "",
 	} {
-		if got := prose.Read(sentence).Cues.Any(prose.Ticket); got != want {
-			t.Errorf("%q names a ticket: %v, want %v", sentence, got, want)
+		if got := prose.Failure(output); got != want {
+			t.Errorf("%q: got %q, want %q", output, got, want)
 		}
 	}
 }

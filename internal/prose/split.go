@@ -1,207 +1,228 @@
-// Package prose splits what people and agents write into sentences, and reads their wording.
+// Package prose splits what people and agents write into sentences and words. It goes by form
+// alone, and knows no language.
 package prose
 
 import (
-	"cmp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The lines around the part of a prompt that the client knows to have been pasted.
+const (
+	PasteStart = "<pasted>"
+	PasteEnd   = "</pasted>"
 )
 
 const (
 	// A request can sit at either end of a paste, so both ends of a long message are read.
 	headBytes, tailBytes = 24 << 10, 8 << 10
 	maxSentenceBytes     = 600
-	// maxJoinedBytes bounds a sentence that is joined from several, and maxLeadBytes words that introduce something.
-	maxJoinedBytes, maxLeadBytes = 260, 100
+	// Of a run of code or output, the first blockLines are kept, and the lines that tell of an error.
+	blockLines = 12
 )
 
-// Sentence is one sentence of a message.
+// Form is a set of facts about how a sentence is written.
+type Form uint16
+
+// The forms.
+const (
+	// Follows marks a sentence that is not the first of its line, and Opens the first of a paragraph.
+	Follows Form = 1 << iota
+	Opens
+	// AfterGap says that the text before it was left out.
+	AfterGap
+	Listed
+	Nested
+	Heading
+	// LeadIn ends in a colon.
+	LeadIn
+	Question
+	Strong
+	// Code holds backticks.
+	Code
+	Row
+	// Machine is a line of code or of a program's output.
+	Machine
+	// Quoted is marked as someone else's text: it is pasted, fenced, in a tag or after ">".
+	Quoted
+)
+
+// Any reports whether the sets share a form.
+func (f Form) Any(other Form) bool { return f&other != 0 }
+
+// Sentence is one sentence of a message, or one line of a table or of code.
 type Sentence struct {
 	Text string
-	Reading
-	// Context holds the cues of the heading and the lead-in that it stands under.
-	Context Cues
-	// Label is the number or letter of the list item or option that it starts.
-	Label string
-	// Follows says that it is not the first sentence of its line.
-	Follows bool
+	Form Form
+	// Lead says how many sentences back the heading or lead-in of its list is; 0 if there is none.
+	Lead int
 }
 
-// Split returns the sentences of a message in Markdown. Code, tables and logs are left out.
-func Split(message string) []Sentence { return split(message, false) }
-
-// SplitPrompt is Split for what a user typed: whatever they seem to have pasted is marked Pasted.
-func SplitPrompt(message string) []Sentence { return split(message, true) }
-
-// splitter reads a message a line at a time. Where prompt is set, the text is the user's.
+// splitter reads a message a line at a time.
 type splitter struct {
-	out    []Sentence
-	prompt bool
-	// fence closes the block of code that is open.
-	fence string
-	// heading and lead are the cues of the heading and the lead-in that are in force.
-	heading, lead Cues
-	leadText      string
-	paste         paste
-	// list is where the lead-in of the list being read is in out, plus one.
-	list int
+	out []Sentence
+	// closer ends the block that is open, and block is the form of its lines.
+	closer string
+	block  Form
+	// pending holds the forms that the next sentence gets from what came before it.
+	pending Form
+	// lead and outer are the places in out, plus one, of the lead-in and the unnested item in force.
+	lead, outer int
+	// machineLines is the length of the present run of code or output.
+	machineLines int
 }
 
-func split(message string, prompt bool) []Sentence {
+// Split returns the sentences of a message in Markdown. Only marks of layout and emphasis are taken out.
+func Split(message string) []Sentence {
 	const usualSentenceBytes, manySentences = 64, 64
-	s := splitter{prompt: prompt, out: make([]Sentence, 0, min(len(message)/usualSentenceBytes+1, manySentences))}
-	message = strings.TrimSpace(message)
-	if len(message) > headBytes+tailBytes {
-		tail := message[len(message)-tailBytes:]
-		s.text(Clip(message[:headBytes], headBytes-1) + "\n\n…")
-		// What was skipped is a paste, which the tail starts inside.
-		s.fence, s.paste = "", paste{open: true, lines: 1, machineLines: 1}
-		message = strings.ToValidUTF8(tail, "")
+	s := splitter{pending: Opens, out: make([]Sentence, 0, min(len(message)/usualSentenceBytes+1, manySentences))}
+	if len(message) <= headBytes+tailBytes {
+		s.text(message)
+		return s.out
 	}
-	s.text(message)
-	if prompt {
-		s.paste.sweep(s.out)
+	s.text(strings.ToValidUTF8(message[:headBytes], ""))
+	middle, tail := message[headBytes:len(message)-tailBytes], message[len(message)-tailBytes:]
+	if strings.LastIndex(middle, PasteStart) > strings.LastIndex(middle, PasteEnd) {
+		s.closer, s.block = PasteEnd, Quoted
+	} else if strings.Contains(middle, s.closer) {
+		s.closer, s.block = "", 0
 	}
+	s.pending |= AfterGap
+	s.text(strings.ToValidUTF8(tail, ""))
 	return s.out
 }
 
 func (s *splitter) text(message string) {
 	for message != "" {
-		var line string
-		line, message, _ = strings.Cut(message, "\n")
-		trimmed := strings.TrimSpace(plainSpaces(line))
+		var raw string
+		raw, message, _ = strings.Cut(message, "\n")
+		line := strings.TrimSpace(plainSpaces(raw))
 		switch {
-		case s.fence != "":
-			if strings.Contains(trimmed, s.fence) {
-				s.fence, s.paste = "", paste{machineLines: s.paste.machineLines}
-			}
-		case trimmed == "":
-			s.paste.gap()
-		case fenceOf(trimmed, message) != "":
-			s.endList()
-			s.fence = fenceOf(trimmed, message)
+		case line == "":
+			s.pending |= Opens
+		case s.closer != "" && strings.HasPrefix(line, s.closer):
+			s.closer, s.block, s.machineLines = "", 0, 0
+		case s.closer == "" && s.opensBlock(line, message), isRuler(line):
 		default:
-			s.line(trimmed, strings.HasPrefix(line, "  ") || line[0] == '\t', message == "")
+			if s.block == 0 {
+				line, message = unwrapped(line, message)
+			}
+			s.line(line, strings.HasPrefix(raw, "  ") || raw[0] == '\t')
 		}
-	}
-	s.endList()
-}
-
-// line takes a trimmed line that is not empty and is in no block of code.
-func (s *splitter) line(line string, indented, last bool) {
-	text, form, label := unmark(line)
-	if text == "" || line[0] == '>' || machineMade(text) {
-		s.paste.machineLine(line)
-		return
-	}
-	if s.prompt && s.paste.covers(text, form, last) {
-		form |= Pasted
-	}
-	if strings.Contains(text, "**") {
-		form |= Strong
-	}
-	if !s.prompt && form.Any(Bullet) && isBoldTitle(text) {
-		form |= LeadIn
-	}
-	if !form.Any(Bullet) {
-		s.endList()
-	} else if indented {
-		form |= Nested
-	}
-	text = plain(text)
-	first := len(s.out)
-	for sentence := range sentences(text) {
-		s.sentence(sentence, form, len(s.out) > first)
-	}
-	if len(s.out) == first {
-		return
-	}
-	if s.out[first].Label = cmp.Or(optionLabel(text), label); s.out[first].Label != "" {
-		s.out[first].Cues |= Numbered
-	}
-	end := &s.out[len(s.out)-1]
-	switch {
-	case form.Any(Heading):
-		s.heading = s.out[first].Cues
-	case end.Cues.Any(LeadIn) && !form.Any(Bullet):
-		s.lead, s.leadText, s.list = end.Cues, end.Text, len(s.out)
-	}
-	if s.prompt && !form.Any(Bullet|Heading) {
-		s.paste.after(end)
 	}
 }
 
-// endList joins a short list to its lead-in, since neither says much alone. Numbered lists stay
-// apart, for a reply may pick from them, and so do the user's, which may hold several rules.
-func (s *splitter) endList() {
-	lead, items := s.list-1, s.out[s.list:]
-	s.lead, s.leadText, s.list = 0, "", 0
-	if lead < 0 || len(items) == 0 || s.prompt {
-		return
-	}
-	joined := s.out[lead].Text + ":"
-	for i := range items {
-		if i > 0 && !items[i].Follows {
-			joined = strings.TrimSuffix(joined, ".") + ";"
-		}
-		if joined += " " + items[i].Text; len(joined) > maxJoinedBytes || items[i].Label != "" {
-			return
+// opensBlock reports whether the line is a fence, or a tag that a later line closes.
+func (s *splitter) opensBlock(line, rest string) bool {
+	for _, fence := range [...]string{"```", "~~~", `"""`} {
+		if strings.HasPrefix(line, fence) && strings.Count(line, fence) == 1 {
+			if s.closer, s.block = fence, Quoted|Machine; fence == `"""` {
+				s.block = Quoted
+			}
+			return true
 		}
 	}
-	s.out[lead].Text, s.out[lead].Reading = joined, Read(joined)
-	s.out = s.out[:lead+1]
-}
-
-// sentence adds one sentence, with the cues of its line's form. Of a prompt, it may make two.
-func (s *splitter) sentence(text string, form Cues, follows bool) {
-	if bare := strings.TrimRight(text, ":："); bare != text {
-		text, form = bare, form|LeadIn
-	}
-	// An item of a list under "Never do these:" means the opposite without those words.
-	if s.prompt && form.Any(Bullet) && !follows && s.lead.Any(Forbids) && len(s.leadText) <= maxLeadBytes {
-		text = s.leadText + ": " + text
-	}
-	text = Shorten(text, maxSentenceBytes)
-	reading := Read(text)
-	if s.prompt && reading.Cues.Any(Binds) {
-		if quotesRule(text) {
-			form |= Pasted
-		} else if request, rule := partRule(text); rule != "" {
-			s.sentence(request, form&^LeadIn, follows)
-			s.sentence(rule, form, true)
-			return
-		}
-	}
-	reading.Cues |= form
-	if reading.Words > 0 && (!follows || !s.attach(text, &reading)) {
-		s.out = append(s.out, Sentence{Text: text, Reading: reading, Context: s.heading | s.lead, Follows: follows})
-	}
-}
-
-// attach joins a sentence that means little alone to the one before it on its line, and reports whether it did.
-func (s *splitter) attach(text string, r *Reading) bool {
-	before := &s.out[len(s.out)-1]
-	canCarry := before.Size >= SubjectTerms && !before.Cues.Any(Question|Pasted)
-	if !canCarry || !s.leans(text, r) || len(before.Text)+len(text) > maxJoinedBytes {
+	if line[0] != '<' || strings.IndexByte(line, '>') != len(line)-1 {
 		return false
 	}
-	if isASCII(before.Text[len(before.Text)-1]) {
-		text = " " + text
+	closer := "</" + line[1:strings.IndexAny(line, " >")] + ">"
+	if line == PasteStart || strings.Contains(rest, "\n"+closer) {
+		s.closer, s.block = closer, Quoted
 	}
-	form := before.Cues & (Bullet | Nested | Numbered | Strong | Heading | Pasted)
-	before.Text += text
-	before.Reading = Read(before.Text)
-	before.Cues |= form
-	return true
+	return s.closer != ""
 }
 
-// leans reports whether a sentence only adds to the one before it. A user's rule stands alone, unless it lacks a subject.
-func (s *splitter) leans(text string, r *Reading) bool {
-	const ownBusiness = Intends | Requests | Chore | Question | LeadIn
-	switch {
-	case r.Cues.Any(ownBusiness):
-		return false
-	case r.Cues.Any(Points) && r.Size <= SubjectTerms:
-		return true
+// unwrapped joins to a line those that go on with its sentence, in text that was wrapped to a width.
+func unwrapped(line, rest string) (string, string) {
+	const narrowest = 50
+	for last := line; len(last) >= narrowest && len(line) < maxSentenceBytes && !endsInStop(last); {
+		next, after, _ := strings.Cut(rest, "\n")
+		last = strings.TrimSpace(plainSpaces(next))
+		if first, _ := utf8.DecodeRuneInString(last); !unicode.IsLower(first) || machineMade(last) || machineMade(line) {
+			break
+		}
+		line, rest = line+" "+last, after
 	}
-	return r.Cues.Any(Leans) && (!s.prompt || !r.Cues.Any(Instructs) || strings.HasPrefix(text, "Should "))
+	return line, rest
+}
+
+// line takes a trimmed line that is not empty.
+func (s *splitter) line(line string, indented bool) {
+	text, form := line, s.block
+	if !form.Any(Machine) {
+		text, form = unmark(line)
+		form |= s.block
+	}
+	if text == "" {
+		return
+	}
+	if form.Any(Machine) || !form.Any(Listed|Heading|Row) && machineMade(text) {
+		if s.machineLines++; s.machineLines <= blockLines || errorRank(text) >= stressesFailure && s.machineLines <= 20*blockLines {
+			s.add(text, form|Machine, s.lead)
+		} else {
+			s.pending |= AfterGap
+		}
+		return
+	}
+	s.machineLines = 0
+	lead := s.lead
+	switch {
+	case !form.Any(Listed | Row):
+		if lead = 0; s.lead == len(s.out) && !form.Any(Heading) {
+			lead = s.lead
+		}
+		s.lead, s.outer = 0, 0
+	case indented && s.outer > 0:
+		form, lead = form|Nested, s.outer
+	case form.Any(Listed):
+		s.outer = len(s.out) + 1
+	}
+	s.sentences(text, form, lead)
+	if last := s.out[len(s.out)-1].Form; last.Any(Heading|LeadIn) && !last.Any(Listed|Row) {
+		s.lead = len(s.out)
+	}
+}
+
+func (s *splitter) sentences(text string, form Form, lead int) {
+	for text != "" {
+		end := len(text)
+		if !form.Any(Heading | Row) {
+			end = sentenceEnd(text)
+		}
+		s.add(strings.TrimSpace(text[:end]), form, lead)
+		text, form = strings.TrimSpace(text[end:]), form|Follows
+	}
+}
+
+func (s *splitter) add(text string, form Form, lead int) {
+	sentence := Sentence{Text: Clip(text, maxSentenceBytes), Form: form | s.pending}
+	if lead > 0 {
+		sentence.Lead = len(s.out) + 1 - lead
+	}
+	switch last, _ := utf8.DecodeLastRuneInString(text); {
+	case form.Any(Machine):
+	case last == ':' || last == '：':
+		sentence.Form |= LeadIn
+	case last == '?' || last == '？':
+		sentence.Form |= Question
+	}
+	if strings.Contains(text, "`") {
+		sentence.Form |= Code
+	}
+	s.out, s.pending = append(s.out, sentence), 0
+}
+
+// Joint returns what stands between two neighbouring sentences when they are put on one line.
+func Joint(before, after Sentence) string {
+	last, _ := utf8.DecodeLastRuneInString(before.Text)
+	switch {
+	case after.Form.Any(Follows) && strings.ContainsRune("。！？；", last):
+		return ""
+	case after.Form.Any(Follows), endsInStop(before.Text), last == ',':
+		return " "
+	case before.Form.Any(Heading):
+		return ": "
+	}
+	return "; "
 }

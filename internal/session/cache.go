@@ -5,18 +5,18 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
+	"ckpt/internal/rank"
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.
-const cacheVersion = "ckpt-state-14\n"
+const cacheVersion = "ckpt-state-15\n"
 
 // MarshalBinary saves the state as a cache that only this version reads. From one turn to the next it
 // mostly keeps its size and its first bytes, and SQLite then writes only the pages that differ.
 func (s *State) MarshalBinary() ([]byte, error) {
 	const usualEntry, otherBytes = 200, 4000 // Room that is never written costs nothing.
-	entries := len(s.Statements) + len(s.Files) + len(s.kept.items)
-	c := codec{out: append(make([]byte, 0, usualEntry*entries+otherBytes), cacheVersion...)}
+	entries := len(s.Files) + len(s.kept.items)
+	c := codec{out: append(make([]byte, 0, 2*s.grown+usualEntry*entries+otherBytes), cacheVersion...)}
 	s.code(&c)
 	return append(c.out, make([]byte, padding(len(c.out)))...), nil
 }
@@ -28,7 +28,7 @@ func (s *State) UnmarshalBinary(data []byte) error {
 		return ErrStale
 	}
 	c := codec{mode: reading, in: rest}
-	loaded := State{matcher: s.matcher, weights: s.weights}
+	loaded := State{setup: s.setup}
 	loaded.code(&c)
 	if c.failed || len(c.in) != padding(len(data)-len(c.in)) {
 		return ErrStale
@@ -55,22 +55,18 @@ func (s *State) clone() *State {
 // code lists the fields, those that change least first.
 func (s *State) code(c *codec) {
 	list(c, &s.kept.items, (*Held).code)
-	list(c, &s.Statements, (*Statement).codeWording)
-	for i := range s.Statements {
-		s.Statements[i].codeLife(c)
-	}
+	list(c, &s.Messages, (*Message).code)
 	list(c, &s.Files, (*File).code)
 	s.Progress.code(c)
 	s.kept.progress.code(c)
 	text(c, &s.Dir, &s.Branch, &s.Model, &s.Parent, &s.check.Command)
-	c.flags(&s.Headless, &s.inAside, &s.check.Passed, &s.check.EditedSince)
+	c.flags(&s.Headless, &s.Changed, &s.inAside, &s.check.Passed, &s.check.EditedSince)
 	c.times(&s.check.At)
-	number(c, &s.messages, &s.settled, &s.pruned, &s.checked)
+	number(c, &s.messages, &s.grown)
 	s.Turn.code(c)
 	s.Git.code(c)
 	list(c, &s.asides, func(turn *int, c *codec) { number(c, turn) })
-	list(c, &s.recent, codeTerms)
-	list(c, &s.options, (*option).code)
+	list(c, &s.Jobs, (*Job).code)
 	list(c, &s.UnknownTypes, codeText)
 	list(c, &s.Failures, (*Failure).code)
 	list(c, &s.commands, codeText)
@@ -88,31 +84,30 @@ func (p *Progress) code(c *codec) {
 
 func codeText(s *string, c *codec) { text(c, s) }
 
-func codeTerms(t *prose.Terms, c *codec) {
-	switch c.mode {
-	case writing:
-		c.length(t.Len())
-		for slot := range t.Slots {
-			number(c, &slot)
-		}
-	case reading:
-		for range c.length(0) {
-			t.Set(uint32(c.readNumber()))
-		}
-	case copying:
+func codeReading(r *rank.Reading, c *codec) {
+	var answers uint64
+	for head, answer := range r.Answers {
+		answers |= uint64(uint8(answer)) << (8 * head)
 	}
-}
-
-func codeReading(r *prose.Reading, c *codec) {
-	number(c, &r.Lead, &r.Cues)
-	number(c, &r.Size, &r.Words, &r.Figures)
-	number(c, &r.Value, &r.Rejected)
-	codeTerms(&r.Terms, c)
+	number(c, &answers)
+	for head := range r.Answers {
+		r.Answers[head] = int8(answers >> (8 * head))
+	}
+	number(c, &r.Size, &r.Figures)
+	text(c, &r.Terms)
 }
 
 func codeItem(i *checkpoint.Item, c *codec) {
 	text(c, &i.Text, &i.Source, &i.Reason, &i.Field)
 	text(c, (*string)(&i.Section), (*string)(&i.Origin), (*string)(&i.Layer), (*string)(&i.Giver))
+	text(c, &i.Kind)
+	number(c, &i.Key)
+	number(c, &i.Order)
+	list(c, &i.Spans, func(span *checkpoint.Span, c *codec) {
+		number(c, &span.From, &span.To, &span.Lead)
+		c.float(&span.Score)
+		c.flags(&span.Pasted, &span.Summarised)
+	})
 	c.float(&i.Score)
 	c.flags(&i.Stated, &i.Pinned, &i.Carried)
 }

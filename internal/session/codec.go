@@ -39,7 +39,7 @@ func (c *codec) readNumber() uint64 {
 
 func (c *codec) fail() { c.failed, c.in = true, "" }
 
-func number[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](c *codec, fields ...*T) {
+func number[T ~int | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64](c *codec, fields ...*T) {
 	switch c.mode {
 	case writing:
 		for _, field := range fields {

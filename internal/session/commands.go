@@ -25,33 +25,57 @@ func (s *State) applyCommand(e Event) {
 	if branch := shellrun.Branch(e.Subject, e.Text); branch != "" && !e.Subagent {
 		s.Git.Branch = strings.Clone(branch)
 	}
-	if len(script.Steps) == 0 || e.Outcome == Interrupted {
-		return
+	if script.MayWrite {
+		s.outdateChecks()
 	}
-	s.applyGit(script, e)
-	failed := e.Outcome == Failed
+	if len(script.Steps) > 0 && e.Outcome != Interrupted {
+		s.applyGit(script, e)
+		s.judge(script, e)
+	}
+}
+
+// judge records what a command showed to work or to fail. Where it showed neither, nothing is claimed.
+func (s *State) judge(script shellrun.Script, e Event) {
+	verdict := script.Verdict(statusOf(e.Outcome), e.Text)
 	steps := slices.DeleteFunc(slices.Clone(script.Steps), func(step shellrun.Step) bool { return !step.Kind.IsCheck() })
 	switch {
+	case len(steps) > 0 && verdict != shellrun.Unknown:
+		s.check = checkpoint.Check{Command: joinSteps(steps), Passed: verdict == shellrun.Passed, At: e.At.UTC()}
 	case len(steps) > 0:
-		// Exit status misleads both ways: a pipe hides a failure, and a grep that finds nothing fakes one.
-		if script.Masked || e.Outcome == Unreported || len(script.Steps) > 1 && !failed {
-			failed = shellrun.ShowsFailure(e.Text) || failed && !script.Masked
-		}
-		s.check, s.checked = checkpoint.Check{Command: joinSteps(steps), Passed: !failed, At: e.At.UTC()}, s.messages
 	case e.Subagent: // Only its checks say anything of the work.
-		return
-	case script.Masked && failed && e.Text == "": // A filter that matched nothing.
 		return
 	default:
 		steps = script.Steps
 	}
+	if verdict == shellrun.Unknown {
+		s.rerun(steps)
+		return
+	}
 	if line := joinSteps(steps); !slices.Contains(s.commands, line) {
 		s.commands = appendBounded(s.commands, line, maxCommands)
 	}
-	if failed {
+	if verdict == shellrun.Failed {
 		s.fail(steps, e.Text)
 	} else {
 		s.pass(steps)
+	}
+}
+
+func statusOf(outcome Outcome) shellrun.Verdict {
+	switch outcome {
+	case Succeeded:
+		return shellrun.Passed
+	case Failed:
+		return shellrun.Failed
+	}
+	return shellrun.Unknown
+}
+
+// outdateChecks notes that files have changed, or may have, since every check so far.
+func (s *State) outdateChecks() {
+	s.Changed, s.check.EditedSince = true, s.check.Command != ""
+	for i := range s.Failures {
+		s.Failures[i].EditedSince = true
 	}
 }
 
@@ -76,5 +100,5 @@ func (s *State) LastCheck() *checkpoint.Check {
 	return new(s.check)
 }
 
-// Commands returns the commands that this session has lately run.
+// Commands returns the commands that this session has lately seen pass or fail.
 func (s *State) Commands() []string { return s.commands }

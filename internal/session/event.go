@@ -1,14 +1,14 @@
 // Package session folds the events of any agent's transcript into bounded state. It does no I/O.
 //
-// State.Apply turns each message into Statements, and lets later events settle, refute or replace
-// them. State.Candidates then gives each one that stands a role, which is its section in a brief,
-// and a worth, from its Signs and the fitted Weights.
+// State.Apply keeps the conversation as Messages, and what events show as Files, Failures, Jobs and
+// tasks. State.Rank scores the sentences and files for a brief.
 package session
 
 import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/prose"
 )
 
 // Kind says what happened, and so which fields of an Event are set.
@@ -66,8 +66,8 @@ const (
 
 // The lines around the part of a prompt that the client knows to have been pasted.
 const (
-	PasteStart = "<pasted>"
-	PasteEnd   = "</pasted>"
+	PasteStart = prose.PasteStart
+	PasteEnd   = prose.PasteEnd
 )
 
 // Outcome is how a command or a turn ended.

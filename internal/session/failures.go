@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	maxFailures = 12
+	maxFailures, maxErrorBytes = 12, 200
 	// wearingFailures is how often one failure must recur to show that the session is going in circles.
 	wearingFailures = 3
 	// movedOn is how many commands must succeed before the failure of one that is no check is forgotten.
@@ -22,11 +22,13 @@ type Failure struct {
 	Kind           shellrun.Kind
 	// Turn and Edits are the turn and Progress.Edits of its latest run. Count counts the runs with this error.
 	Turn, Edits, Count int
-	// Successes counts the commands that have succeeded since.
+	// Successes counts the commands that have run since and not failed.
 	Successes int
 	// Fixed is set once it has passed, in the turn FixedTurn.
 	Fixed     bool
 	FixedTurn int
+	// EditedSince says that files may have changed since, and Rerun that it has been run again with no verdict.
+	EditedSince, Rerun bool
 }
 
 // Open reports whether nothing shows that the failure is over.
@@ -36,7 +38,7 @@ func (f *Failure) code(c *codec) {
 	text(c, &f.Command, &f.Error)
 	number(c, &f.Kind)
 	number(c, &f.Turn, &f.Edits, &f.Count, &f.Successes, &f.FixedTurn)
-	c.flags(&f.Fixed)
+	c.flags(&f.Fixed, &f.EditedSince, &f.Rerun)
 }
 
 // fail records a failure in place of those of the same or a narrower run.
@@ -74,7 +76,15 @@ func withoutFigures(line string) string {
 	}, line)
 }
 
-// pass records a success: it ends the failures that it fixes, and a check settles the edits before it.
+// rerun records a command that showed neither success nor failure.
+func (s *State) rerun(steps []shellrun.Step) {
+	for i := range s.Failures {
+		f := &s.Failures[i]
+		f.Rerun, f.Successes = f.Rerun || s.fixes(steps, f), f.Successes+1
+	}
+}
+
+// pass records a success: it ends the failures that it fixes.
 func (s *State) pass(steps []shellrun.Step) {
 	fixed := false
 	for i := range s.Failures {
@@ -82,28 +92,10 @@ func (s *State) pass(steps []shellrun.Step) {
 		f.Successes++
 		if !f.Fixed && s.fixes(steps, f) {
 			f.Fixed, f.FixedTurn = true, s.Turn.Number
-			s.settleTrouble(f.Turn)
 			fixed = fixed || f.Kind.IsCheck()
 		}
 	}
 	if fixed {
 		s.Progress.Fixes++
-	}
-	if steps[0].Kind.IsCheck() && !s.turnHasFailure() {
-		s.settle()
-	}
-}
-
-// turnHasFailure reports whether a command that failed in this turn is still open.
-func (s *State) turnHasFailure() bool {
-	return slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Turn == s.Turn.Number && f.Open() })
-}
-
-// settleTrouble ends the reports of a problem from the turn in which a command failed that now passes.
-func (s *State) settleTrouble(turn int) {
-	for i := range s.Statements {
-		if st := &s.Statements[i]; st.Turn == turn && st.Cues.Any(prose.Trouble) {
-			st.seal(Settled, s.Turn.Number)
-		}
 	}
 }

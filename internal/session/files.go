@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"ckpt/internal/prose"
+	"ckpt/internal/rank"
 )
 
 const maxFiles = 200
@@ -16,12 +19,20 @@ type File struct {
 	Changes, LastEdit int
 	// FirstTurn and LastTurn are the turns of its first and latest edit.
 	FirstTurn, LastTurn int
+	// Reading is that of its name.
+	rank.Reading
 }
 
 func (f *File) code(c *codec) {
 	text(c, &f.Path)
 	c.flags(&f.Deleted)
 	number(c, &f.Changes, &f.LastEdit, &f.FirstTurn, &f.LastTurn)
+	codeReading(&f.Reading, c)
+}
+
+// Text returns the file's name as the model reads it. The heading, which is its folder, has a mark that no other has.
+func (f *File) Text() rank.Text {
+	return rank.Text{Sentence: prose.Sentence{Text: path.Base(f.Path)}, Heading: "/" + path.Base(path.Dir(f.Path)) + path.Ext(f.Path)}
 }
 
 func (s *State) applyEdit(e Event) {
@@ -29,12 +40,14 @@ func (s *State) applyEdit(e Event) {
 		return
 	}
 	s.Progress.Edits++
-	s.check.EditedSince = s.check.Command != ""
+	s.outdateChecks()
 	s.Turn.step(s.resolve(e.Subject), true)
 	file := File{Path: s.Turn.LastStep, FirstTurn: s.Turn.Number}
 	if i := slices.IndexFunc(s.Files, func(f File) bool { return f.Path == file.Path }); i >= 0 {
 		file = s.Files[i]
 		s.Files = slices.Delete(s.Files, i, i+1)
+	} else {
+		file.Reading = s.reading(file.Text())
 	}
 	file.Deleted, file.LastEdit, file.LastTurn = e.Deleted, s.Progress.Edits, s.Turn.Number
 	file.Changes++

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
 )
 
 const maxForgotten = 1000
@@ -39,19 +38,19 @@ func (s *State) forget(lines []string) {
 	quoted := func(text string) bool {
 		return text != "" && slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, text) })
 	}
-	s.Statements = slices.DeleteFunc(s.Statements, func(st Statement) bool {
-		// A short sentence may be in a line by chance.
-		if !slices.Contains(lines, st.Text) && (st.Size < prose.SubjectTerms || !quoted(st.Text)) {
+	const fewBytes = 12 // So short a sentence may be in a line by chance.
+	s.dropSentences(func(sentence Sentence) bool {
+		if !slices.Contains(lines, sentence.Text) && (len(sentence.Text) < fewBytes || !quoted(sentence.Text)) {
 			return false
 		}
-		s.kept.forgotten = appendBounded(s.kept.forgotten, digest(st.Text), maxForgotten)
+		s.kept.forgotten = appendBounded(s.kept.forgotten, digest(sentence.Text), maxForgotten)
 		return true
 	})
 	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool { return slices.Contains(lines, h.Text) })
 	for _, tasks := range []*[]Task{&s.tasks, &s.kept.tracker, &s.kept.inheritedTasks} {
 		*tasks = slices.DeleteFunc(*tasks, func(t Task) bool { return quoted(t.Title) })
 	}
-	s.options = slices.DeleteFunc(s.options, func(o option) bool { return quoted(o.text) })
+	s.Jobs = slices.DeleteFunc(s.Jobs, func(j Job) bool { return quoted(j.Subject) })
 	s.Failures = slices.DeleteFunc(s.Failures, func(f Failure) bool { return quoted("`" + f.Command + "`") })
 	s.Git.Commits = slices.DeleteFunc(s.Git.Commits, func(c Commit) bool { return quoted(c.Subject) })
 }

@@ -47,12 +47,14 @@ func (s *State) applyGit(script shellrun.Script, e Event) {
 	for _, step := range script.Steps {
 		switch step.Kind {
 		case shellrun.Commit:
-			if id, subject := shellrun.Committed(e.Text); id != "" || e.Outcome != Failed && !shellrun.Refused(e.Text) {
+			if id, subject := shellrun.Committed(e.Text); id != "" || step.Verdict(statusOf(e.Outcome), e.Text) == shellrun.Passed {
 				s.commit(id, cmp.Or(subject, step.Message()), slices.Contains(step.Words, "--amend"))
 			}
 		case shellrun.Push:
-			if e.Outcome != Failed && !shellrun.Refused(e.Text) {
+			if verdict := step.Verdict(statusOf(e.Outcome), e.Text); verdict == shellrun.Passed {
 				s.push()
+			} else if verdict == shellrun.Unknown {
+				s.Git.Pushes = false // Whether the commits are pushed is no longer known.
 			}
 		case shellrun.Other:
 			if address := step.PullRequest(e.Text); address != "" && e.Outcome != Failed {
@@ -71,7 +73,6 @@ func (s *State) commit(id, subject string, amends bool) {
 	}
 	id, subject = strings.Clone(id[:min(len(id), commitIDBytes)]), strings.Clone(prose.Clip(subject, maxCommandBytes))
 	s.Git.Commits = appendBounded(commits, Commit{ID: id, Subject: subject, Turn: s.Turn.Number, Edits: s.Progress.Edits}, maxCommits)
-	s.settle()
 }
 
 func (s *State) push() {

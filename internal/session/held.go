@@ -7,6 +7,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/prose"
+	"ckpt/internal/rank"
 )
 
 // kept is the part of a state that no transcript can give back.
@@ -22,33 +23,36 @@ type kept struct {
 // Held is an item that was written down on purpose, or inherited from an earlier session.
 type Held struct {
 	checkpoint.Item
-	prose.Reading
+	Terms     rank.Terms
 	Inherited bool
 	// Turn, Message and Edits say how far the session had got when it arrived.
 	Turn, Message, Edits int
 	// Batch is the same for items written together, and rises with each write.
 	Batch int
+	// DoubtedBy is the Order of a message in which the user may have taken it back.
+	DoubtedBy int
+}
+
+// binds reports whether the item is one that a change of the user's mind can end.
+func (h *Held) binds() bool {
+	return !h.Pinned && (h.Section == checkpoint.Rules || h.Section == checkpoint.Decisions)
 }
 
 func (h *Held) code(c *codec) {
 	codeItem(&h.Item, c)
-	codeReading(&h.Reading, c)
+	text(c, &h.Terms)
 	c.flags(&h.Inherited)
-	number(c, &h.Turn, &h.Message, &h.Edits, &h.Batch)
+	number(c, &h.Turn, &h.Message, &h.Edits, &h.Batch, &h.DoubtedBy)
 }
 
 // Held returns the inherited items, then the written ones, oldest first.
 func (s *State) Held() []Held { return s.kept.items }
 
-// Settled reports whether edits were made after Progress.Edits had this value, and were followed
-// by a pass, a commit or the end of a turn.
-func (s *State) Settled(edits int) bool { return s.settled > edits }
-
 // inherit replaces all that was inherited before.
 func (s *State) inherit(e Event) {
 	inherited := make([]Held, 0, len(e.Items))
 	for _, item := range e.Items {
-		inherited = append(inherited, Held{Item: item, Reading: readItem(item), Inherited: true})
+		inherited = append(inherited, Held{Item: item, Terms: s.termsOf(&item), Inherited: true})
 	}
 	written := slices.DeleteFunc(s.kept.items, func(h Held) bool { return h.Inherited })
 	s.kept.items = append(without(inherited, written), written...)
@@ -81,7 +85,7 @@ func (s *State) write(e Event) {
 	for i, item := range e.Items {
 		item.Section = cmp.Or(item.Section, checkpoint.Decisions)
 		written[i] = Held{
-			Item: item, Reading: readItem(item),
+			Item: item, Terms: s.termsOf(&item),
 			Turn: s.Turn.Number, Message: s.messages, Edits: s.Progress.Edits, Batch: s.kept.progress.Work + 1,
 		}
 		if item.Origin == checkpoint.FromFile && (item.Section == checkpoint.Decisions || item.Section == checkpoint.Next) {
@@ -102,7 +106,11 @@ func (s *State) write(e Event) {
 	}
 }
 
-func readItem(item checkpoint.Item) prose.Reading {
+// termsOf passes over the conversation, which is never compared with anything.
+func (s *State) termsOf(item *checkpoint.Item) rank.Terms {
 	const readBytes = 600
-	return prose.Read(prose.Clip(item.Text, readBytes))
+	if item.Section == checkpoint.Conversation || item.Section == checkpoint.Files {
+		return ""
+	}
+	return s.reading(rank.Text{Sentence: prose.Sentence{Text: prose.Clip(item.Text, readBytes)}}).Terms
 }

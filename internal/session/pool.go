@@ -1,108 +1,165 @@
 package session
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
+	"ckpt/internal/rank"
 )
 
 const (
-	// The pool is cut to poolSize when it has grown by poolSlack, so that ranking is rare.
-	poolSize, poolSlack = 160, 96
-	// maxProtected bounds the rules and stated decisions, which are outside the pool.
-	maxProtected = 1000
-	// A goal may quote so many sentences from the start and the end of a prompt, so they are protected too.
-	goalHead, goalTail = 6, 3
+	// PoolBytes of the conversation are kept, which fill a brief of 6,000 tokens. The pool is cut back to
+	// that when it has grown by poolSlack, so that ranking is rare.
+	PoolBytes, poolSlack = 30 << 10, 12 << 10
+	// sentenceBytes is what a sentence takes of a brief beside its text.
+	sentenceBytes = 6
+	// maxLasting bounds the rules, decisions and critical sentences, which are outside the pool.
+	maxLasting = 1000
 )
 
-// protected reports whether a statement must outlast the pool's limit.
-func (s *State) protected(st *Statement, anchor int) bool {
-	switch {
-	case st.Fate == Replaced:
-		return st.Voice != Said && st.Repeats == 0 && s.Turn.Number-st.FateTurn < recentPrompts // A rewind may bring it back.
-	case st.Layer == checkpoint.Critical, st.IsRule(), st.IsStatedDecision(), st.IsPlanTitle():
-		return true
-	}
-	recent := s.age(st) < recentPrompts || st.Turn == anchor
-	if !st.Voice.UserSide() {
-		return st.Voice == Agreed && recent
-	}
-	quotable, beganSession := st.Index < goalHead || st.Of-st.Index <= goalTail, st.Turn <= recentPrompts
-	return quotable && (recent || beganSession || s.broughtFiles(st))
+const (
+	// A score loses lengthCost times the logarithm of the text's length, and up to repeatCost if better sentences have its terms.
+	lengthCost, repeatCost = 0.75, 4
+	// lastingCost is the most that a rule or decision loses by its age, which in a long session passes any that was fitted on.
+	lastingCost = 1
+)
+
+// Ranked is a sentence and its score: the logarithm of the chance that it is needed, less what its length costs.
+type Ranked struct {
+	Message  *Message
+	Sentence *Sentence
+	Score    float32
+	// Summarised says that the last message is the client's summary, and has most of the sentence's terms.
+	Summarised bool
 }
 
-// broughtFiles reports whether a request opened a turn that was the first to change several files.
-func (s *State) broughtFiles(st *Statement) bool {
-	const several = 3
-	if !st.Worked || !st.Cues.Any(prose.Wants) {
-		return false
-	}
-	count := 0
+// Ranking holds the scores of what was said and what was changed.
+type Ranking struct {
+	// Sentences is in the order of the conversation, and Files in that of State.Files.
+	Sentences []Ranked
+	Files     []float32
+}
+
+// Rank scores every sentence and file by how things stand now.
+func (s *State) Rank() Ranking {
+	v := s.survey()
+	r := Ranking{Sentences: v.rankSentences(), Files: make([]float32, len(s.Files))}
+	network := s.model.Files()
 	for i := range s.Files {
-		if s.Files[i].FirstTurn == st.Turn {
-			count++
-		}
+		var hidden rank.Layer
+		network.Add(&hidden, 0, v.fileSigns(i))
+		r.Files[i] = rank.LogChance(network.Odds(&hidden))
 	}
-	return count >= several
+	return r
 }
 
-// prune keeps the state bounded by dropping the statements that are worth least.
-func (s *State) prune() {
-	if len(s.Statements) <= s.pruned+poolSlack || len(s.Statements) <= poolSize+poolSlack {
+func (v *survey) rankSentences() []Ranked {
+	const mostTerms = 0.75
+	count := 0
+	for i := range v.Messages {
+		count += len(v.Messages[i].Sentences)
+	}
+	ranked, network := make([]Ranked, count), v.model.Sentences()
+	var shared rank.Layer
+	v.each(func(m *Message, i int, signs *Signs, first bool) {
+		if first {
+			shared, count = rank.Layer{}, count-len(m.Sentences)
+			network.Add(&shared, 0, signs.Message[:])
+		}
+		hidden, s := shared, &m.Sentences[i]
+		network.Add(&hidden, len(signs.Message), signs.Sentence[:])
+		chance := rank.LogChance(network.Odds(&hidden))
+		if s.Lasts() {
+			chance = max(chance, rank.LogChance(max(s.lasting(), s.Odds(rank.Decision), likelyOdds))-lastingCost)
+		}
+		ranked[count+i] = Ranked{Message: m, Sentence: s, Score: chance - costOf(int(s.Size))}
+		if v.summary == len(v.Messages) {
+			ranked[count+i].Summarised = v.echo(s.Terms, 0).summary >= mostTerms || m.Kind == checkpoint.KindSummary
+		}
+	})
+	discountRepeats(ranked)
+	return ranked
+}
+
+// Cost is what a text's length takes off its score.
+func Cost(text string) float32 { return costOf(len(text) / 4) }
+
+func costOf(tokens int) float32 {
+	const usualTokens, overhead = 20, 3
+	return lengthCost * float32(math.Log(float64(tokens+overhead)/usualTokens))
+}
+
+// discountRepeats lowers each score by the share of the sentence's terms that better sentences have.
+func discountRepeats(ranked []Ranked) {
+	var told [1 << 16 / 64]uint64
+	for _, r := range bestFirst(ranked) {
+		terms, repeated := r.Sentence.Terms, 0
+		for i := range terms.Len() {
+			word, bit := &told[terms.At(i)/64], uint64(1)<<(terms.At(i)%64)
+			if *word&bit != 0 {
+				repeated++
+			}
+			*word |= bit
+		}
+		share := float32(repeated) / float32(terms.Len()+1)
+		r.Score -= repeatCost * share * share
+	}
+}
+
+// bestFirst orders sentences by score, and equals by the later first.
+func bestFirst(ranked []Ranked) []*Ranked {
+	order := make([]*Ranked, len(ranked))
+	for i := range ranked {
+		order[i] = &ranked[i]
+	}
+	slices.SortFunc(order, func(a, b *Ranked) int {
+		if a.Score != b.Score {
+			return cmp.Compare(b.Score, a.Score)
+		}
+		return cmp.Or(b.Message.Order-a.Message.Order, a.Sentence.Index-b.Sentence.Index)
+	})
+	return order
+}
+
+// prune keeps the state bounded once a message has been added, by dropping the sentences that score least.
+func (s *State) prune(added *Message) {
+	for i := range added.Sentences {
+		s.grown += len(added.Sentences[i].Text) + sentenceBytes
+	}
+	if s.grown <= PoolBytes+poolSlack || s.keepsAll {
 		return
 	}
-	// Fitted worths are within a few units of zero, so all but unclosed put a statement in a class of its own.
-	const spent, unclosed, protection, firmness = -100, 1, 1000, 100
-	topic := s.Topic()
-	worths := make([]float32, len(s.Statements))
-	keep, anchor := poolSize, s.anchor()
-	for i := range s.Statements {
-		st := &s.Statements[i]
-		c := s.assess(st, &topic)
-		worths[i] = c.Worth
-		switch {
-		case s.protected(st, anchor):
-			worths[i] += protection
-			keep = min(keep+1, poolSize+maxProtected)
-			if st.Layer == checkpoint.Critical || st.IsFirmRule() {
-				worths[i] += firmness
-			}
-		case st.Message == s.messages: // It may yet turn out to close the turn.
-			worths[i] += unclosed
-		case c.Section == "":
-			worths[i] += spent
+	const requestGain, ruleGain = 3, 100
+	v := s.survey()
+	ranked := v.rankSentences()
+	for i := range ranked {
+		r := &ranked[i]
+		r.Score += requestGain*yes(slices.Contains(v.request, r.Message)) + ruleGain*yes(r.Sentence.Rule || r.Sentence.Layer == checkpoint.Critical)
+	}
+	lasting := 0
+	s.grown = 0
+	for _, r := range bestFirst(ranked) {
+		switch size := len(r.Sentence.Text) + sentenceBytes; {
+		case lasting < maxLasting && (r.Sentence.Lasts() || r.Sentence.Layer == checkpoint.Critical || r.Message.Kind == checkpoint.KindAnswer):
+			lasting++
+		case s.grown+size <= PoolBytes:
+			s.grown += size
+		default:
+			r.Sentence.Text = ""
 		}
 	}
-	s.keepBest(worths, keep)
-	s.pruned = len(s.Statements)
+	s.dropSentences(func(sentence Sentence) bool { return sentence.Text == "" })
 }
 
-// keepBest keeps the n statements with the highest worths, in order. Of equals, the later stay.
-func (s *State) keepBest(worths []float32, n int) {
-	sorted := slices.Clone(worths)
-	slices.Sort(sorted)
-	surplus := max(len(sorted)-n, 0)
-	least, kept := sorted[surplus], 0
-	equalsToDrop := surplus - slices.Index(sorted, least)
-	for i, worth := range worths {
-		if worth == least && equalsToDrop > 0 {
-			equalsToDrop--
-		} else if worth >= least {
-			s.Statements[kept] = s.Statements[i]
-			kept++
-		}
+// dropSentences removes some sentences, and the messages that have no other.
+func (s *State) dropSentences(drop func(Sentence) bool) {
+	for i := range s.Messages {
+		s.Messages[i].Sentences = slices.DeleteFunc(s.Messages[i].Sentences, drop)
 	}
-	clear(s.Statements[kept:])
-	s.Statements = s.Statements[:kept]
+	s.Messages = slices.DeleteFunc(s.Messages, func(m Message) bool { return len(m.Sentences) == 0 })
 }
 
-// anchor returns the turn of the latest request, which any number of "continue"s may refer to.
-func (s *State) anchor() int {
-	for i := range slices.Backward(s.Statements) {
-		if st := &s.Statements[i]; st.Fate != Replaced && st.IsTask() {
-			return st.Turn
-		}
-	}
-	return 0
-}
+// RankBy replaces the model that ships, so that others can be fitted and tried. With keepAll, no sentence is pruned.
+func (s *State) RankBy(model rank.Model, keepAll bool) { s.model, s.keepsAll = model, keepAll }

@@ -1,7 +1,6 @@
 package session_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -59,7 +58,7 @@ func TestProgress(t *testing.T) {
 			edit("a"), run("go test", session.Succeeded, ""), run("go test", session.Succeeded, ""),
 		}, session.Progress{Wear: 1, Fixes: 1, Edits: 1, Work: 7}},
 		"a repeated correction": {[]session.Event{
-			prompt("Don't use mocks."), prompt("I said don't use mocks!"),
+			prompt("Never use mocks."), prompt("Never use mocks!"),
 		}, session.Progress{Prompts: 2, Wear: 1, Work: 2}},
 		"tasks and phases": {[]session.Event{
 			tasks(session.TaskList, done, open), tasks(session.TaskList, done, open), tasks(session.TaskChange, done, done),
@@ -126,38 +125,17 @@ func TestConcludeTakesTheLastMessageOnce(t *testing.T) {
 }
 
 func TestForgottenTextLeavesTheStateForGood(t *testing.T) {
-	transcript := []session.Event{prompt("Rename the zebra module. It holds the quagga tables. Never guess.")}
+	transcript := []session.Event{prompt("Rename the zebra module. It holds the quagga tables."), {Kind: session.Prose, Text: "Never guess."}}
 	s := apply(transcript...)
 	goal := texts(s)[0]
-	if !session.Holds(marshal(t, s), "Began with: "+goal) {
+	if !session.Holds(marshal(t, s), "User: "+goal) {
 		t.Errorf("the state does not hold %q", goal)
 	}
 	s.Apply(session.Event{Kind: session.Written, Forgotten: []string{goal}})
 	s.Restart()
 	s.Apply(transcript[0])
+	s.Apply(transcript[1])
 	if data := marshal(t, s); session.Holds(data, goal) || !session.Holds(data, "Never guess.") {
 		t.Errorf("the state holds %q", data)
-	}
-}
-
-func TestAPlanApprovedAgainDoesNotPileUp(t *testing.T) {
-	const plan = "# Plan: move the mailer\n\n## Decisions\n- Send through the outbox table\n- Keep the old templates\n"
-	s := &session.State{}
-	for round := range 20 {
-		s.Apply(prompt("Go over the mailer once more."))
-		s.Apply(session.Event{Kind: session.Plan, Text: plan})
-		for i := range 60 {
-			remark := fmt.Sprintf("Module part%dx%d reads queue%d and writes table%d.", round, i, i+round*60, i)
-			s.Apply(session.Event{Kind: session.Prose, Text: remark})
-		}
-	}
-	copies := 0
-	for _, c := range s.Candidates() {
-		if c.Text == "Send through the outbox table" {
-			copies++
-		}
-	}
-	if copies != 1 {
-		t.Errorf("the decision stands %d times", copies)
 	}
 }

@@ -12,7 +12,7 @@ func (s *State) fixes(steps []shellrun.Step, f *Failure) bool {
 	if s.fromHere(f.Command) == s.fromHere(joinSteps(steps)) || covers(steps, f) || corrects(steps, f) {
 		return true
 	}
-	return (s.Progress.Edits > f.Edits || mends(steps)) && retries(steps, f)
+	return (f.EditedSince || mends(steps)) && retries(steps, f)
 }
 
 // fromHere makes the paths in a command relative to the session's folder.

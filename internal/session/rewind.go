@@ -11,18 +11,33 @@ func (s *State) rewind(turns int) {
 	if last == s.Turn.Number {
 		return
 	}
-	s.recent = s.recent[:max(len(s.recent)-(s.Turn.Number-last), 0)]
-	s.Turn, s.options = Turn{Number: last, Stage: Finished}, nil
-	s.Statements = slices.DeleteFunc(s.Statements, func(st Statement) bool { return st.Turn > last })
-	for i := range s.Statements {
-		if st := &s.Statements[i]; st.FateTurn > last {
-			st.Fate, st.FateTurn = Stands, 0
-		}
+	s.Turn = Turn{Number: last, Stage: Finished}
+	s.Messages = slices.DeleteFunc(s.Messages, func(m Message) bool { return m.Turn > last })
+	if s.messages = 0; len(s.Messages) > 0 {
+		s.messages = s.Messages[len(s.Messages)-1].Order
 	}
+	s.undoubt(s.messages)
 	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return f.FirstTurn > last })
 	s.Git.Commits = slices.DeleteFunc(s.Git.Commits, func(c Commit) bool { return c.Turn > last })
 	s.rewindFailures(last)
 	s.rewindTasks(last)
+}
+
+// undoubt lets stand again what the messages after this one put in doubt.
+func (s *State) undoubt(last int) {
+	reset := func(doubtedBy *int) {
+		if *doubtedBy > last {
+			*doubtedBy = 0
+		}
+	}
+	for i := range s.Messages {
+		for j := range s.Messages[i].Sentences {
+			reset(&s.Messages[i].Sentences[j].DoubtedBy)
+		}
+	}
+	for i := range s.kept.items {
+		reset(&s.kept.items[i].DoubtedBy)
+	}
 }
 
 func (s *State) rewindFailures(last int) {

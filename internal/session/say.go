@@ -6,63 +6,49 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/prose"
+	"ckpt/internal/rank"
 )
 
 const (
-	// recentPrompts is how many prompts make up the current topic.
-	recentPrompts = 3
-	// nearStatements is how far back the agent's sentences are compared.
-	nearStatements = 48
 	// answerMark joins a question and its answer.
 	answerMark = " → "
-	// curtBytes is the length up to which a message cannot sum up a turn.
-	curtBytes     = 60
-	maxErrorBytes = 200
+	// openingBytes is how much of a prompt shows whether it names its work.
+	openingBytes = 300
 )
 
 func (s *State) applyPrompt(e Event) {
-	if !e.Queued || s.Turn.Number == 0 {
+	queued := e.Queued && s.Turn.Number > 0
+	stopped := s.Turn.Stage == Stopped || s.Turn.Stage == Running && s.Turn.Spoke == 0
+	if !queued {
 		s.startTurn()
 	}
 	s.Turn.Stage, s.Turn.Spoke, s.inAside = Running, 0, false
-	sentences := prose.SplitPrompt(e.Text)
-	shown := prose.Clip(prose.PastedError(e.Text), maxErrorBytes)
-	if !e.Queued {
-		sentences = s.react(sentences, shown)
+	kind := checkpoint.KindPrompt
+	if e.Relayed {
+		kind = checkpoint.KindRelayed
 	}
-	s.say(sentences, Typed)
-	if shown != "" {
-		s.say(single(shown), Shown)
-	}
-	for i := range sentences {
-		if len(s.recent) > 0 && i < longPrompt {
-			s.recent[len(s.recent)-1].Merge(&sentences[i].Terms)
-		}
-	}
+	m := s.read(kind, prose.Split(e.Text))
+	m.Queued, m.AfterStop, m.Opening = queued, stopped, s.reading(m.OpeningText())
+	s.add(m)
 }
 
-// applyAnswer keeps the question with the choice, which means little alone. Notes that the user added are their own words.
+// applyAnswer keeps the question with the choice, which means little alone. A rule in the answer is kept by itself too.
 func (s *State) applyAnswer(e Event) {
-	const questionBytes, choiceBytes = 140, 300
-	choice, notes, _ := strings.Cut(strings.TrimSpace(e.Text), "\n")
-	if choice = strings.TrimSuffix(choice, " (Recommended)"); choice == "" {
+	const questionBytes, answerBytes = 160, 400
+	answer := strings.Join(strings.Fields(e.Text), " ")
+	if answer == "" {
 		return
 	}
-	if own := prose.SplitPrompt(choice); len(own) > 0 && own[0].Cues.Any(prose.Standing) {
-		notes = e.Text
-	}
-	answer := prose.Shorten(choice, choiceBytes)
+	line := prose.Shorten(answer, answerBytes)
 	if question := prose.Split(e.Subject); len(question) > 0 {
-		asked := question[len(question)-1]
-		for i := range question {
-			if question[i].Cues.Any(prose.Question) {
-				asked = question[i]
-			}
-		}
-		answer = prose.Shorten(asked.Text, questionBytes) + answerMark + answer
+		asked := max(slices.IndexFunc(question, func(s prose.Sentence) bool { return s.Form.Any(prose.Question) }), 0)
+		line = prose.Shorten(question[asked].Text, questionBytes) + answerMark + line
 	}
-	s.say(single(answer), Answered)
-	s.say(prose.SplitPrompt(notes), Typed)
+	s.add(s.read(checkpoint.KindAnswer, []prose.Sentence{{Text: line}}))
+	remark := s.read(checkpoint.KindRemark, prose.Split(e.Text))
+	if len(answer) > answerBytes || slices.ContainsFunc(remark.Sentences, func(s Sentence) bool { return s.Rule }) {
+		s.add(remark)
+	}
 }
 
 func (s *State) applyRejection(e Event) {
@@ -70,73 +56,72 @@ func (s *State) applyRejection(e Event) {
 	subject, _, _ := strings.Cut(e.Subject, "\n")
 	s.Turn.step(strings.Clone(prose.Clip(subject, subjectBytes)), false)
 	s.Turn.Declined = true
-	s.say(prose.SplitPrompt(e.Text), Refused)
+	s.say(checkpoint.KindRemark, e.Text)
 }
 
 func (s *State) applyProse(message string) {
 	s.Turn.Stage = Running // A background task can wake the agent without a prompt.
-	sentences := prose.Split(message)
-	s.say(sentences, Said)
-	s.Turn.Spoke, s.Turn.Curt, s.Turn.lastProse = s.messages, len(message) <= curtBytes, digest(message)
-	s.options = optionsIn(sentences)
+	s.say(checkpoint.KindReply, message)
+	s.Turn.Spoke, s.Turn.lastProse = s.messages, digest(message)
 }
 
-func (s *State) applyPlan(plan string) {
-	s.say(prose.Split(plan), Planned)
+func (s *State) say(kind checkpoint.Kind, text string) { s.add(s.read(kind, prose.Split(text))) }
+
+// read returns the message that these sentences make, without those that are never to be stored.
+func (s *State) read(kind checkpoint.Kind, sentences []prose.Sentence) Message {
+	m := Message{
+		Kind: kind, Turn: s.Turn.Number, Edits: s.Progress.Edits, Commits: s.Progress.Commits, Steps: s.Turn.Edits + s.Turn.Commands,
+		Length: len(sentences), Sentences: make([]Sentence, len(sentences)),
+	}
+	for i, sentence := range sentences {
+		sentence.Text = strings.Clone(sentence.Text)
+		m.Sentences[i] = Sentence{Sentence: sentence, Index: i, Layer: s.matcher.Layer(sentence.Text)}
+		m.Sentences[i].Reading = s.reading(m.Text(i))
+	}
+	if kind.ByUser() && kind != checkpoint.KindAnswer {
+		markPastes(m.Sentences)
+	}
+	if kind == checkpoint.KindPrompt || kind == checkpoint.KindRemark {
+		markRules(m.Sentences)
+	}
+	m.Sentences = slices.DeleteFunc(m.Sentences, func(sentence Sentence) bool {
+		return sentence.Layer == checkpoint.Ephemeral || len(s.kept.forgotten) > 0 && slices.Contains(s.kept.forgotten, digest(sentence.Text))
+	})
+	return m
 }
 
-// single takes a text as one sentence, however many it has.
-func single(text string) []prose.Sentence {
-	return []prose.Sentence{{Text: text, Reading: prose.Read(text)}}
-}
-
-// say adds the sentences of one message to the pool.
-func (s *State) say(sentences []prose.Sentence, voice Voice) {
+func (s *State) add(m Message) {
+	if len(m.Sentences) == 0 {
+		return
+	}
 	s.messages++
-	earlier := len(s.Statements)
-	for i := range sentences {
-		sentence := &sentences[i]
-		st := Statement{
-			Text: sentence.Text, Reading: sentence.Reading, Context: sentence.Context, Follows: sentence.Follows, Voice: voice,
-			Turn: s.Turn.Number, Message: s.messages, Index: i, Of: len(sentences), Edits: s.Progress.Edits,
-			Layer: s.matcher.Layer(sentence.Text),
-		}
-		if len(s.kept.forgotten) > 0 && slices.Contains(s.kept.forgotten, digest(st.Text)) {
-			continue
-		}
-		if st.Layer == checkpoint.Ephemeral || st.Layer == "" && !voice.ownWords() && !st.saysSomething() {
-			continue
-		}
-		from := 0
-		if !st.ByUser() { // The agent repeats and corrects itself only at short range.
-			from = max(earlier-nearStatements, 0)
-		}
-		if voice == Planned || voice == Agreed {
-			replaceCopies(&st, s.Statements[:earlier])
-		}
-		s.supersede(&st, s.Statements[from:earlier])
-		st.Text = strings.Clone(st.Text)
-		s.Statements = append(s.Statements, st)
+	m.Order = s.messages
+	if m.Kind == checkpoint.KindPrompt || m.Kind == checkpoint.KindRemark {
+		s.revise(&m)
 	}
-	s.prune()
+	s.Messages = append(s.Messages, m)
+	s.prune(&m)
 }
 
-// saysSomething rules out the agent's headings and exclamations.
-func (st *Statement) saysSomething() bool {
-	const step = prose.Intends | prose.Remains | prose.Question | prose.Decides
-	const news = prose.Names | prose.Intends | prose.Finished | prose.Trouble
-	const reportWords, clauseWords, clauseTerms = 3, 5, 3
-	switch has := st.Cues.Any; {
-	case has(prose.Heading):
-		return st.IsPlanTitle()
-	case st.Voice != Said && st.Voice != Planned:
-		return true
-	case st.IsEmpty(), prose.Dangles(st.Text), st.Lead.Any(prose.Chatter) && !has(news):
-		return false
-	case has(step), st.Lead.Any(prose.Finished) && st.Words >= reportWords:
-		return true
-	case has(prose.LeadIn), st.Follows: // It is read without its neighbour.
-		return st.Words >= clauseWords && st.Size >= clauseTerms
+func (s *State) reading(text rank.Text) rank.Reading {
+	s.features.Set(text)
+	return s.model.Read(&s.features)
+}
+
+// Text returns the i'th sentence as the model reads it.
+func (m *Message) Text(i int) rank.Text {
+	text := rank.Text{Sentence: m.Sentences[i].Sentence, Sentences: m.Length, ByUser: m.Kind.ByUser()}
+	if lead := m.LeadOf(i); lead >= 0 {
+		text.Heading = m.Sentences[lead].Text
 	}
-	return st.Size >= prose.SubjectTerms
+	return text
+}
+
+// OpeningText returns the start of a prompt as the model reads it.
+func (m *Message) OpeningText() rank.Text {
+	var opening strings.Builder
+	for i := 0; i < len(m.Sentences) && opening.Len() < openingBytes; i++ {
+		opening.WriteString(m.Sentences[i].Text + " ")
+	}
+	return rank.Text{Sentence: prose.Sentence{Text: strings.TrimSpace(opening.String())}, Sentences: m.Length, ByUser: true}
 }

@@ -1,110 +1,242 @@
 package session
 
 import (
-	"math/bits"
+	"math"
+	"slices"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/prose"
+	"ckpt/internal/rank"
 )
 
-// Sign is one yes-or-no fact about a statement that bears on whether it is worth showing.
-type Sign int
-
-// Always is the sign that every statement has.
-const Always Sign = 0
-
-// Signs is a set of signs.
-type Signs uint64
-
-// Has reports whether the set holds the sign.
-func (s Signs) Has(sign Sign) bool { return s&(1<<sign) != 0 }
-
-// SignCount is the number of signs.
-const SignCount = Sign(len(signNames))
-
-// signNames has the same order and the same rows as the tests in signs.
-var signNames = [...]string{
-	// Its role and voice.
-	"always", "rule", "report of work", "open problem", "open step",
-	"accepted or answered", "in a plan",
-	// Its age.
-	"this turn", "last 2 turns", "last 5 turns", "last 8 messages", "last 3 messages", "last message", "no edit since",
-	// Its place.
-	"opens a closing message", "opens its message", "in its message's first 3", "past its message's first 8",
-	"ends its message", "in a long message", "follows on its line", "bullet", "nested",
-	"remark in passing", "bold", "lead-in",
-	"closes a turn", "closes a turn of edits", "said in passing in a closed turn", "in an earlier turn of talk",
-	// What followed it.
-	"settled", "disputed", "taken up later", "on the current topic",
-	// Its form.
-	"under 6 words", "under 12 words", "over 25 words", "names code", "figure", "ticket", "question",
-	// Its wording.
-	"forbids", "directs", "requests", "remains", "intends", "looks",
-	"finished", "opens as finished", "verified", "trouble", "diagnoses",
-	"chooses", "contrasts", "rejects", "reasons", "proposes", "hedges",
-	"supposes", "addresses", "passing", "leans", "under a choice", "no cue",
+// Signs are the inputs of the model's network: the facts about a message, then those about one of its
+// sentences. A change to any of them needs a new fit.
+type Signs struct {
+	Message  [38]float32
+	Sentence [rank.Inputs - 38]float32
 }
 
-func (s Sign) String() string { return signNames[s] }
+// FormSigns is how many of Signs.Sentence owe nothing to the model's first stage.
+const FormSigns = 18
 
-// signs tests a statement for every sign. signNames explains each test and its number.
-func (s *State) signs(st *Statement, section checkpoint.Section, topic *prose.Terms) Signs {
-	const anyCue = prose.Leans - 1 // The cues before Leans say what a sentence does.
-	const topicTerms = 3
-	age, since, has := s.age(st), s.messagesSince(st), st.Cues.Any
+// use tells where a term occurs in the conversation. Places count the kept messages from 1.
+type use struct {
+	first, last, messages uint16
+	in                    uint8
+}
+
+// The places that a term can be in.
+const (
+	inUserText = 1 << iota
+	inAgentText
+	inRequest
+	inFileName
+	inSummary
+)
+
+// survey is what the signs need to know of the whole conversation.
+type survey struct {
+	*State
+	uses    [1 << 12]use
+	request []*Message
+	// summary is the place of the client's latest summary, if there is one.
+	summary int
+}
+
+func (s *State) survey() *survey {
+	v := &survey{State: s, request: s.Request()}
+	for i := range s.Messages {
+		if s.Messages[i].Kind == checkpoint.KindSummary {
+			v.summary = i + 1
+		}
+	}
+	for i := range s.Messages {
+		m, in := &s.Messages[i], uint8(inAgentText)
+		switch {
+		case slices.Contains(v.request, m):
+			in = inUserText | inRequest
+		case m.Kind.ByUser():
+			in = inUserText
+		case i+1 == v.summary:
+			in |= inSummary
+		}
+		for j := range m.Sentences {
+			v.note(m.Sentences[j].Terms, uint16(i+1), in)
+		}
+	}
+	for i := range s.Files {
+		for j := range s.Files[i].Terms.Len() {
+			v.use(s.Files[i].Terms, j).in |= inFileName
+		}
+	}
+	return v
+}
+
+func (v *survey) use(terms rank.Terms, i int) *use { return &v.uses[int(terms.At(i))%len(v.uses)] }
+
+func (v *survey) note(terms rank.Terms, place uint16, in uint8) {
+	for i := range terms.Len() {
+		u := v.use(terms, i)
+		if u.in |= in; u.last != place {
+			u.last, u.messages = place, u.messages+1
+		}
+		if u.first == 0 {
+			u.first = place
+		}
+	}
+}
+
+// echo holds the shares of a text's terms that occur in other places, and in how many messages they do on average.
+type echo struct{ fresh, later, lately, user, agent, request, file, summary, messages, only, distance, turns, lastly float32 }
+
+func (v *survey) echo(terms rank.Terms, place int) (e echo) {
+	const fewMessages = 4
+	share := 1 / float32(max(terms.Len(), 1))
+	for i := range terms.Len() {
+		u := v.use(terms, i)
+		e.fresh += share * yes(int(u.first) == place)
+		e.later += share * yes(int(u.last) > place)
+		e.lately += share * yes(int(u.last) > max(place, len(v.Messages)-fewMessages))
+		e.user += share * yes(u.in&inUserText != 0)
+		e.agent += share * yes(u.in&inAgentText != 0)
+		e.request += share * yes(u.in&inRequest != 0)
+		e.file += share * yes(u.in&inFileName != 0)
+		e.summary += share * yes(u.in&inSummary != 0)
+		e.only += share * yes(u.messages == 1)
+		e.distance += share * scale(len(v.Messages)-int(u.last))
+		e.lastly += share * yes(int(u.last) == place && int(u.first) < place)
+		if u.first > 0 {
+			e.turns += share * scale(v.Messages[u.last-1].Turn-v.Messages[u.first-1].Turn)
+		}
+		e.messages += share * scale(int(u.messages))
+	}
+	return e
+}
+
+// each yields the signs of every sentence, the latest message first. first says that Signs.Message has changed.
+func (v *survey) each(yield func(m *Message, sentence int, signs *Signs, first bool)) {
 	var signs Signs
-	for i, holds := range [SignCount]bool{
-		// Its role and voice.
-		true, section == checkpoint.Rules, section == checkpoint.Done, section == checkpoint.Failing, section == checkpoint.Next,
-		st.Voice == Agreed || st.Voice == Answered || st.Voice == Refused || st.Endorsed, st.Voice == Planned,
-		// Its age.
-		age == 0, age < 2, age < 5, since < 8, since < 3, since == 0, !s.editedSince(st),
-		// Its place.
-		st.Closing && st.Index < 2, st.Index == 0, st.Index < 3, st.Index >= 8,
-		st.endsMessage(), st.Of >= longPrompt, st.Follows, has(prose.Bullet), has(prose.Nested),
-		section == checkpoint.Decisions && st.isRemark(), has(prose.Strong), has(prose.LeadIn),
-		st.Closing, st.sumsUp(), st.Voice == Said && !st.Closing && s.turnIsOver(st), age > 1 && !st.Worked,
-		// What followed it.
-		st.Fate == Settled, st.Disputed, st.Echoes > 0, st.Terms.Shared(topic) >= topicTerms,
-		// Its form.
-		st.Words < 6, st.Words < 12, st.Words > 25, has(prose.Names), has(prose.Number), has(prose.Ticket), has(prose.Question),
+	sameSide, sentences, named, closings, answered := [2]int{}, 0, 0, 0, float32(0)
+	for i := range slices.Backward(v.Messages) {
+		m := &v.Messages[i]
+		side, since := int(yes(m.Kind.ByUser())), v.messages-m.Order
+		wording, topical := v.gist(m, i+1)
+		signs.Message = [...]float32{
+			1, float32(side), yes(m.Kind == checkpoint.KindAnswer), yes(m.Kind == checkpoint.KindRemark || m.Queued),
+			yes(m.Kind == checkpoint.KindPlan), yes(m.Kind == checkpoint.KindSummary), yes(i+1 < v.summary),
+			// Its age.
+			scale(v.Turn.Number - m.Turn), yes(m.Turn == v.Turn.Number), scale(since), yes(since == 0), near(since),
+			scale(sameSide[side]), scale(sentences), scale(named), yes(named == 0),
+			scale(v.Progress.Edits - m.Edits), yes(v.Progress.Edits == m.Edits), scale(v.Progress.Commits - m.Commits),
+			// Its part in the work.
+			yes(m.Closing), yes(m.Worked), yes(m.Closing) * answered, scale(m.Length), scale(m.Turn - 1), yes(m.Turn <= 1),
+			yes(slices.Contains(v.request, m)), odds(&m.Opening, rank.Request),
+			yes(m.AfterStop), scale(m.Steps), yes(i > 0 && v.Messages[i-1].Kind.ByUser()), near(sameSide[side]), yes(m.Closing) * near(closings),
+			float32(m.Order) / float32(v.messages), wording, topical,
+			// The session.
+			yes(v.Turn.Stage == Finished), scale(v.messages), scale(v.Turn.Edits),
+		}
+		for j := range m.Sentences {
+			v.sentenceSigns(&signs, m, j, i+1)
+			yield(m, j, &signs, j == 0)
+		}
+		sameSide[side]++
+		sentences, closings = sentences+m.Length, closings+int(yes(m.Closing))
+		if m.IsPrompt() {
+			named, answered = named+int(yes(m.NamesWork())), odds(&m.Opening, rank.Request)
+		}
+	}
+}
+
+// gist returns how telling a message's words are, and how much of it is on the latest subject.
+func (v *survey) gist(m *Message, place int) (wording, topical float32) {
+	for i := range m.Sentences {
+		e := v.echo(m.Sentences[i].Terms, place)
+		wording, topical = wording+odds(&m.Sentences[i].Reading, rank.Need), topical+e.lately+e.request
+	}
+	return wording / float32(len(m.Sentences)), topical / float32(len(m.Sentences))
+}
+
+func (v *survey) sentenceSigns(signs *Signs, m *Message, i, place int) {
+	const usualBytes = 10
+	s := &m.Sentences[i]
+	e, has := v.echo(s.Terms, place), func(form prose.Form) float32 { return yes(s.Form.Any(form)) }
+	lead := float32(0)
+	if at := m.LeadOf(i); at >= 0 {
+		lead = odds(&m.Sentences[at].Reading, rank.Need)
+	}
+	otherSide := e.user
+	if m.Kind.ByUser() {
+		otherSide = e.agent
+	}
+	signs.Sentence = [...]float32{
+		// Its form and place.
+		yes(s.Pasted), has(prose.Machine), has(prose.Row), has(prose.Heading), has(prose.Listed), has(prose.Nested),
+		has(prose.LeadIn), has(prose.Question), has(prose.Strong), has(prose.Code), has(prose.Follows), has(prose.Opens),
+		scale(len(s.Text) / usualBytes), scale(s.Terms.Len()), scale(s.Index), near(s.Index), near(m.Length - 1 - s.Index), scale(s.Lead),
 		// Its wording.
-		has(prose.Forbids), has(prose.Directs), has(prose.Requests), has(prose.Remains), has(prose.Intends), has(prose.Looks),
-		has(prose.Finished), st.Lead.Any(prose.Finished), has(prose.Verified), has(prose.Trouble), has(prose.Diagnoses),
-		has(prose.Chooses), has(prose.Contrasts), has(prose.Rejects), has(prose.Reasons), has(prose.Proposes), has(prose.Hedges),
-		has(prose.Supposes), has(prose.Addresses), has(prose.Passing), has(prose.Leans), st.Context.Any(prose.Chooses), !has(anyCue),
-	} {
-		var bit Signs // Written so, it compiles without a branch.
-		if holds {
-			bit = 1
-		}
-		signs |= bit << i
+		odds(&s.Reading, rank.Need), odds(&s.Reading, rank.Decision), yes(s.Own) * odds(&s.Reading, rank.Rule), yes(s.Own),
+		odds(&s.Reading, rank.Reversal), odds(&s.Reading, rank.Request),
+		// Where else its terms are.
+		e.fresh, e.later, e.lately, otherSide, e.request, e.file, e.summary, e.messages, e.fresh * e.later, e.fresh * e.lately,
+		e.only, e.distance, e.turns, e.lastly, scale(int(s.Size)), scale(int(s.Figures)), v.twin(s, place), lead,
 	}
-	return signs
 }
 
-// Weight is what a sign adds to the log-odds that a statement of the user's, or of the agent's, is worth showing.
-type Weight struct{ User, Agent float32 }
-
-// Weights holds the weight of each sign.
-type Weights [SignCount]Weight
-
-func (w *Weights) worth(signs Signs, voice Voice) (sum float32) {
-	for ; signs != 0; signs &= signs - 1 {
-		if weight := w[bits.TrailingZeros64(uint64(signs))]; voice.UserSide() {
-			sum += weight.User
-		} else {
-			sum += weight.Agent
+// twin returns the largest share of a sentence's terms that were last used in one later message.
+func (v *survey) twin(s *Sentence, place int) float32 {
+	most := 0
+	for i := range s.Terms.Len() {
+		last, same := v.use(s.Terms, i).last, 0
+		for j := i; j < s.Terms.Len() && int(last) > place; j++ {
+			if v.use(s.Terms, j).last == last {
+				same++
+			}
 		}
+		most = max(most, same)
 	}
-	return sum
+	return float32(most) / float32(s.Terms.Len()+1)
 }
 
-// RankBy replaces the fitted weights, so that others can be tried.
-func (s *State) RankBy(weights *Weights) { s.weights = weights }
-
-// isRemark reports whether the agent said it between two steps, with no sign of a choice or a finding.
-func (st *Statement) isRemark() bool {
-	const finding = prose.Chooses | prose.Rejects | prose.Reasons | prose.Diagnoses | prose.DeadEnd | prose.Ticket | prose.Strong
-	return st.Voice == Said && !st.Closing && !st.Cues.Any(finding)
+// fileSigns are the inputs of the network that ranks files.
+func (v *survey) fileSigns(i int) []float32 {
+	f := &v.Files[i]
+	e, later := v.echo(f.Terms, 0), len(v.Files)-1-i
+	committed := len(v.Git.Commits) > 0 && v.Git.Commits[len(v.Git.Commits)-1].Edits >= f.LastEdit
+	return []float32{
+		1, scale(later), near(later), scale(f.Changes), scale(v.Progress.Edits - f.LastEdit), scale(len(v.Files)),
+		float32(f.Changes) / float32(max(v.Progress.Edits, 1)), scale(v.Turn.Number - f.LastTurn), yes(f.LastTurn == v.Turn.Number),
+		scale(f.LastTurn - f.FirstTurn), yes(f.Deleted), yes(committed), yes(v.Turn.Stage == Finished),
+		odds(&f.Reading, rank.Need), e.lately, e.request, e.user, e.agent, e.messages,
+	}
 }
+
+// EachSentence and EachFile yield the model's inputs, for fitting it.
+func (s *State) EachSentence(yield func(m *Message, sentence int, signs *Signs)) {
+	s.survey().each(func(m *Message, sentence int, signs *Signs, _ bool) { yield(m, sentence, signs) })
+}
+
+// EachFile is described at EachSentence.
+func (s *State) EachFile(yield func(f *File, signs []float32)) {
+	v := s.survey()
+	for i := range s.Files {
+		yield(&s.Files[i], v.fileSigns(i))
+	}
+}
+
+func yes(holds bool) float32 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// scale grows as the logarithm of a count, which a float's bits give cheaply. It stops where the sessions that were fitted on do.
+func scale(count int) float32 {
+	const most, one, unit = 500, 127 << 23, 4 << 23
+	return float32(math.Float32bits(float32(min(max(count, 0), most)+1))-one) / unit
+}
+
+func near(distance int) float32 { return 1 / float32(max(distance, 0)+1) }
+
+func odds(r *rank.Reading, head rank.Head) float32 { return r.Odds(head) / 4 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
+	"ckpt/internal/rank"
 )
 
 const maxUnknownTypes = 16
@@ -22,32 +22,36 @@ type State struct {
 	UnknownTypes []string
 
 	// Turn is the turn that is running, or else the last one.
-	Turn       Turn
-	Statements []Statement
-	Files      []File
-	Failures   []Failure
-	Git        Git
+	Turn     Turn
+	Messages []Message
+	Files    []File
+	Failures []Failure
+	Jobs     []Job
+	Git      Git
+	// Changed says that the session has changed files, or run something that may have.
+	Changed bool
 
 	// messages counts all that was said, and so orders it.
 	messages int
-	// settled is Progress.Edits at the latest pass, commit or finished turn.
-	settled int
-	// checked is the number of messages at the latest check.
-	checked int
-	// pruned is the number of statements that the last pruning left.
-	pruned int
+	// grown is the size of the pool: what the last pruning left, and all that came since.
+	grown int
 	// asides holds the turn before each recent aside.
-	asides  []int
-	inAside bool
-	// recent holds the terms of the last few prompts, the latest last.
-	recent   []prose.Terms
-	options  []option
+	asides   []int
+	inAside  bool
 	check    checkpoint.Check
 	commands []string
 	tasks    []Task
 	kept     kept
+	setup
+}
+
+// setup is the part of a state that is not saved.
+type setup struct {
 	matcher  *Matcher
-	weights  *Weights
+	model    rank.Model
+	keepsAll bool
+	// features is scratch space.
+	features rank.Features
 }
 
 // Apply folds one event into the state.
@@ -66,6 +70,8 @@ func (s *State) Apply(e Event) {
 	case Compaction:
 		s.Progress.Compactions++
 		s.Progress.Tokens = e.Tokens
+	case Summary: // It is no work, so the restore that follows it need not save.
+		s.say(checkpoint.KindSummary, e.Text)
 	case Unknown:
 		if len(s.UnknownTypes) < maxUnknownTypes && !slices.Contains(s.UnknownTypes, e.Subject) {
 			s.UnknownTypes = append(s.UnknownTypes, strings.Clone(e.Subject))
@@ -98,7 +104,9 @@ func (s *State) applyWork(e Event) {
 	case Prose:
 		s.applyProse(e.Text)
 	case Plan:
-		s.applyPlan(e.Text)
+		s.say(checkpoint.KindPlan, e.Text)
+	case JobStart, JobEnd:
+		s.applyJob(e)
 	case TaskList, TaskChange:
 		s.applyTasks(e)
 	case Edit:
@@ -143,7 +151,8 @@ func (s *State) applyUsage(e Event) {
 
 // Restart drops all that came from the transcript, and keeps what was written down or inherited.
 func (s *State) Restart() {
-	*s = State{Progress: s.kept.progress, kept: s.kept, matcher: s.matcher, weights: s.weights}
+	*s = State{Progress: s.kept.progress, kept: s.kept, setup: s.setup}
+	s.undoubt(0)
 }
 
 // Concluded returns a copy whose turn is closed as a Stop hook reports it, with a last message that

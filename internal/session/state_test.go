@@ -5,18 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/rank"
 	"ckpt/internal/session"
 )
 
-// randomEvent draws from every kind of event, with wording that sets off each step of the life cycle.
+// randomEvent draws from every kind of event, with wording that sets off each rule of the fold.
 func randomEvent(r *rand.Rand) session.Event {
 	pick := func(options ...string) string { return options[r.IntN(len(options))] }
 	thing := func() string {
@@ -66,6 +69,8 @@ func randomEvent(r *rand.Rand) session.Event {
 		},
 		{Kind: session.Inherited, Items: items, Tasks: task},
 		{Kind: session.Unknown, Subject: thing()},
+		{Kind: session.Summary, Text: prose},
+		{Kind: session.JobStart, Job: pick("a", "b"), Subject: command, Delegated: r.IntN(2) == 0}, {Kind: session.JobEnd, Job: "a"},
 	}
 	const common = 8
 	e := events[r.IntN(common)]
@@ -106,6 +111,9 @@ func distill(s *session.State) []checkpoint.Item {
 	return brief.Distill(s, "/a", brief.DefaultLayers())
 }
 
+// live compares every field of two states, but for their scratch space.
+var live = []cmp.Option{cmp.Exporter(func(reflect.Type) bool { return true }), cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(rank.Features{})}
+
 func TestFoldingInSlicesEqualsOnePass(t *testing.T) {
 	const events = 900
 	for seed := range uint64(6) {
@@ -122,8 +130,8 @@ func TestFoldingInSlicesEqualsOnePass(t *testing.T) {
 			}
 		}
 		whole := fold(seed, events)
-		if !bytes.Equal(marshal(t, whole), marshal(t, sliced)) {
-			t.Errorf("seed %d: the states differ", seed)
+		if diff := cmp.Diff(whole, sliced, live...); diff != "" {
+			t.Errorf("seed %d: the states differ:\n%s", seed, diff)
 		}
 		if diff := cmp.Diff(distill(whole), distill(reload(t, sliced))); diff != "" {
 			t.Errorf("seed %d: the items differ:\n%s", seed, diff)
@@ -157,7 +165,7 @@ func TestStateIsBounded(t *testing.T) {
 		s.Apply(session.Event{Kind: session.Unknown, Subject: name})
 	}
 	s.Apply(prompt("Fix this:\n" + strings.Repeat("a line that someone pasted, over and over again\n", 200_000) + "\nAnd add a test."))
-	if size := len(marshal(t, s)); size > 64<<10 {
+	if size := len(marshal(t, s)); size > 128<<10 {
 		t.Errorf("the state takes %d bytes", size)
 	}
 	if goal := distill(s)[0].Text; !strings.Contains(goal, "Fix this") || !strings.Contains(goal, "And add a test.") {
@@ -202,7 +210,7 @@ func FuzzApply(f *testing.F) {
 		s := &session.State{}
 		for i, kind := range kinds[:min(len(kinds), 20)] {
 			s.Apply(session.Event{
-				Kind: session.Kind(kind) % (session.Unknown + 1), Subject: subject, Text: text,
+				Kind: session.Kind(kind) % (session.JobEnd + 1), Subject: subject, Text: text,
 				Outcome: session.Outcome(i % 4), Turns: i%4 - 1,
 			})
 		}

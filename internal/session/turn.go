@@ -1,9 +1,5 @@
 package session
 
-import (
-	"ckpt/internal/prose"
-)
-
 // Stage is how far a turn has got.
 type Stage uint8
 
@@ -29,8 +25,6 @@ type Turn struct {
 	Declined bool
 	// Spoke is the number of the agent's latest message, if no work has followed it.
 	Spoke int
-	// Curt says that this message is too short to sum up the turn.
-	Curt bool
 
 	// lastProse is the digest of the agent's latest message, by which Concluded knows that it has it.
 	lastProse uint64
@@ -41,7 +35,7 @@ func (t *Turn) code(c *codec) {
 	number(c, &t.Stage)
 	number(c, &t.lastProse)
 	text(c, &t.LastStep)
-	c.flags(&t.Edited, &t.Declined, &t.Curt)
+	c.flags(&t.Edited, &t.Declined)
 }
 
 func (t *Turn) step(subject string, edited bool) {
@@ -56,7 +50,6 @@ func (t *Turn) step(subject string, edited bool) {
 func (s *State) startTurn() {
 	s.closeTurn()
 	s.Turn = Turn{Number: s.Turn.Number + 1, Stage: Running}
-	s.recent = appendBounded(s.recent, prose.Terms{}, recentPrompts)
 }
 
 // closeTurn ends a turn whose end was never reported.
@@ -77,32 +70,9 @@ func (s *State) endTurn(outcome Outcome) bool {
 	if outcome == Interrupted || outcome == Failed {
 		s.Turn.Stage = Stopped
 	}
-	for i := range s.Statements {
-		if st := &s.Statements[i]; st.Turn == s.Turn.Number {
-			st.Worked, st.CutOff = s.Turn.Edits > 0, s.Turn.Stage == Stopped
-			st.Closing = st.Closing || s.Turn.Stage == Finished && st.Message == s.Turn.Spoke
-		}
-	}
-	if s.Turn.Stage == Finished && !s.turnHasFailure() {
-		s.settle()
+	for i := len(s.Messages) - 1; i >= 0 && s.Messages[i].Turn == s.Turn.Number; i-- {
+		m := &s.Messages[i]
+		m.Worked, m.Closing = s.Turn.Edits > 0, m.Closing || s.Turn.Stage == Finished && m.Order == s.Turn.Spoke
 	}
 	return true
-}
-
-// settle marks all that was said before the latest edit as dealt with.
-func (s *State) settle() {
-	for i := range s.Statements {
-		if st := &s.Statements[i]; s.editedSince(st) {
-			st.seal(Settled, s.Turn.Number)
-		}
-	}
-	s.settled = s.Progress.Edits
-}
-
-// Topic returns the terms of the last few prompts.
-func (s *State) Topic() (topic prose.Terms) {
-	for i := range s.recent {
-		topic.Merge(&s.recent[i])
-	}
-	return topic
 }

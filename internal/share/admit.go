@@ -110,7 +110,10 @@ func (x Exchange) admitCheckpoint(p store.Parcel) (*checkpoint.Checkpoint, error
 
 // admitItem turns another's rule or pin into a decision that shows where it came from, unless it is trusted.
 func (x Exchange) admitItem(item checkpoint.Item, from string) checkpoint.Item {
-	item.Text, item.Source, item.Reason, item.Field = x.Redactor.Clean(item.Text), x.line(item.Source), x.line(item.Reason), label(item.Field)
+	if clean := x.Redactor.Clean(item.Text); clean != item.Text {
+		item.Text, item.Spans = x.Redactor.Clean(item.Quote(nil)), nil // They no longer fit it.
+	}
+	item.Kind, item.Source, item.Reason, item.Field = label(item.Kind), x.line(item.Source), x.line(item.Reason), label(item.Field)
 	item.Origin, item.Layer, item.Giver = label(item.Origin), label(item.Layer), label(item.Giver)
 	if x.Trust {
 		return item

@@ -36,16 +36,6 @@ func (s Step) Message() string {
 	return ""
 }
 
-// Refused reports whether git's output says that a commit or push did not happen.
-func Refused(output string) bool {
-	for _, sign := range [...]string{"nothing to commit", "no changes added", "nothing added", "fatal:", "rejected]", "failed to push"} {
-		if strings.Contains(output, sign) {
-			return true
-		}
-	}
-	return false
-}
-
 // gitSays returns what git's output shows of a commit or a push.
 func gitSays(kind Kind, output string) Verdict {
 	if kind == Commit {

@@ -35,12 +35,6 @@ func readSigns(output string) (s signs) {
 	return s
 }
 
-// ShowsFailure reports whether a check's output says that it failed.
-func ShowsFailure(output string) bool {
-	s := readSigns(output)
-	return s.failed || s.troubled
-}
-
 func withoutColour(line string) string {
 	if !strings.Contains(line, "\x1b[") {
 		return line

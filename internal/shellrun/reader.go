@@ -244,7 +244,7 @@ func (r *reader) command(words []string, input string, in setting) {
 	if program == "exit" && len(r.script.Steps) > 0 {
 		kind = Lookup // It only passes on how a step ended.
 	}
-	if r.script.Masked = kind == Lookup; kind != Lookup {
+	if kind != Lookup {
 		r.script.Steps = append(r.script.Steps, Step{Kind: kind, Words: words, witnesses: in.witnesses, filter: in.filter})
 	}
 	r.changes(program, args, in)

@@ -42,8 +42,6 @@ func (s Step) Line() string {
 type Script struct {
 	// Steps leaves out the lookups.
 	Steps []Step
-	// Masked says that a lookup ran last, so the exit status is not that of any step.
-	Masked bool
 	// Writes lists the files that the command line changes by name.
 	Writes []Write
 	// MayWrite says that it may have changed source files that Writes does not name.

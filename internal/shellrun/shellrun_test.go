@@ -17,12 +17,12 @@ func TestParse(t *testing.T) {
 		"git status && git log --oneline; pytest --help":  "",
 		"git push --dry-run":                              "",
 		"cd api && CI=1 timeout 60 go test ./... 2>&1":    "test:go test ./...",
-		"(source .venv/bin/activate && pytest -q) | tail": "test:pytest -q masked",
+		"(source .venv/bin/activate && pytest -q) | tail": "test:pytest -q",
 		"bash -lc 'npm run lint:fix && make'":             "lint:npm run lint:fix build:make",
 		"./scripts/run_tests.sh":                          "test:./scripts/run_tests.sh",
 		"cargo clippy; cargo build":                       "lint:cargo clippy build:cargo build",
 		"pip install pytest":                              "other:pip install pytest",
-		`echo \'; go test; echo \'`:                       "test:go test masked",
+		`echo \'; go test; echo \'`:                       "test:go test",
 		"rm -r build":                                     "other:rm -r build",
 		"git -C web commit -qm x && git push":             "commit:git commit push:git push",
 		"dotnet test @(unclosed":                          "test:dotnet test @(unclosed",
@@ -32,9 +32,6 @@ func TestParse(t *testing.T) {
 		var got []string
 		for _, step := range script.Steps {
 			got = append(got, kinds[step.Kind]+":"+step.Line())
-		}
-		if script.Masked && len(got) > 0 {
-			got = append(got, "masked")
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%.60q: got %q, want %q", command, got, want)
@@ -56,7 +53,7 @@ func TestMessage(t *testing.T) {
 	}
 }
 
-func TestShowsFailure(t *testing.T) {
+func TestOutputShowsAFailure(t *testing.T) {
 	for output, want := range map[string]bool{
 		"ok\tshop/cart\t0.1s":                    false,
 		"12 passed, 0 failed":                    false,
@@ -68,7 +65,7 @@ func TestShowsFailure(t *testing.T) {
 		"src/a.ts(3,1): error TS2304":            true,
 		"test result: FAILED. 1 passed":          true,
 	} {
-		if shellrun.ShowsFailure("header\n"+output) != want {
+		if failed := shellrun.Parse("make test | tail").Verdict(shellrun.Passed, "header\n"+output) == shellrun.Failed; failed != want {
 			t.Errorf("%q: want %v", output, want)
 		}
 	}

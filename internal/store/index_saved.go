@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -86,9 +87,14 @@ func (s *Store) addCheckpoint(meta checkpoint.Meta, known map[string]bool) error
 }
 
 func searchableLines(cp *checkpoint.Checkpoint) []string {
-	lines := []string{cp.Summary}
+	var lines []string
+	if !slices.ContainsFunc(cp.Items, func(item checkpoint.Item) bool { return item.Text == cp.Summary }) {
+		lines = append(lines, cp.Summary)
+	}
 	for _, item := range cp.Items {
-		lines = append(lines, item.Text)
+		for _, span := range item.Sentences() { // An excerpt changes as its sentences are pruned, and would be indexed again.
+			lines = append(lines, item.Text[span.From:span.To])
+		}
 	}
 	for _, task := range cp.Tasks {
 		lines = append(lines, task.Title)

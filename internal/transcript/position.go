@@ -17,7 +17,8 @@ type Position struct {
 	Subagents []mark      `json:"subagents,omitempty"`
 	Drained   packedMarks `json:"drained,omitempty"`
 	// Skimmed says that a part was passed over. A Read with no deadline starts again and reads it all.
-	Skimmed bool `json:"skimmed,omitempty"`
+	Skimmed bool  `json:"skimmed,omitempty"`
+	Given   given `json:"given,omitzero"`
 }
 
 // mark is the position in one file.

@@ -51,6 +51,7 @@ type Reader struct {
 
 // Read gives sink the events after pos and advances pos, which matches what sink was given even
 // after an error. A transcript that does not exist is no error, and changes nothing.
+// One that has lost its start or its end goes on from the events that it gave before.
 func (r Reader) Read(path string, pos *Position, sink Sink) (Result, error) {
 	if path == "" {
 		return Result{}, nil
@@ -66,16 +67,21 @@ func (r Reader) Read(path string, pos *Position, sink Sink) (Result, error) {
 		r.Now = time.Now
 	}
 	chain, _ := partition(sources)
-	var result Result
-	err = tail.ErrChanged
-	if pos.follows(chain) && (!pos.Skimmed || !r.Deadline.IsZero()) {
-		result, err = r.pass(sources, pos, sink)
-	}
-	if errors.Is(err, tail.ErrChanged) {
-		sink.Restart()
+	carrier := &carrier{Sink: sink, given: pos.Given}
+	if !pos.follows(chain) || pos.Skimmed && r.Deadline.IsZero() {
+		carrier.Restart()
 		*pos = Position{}
-		result, err = r.pass(sources, pos, sink)
 	}
+	read := pos.Chain
+	result, err := r.pass(sources, pos, carrier)
+	if errors.Is(err, tail.ErrChanged) {
+		if carrier.Changed, carrier.Shrunk, *pos = true, hasShrunk(chain, read), (Position{}); carrier.First == 0 {
+			carrier.Restart()
+		}
+		result, err = r.pass(sources, pos, carrier)
+	}
+	carrier.flush()
+	pos.Given = carrier.given
 	if err != nil {
 		return result, fmt.Errorf("read transcript: %w", err)
 	}

@@ -84,6 +84,27 @@ func TestARewrittenTranscriptIsReadAfresh(t *testing.T) {
 	})
 }
 
+func TestATranscriptThatLosesLinesGoesOnFromWhatItGave(t *testing.T) {
+	for name, left := range map[string]func(start, end []byte) []byte{
+		"its start": func(_, end []byte) []byte { return end },
+		"its end":   func(start, _ []byte) []byte { return start },
+		"all":       func(_, _ []byte) []byte { return nil },
+	} {
+		t.Run(name, func(t *testing.T) {
+			forEachAgent(t, func(t *testing.T, s *synth.Session, follower *tt.Follower) {
+				start, end := s.Lines(synth.Prompt("Use Redis"), synth.Say("Yes.")), s.Lines(synth.Prompt("Ship"), synth.Say("Shipped."))
+				expect.OK(t, s.Write(append(bytes.Clone(start), end...)))
+				follower.Sync(t, s.Path)
+				expect.OK(t, os.WriteFile(s.Path, left(start, end), 0o600))
+				follower.Sync(t, s.Path)
+				expect.OK(t, s.Write(s.Lines(synth.Prompt("Tag it"))))
+				follower.Sync(t, s.Path)
+				tt.Expect(t, prompts(follower), "prompt: Use Redis", "prompt: Ship", "prompt: Tag it")
+			})
+		})
+	}
+}
+
 type panicking struct{ harness.Agent }
 
 func (panicking) NewDecoder(harness.Source, []byte) harness.Decoder { panic("a fault in the decoder") }

@@ -1,20 +1,21 @@
-// Fit finds the weights that rank statements, from a folder of labelled sessions.
+// Fit makes and measures the model in internal/rank, from model-labelled cuts of public sessions.
 //
-//	go run ./tools/fit -cases DIR -weights internal/session/weights.go
-//	go run ./tools/fit -cases DIR -held-out OUT -budget 600
+//	go run ./tools/fit -corpus DIR -weights internal/rank/weights.bin
+//	go run ./tools/fit -corpus DIR -measure validation
+//	go run ./tools/fit -corpus DIR -measure sealed -cases OUT
 //
-// With -held-out it writes each case's brief to OUT/CASE.txt, ranked by weights that were
-// fitted without any session of that case's repository, and prints the verdicts on all
-// their bullets. docs/brief.md describes the cases.
+// README.md in this folder describes the data.
 package main
 
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"io"
 	"log"
 	"os"
+	"slices"
+
+	"ckpt/internal/rank"
 )
 
 func main() {
@@ -26,29 +27,40 @@ func main() {
 
 func run(args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("fit", flag.ContinueOnError)
-	cases := flags.String("cases", "", "folder of labelled sessions")
-	weights := flags.String("weights", "", "write the weights fitted on all cases to this Go file")
-	heldOut := flags.String("held-out", "", "write briefs ranked without their own repository's cases to this folder")
-	budget := flags.Int("budget", 600, "tokens in each of those briefs")
+	corpus := flags.String("corpus", "", "folder of sessions")
+	data := flags.String("data", "tools/fit", "folder with owners.tsv, labels.jsonl and examples")
+	weights := flags.String("weights", "", "write the model, fitted on all owners but the sealed ones, to this file")
+	part := flags.String("measure", "", "measure on fitting or validation owners, each by a model fitted without them, or on sealed ones by the model that ships")
+	cases := flags.String("cases", "", "with -measure, also write each cut as a folder in this one")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	if *cases == "" || *weights == "" && *heldOut == "" {
-		return errors.New("usage: fit -cases DIR [-weights FILE] [-held-out DIR [-budget N]]")
+	if *corpus == "" || (*weights == "") == (*part == "") || !slices.Contains([]string{"", fitting, validation, sealed}, *part) {
+		return errors.New("usage: fit -corpus DIR (-weights FILE | -measure fitting|validation|sealed [-cases DIR])")
 	}
-	samples, err := loadSamples(*cases)
+	parts := []string{fitting, validation}
+	if *part == sealed {
+		parts = []string{sealed}
+	}
+	samples, err := loadSamples(*data, *corpus, parts...)
 	if err != nil {
 		return err
 	}
-	if *heldOut != "" {
-		verdicts, err := writeHeldOut(samples, *heldOut, *budget)
+	modelOf := func(*sample) rank.Model { return "" }
+	if *part != sealed {
+		madeUp, err := loadMadeUp(*data)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintln(out, verdicts)
+		f := newFitter(samples, madeUp)
+		if *weights != "" {
+			return os.WriteFile(*weights, []byte(f.model(folds)), 0o644)
+		}
+		modelOf = f.heldOut()
 	}
-	if *weights == "" {
+	samples = slices.DeleteFunc(samples, func(s *sample) bool { return s.part != *part })
+	if measure(out, samples, modelOf); *cases == "" {
 		return nil
 	}
-	return writeWeights(train(samples, ""), *weights)
+	return writeCases(*cases, *corpus, samples)
 }

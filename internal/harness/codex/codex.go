@@ -48,3 +48,6 @@ func (Agent) Signal(payload []byte, _ harness.Getenv) (harness.Signal, error) {
 func (Agent) CompactsAt(_ string, window int, _ bool, _ harness.Getenv) int {
 	return window * 90 / 95
 }
+
+// Sandboxed is described at harness.Sandboxes.
+func (Agent) Sandboxed() {}

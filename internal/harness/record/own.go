@@ -88,7 +88,7 @@ func briefLength(lines []string) int {
 
 // isClosing recognises a last line that says how to get more.
 func isClosing(line string) bool {
-	return StartsWithAny(line, "More:", "Left out:") && (strings.Contains(line, "ckpt") || strings.Contains(line, "--budget"))
+	return StartsWithAny(line, "More:", "Left out:") && (strings.Contains(line, "ckpt") || strings.Contains(line, "workflow_checkpoint_load") || strings.Contains(line, "--budget"))
 }
 
 func isBriefHeading(line string) bool {

@@ -1,0 +1,33 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"ckpt/internal/prose"
+)
+
+const maxJobs, maxJobBytes = 8, 100
+
+// Job is work that was started and has not been seen to end: a command, or a subagent's task.
+type Job struct {
+	ID, Subject string
+	Delegated   bool
+	Turn        int
+}
+
+func (j *Job) code(c *codec) {
+	text(c, &j.ID, &j.Subject)
+	c.flags(&j.Delegated)
+	number(c, &j.Turn)
+}
+
+func (s *State) applyJob(e Event) {
+	id := prose.Clip(e.Job, maxJobBytes)
+	s.Jobs = slices.DeleteFunc(s.Jobs, func(j Job) bool { return j.ID == id })
+	if e.Kind == JobStart {
+		subject, _, _ := strings.Cut(strings.TrimSpace(e.Subject), "\n")
+		job := Job{ID: strings.Clone(id), Subject: strings.Clone(prose.Clip(subject, maxJobBytes)), Delegated: e.Delegated, Turn: s.Turn.Number}
+		s.Jobs = appendBounded(s.Jobs, job, maxJobs)
+	}
+}
