@@ -72,6 +72,7 @@ linters:
             - ckpt/internal/tokens$
             - ckpt/internal/tracker$
             - ckpt/internal/wording$
+            - ckpt/internal/writer$
             - ckpt/internal/textfile$ # for Decode
             - ckpt/templates
             - net/url

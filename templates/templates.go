@@ -7,3 +7,8 @@ import _ "embed" // For go:embed.
 //
 //go:embed brief.md.tmpl
 var Brief string
+
+// Writer is the prompt with which a model is asked for a written brief.
+//
+//go:embed writer.md.tmpl
+var Writer string

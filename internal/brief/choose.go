@@ -183,9 +183,9 @@ func (p *packer) add(next piece, limit size) bool {
 	return true
 }
 
-// joins reports whether a reply will share the bullet of another from its turn.
+// joins reports whether a line will share the bullet of one that is chosen.
 func (p *packer) joins(l *line) bool {
-	return l.Kind == checkpoint.KindReply && slices.ContainsFunc(p.chosen, func(other piece) bool { return other.Source == l.Source && other.label == l.label })
+	return l.Section == checkpoint.Conversation && slices.ContainsFunc(p.chosen, func(other piece) bool { return l.sharesBullet(other.line) })
 }
 
 // sizeOf returns what a piece adds to the brief.

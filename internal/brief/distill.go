@@ -28,9 +28,16 @@ type distiller struct {
 // Distill returns what is known and what was said in a session, in reading order, with paths relative
 // to tree. Layer and Score rank the items. The result is never nil.
 func Distill(s *session.State, tree string, layers Layers) []checkpoint.Item {
+	d := distill(s, tree, layers)
+	d.join()
+	return d.finish()
+}
+
+// distill gathers all but the writer's latest lines.
+func distill(s *session.State, tree string, layers Layers) *distiller {
 	const otherItems = 40
 	ranking := s.Rank()
-	d := distiller{State: s, tree: tree, matcher: layers.matcher(), request: s.Request(), doubts: doubtsIn(ranking.Sentences)}
+	d := &distiller{State: s, tree: tree, matcher: layers.matcher(), request: s.Request(), doubts: doubtsIn(ranking.Sentences)}
 	d.items = make([]checkpoint.Item, 0, len(s.Messages)+len(s.Held())+min(len(s.Files), mostFiles)+otherItems)
 	changed := d.changedFiles(ranking.Files)
 	d.held()
@@ -45,7 +52,7 @@ func Distill(s *session.State, tree string, layers Layers) []checkpoint.Item {
 	if s.Progress.Work > 0 {
 		d.dropRepeats()
 	}
-	return d.finish()
+	return d
 }
 
 // add gives an item its layer, unless it has one or a pattern of the user's overrides it.

@@ -46,7 +46,10 @@ func quoteInstead(item *checkpoint.Item, order int) {
 	if item.Kind == "" {
 		item.Kind = checkpoint.KindNote
 	}
-	if item.Kind == checkpoint.KindNote && item.Origin == checkpoint.FromUser {
+	if item.Kind == checkpoint.KindWritten && item.Origin != checkpoint.FromUser && item.Section != checkpoint.Conversation {
+		item.Text = string(item.Section) + ": " + item.Text
+	}
+	if !item.Kind.ByUser() && item.Origin == checkpoint.FromUser {
 		item.Kind = checkpoint.KindPrompt
 	}
 	item.Section, item.Layer, item.Order = checkpoint.Conversation, "", cmp.Or(item.Order, order)

@@ -109,7 +109,7 @@ func conversation(lines []line) (texts []string) {
 			continue
 		}
 		text := l.text()
-		if i > 0 && l.Kind == checkpoint.KindReply && shown[i-1].label == l.label && shown[i-1].Source == l.Source { // One turn's replies are one excerpt.
+		if i > 0 && l.sharesBullet(shown[i-1]) {
 			texts[len(texts)-1] = strings.TrimSuffix(texts[len(texts)-1], " "+checkpoint.Gap) + " " + checkpoint.Gap + " " + strings.TrimPrefix(text, checkpoint.Gap+" ")
 			continue
 		}

@@ -141,7 +141,14 @@ func (l *line) isLatestGoal() bool {
 }
 
 // isPrompt reports whether the line is a goal that has a place in the conversation.
-func (l *line) isPrompt() bool { return l.Section == checkpoint.Goal && l.Order != 0 }
+func (l *line) isPrompt() bool {
+	return l.Section == checkpoint.Goal && l.Order != 0 && l.Kind.ByUser()
+}
+
+// sharesBullet reports whether two lines make one excerpt: they are replies of one turn, or parts of one handoff.
+func (l *line) sharesBullet(other *line) bool {
+	return (l.Kind == checkpoint.KindReply || l.Kind == checkpoint.KindWritten) && l.label == other.label && l.Source == other.Source
+}
 
 func (l *line) isShown() bool { return slices.Contains(l.shown, true) }
 

@@ -26,7 +26,7 @@ func (d *distiller) carry(item *checkpoint.Item, later []session.Held, newGoal b
 	switch {
 	case item.Section == checkpoint.Goal && !newGoal && !otherWork && !d.isOldFollowUp(later):
 		return true
-	case item.Section == checkpoint.Goal && !item.Stated:
+	case item.Section == checkpoint.Goal && !item.Stated, item.Kind == checkpoint.KindWritten && isOpen(item.Section) && len(d.Messages) > 0:
 		quoteInstead(item, 0)
 	case item.Section == checkpoint.Goal:
 		item.Layer, item.Score = checkpoint.Important, min(item.Score, scoreLikely)
@@ -56,9 +56,9 @@ func (d *distiller) fade(item *checkpoint.Item, otherWork bool) {
 	if item.Section != checkpoint.Conversation {
 		item.Score = min(item.Score, scoreLikely+otherWorkCost)
 	}
-	item.Score, item.Spans = item.Score-loss, slices.Clone(item.Spans)
+	shift(item, -loss)
 	for i := range item.Spans {
-		item.Spans[i].Score, item.Spans[i].Summarised = rounded(item.Spans[i].Score-loss), false
+		item.Spans[i].Summarised = false
 	}
 	if item.Layer != checkpoint.Critical || item.Origin == checkpoint.FromTool {
 		item.Layer = "" // Its new score decides.

@@ -73,6 +73,8 @@ const (
 	// KindNote is something written down, and KindTasks a task list, that may no longer hold.
 	KindNote  Kind = "note"
 	KindTasks Kind = "tasks"
+	// KindWritten is a line of the writer's.
+	KindWritten Kind = "written"
 )
 
 // The kinds of line that events give.

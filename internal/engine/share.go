@@ -88,6 +88,9 @@ func continues(later, earlier *checkpoint.Checkpoint) bool {
 	hasGoal := false
 	for _, item := range later.Items {
 		if item.Giver != "" && !own.Has(item.Giver) {
+			if item.Section == checkpoint.Goal && !item.Stated { // Its own prompts have named no other work.
+				return true
+			}
 			continue
 		}
 		hasGoal = hasGoal || item.Section == checkpoint.Goal

@@ -5,9 +5,9 @@ import (
 	"unicode/utf8"
 )
 
-// unmark takes the marks of layout off a trimmed line. A list's numbers stay, since a reply may pick by them.
-func unmark(line string) (text string, form Form) {
-	if line[0] == '>' {
+// Unmark takes the marks of layout off a trimmed line. A list's numbers stay, since a reply may pick by them.
+func Unmark(line string) (text string, form Form) {
+	if strings.HasPrefix(line, ">") {
 		line, form = strings.TrimLeft(line, "> "), Quoted
 	}
 	mark, rest, _ := strings.Cut(line, " ")

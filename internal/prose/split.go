@@ -151,7 +151,7 @@ func unwrapped(line, rest string) (string, string) {
 func (s *splitter) line(line string, indented bool) {
 	text, form := line, s.block
 	if !form.Any(Machine) {
-		text, form = unmark(line)
+		text, form = Unmark(line)
 		form |= s.block
 	}
 	if text == "" {

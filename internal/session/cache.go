@@ -9,7 +9,7 @@ import (
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.
-const cacheVersion = "ckpt-state-15\n"
+const cacheVersion = "ckpt-state-16\n"
 
 // MarshalBinary saves the state as a cache that only this version reads. From one turn to the next it
 // mostly keeps its size and its first bytes, and SQLite then writes only the pages that differ.
@@ -55,6 +55,7 @@ func (s *State) clone() *State {
 // code lists the fields, those that change least first.
 func (s *State) code(c *codec) {
 	list(c, &s.kept.items, (*Held).code)
+	s.kept.handoff.code(c)
 	list(c, &s.Messages, (*Message).code)
 	list(c, &s.Files, (*File).code)
 	s.Progress.code(c)

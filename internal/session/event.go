@@ -62,6 +62,8 @@ const (
 	JobStart
 	// JobEnd says that the Job is over. A command's result comes as a Command.
 	JobEnd
+	// Condensed gives the Items that the writer made of the session Through a mark.
+	Condensed
 )
 
 // The lines around the part of a prompt that the client knows to have been pasted.
@@ -107,6 +109,7 @@ type Event struct {
 
 	Items     []checkpoint.Item
 	Tasks     []checkpoint.Task
+	Through   Mark
 	Retracted []string
 	// Forgotten holds, for Written, lines of a brief whose text must leave the state.
 	Forgotten []string

@@ -35,6 +35,7 @@ func (s *State) forget(lines []string) {
 	if len(lines) == 0 {
 		return
 	}
+	s.kept.handoff = Handoff{} // It may tell of them in other words.
 	quoted := func(text string) bool {
 		return text != "" && slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, text) })
 	}
@@ -62,7 +63,11 @@ func (s *State) Disinherit(givers checkpoint.Givers) bool {
 	given := func(t Task) bool { return givers.Has(t.Giver) }
 	k.items = slices.DeleteFunc(k.items, func(h Held) bool { return givers.Has(h.Giver) })
 	k.tracker, k.inheritedTasks = slices.DeleteFunc(k.tracker, given), slices.DeleteFunc(k.inheritedTasks, given)
-	return len(k.items)+len(k.tracker)+len(k.inheritedTasks) < before
+	if len(k.items)+len(k.tracker)+len(k.inheritedTasks) == before {
+		return false
+	}
+	k.handoff = Handoff{} // It may tell of them in other words.
+	return true
 }
 
 // Holds reports whether a saved state may hold some of the text of a brief's line, which can

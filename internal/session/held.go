@@ -16,8 +16,20 @@ type kept struct {
 	tracker, inheritedTasks []Task
 	// forgotten holds digests of the sentences that the user had forgotten, so that a refold leaves them out.
 	forgotten []uint64
+	handoff   Handoff
 	// progress holds the counts that these items and tasks raised.
 	progress Progress
+}
+
+// all yields the held items and the writer's lines.
+func (k *kept) all(yield func(*Held) bool) {
+	for _, held := range [][]Held{k.items, k.handoff.Lines} {
+		for i := range held {
+			if !yield(&held[i]) {
+				return
+			}
+		}
+	}
 }
 
 // Held is an item that was written down on purpose, or inherited from an earlier session.

@@ -16,6 +16,9 @@ func (s *State) rewind(turns int) {
 	if s.messages = 0; len(s.Messages) > 0 {
 		s.messages = s.Messages[len(s.Messages)-1].Order
 	}
+	if s.kept.handoff.Turn > last {
+		s.kept.handoff = Handoff{}
+	}
 	s.undoubt(s.messages)
 	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return f.FirstTurn > last })
 	s.Git.Commits = slices.DeleteFunc(s.Git.Commits, func(c Commit) bool { return c.Turn > last })
@@ -35,8 +38,8 @@ func (s *State) undoubt(last int) {
 			reset(&s.Messages[i].Sentences[j].DoubtedBy)
 		}
 	}
-	for i := range s.kept.items {
-		reset(&s.kept.items[i].DoubtedBy)
+	for h := range s.kept.all {
+		reset(&h.DoubtedBy)
 	}
 }
 

@@ -79,8 +79,8 @@ func (s *State) revise(m *Message) {
 				s.reviseMessage(earlier, next, m.Order)
 			}
 		}
-		for j := range s.kept.items {
-			if h := &s.kept.items[j]; h.binds() && h.DoubtedBy == 0 && next.takesBack(h.Terms, h.Section == checkpoint.Rules) {
+		for h := range s.kept.all {
+			if h.binds() && h.Message < m.Order && h.DoubtedBy == 0 && next.takesBack(h.Terms, h.Section == checkpoint.Rules) {
 				h.DoubtedBy = m.Order
 				next.replace(h.Section == checkpoint.Rules)
 			}

@@ -63,6 +63,9 @@ func (s *State) Apply(e Event) {
 	case Written:
 		s.write(e)
 		return
+	case Condensed:
+		s.condense(e)
+		return
 	case Setting:
 		s.applySetting(e)
 	case Usage:

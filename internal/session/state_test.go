@@ -70,6 +70,7 @@ func randomEvent(r *rand.Rand) session.Event {
 		{Kind: session.Inherited, Items: items, Tasks: task},
 		{Kind: session.Unknown, Subject: thing()},
 		{Kind: session.Summary, Text: prose},
+		{Kind: session.Condensed, Items: items, Through: session.Mark{Order: r.IntN(9), Turn: r.IntN(3)}},
 		{Kind: session.JobStart, Job: pick("a", "b"), Subject: command, Delegated: r.IntN(2) == 0}, {Kind: session.JobEnd, Job: "a"},
 	}
 	const common = 8
@@ -210,7 +211,7 @@ func FuzzApply(f *testing.F) {
 		s := &session.State{}
 		for i, kind := range kinds[:min(len(kinds), 20)] {
 			s.Apply(session.Event{
-				Kind: session.Kind(kind) % (session.JobEnd + 1), Subject: subject, Text: text,
+				Kind: session.Kind(kind) % (session.Condensed + 1), Subject: subject, Text: text,
 				Outcome: session.Outcome(i % 4), Turns: i%4 - 1,
 			})
 		}

@@ -1,0 +1,88 @@
+package session
+
+import (
+	"slices"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/prose"
+)
+
+// Mark says how far a session had got.
+type Mark struct {
+	// Order is that of its latest message.
+	Order, Turn, Edits int
+}
+
+// Mark returns how far the session has got.
+func (s *State) Mark() Mark { return Mark{s.messages, s.Turn.Number, s.Progress.Edits} }
+
+// Handoff is what the writer made of the session up to a mark.
+type Handoff struct {
+	Lines []Held
+	Mark
+}
+
+func (h *Handoff) code(c *codec) {
+	list(c, &h.Lines, (*Held).code)
+	number(c, &h.Order, &h.Turn, &h.Edits)
+}
+
+// Handoff returns the writer's latest brief, which has no lines if there is none.
+func (s *State) Handoff() *Handoff { return &s.kept.handoff }
+
+// condense takes a written brief in place of the last, unless its turns were rewound while it was being written.
+func (s *State) condense(e Event) {
+	if e.Through.Order > s.messages+1 || e.Through.Turn > s.Turn.Number { // The last message may not be on disk yet.
+		return
+	}
+	s.kept.handoff = Handoff{Mark: e.Through}
+	for _, item := range e.Items {
+		s.kept.handoff.Lines = append(s.kept.handoff.Lines, Held{Item: item, Terms: s.termsOf(&item), Message: e.Through.Order})
+	}
+	s.Progress.Work++
+	s.kept.progress.Work++
+}
+
+// UsersWords returns the latest sentences, typed by the user and not taken back, that hold a quotation, or "".
+// An item of a list comes with the words that lead into it.
+func (s *State) UsersWords(quotation string) string {
+	for h := range s.kept.all {
+		if h.Section == checkpoint.Rules && h.Origin == checkpoint.FromUser && h.DoubtedBy == 0 && prose.Contains(h.Text, quotation) {
+			return h.Text
+		}
+	}
+	for i := range slices.Backward(s.Messages) {
+		if m := &s.Messages[i]; m.Kind == checkpoint.KindPrompt || m.Kind == checkpoint.KindRemark {
+			if words := m.quoting(quotation); words != "" {
+				return words
+			}
+		}
+	}
+	return ""
+}
+
+// quoting returns the shortest run of up to three of the user's own sentences that holds a quotation, or "".
+func (m *Message) quoting(quotation string) string {
+	const longestRun = 3
+	foreign := func(s Sentence) bool { return !s.Own || s.DoubtedBy != 0 }
+	for length := 1; length <= longestRun; length++ {
+		for first := 0; first+length <= len(m.Sentences); first++ {
+			run := m.Sentences[first : first+length]
+			if slices.ContainsFunc(run, foreign) || run[length-1].Index-run[0].Index >= length {
+				continue
+			}
+			text := run[0].Text
+			for i := 1; i < length; i++ {
+				text += prose.Joint(run[i-1].Sentence, run[i].Sentence) + run[i].Text
+			}
+			if !prose.Contains(text, quotation) {
+				continue
+			}
+			if lead := m.LeadOf(first); lead >= 0 && m.Sentences[lead].Form.Any(prose.LeadIn) {
+				text = m.Sentences[lead].Text + " " + text
+			}
+			return text
+		}
+	}
+	return ""
+}
