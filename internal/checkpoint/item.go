@@ -88,6 +88,8 @@ const (
 	KindFailure Kind = "failure"
 	KindTask    Kind = "task"
 	KindFile    Kind = "file"
+	// KindReturn tells of a rewind or an undo of files.
+	KindReturn Kind = "return"
 )
 
 // ByUser reports whether a message of this kind stands on the user's side of the conversation.

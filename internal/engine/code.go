@@ -16,23 +16,38 @@ const reuseSpan = 24 * time.Hour
 
 // guardHere saves the state of the one session that is at work in this tree, or else the route's. It
 // returns the id of the checkpoint that is to have the snapshot.
-func (e *Engine) guardHere(c *capture, trigger checkpoint.Trigger, summary string) (string, error) {
-	row, found, err := e.onlyLive(store.SessionFilter{Tree: e.Place.Tree, Route: e.Place.Route})
-	if err != nil || !found {
+func (e *Engine) guardHere(c *capture, summary string) (string, error) {
+	return e.guardAs(e.soleLive(), c, checkpoint.TriggerRisky, summary, func(*tracked) {})
+}
+
+// soleLive returns the one session that is at work in this tree. Its ID is empty if there is none, or several.
+func (e *Engine) soleLive() store.Session {
+	row, _, err := e.onlyLive(store.SessionFilter{Tree: e.Place.Tree, Route: e.Place.Route})
+	if err != nil {
+		return store.Session{}
+	}
+	return row
+}
+
+// guardAs saves a session's state after a change or, given no session, the route's.
+func (e *Engine) guardAs(row store.Session, c *capture, trigger checkpoint.Trigger, summary string, change func(*tracked)) (id string, err error) {
+	nobody := row.ID == ""
+	if nobody {
 		if row, err = e.manual(e.shared.store, store.Filter{AgentID: e.Config.AgentID}); err != nil {
 			return "", err
 		}
 	}
 	t, err := e.update(row.ID, row.Agent, func(t *tracked) error {
-		if t.Agent == manualAgent {
+		if nobody {
 			if err := e.joinRoute(t, Save{}); err != nil {
 				return err
 			}
 		}
 		e.catchUp(t)
+		change(t)
 		err := e.guard(t, c, trigger, summary)
-		if t.saved != nil && t.Agent == manualAgent {
-			t.saved.Headless = true // Nobody worked here, so it must not displace a session as the newest.
+		if t.saved != nil && nobody {
+			t.saved.Headless = true // It must not displace a session as the newest.
 		}
 		return err
 	})

@@ -85,6 +85,9 @@ func (e *Engine) fileDrift(ctx context.Context, repo *repository, saved *checkpo
 	}
 	changes, err := repo.Compare(ctx, then.Snapshot, now, nil)
 	changes = e.changedSince(saved, then, changes)
+	if m, _ := e.manifestOf(saved.ID); len(m.Commands) > 0 { // The brief itself tells of a rewind.
+		changes = m.Commands[0].Others(changes)
+	}
 	count := 0
 	for _, change := range changes {
 		if !e.isNote(change.Path) {

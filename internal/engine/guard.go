@@ -94,7 +94,7 @@ func (e *Engine) beforeCommand(agent harness.Agent, signal harness.Signal) (harn
 			g.noteUnguarded(other, target)
 		default:
 			otherErr = other.guardTree(ctx, g, target, true, func(c *capture) (string, error) {
-				return other.guardHere(c, checkpoint.TriggerRisky, g.text)
+				return other.guardHere(c, g.text)
 			})
 		}
 		err = errors.Join(err, otherErr)
@@ -135,7 +135,7 @@ func (e *Engine) guardSession(agent harness.Agent, signal harness.Signal, c *cap
 		if g.text, g.Summary = g.Reason, hashText(g.Reason); c == nil {
 			return "", nil
 		}
-		return e.guardHere(c, checkpoint.TriggerRisky, g.text)
+		return e.guardHere(c, g.text)
 	case err != nil:
 		return "", err
 	}

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/session"
 	"ckpt/internal/wording"
 	"ckpt/internal/worktree"
 )
@@ -45,7 +47,11 @@ func (e *Engine) Rewind(id string, paths []string, approved *worktree.Plan) (Rew
 	if err != nil {
 		return Rewinding{}, err
 	}
-	return e.carryOut(saved, e.rewindOf(paths), approved, command{Reason: "the rewind to " + saved.ID})
+	isTree := func(typed string) bool { name, _ := e.Location.Relative(typed); return name == "." }
+	whole := len(paths) == 0 || slices.ContainsFunc(paths, isTree)
+	return e.carryOut(saved, e.rewindOf(paths), approved, command{Reason: "the rewind to " + saved.ID}, func(plan worktree.Plan) session.Return {
+		return e.rewound(saved, plan, whole)
+	})
 }
 
 func (e *Engine) rewindOf(typed []string) planner {
@@ -93,7 +99,7 @@ func (e *Engine) planWith(ctx context.Context, repo *repository, now worktree.Sn
 }
 
 // carryOut saves the present files, and then changes them. It records that as a command, so that it can be undone.
-func (e *Engine) carryOut(saved *checkpoint.Checkpoint, plan planner, approved *worktree.Plan, as command) (r Rewinding, err error) {
+func (e *Engine) carryOut(saved *checkpoint.Checkpoint, plan planner, approved *worktree.Plan, as command, event func(worktree.Plan) session.Return) (r Rewinding, err error) {
 	ctx := context.Background()
 	const unsaved = "nothing was changed, because the present files cannot be saved first: %w"
 	c, err := e.capture(ctx, e.treeOf(saved.ID))
@@ -110,7 +116,7 @@ func (e *Engine) carryOut(saved *checkpoint.Checkpoint, plan planner, approved *
 	}
 	as.At, as.From, as.Guard = e.Now(), e.Location.Tree, r.Guard()
 	if err = e.write(ctx, c, as.Reaches(c.Snapshot)); err == nil {
-		r.Undo, err = e.guardHere(c, checkpoint.TriggerRewind, "before "+as.Reason)
+		r.Undo, err = e.saveReturn(c, "before "+as.Reason, event(r.Plan), saved.Meta)
 	}
 	if err == nil {
 		err = e.keep(c, r.Undo, as)

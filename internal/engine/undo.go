@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/disk"
 	"ckpt/internal/policy"
 	"ckpt/internal/risky"
+	"ckpt/internal/session"
 	"ckpt/internal/store"
 	"ckpt/internal/worktree"
 )
@@ -59,6 +60,14 @@ func (g guarded) text() string {
 		return g.meta.Summary
 	}
 	return g.Reason
+}
+
+// kind names a command without its text, which may be another session's.
+func (g guarded) kind() string {
+	if g.IsReturn() {
+		return g.Reason
+	}
+	return "a destructive command (" + g.Reason + ")"
 }
 
 // PlanUndo says what Undo would do, and changes nothing. Given a checkpoint, it takes the command that
@@ -213,7 +222,9 @@ func (e *Engine) undoIn(g guarded, apply bool, approved *worktree.Plan) (Rewindi
 	if !apply {
 		return e.planReturn(saved, plan)
 	}
-	return e.carryOut(saved, plan, approved, command{Reason: "the undo of " + saved.ID, Undoes: g.At})
+	return e.carryOut(saved, plan, approved, command{Reason: "the undo of " + saved.ID, Undoes: g.At}, func(plan worktree.Plan) session.Return {
+		return e.undone(g, plan)
+	})
 }
 
 // recreateTree makes a removed folder again and, if it was a linked work tree or a submodule, ties it to its repository.

@@ -230,6 +230,29 @@ func (g Guard) Reaches(s Snapshot) func(name string) bool {
 	}
 }
 
+// IsReturn reports whether the command was a rewind or an undo.
+func (g Guard) IsReturn() bool { return len(g.Scopes) == 1 && g.Scopes[0].Action == rewinds }
+
+// Others returns the changes that are not those which a rewind or an undo made.
+func (g Guard) Others(changes []Change) []Change {
+	if !g.IsReturn() {
+		return changes
+	}
+	left := g.Scopes[0].left()
+	return slices.DeleteFunc(changes, func(change Change) bool {
+		id, written := left[change.Path]
+		return written && id == change.id
+	})
+}
+
+func (s Scope) left() map[string]string {
+	left := make(map[string]string, len(s.Paths))
+	for i, name := range s.Paths {
+		left[string(name)] = s.Left[i]
+	}
+	return left
+}
+
 // Guard returns what lets an undo take back a plan that is about to be carried out.
 func (p Plan) Guard() Guard {
 	scope := Scope{Action: rewinds}

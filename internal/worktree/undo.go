@@ -124,10 +124,7 @@ func (r *Repo) aftermath(ctx context.Context, scope Scope, before Before) (after
 	case risky.Reverts:
 		return r.afterRevert(ctx, scope, before)
 	case rewinds:
-		left := map[string]string{}
-		for i, name := range scope.Paths {
-			left[string(name)] = scope.Left[i]
-		}
+		left := scope.left()
 		return func(c Change) (string, bool) {
 			id, written := left[c.Path]
 			return id, written
