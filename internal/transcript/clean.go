@@ -137,7 +137,7 @@ func (c cleaner) appendJSON(out []byte, value record.Value) []byte {
 		return gjson.AppendJSONString(out, c.text(value.Text()))
 	case '{':
 		for key, member := range value.Members() {
-			out = c.appendJSON(append(append(append(out, ',', '"'), key...), '"', ':'), member)
+			out = c.appendJSON(append(gjson.AppendJSONString(append(out, ','), key), ':'), member)
 		}
 	case '[':
 		for element := range value.Elements() {

@@ -10,16 +10,14 @@ import (
 )
 
 func (d *decoder) shellSuccess(c call, output record.Value) {
-	outcome, hint, background := session.Succeeded, "", announcedID(output, "Command running in background with ID: ")
-	for key, value := range d.row.toolResult.Members() {
-		switch {
-		case key == "backgroundTaskId" && value.Present():
-			background = value.Text()
-		case key == "interrupted" && value.True():
-			outcome = session.Interrupted
-		case key == "staleReadFileStateHint":
-			hint = value.Text()
-		}
+	result := d.row.toolResult
+	outcome, hint := session.Succeeded, result.Member("staleReadFileStateHint").Text()
+	if result.Member("interrupted").True() {
+		outcome = session.Interrupted
+	}
+	background := announcedID(output, "Command running in background with ID: ")
+	if id := result.Member("backgroundTaskId"); id.Present() {
+		background = id.Text()
 	}
 	if background != "" {
 		d.startJob(job{ID: background, Call: c.ID, Kind: backgroundCommand, Command: c.Command}, c.Command.Line)

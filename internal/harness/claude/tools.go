@@ -78,43 +78,34 @@ func (d *decoder) takeCall(toolUseID string) (call, bool) {
 // toolResults reports whether the content held any.
 func (d *decoder) toolResults(content record.Value) (found bool) {
 	for block := range content.Elements() {
-		var id, output record.Value
-		failed := false
-		for key, value := range block.Members() {
-			switch key {
-			case "tool_use_id":
-				id = value
-			case "content":
-				output = value
-			case "is_error":
-				failed = value.True()
-			}
-		}
+		id := block.Member("tool_use_id")
 		if id == "" {
 			continue
 		}
 		found = true
 		c, known := d.takeCall(id.Text())
 		d.endJobs(func(j job) bool { return known && j.Call == c.ID && isForeground(j) })
-		if known && failed {
-			d.failure(c, output.Texts())
+		if known && block.Member("is_error").True() {
+			d.failure(c, block.Member("content").Texts())
 		} else if known {
-			d.success(c, output)
+			d.success(c, block)
 		}
 	}
 	return found
 }
 
-func (d *decoder) success(c call, output record.Value) {
+// success reads the output in a result block only for the tools whose events need it.
+func (d *decoder) success(c call, block record.Value) {
 	result := d.row.toolResult
+	output := func() record.Value { return block.Member("content") }
 	for _, change := range c.Changes {
 		d.emit(change.Event())
 	}
 	switch c.Tool {
 	case "Bash", "PowerShell":
-		d.shellSuccess(c, output)
+		d.shellSuccess(c, output())
 	case "TaskCreate":
-		task := checkpoint.Task{ID: createdTaskID(result, output), Title: c.Subject, Status: checkpoint.Pending}
+		task := checkpoint.Task{ID: createdTaskID(result, output()), Title: c.Subject, Status: checkpoint.Pending}
 		d.emit(session.Event{Kind: session.TaskChange, Tasks: []checkpoint.Task{task}})
 	case "TaskUpdate":
 		if result.Member("success") != "false" {
@@ -131,13 +122,13 @@ func (d *decoder) success(c call, output record.Value) {
 		if id := result.Member("agentId").Text(); id != "" && c.Tool == "Task" {
 			d.Spawn(subagentPrefix + id)
 		}
-		d.agentLaunched(c, output)
+		d.agentLaunched(c, output())
 	case "Monitor":
 		d.startJob(job{ID: result.Member("taskId").Text(), Call: c.ID, Kind: monitor}, c.Subject)
 	case "TaskStop", "KillShell", "KillBash":
 		d.finishJob(named(c.Subject), session.Interrupted, "")
 	case "TaskOutput", "BashOutput", "AgentOutputTool":
-		d.lookedIn(c.Subject, output.Texts())
+		d.lookedIn(c.Subject, output().Texts())
 	case "TeamDelete":
 		d.endJobs(func(j job) bool { return j.Kind == teammate })
 	case "AskUserQuestion":
@@ -156,7 +147,7 @@ func (d *decoder) answers(result record.Value) {
 		notes := result.Member("annotations").Member(question).Member("notes").Text()
 		d.emit(session.Event{
 			Kind:    session.Answer,
-			Subject: record.Key(question),
+			Subject: question,
 			Text:    strings.TrimSpace(record.WithoutAdvice(answer.Text()) + "\n" + notes),
 		})
 	}

@@ -29,7 +29,7 @@ var machineOpenings = []string{
 }
 
 func (d *decoder) user() {
-	content := d.row.message.Enter("content")
+	content := d.row.message.Get("content")
 	switch {
 	case d.toolResults(content) || d.delegated():
 	case d.row.summary:

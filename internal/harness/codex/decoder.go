@@ -76,7 +76,7 @@ func (d *decoder) Decode(line []byte, emit func(session.Event)) {
 	if d.inherits(row) {
 		return
 	}
-	kind, payload := row.Member("type").Text(), row.Enter("payload")
+	kind, payload := row.Member("type").Text(), row.Get("payload")
 	if payload == "" {
 		d.bare(kind, row)
 		return
@@ -118,7 +118,7 @@ func (d *decoder) inherits(row record.Value) bool {
 		return ordinal != "" && ordinal.Int() < d.Inherited
 	}
 	if d.Copying {
-		d.Copying = row.Enter("payload").Member("turn_id").Text() < d.Thread
+		d.Copying = row.Get("payload.turn_id").Text() < d.Thread
 	}
 	return d.Copying
 }
@@ -171,9 +171,9 @@ func (d *decoder) event(event record.Value) {
 	d.Evented = d.Evented || slices.Contains([]string{"task_started", "turn_started", "item_completed", "user_message", "agent_message"}, kind)
 	switch kind {
 	case "token_count":
-		d.usage(event.Enter("info"))
+		d.usage(event.Get("info"))
 	case "item_completed":
-		d.item(event.Enter("item"))
+		d.item(event.Get("item"))
 	case "user_message":
 		d.userMessage([]string{event.Member("message").Text()}, false)
 	case "agent_message":

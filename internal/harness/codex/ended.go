@@ -93,7 +93,7 @@ func (d *decoder) patchEnded(callID string, ended record.Value) {
 	for path, change := range ended.Member("changes").Members() {
 		movedTo := change.Member("move_path").Text()
 		changes = append(changes, record.Change{
-			Path:    record.Resolve(d.Cwd, record.Key(path)),
+			Path:    record.Resolve(d.Cwd, path),
 			Deleted: movedTo != "" || change.Member("type").Text() == "delete",
 		})
 		if movedTo != "" {

@@ -71,7 +71,7 @@ type rolloutHeader struct {
 
 func readHeader(path string) (header rolloutHeader, err error) {
 	_, err = tail.Search(path, 1, func(line []byte) bool {
-		for key, value := range record.Line(line).Enter("payload").Members() {
+		for key, value := range record.Line(line).Get("payload").Members() {
 			switch key {
 			case "id":
 				header.thread = strings.Clone(value.Text())

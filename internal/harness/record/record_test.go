@@ -13,7 +13,7 @@ import (
 	"ckpt/internal/harness/record"
 )
 
-// FuzzValue holds the scanner to encoding/json on valid input, and to not panicking on the rest.
+// FuzzValue holds Value to encoding/json on valid input, and to not panicking on the rest.
 func FuzzValue(f *testing.F) {
 	for _, seed := range []string{
 		`{"a":1,"b":"x\\","c":{"d":["}",{"e":"\"]"}]},"f":null}`, ` { "a" : [ 1 , 2 ] , "" : { } } `, `[1,"a",[[]],{"b":true},-2e3]`,
@@ -24,7 +24,7 @@ func FuzzValue(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		value := record.Value(text)
 		members, elements, content := maps.Collect(value.Members()), slices.Collect(value.Elements()), value.Text()
-		value.Enter("a").Member("b").Opening(3)
+		value.Get("a").Member("b").Opening(3)
 		if !json.Valid([]byte(text)) || !utf8.ValidString(text) {
 			return
 		}
@@ -34,7 +34,7 @@ func FuzzValue(f *testing.F) {
 		switch {
 		case json.Unmarshal([]byte(text), &object) == nil:
 			for key, got := range members {
-				if !strings.Contains(key, `\`) && string(got) != string(object[key]) && len(members) == len(object) {
+				if !strings.ContainsRune(key, utf8.RuneError) && string(got) != string(object[key]) && len(members) == len(object) {
 					t.Errorf("member %q = %s, want %s", key, got, object[key])
 				}
 			}

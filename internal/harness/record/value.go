@@ -3,6 +3,7 @@
 package record
 
 import (
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -14,9 +15,8 @@ import (
 
 // Value is the JSON text of one value. The empty Value is an absent one.
 //
-// gjson finds paths and decodes Unicode escapes. Walking a line is done here: gjson's ForEach reads
-// every string that it passes byte by byte and unescapes it, and most of a transcript is long strings
-// that no event uses. On real sessions that makes a whole brief take about twice as long.
+// gjson does the parsing. It unescapes each string that it returns, and none that it passes over. Most of
+// a transcript is long strings that no event uses, so use Member beside those, and Members elsewhere.
 type Value string
 
 // Line views a transcript line as a Value without copying it. The Value, and all that is taken
@@ -28,68 +28,57 @@ func Line(line []byte) Value {
 // Get returns the value at a gjson path.
 func (v Value) Get(path string) Value { return Value(gjson.Get(string(v), path).Raw) }
 
-// Member returns one member of an object. It reads no further than it must and unescapes nothing.
+// Member returns one member of an object, or nothing if it is cut short. It reads no further than it must.
 func (v Value) Member(name string) Value {
-	for key, value := range v.Members() {
-		if key == name {
-			return value
-		}
+	if !v.isObject() {
+		return "" // gjson would look for an object inside a string.
+	}
+	if member := gjson.Get(string(v), gjson.Escape(name)); v.holdsWhole(member) {
+		return Value(member.Raw)
 	}
 	return ""
 }
 
-// Enter is Member for an object or an array that will only be looked into. It saves finding the
-// value's end, so the result runs on past it.
-func (v Value) Enter(name string) (entered Value) {
-	v.walk(name, func(key string, value Value) bool {
-		if key == name {
-			entered = value
+// Members yields an object's members. It stops at one that is cut short.
+func (v Value) Members() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		if v.isObject() {
+			v.each(yield)
 		}
-		return key != name
-	})
-	return entered
+	}
 }
+
+// Elements yields an array's elements. It stops at one that is cut short.
+func (v Value) Elements() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if v.IsArray() {
+			v.each(func(_ string, element Value) bool { return yield(element) })
+		}
+	}
+}
+
+func (v Value) each(yield func(string, Value) bool) {
+	gjson.Result{Type: gjson.JSON, Raw: string(v)}.ForEach(func(key, value gjson.Result) bool {
+		return v.holdsWhole(value) && yield(key.Str, Value(value.Raw))
+	})
+}
+
+// holdsWhole reports whether a part of v ends before v does. gjson lets one that is cut short run to the end.
+func (v Value) holdsWhole(part gjson.Result) bool { return part.Index+len(part.Raw) < len(v) }
 
 // Text returns a string's content, or "" for any other value.
 func (v Value) Text() string {
 	if len(v) < 2 || v[0] != '"' {
 		return ""
 	}
-	if strings.IndexByte(string(v), '\\') < 0 {
+	if !strings.Contains(string(v), `\`) {
 		return string(v[1 : len(v)-1])
 	}
-	return unescape(string(v[1 : len(v)-1]))
+	return gjson.Parse(string(v)).Str
 }
-
-// Key returns the content of a key that Members gave.
-func Key(escaped string) string { return Value(`"` + escaped + `"`).Text() }
 
 // Label returns a string's content or a number's digits, for an identifier that may be either.
 func (v Value) Label() string { return gjson.Parse(string(v)).String() }
-
-// unescape handles the one-letter escapes, which are all that most text has, and leaves gjson the rest
-// from the first of another kind. It copies the runs between escapes whole, where gjson copies each byte.
-func unescape(escaped string) string {
-	const letters, meanings = "nt\"\\r/bf", "\n\t\"\\\r/\b\f"
-	var text strings.Builder
-	text.Grow(len(escaped))
-	for {
-		i := strings.IndexByte(escaped, '\\')
-		if i < 0 || i == len(escaped)-1 {
-			text.WriteString(escaped)
-			return text.String()
-		}
-		text.WriteString(escaped[:i])
-		if escaped[i+1] == 'u' {
-			text.WriteString(gjson.Parse(`"` + escaped[i:] + `"`).Str)
-			return text.String()
-		}
-		if letter := strings.IndexByte(letters, escaped[i+1]); letter >= 0 {
-			text.WriteByte(meanings[letter])
-		}
-		escaped = escaped[i+2:]
-	}
-}
 
 // Opening returns about the first n bytes of a string's content, at no cost for the rest.
 func (v Value) Opening(n int) string {
@@ -114,6 +103,8 @@ func (v Value) Present() bool { return v != "" && v != "null" }
 
 // IsArray reports whether the value is an array.
 func (v Value) IsArray() bool { return v != "" && v[0] == '[' }
+
+func (v Value) isObject() bool { return strings.HasPrefix(strings.TrimSpace(string(v)), "{") }
 
 // Time returns an RFC 3339 time, or the zero time.
 func (v Value) Time() time.Time {
