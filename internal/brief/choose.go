@@ -20,7 +20,7 @@ const (
 	// shortestClip is the fewest bytes to which a line that must be shown is cut.
 	shortestClip = 60
 	// mostMisses ends the search for something that fits the last few tokens, which would be a poor line.
-	mostMisses = 12
+	mostMisses = 8
 )
 
 // size is an amount of text in both of the units that bound a brief.
@@ -38,12 +38,18 @@ func (s size) within(limit size) bool {
 type piece struct {
 	*line
 	span, tier int
-	score      float32
+	// place is its place in the checkpoint, which orders equals.
+	place int
+	score float32
 }
 
 // rank orders the pieces that may be shown: pinned ones, the goal, the layers to keep, then all others by score.
 func rank(lines []line, limit size, summarised bool) []piece {
-	var ranked []piece
+	count := 0
+	for i := range lines {
+		count += len(lines[i].spans)
+	}
+	ranked := make([]piece, 0, count)
 	for i := range lines {
 		l := &lines[i]
 		if !l.Pinned && l.strategy == Drop {
@@ -51,8 +57,8 @@ func rank(lines []line, limit size, summarised bool) []piece {
 		}
 		first := len(ranked)
 		for at, span := range l.spans {
-			p := piece{line: l, span: at, tier: l.tier, score: span.Score}
-			if summarised && l.Section == checkpoint.Conversation && !l.Kind.ByUser() {
+			p := piece{line: l, span: at, tier: l.tier, place: len(ranked), score: span.Score}
+			if summarised && l.section == checkpoint.Conversation && !l.Kind.ByUser() {
 				if p.score -= summedUpCost; span.Summarised && l.tier == trimmedTier {
 					continue
 				}
@@ -63,17 +69,15 @@ func rank(lines []line, limit size, summarised bool) []piece {
 			shareGoal(ranked[first:], limit)
 		}
 	}
-	slices.SortStableFunc(ranked, bestFirst)
+	slices.SortFunc(ranked, bestFirst)
 	better := map[checkpoint.Section]float32{}
 	for i := range ranked {
 		if p := &ranked[i]; p.Stated && !p.Pinned {
-			p.score -= min(crowding*better[p.Section], scoreWritten)
-			better[p.Section]++
+			p.score -= min(crowding*better[p.section], scoreWritten)
+			better[p.section]++
 		}
 	}
-	if len(better) > 0 {
-		slices.SortStableFunc(ranked, bestFirst)
-	}
+	slices.SortFunc(ranked, bestFirst)
 	return ranked
 }
 
@@ -81,7 +85,10 @@ func bestFirst(a, b piece) int {
 	if a.tier != b.tier {
 		return a.tier - b.tier
 	}
-	return cmp.Compare(b.score, a.score)
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
+	}
+	return a.place - b.place
 }
 
 // shareGoal keeps a long prompt from taking the whole brief.
@@ -95,7 +102,7 @@ func shareGoal(pieces []piece, limit size) {
 	if float32(len(l.Text)) <= wholeShare*room {
 		return
 	}
-	slices.SortStableFunc(pieces, bestFirst)
+	slices.SortFunc(pieces, bestFirst)
 	room *= partShare
 	for i := range pieces {
 		if room <= 0 {
@@ -154,9 +161,9 @@ func (p *packer) add(next piece, limit size) bool {
 	if next.shown[next.span] {
 		return true
 	}
-	used, opens := p.used, !slices.Contains(p.opened, next.Section)
+	used, opens := p.used, !slices.Contains(p.opened, next.section)
 	if opens {
-		if used = used.plus(sizeOf("## " + heading(next.Section) + "\n")); next.Section == checkpoint.Conversation {
+		if used = used.plus(sizeOf("## " + heading(next.section) + "\n")); next.section == checkpoint.Conversation {
 			used = used.plus(p.pointers)
 		}
 	}
@@ -175,9 +182,9 @@ func (p *packer) add(next piece, limit size) bool {
 		return false
 	}
 	if p.chosen, p.used = append(p.chosen, pieces...), used; opens {
-		p.opened = append(p.opened, next.Section)
+		p.opened = append(p.opened, next.section)
 	}
-	if next.Section == checkpoint.Files && next.beside == nil {
+	if next.section == checkpoint.Files && next.beside == nil {
 		p.files = append(p.files, next.line)
 	}
 	return true
@@ -185,7 +192,7 @@ func (p *packer) add(next piece, limit size) bool {
 
 // joins reports whether a line will share the bullet of one that is chosen.
 func (p *packer) joins(l *line) bool {
-	return l.Section == checkpoint.Conversation && slices.ContainsFunc(p.chosen, func(other piece) bool { return l.sharesBullet(other.line) })
+	return l.section == checkpoint.Conversation && slices.ContainsFunc(p.chosen, func(other piece) bool { return l.sharesBullet(other.line) })
 }
 
 // sizeOf returns what a piece adds to the brief.

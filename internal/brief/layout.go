@@ -76,7 +76,7 @@ func bullets(lines []line, section checkpoint.Section) (texts []string) {
 	}
 	for i := range lines {
 		l := &lines[i]
-		if l.Section != section || !l.isShown() || l.beside != nil {
+		if l.section != section || !l.isShown() || l.beside != nil {
 			continue
 		}
 		text := l.label + l.text()
@@ -95,7 +95,7 @@ func bullets(lines []line, section checkpoint.Section) (texts []string) {
 func conversation(lines []line) (texts []string) {
 	var shown []*line
 	for i := range lines {
-		if l := &lines[i]; (l.Section == checkpoint.Conversation || l.isPrompt()) && l.isShown() {
+		if l := &lines[i]; (l.section == checkpoint.Conversation || l.isPrompt()) && l.isShown() {
 			shown = append(shown, l)
 		}
 	}

@@ -10,7 +10,9 @@ import (
 
 // line is an item on its way into a brief.
 type line struct {
-	checkpoint.Item
+	*checkpoint.Item
+	// section is where it is shown.
+	section  checkpoint.Section
 	strategy string
 	// tier orders lines before their scores do; lower is better.
 	tier int
@@ -53,17 +55,17 @@ func newLines(items []checkpoint.Item, layers Layers) []line {
 
 // newLine shows a rule that is not the user's own as a decision, with its origin.
 func newLine(item *checkpoint.Item, layers Layers) line {
-	l := line{Item: *item, strategy: layers.strategy(item.Layer), spans: item.Sentences()}
-	l.Section, l.shown = knownSection(l.Section), make([]bool, len(l.spans))
+	l := line{Item: item, strategy: layers.strategy(item.Layer), spans: item.Sentences()}
+	l.section, l.shown = knownSection(item.Section), make([]bool, len(l.spans))
 	if l.Spans == nil {
 		l.wording = oneLine(item.Text)
 	}
-	wasRule := l.Section == checkpoint.Rules ||
+	wasRule := l.section == checkpoint.Rules ||
 		l.Field == outline.FieldRules || l.Field == outline.FieldPinned || l.Field == outline.FieldCritical
-	if wasRule && l.Origin != checkpoint.FromUser || l.Section == checkpoint.Conversation && l.Origin == checkpoint.FromImport {
+	if wasRule && l.Origin != checkpoint.FromUser || l.section == checkpoint.Conversation && l.Origin == checkpoint.FromImport {
 		l.mark = " (from " + oneLine(string(cmp.Or(l.Origin, "elsewhere"))) + ")"
-		if l.Section != checkpoint.Conversation {
-			l.Section = checkpoint.Decisions
+		if l.section != checkpoint.Conversation {
+			l.section = checkpoint.Decisions
 		}
 	}
 	switch {
@@ -95,8 +97,8 @@ func withoutRepeats(lines []line) []line {
 	}
 	best := map[key]int{}
 	for i := range lines {
-		if l := &lines[i]; l.Spans == nil && l.Section != checkpoint.Conversation {
-			k := key{l.Section == checkpoint.Goal, l.wording + l.mark}
+		if l := &lines[i]; l.Spans == nil && l.section != checkpoint.Conversation {
+			k := key{l.section == checkpoint.Goal, l.wording + l.mark}
 			switch earlier, seen := best[k]; {
 			case !seen:
 				best[k] = i
@@ -116,7 +118,7 @@ func labelSpeakers(lines []line) {
 	var prompts []*line
 	for i := range lines {
 		switch l := &lines[i]; {
-		case l.Section == checkpoint.Conversation:
+		case l.section == checkpoint.Conversation:
 			if l.label = l.Kind.Speaker(); continued && l.Order < 0 {
 				l.label += "(earlier session) "
 			}
@@ -137,17 +139,18 @@ func labelSpeakers(lines []line) {
 }
 
 func (l *line) isLatestGoal() bool {
-	return l.Section == checkpoint.Goal && l.Layer == checkpoint.Critical
+	return l.section == checkpoint.Goal && l.Layer == checkpoint.Critical
 }
 
 // isPrompt reports whether the line is a goal that has a place in the conversation.
 func (l *line) isPrompt() bool {
-	return l.Section == checkpoint.Goal && l.Order != 0 && l.Kind.ByUser()
+	return l.section == checkpoint.Goal && l.Order != 0 && l.Kind.ByUser()
 }
 
 // sharesBullet reports whether two lines make one excerpt: they are replies of one turn, or parts of one handoff.
 func (l *line) sharesBullet(other *line) bool {
-	return (l.Kind == checkpoint.KindReply || l.Kind == checkpoint.KindWritten) && l.label == other.label && l.Source == other.Source
+	return (l.Kind == checkpoint.KindReply || l.Kind == checkpoint.KindWritten) &&
+		l.label == other.label && l.Source == other.Source && l.mark == ""
 }
 
 func (l *line) isShown() bool { return slices.Contains(l.shown, true) }

@@ -36,7 +36,7 @@ type Options struct {
 type Brief struct {
 	Text          string
 	Tokens        int
-	Kept, Dropped []checkpoint.Item
+	Kept, Dropped []*checkpoint.Item
 }
 
 // Tokens returns the length of a text in o200k tokens, erring on the long side.
@@ -55,7 +55,12 @@ func Render(in Input, o Options) (Brief, error) {
 	}
 	b := Brief{Text: d.text, Tokens: d.tokens}
 	for i := range d.lines {
-		if l := &d.lines[i]; l.isShown() {
+		l := &d.lines[i]
+		if l.section != l.Section {
+			l.Item = new(*l.Item)
+			l.Section = l.section
+		}
+		if l.isShown() {
 			b.Kept = append(b.Kept, l.Item)
 		} else {
 			b.Dropped = append(b.Dropped, l.Item)

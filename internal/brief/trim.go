@@ -20,7 +20,7 @@ const (
 
 // trim shortens a long text at the end of a sentence, and a path by the folders that a chosen line shows.
 func (p *packer) trim(l *line, limit size) {
-	if l.Section != checkpoint.Files {
+	if l.section != checkpoint.Files {
 		if l.Spans == nil {
 			l.wording = prose.Shorten(shortenLinks(l.wording), max(trimmedBytes, min(limit.tokens, limit.bytes)/2))
 		}

@@ -51,6 +51,8 @@ func (d *distiller) unfinishedTurn() string {
 	text := "The turn is unfinished"
 	if t.Stage == session.Stopped {
 		text = "The turn was interrupted"
+	} else if t.Spoke > 0 { // Not every client marks a turn's last message.
+		text = "The turn may be unfinished"
 	}
 	switch step := prose.Clip(d.shortenPaths(t.LastStep), stepBytes); {
 	case t.Declined:

@@ -100,10 +100,10 @@ func (f briefFlags) encode(text brief.Brief) rendered {
 	result := rendered{Brief: text.Text, BriefTokens: text.Tokens}
 	if *f.explain {
 		for _, item := range text.Kept {
-			result.Kept = append(result.Kept, explained{item.ID(), item})
+			result.Kept = append(result.Kept, explained{item.ID(), *item})
 		}
 		for _, item := range text.Dropped {
-			result.Dropped = append(result.Dropped, explained{item.ID(), item})
+			result.Dropped = append(result.Dropped, explained{item.ID(), *item})
 		}
 	}
 	return result
@@ -114,7 +114,7 @@ func (a *App) printBrief(text brief.Brief, explain bool) {
 	if !explain {
 		return
 	}
-	explainAll := func(heading string, items []checkpoint.Item) {
+	explainAll := func(heading string, items []*checkpoint.Item) {
 		a.printf("\n%s (%d)\n", heading, len(items))
 		for _, item := range items {
 			a.printf("%s  %s\n    section: %s; layer: %s; origin: %s; source: %s; reason: %s\n",

@@ -7,7 +7,7 @@ import (
 
 // The size of a network.
 const (
-	Inputs = 80
+	Inputs = 79
 	Hidden = 16
 )
 
@@ -23,9 +23,10 @@ type Network struct {
 
 // Add adds some inputs, which start at the from'th, to the hidden units. Those that many texts share are added once.
 func (n *Network) Add(hidden *Layer, from int, inputs []float32) {
+	weights := n.In[from:][:len(inputs)]
 	for i, input := range inputs {
 		if input != 0 {
-			for unit, weight := range &n.In[from+i] {
+			for unit, weight := range &weights[i] {
 				hidden[unit] += input * weight
 			}
 		}

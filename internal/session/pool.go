@@ -12,7 +12,7 @@ import (
 const (
 	// PoolBytes of the conversation are kept, which fill a brief of 6,000 tokens. The pool is cut back to
 	// that when it has grown by poolSlack, so that ranking is rare.
-	PoolBytes, poolSlack = 30 << 10, 12 << 10
+	PoolBytes, poolSlack = 27 << 10, 8 << 10
 	// sentenceBytes is what a sentence takes of a brief beside its text.
 	sentenceBytes = 6
 	// maxLasting bounds the rules, decisions and critical sentences, which are outside the pool.
@@ -76,7 +76,7 @@ func (v *survey) rankSentences() []Ranked {
 		}
 		ranked[count+i] = Ranked{Message: m, Sentence: s, Score: chance - costOf(int(s.Size))}
 		if v.summary == len(v.Messages) {
-			ranked[count+i].Summarised = v.echo(s.Terms, 0).summary >= mostTerms || m.Kind == checkpoint.KindSummary
+			ranked[count+i].Summarised = v.echoes[i].summary >= mostTerms || m.Kind == checkpoint.KindSummary
 		}
 	})
 	discountRepeats(ranked)

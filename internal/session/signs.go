@@ -41,6 +41,8 @@ type survey struct {
 	request []*Message
 	// summary is the place of the client's latest summary, if there is one.
 	summary int
+	// echoes holds those of the message in hand.
+	echoes []echo
 }
 
 func (s *State) survey() *survey {
@@ -86,31 +88,34 @@ func (v *survey) note(terms rank.Terms, place uint16, in uint8) {
 	}
 }
 
-// echo holds the shares of a text's terms that occur in other places, and in how many messages they do on average.
-type echo struct{ fresh, later, lately, user, agent, request, file, summary, messages, only, distance, turns, lastly float32 }
+// echo holds the shares of a text's terms that occur in other places, and the means of some counts.
+type echo struct {
+	fresh, only, later, lately, lastly, user, agent, request, file, summary float32
+	messages, distance, turns                                               float32
+}
 
-func (v *survey) echo(terms rank.Terms, place int) (e echo) {
+func (v *survey) echo(terms rank.Terms, place int) echo {
 	const fewMessages = 4
-	share := 1 / float32(max(terms.Len(), 1))
+	var fresh, only, later, lately, lastly, user, agent, request, file, summary int
+	var messages, distance, turns float32
 	for i := range terms.Len() {
 		u := v.use(terms, i)
-		e.fresh += share * yes(int(u.first) == place)
-		e.later += share * yes(int(u.last) > place)
-		e.lately += share * yes(int(u.last) > max(place, len(v.Messages)-fewMessages))
-		e.user += share * yes(u.in&inUserText != 0)
-		e.agent += share * yes(u.in&inAgentText != 0)
-		e.request += share * yes(u.in&inRequest != 0)
-		e.file += share * yes(u.in&inFileName != 0)
-		e.summary += share * yes(u.in&inSummary != 0)
-		e.only += share * yes(u.messages == 1)
-		e.distance += share * scale(len(v.Messages)-int(u.last))
-		e.lastly += share * yes(int(u.last) == place && int(u.first) < place)
-		if u.first > 0 {
-			e.turns += share * scale(v.Messages[u.last-1].Turn-v.Messages[u.first-1].Turn)
+		first, last := int(u.first), int(u.last)
+		fresh, only, later = fresh+one(first == place), only+one(u.messages == 1), later+one(last > place)
+		lately, lastly = lately+one(last > max(place, len(v.Messages)-fewMessages)), lastly+one(last == place)*one(first < place)
+		user, agent, request = user+one(u.in&inUserText != 0), agent+one(u.in&inAgentText != 0), request+one(u.in&inRequest != 0)
+		file, summary = file+one(u.in&inFileName != 0), summary+one(u.in&inSummary != 0)
+		messages, distance = messages+scale(int(u.messages)), distance+scale(len(v.Messages)-last)
+		if first > 0 {
+			turns += scale(v.Messages[last-1].Turn - v.Messages[first-1].Turn)
 		}
-		e.messages += share * scale(int(u.messages))
 	}
-	return e
+	each := 1 / float32(max(terms.Len(), 1))
+	share := func(count int) float32 { return each * float32(count) }
+	return echo{
+		share(fresh), share(only), share(later), share(lately), share(lastly), share(user), share(agent), share(request), share(file), share(summary),
+		each * messages, each * distance, each * turns,
+	}
 }
 
 // each yields the signs of every sentence, the latest message first. first says that Signs.Message has changed.
@@ -119,7 +124,7 @@ func (v *survey) each(yield func(m *Message, sentence int, signs *Signs, first b
 	sameSide, sentences, named, closings, answered := [2]int{}, 0, 0, 0, float32(0)
 	for i := range slices.Backward(v.Messages) {
 		m := &v.Messages[i]
-		side, since := int(yes(m.Kind.ByUser())), v.messages-m.Order
+		side, since := one(m.Kind.ByUser()), v.messages-m.Order
 		wording, topical := v.gist(m, i+1)
 		signs.Message = [...]float32{
 			1, float32(side), yes(m.Kind == checkpoint.KindAnswer), yes(m.Kind == checkpoint.KindRemark || m.Queued),
@@ -137,30 +142,31 @@ func (v *survey) each(yield func(m *Message, sentence int, signs *Signs, first b
 			yes(v.Turn.Stage == Finished), scale(v.messages), scale(v.Turn.Edits),
 		}
 		for j := range m.Sentences {
-			v.sentenceSigns(&signs, m, j, i+1)
+			v.sentenceSigns(&signs, m, j)
 			yield(m, j, &signs, j == 0)
 		}
 		sameSide[side]++
-		sentences, closings = sentences+m.Length, closings+int(yes(m.Closing))
+		sentences, closings = sentences+m.Length, closings+one(m.Closing)
 		if m.IsPrompt() {
-			named, answered = named+int(yes(m.NamesWork())), odds(&m.Opening, rank.Request)
+			named, answered = named+one(m.NamesWork()), odds(&m.Opening, rank.Request)
 		}
 	}
 }
 
-// gist returns how telling a message's words are, and how much of it is on the latest subject.
+// gist finds the echo of each of a message's sentences. It returns how telling its words are, and how much of it is on the latest subject.
 func (v *survey) gist(m *Message, place int) (wording, topical float32) {
+	v.echoes = v.echoes[:0]
 	for i := range m.Sentences {
-		e := v.echo(m.Sentences[i].Terms, place)
-		wording, topical = wording+odds(&m.Sentences[i].Reading, rank.Need), topical+e.lately+e.request
+		v.echoes = append(v.echoes, v.echo(m.Sentences[i].Terms, place))
+		wording, topical = wording+odds(&m.Sentences[i].Reading, rank.Need), topical+v.echoes[i].lately+v.echoes[i].request
 	}
 	return wording / float32(len(m.Sentences)), topical / float32(len(m.Sentences))
 }
 
-func (v *survey) sentenceSigns(signs *Signs, m *Message, i, place int) {
+func (v *survey) sentenceSigns(signs *Signs, m *Message, i int) {
 	const usualBytes = 10
 	s := &m.Sentences[i]
-	e, has := v.echo(s.Terms, place), func(form prose.Form) float32 { return yes(s.Form.Any(form)) }
+	e, has := &v.echoes[i], func(form prose.Form) float32 { return yes(s.Form.Any(form)) }
 	lead := float32(0)
 	if at := m.LeadOf(i); at >= 0 {
 		lead = odds(&m.Sentences[at].Reading, rank.Need)
@@ -179,23 +185,8 @@ func (v *survey) sentenceSigns(signs *Signs, m *Message, i, place int) {
 		odds(&s.Reading, rank.Reversal), odds(&s.Reading, rank.Request),
 		// Where else its terms are.
 		e.fresh, e.later, e.lately, otherSide, e.request, e.file, e.summary, e.messages, e.fresh * e.later, e.fresh * e.lately,
-		e.only, e.distance, e.turns, e.lastly, scale(int(s.Size)), scale(int(s.Figures)), v.twin(s, place), lead,
+		e.only, e.distance, e.turns, e.lastly, scale(int(s.Size)), scale(int(s.Figures)), lead,
 	}
-}
-
-// twin returns the largest share of a sentence's terms that were last used in one later message.
-func (v *survey) twin(s *Sentence, place int) float32 {
-	most := 0
-	for i := range s.Terms.Len() {
-		last, same := v.use(s.Terms, i).last, 0
-		for j := i; j < s.Terms.Len() && int(last) > place; j++ {
-			if v.use(s.Terms, j).last == last {
-				same++
-			}
-		}
-		most = max(most, same)
-	}
-	return float32(most) / float32(s.Terms.Len()+1)
 }
 
 // fileSigns are the inputs of the network that ranks files.
@@ -224,17 +215,19 @@ func (s *State) EachFile(yield func(f *File, signs []float32)) {
 	}
 }
 
-func yes(holds bool) float32 {
+func one(holds bool) int {
 	if holds {
 		return 1
 	}
 	return 0
 }
 
+func yes(holds bool) float32 { return float32(one(holds)) }
+
 // scale grows as the logarithm of a count, which a float's bits give cheaply. It stops where the sessions that were fitted on do.
 func scale(count int) float32 {
-	const most, one, unit = 500, 127 << 23, 4 << 23
-	return float32(math.Float32bits(float32(min(max(count, 0), most)+1))-one) / unit
+	const most, bitsOfOne, unit = 500, 127 << 23, 4 << 23
+	return float32(int32(math.Float32bits(float32(min(max(count, 0), most)+1))-bitsOfOne)) * (1.0 / unit)
 }
 
 func near(distance int) float32 { return 1 / float32(max(distance, 0)+1) }
