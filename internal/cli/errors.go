@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/harness/codex"
+	"ckpt/internal/harness/agents"
 )
 
 // The exit statuses besides 0.
@@ -24,11 +24,13 @@ var errNo = errors.New("no")
 // advice adds the next step to the errors that come from the system without one.
 func (a *App) advice(err error) string {
 	denied := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+	client, sandboxed := agents.Sandbox(a.Env.Get)
 	switch {
 	case a.writeErr != nil:
 		return "\nThe output is incomplete. Send it somewhere else."
-	case a.Env.Get(codex.Agent{}.SessionVariable()) != "" && (denied || a.storeUnwritable()):
-		return "\nCodex's sandbox keeps its shell out of ckpt's store. Use the ckpt MCP tools, or the skills ($remember, $recall, $checkpoint), instead."
+	case sandboxed && (denied || a.storeUnwritable()):
+		return fmt.Sprintf("\n%s's sandbox keeps its shell out of ckpt's store. "+
+			"Use the ckpt MCP tools, or the skills (%[2]sremember, %[2]srecall, %[2]scheckpoint), instead.", client.Title, client.SkillPrefix)
 	case errors.Is(err, syscall.ENOSPC):
 		return "\nThe disk is full; nothing already saved is lost. Free some space, or run `ckpt prune`."
 	case denied:

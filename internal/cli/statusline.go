@@ -14,7 +14,7 @@ import (
 	"ckpt/internal/bounded"
 	"ckpt/internal/engine"
 	"ckpt/internal/harness"
-	"ckpt/internal/harness/claude"
+	"ckpt/internal/harness/agents"
 	"ckpt/internal/view"
 )
 
@@ -58,7 +58,7 @@ func (a *App) readGauge() harness.Gauge {
 	gauge, _ := bounded.Run(gaugeWait, func() (harness.Gauge, error) {
 		var payload json.RawMessage
 		err := json.NewDecoder(io.LimitReader(a.Stdin, maxGauge)).Decode(&payload)
-		return claude.Agent{}.Gauge(payload, a.Env.Get), err
+		return agents.Gauge(payload, a.Env.Get), err
 	})
 	return gauge
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ckpt/internal/engine"
-	"ckpt/internal/harness/codex"
+	"ckpt/internal/harness/agents"
 	"ckpt/internal/store"
 	"ckpt/internal/wording"
 )
@@ -52,6 +52,7 @@ func (x *exam) checkStore() {
 
 func (x *exam) storeFault(err error) {
 	area, remedy := "store", "Make "+x.Engine.Paths.Store+" a folder that you can write, on a disk with free space. Nothing already saved is lost."
+	client, sandboxed := agents.Sandbox(x.Engine.Env.Get)
 	switch {
 	case errors.Is(err, store.ErrKey):
 		area, remedy = "key", "Put the store's key back or unlock the keychain. Until then nothing is saved or restored."
@@ -61,8 +62,8 @@ func (x *exam) storeFault(err error) {
 		remedy = "Install the newer ckpt. The store was not touched."
 	case errors.Is(err, store.ErrBusy):
 		remedy = "End the process that holds the lock, or wait for it."
-	case x.Engine.Env.Get(codex.Agent{}.SessionVariable()) != "":
-		remedy = "Codex's sandbox keeps its shell out of the store. Run `ckpt doctor` in your own terminal."
+	case sandboxed:
+		remedy = client.Title + "'s sandbox keeps its shell out of the store. Run `ckpt doctor` in your own terminal."
 	}
 	x.note(area, Failure, err.Error(), remedy)
 }

@@ -37,7 +37,7 @@ func (e *Engine) briefReply(t *tracked, o offer, pins []checkpoint.Item) (harnes
 	}
 	input := e.inputOf(o.saved, whose, pins)
 	input.Notices, input.Summarised = notices, o.compacted
-	if agent, _ := agents.Named(t.Agent); harness.Sandboxes(agent) {
+	if agent, err := agents.Named(t.Agent); err == nil && agent.Traits().Sandboxed {
 		input.More = loadCall
 	}
 	text, err := e.inject(input)

@@ -8,3 +8,9 @@ type Gauge struct {
 	// Tokens is the size of the context, and CompactsAt the size at which the client compacts it.
 	Tokens, CompactsAt int
 }
+
+// Gauger is an Agent whose client runs a command to draw its status bar.
+type Gauger interface {
+	// Gauge decodes what the client gives to that command.
+	Gauge(payload []byte, getenv Getenv) Gauge
+}

@@ -2,7 +2,11 @@
 // agent lives in one package below this one.
 package harness
 
-import "ckpt/internal/session"
+import (
+	"time"
+
+	"ckpt/internal/session"
+)
 
 // Getenv looks up an environment variable.
 type Getenv func(string) string
@@ -13,6 +17,8 @@ type Agent interface {
 	Name() string
 	// SessionVariable is the environment variable that names the current session in the agent's own shell.
 	SessionVariable() string
+	// Traits returns the same facts at every call.
+	Traits() Traits
 	// Signal decodes a hook payload. One that is not this client's is a Signal of the Other moment.
 	Signal(payload []byte, getenv Getenv) (Signal, error)
 	// Encode returns what the hook prints, which is nothing unless the client accepts a reply.
@@ -23,6 +29,8 @@ type Agent interface {
 
 	// Recognises reports whether a line near the start of a transcript is in the client's format.
 	Recognises(line []byte) bool
+	// TimeOf returns the time of a transcript line, or the zero time.
+	TimeOf(line []byte) time.Time
 	// Sources lists the files that hold the session whose transcript was last seen at path: its own
 	// in reading order, and then its subagents'. It is empty while the transcript does not exist.
 	Sources(path string) ([]Source, error)
@@ -30,6 +38,24 @@ type Agent interface {
 	NewDecoder(source Source, memo []byte) Decoder
 	// History lists the transcripts of the client's past sessions.
 	History(getenv Getenv) ([]Recorded, error)
+}
+
+// Traits are the plain facts about a client. What does not apply to it is zero.
+type Traits struct {
+	// Title is the client's name in a sentence.
+	Title string
+	// Folder is the name of the folder that holds the client's own files, which are no part of the work.
+	Folder string
+	// Transcripts is where a person usually finds its transcripts.
+	Transcripts string
+	// ProjectVariable is the environment variable that names the project to hooks and MCP servers.
+	ProjectVariable string
+	// SessionKeys are the keys of an MCP call's _meta that may name its session, the best first.
+	SessionKeys []string
+	// Sandboxed says that the client keeps its agent's shell out of the store.
+	Sandboxed bool
+	// SkillPrefix is what a person types before the name of a skill.
+	SkillPrefix string
 }
 
 // Source is one file of a session.
@@ -68,8 +94,8 @@ type Delegator interface {
 	Subagent(path, key string) (Source, bool)
 }
 
-// Sandboxes reports whether a client keeps its agent's shell out of the store. Such a client has the method Sandboxed.
-func Sandboxes(agent Agent) bool {
-	_, sandboxed := agent.(interface{ Sandboxed() })
-	return sandboxed
+// Claimer is an Agent whose client runs the plugin's hooks, as Claude Code does.
+type Claimer interface {
+	// Claims reports whether the client sent a hook payload.
+	Claims(payload []byte) bool
 }

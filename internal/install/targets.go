@@ -8,27 +8,13 @@ import (
 
 	"ckpt/internal/disk"
 	"ckpt/internal/harness"
-	"ckpt/internal/harness/antigravity"
-	"ckpt/internal/harness/claude"
-	"ckpt/internal/harness/codex"
-	"ckpt/internal/harness/gemini"
-	"ckpt/internal/harness/xcode"
+	"ckpt/internal/harness/agents"
 )
-
-func setups() []harness.Setup {
-	return []harness.Setup{
-		claude.Setup(),
-		codex.Setup(),
-		gemini.Setup(),
-		antigravity.Setup(),
-		xcode.Setup(),
-	}
-}
 
 // Names lists the agents that ckpt can be installed in.
 func Names() []string {
 	var names []string
-	for _, setup := range setups() {
+	for _, setup := range agents.Setups() {
 		names = append(names, setup.Name)
 	}
 	return names
@@ -47,7 +33,7 @@ func (o Options) targets(byDefault func(harness.Setup, int) bool) ([]target, err
 		}
 	}
 	var targets []target
-	for _, setup := range setups() {
+	for _, setup := range agents.Setups() {
 		sites, named := setup.Sites(o.Place), slices.Contains(o.Agents, setup.Name)
 		if named && len(sites) == 0 {
 			return nil, fmt.Errorf("%s has no settings for a project; use --scope user", setup.Name)
@@ -80,7 +66,7 @@ func (o Options) present(setup harness.Setup, site int) bool {
 // installedBeside names the other agents than the given ones that have ckpt's hooks.
 func (o Options) installedBeside(these []target) []string {
 	var names []string
-	for _, setup := range setups() {
+	for _, setup := range agents.Setups() {
 		for _, site := range setup.Sites(o.Place) {
 			hooks, _, _ := o.installedHooks(site.Hooks)
 			if len(hooks) > 0 && !slices.ContainsFunc(these, func(t target) bool { return t.name == setup.Name }) {

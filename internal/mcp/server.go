@@ -17,6 +17,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/engine"
+	"ckpt/internal/harness/agents"
 	"ckpt/internal/plainjson"
 )
 
@@ -124,20 +125,14 @@ func (s *Server) run(request *sdk.CallToolRequest, use access, handle func(call)
 		}
 	}
 	env := s.Options.Env
-	e, err := s.base.For(cmp.Or(env.Get("CLAUDE_PROJECT_DIR"), "."), env)
+	e, err := s.base.For(cmp.Or(agents.Project(env.Get), "."), env)
 	if err != nil {
 		return "", err
 	}
 	if err := e.Problems.Between(config.Invalid, config.Invalid); err != nil {
 		return "", err
 	}
-	target := engine.Target{Client: cmp.Or(s.Client, engine.AnyClient), ClientPID: s.ClientPID}
-	// In a Codex subagent, sessionId is the root thread's, which is the session that hooks report.
-	for _, key := range []string{"threadId", "sessionId"} {
-		if id, ok := request.Params.Meta[key].(string); ok && id != "" {
-			target.Current = id
-		}
-	}
+	target := engine.Target{Client: cmp.Or(s.Client, engine.AnyClient), ClientPID: s.ClientPID, Current: agents.Session(request.Params.Meta)}
 	off := e.Off(target.Current)
 	if e, err = e.InSession(target); err != nil {
 		return "", err

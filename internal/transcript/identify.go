@@ -7,6 +7,7 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/tail"
+	"ckpt/internal/wording"
 )
 
 // Identify returns the agent that wrote the transcript at path.
@@ -28,8 +29,12 @@ func Identify(path string, among []harness.Agent) (harness.Agent, error) {
 		return nil, fmt.Errorf("read transcript: %w", err)
 	}
 	if !found {
-		return nil, fmt.Errorf("%s is not a transcript of a supported agent; name a session's .jsonl file "+
-			"from ~/.claude/projects, ~/.codex/sessions or ~/.gemini/tmp", path)
+		var places []string
+		for _, agent := range among {
+			places = append(places, agent.Traits().Transcripts)
+		}
+		return nil, fmt.Errorf("%s is not a transcript of a supported agent; name a session's .jsonl file from %s",
+			path, wording.Either(places))
 	}
 	return writer, nil
 }

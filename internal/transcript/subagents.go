@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/harness/record"
 	"ckpt/internal/tail"
 
 	"ckpt/internal/session"
@@ -120,20 +119,20 @@ func (p *pass) step(s *stream) error {
 	}
 	if s.due.IsZero() {
 		// Its turn may be far off, so it gives its buffer back.
-		s.due = timeOf(line, time.Unix(0, 0))
+		s.due = p.timeOf(line, time.Unix(0, 0))
 		s.close(p.clean)
 		return nil
 	}
 	p.decode(s, line, p.deliver)
 	if line, err = s.peek(); line != nil {
-		s.due = timeOf(line, s.due)
+		s.due = p.timeOf(line, s.due)
 	}
 	return err
 }
 
-// timeOf returns a line's time, which every client writes under the same name.
-func timeOf(line []byte, otherwise time.Time) time.Time {
-	if at := record.Line(line).Member("timestamp").Time(); at.After(otherwise) {
+// timeOf returns a line's time, unless that is before otherwise.
+func (p *pass) timeOf(line []byte, otherwise time.Time) time.Time {
+	if at := p.Agent.TimeOf(line); at.After(otherwise) {
 		return at
 	}
 	return otherwise

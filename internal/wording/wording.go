@@ -38,3 +38,12 @@ func Age(span time.Duration) string {
 	}
 	return fmt.Sprintf("%d days ago", int(span.Hours()/24))
 }
+
+// Either lists alternatives: "a, b or c".
+func Either(choices []string) string {
+	last := len(choices) - 1
+	if last < 1 {
+		return strings.Join(choices, "")
+	}
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+}

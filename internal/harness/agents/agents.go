@@ -10,21 +10,67 @@ import (
 	"ckpt/internal/harness/claude"
 	"ckpt/internal/harness/codex"
 	"ckpt/internal/harness/gemini"
+	"ckpt/internal/harness/xcode"
 )
+
+// client is a product that ckpt can be installed in.
+type client struct {
+	// agent is nil for a product that speaks the formats of others.
+	agent harness.Agent
+	setup func() harness.Setup
+}
+
+// clients is the one list of them.
+func clients() []client {
+	return []client{
+		{claude.Agent{}, claude.Setup},
+		{codex.Agent{}, codex.Setup},
+		{gemini.Agent{}, gemini.Setup},
+		{antigravity.Agent{}, antigravity.Setup},
+		{nil, xcode.Setup},
+	}
+}
 
 // All returns every agent whose transcripts ckpt reads.
 func All() []harness.Agent {
-	return []harness.Agent{claude.Agent{}, codex.Agent{}, gemini.Agent{}}
+	var all []harness.Agent
+	for _, c := range clients() {
+		if c.agent != nil && c.agent.Traits().Transcripts != "" {
+			all = append(all, c.agent)
+		}
+	}
+	return all
 }
 
 // Named returns the agent with the given name.
 func Named(name string) (harness.Agent, error) {
 	var names []string
-	for _, agent := range append(All(), antigravity.Agent{}) {
-		if agent.Name() == name {
-			return agent, nil
+	for _, c := range clients() {
+		if c.agent == nil {
+			continue
 		}
-		names = append(names, agent.Name())
+		if c.agent.Name() == name {
+			return c.agent, nil
+		}
+		names = append(names, c.agent.Name())
 	}
 	return nil, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(names, ", "))
+}
+
+// Setups says where ckpt goes in the settings of each client.
+func Setups() []harness.Setup {
+	var setups []harness.Setup
+	for _, c := range clients() {
+		setups = append(setups, c.setup())
+	}
+	return setups
+}
+
+// Folders returns the names of the folders that hold the clients' own files.
+func Folders() []string {
+	var folders []string
+	for _, agent := range All() {
+		folders = append(folders, agent.Traits().Folder)
+	}
+	return folders
 }

@@ -5,6 +5,7 @@ package antigravity
 import (
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -16,6 +17,11 @@ type Agent struct{}
 
 // Name implements harness.Agent.
 func (Agent) Name() string { return "antigravity" }
+
+// Traits implements harness.Agent.
+func (Agent) Traits() harness.Traits {
+	return harness.Traits{Title: "Antigravity"}
+}
 
 // SessionVariable implements harness.Agent. None is documented.
 func (Agent) SessionVariable() string { return "" }
@@ -57,6 +63,9 @@ func (Agent) CompactsAt(string, int, bool, harness.Getenv) int { return 0 }
 
 // Recognises implements harness.Agent.
 func (Agent) Recognises([]byte) bool { return false }
+
+// TimeOf implements harness.Agent.
+func (Agent) TimeOf([]byte) time.Time { return time.Time{} }
 
 // Sources implements harness.Agent. There are none, so no decoder is ever asked for.
 func (Agent) Sources(string) ([]harness.Source, error) { return nil, nil }

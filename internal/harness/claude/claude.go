@@ -11,13 +11,26 @@ import (
 )
 
 // Agent is Claude Code.
-type Agent struct{ record.Replier }
+type Agent struct {
+	record.Replier
+	record.Timestamped
+}
 
 // Name implements harness.Agent.
 func (Agent) Name() string { return "claude" }
 
+// Traits implements harness.Agent.
+func (Agent) Traits() harness.Traits {
+	return harness.Traits{
+		Title: "Claude Code", Folder: ".claude", Transcripts: "~/.claude/projects", SkillPrefix: "/",
+		ProjectVariable: projectVariable,
+	}
+}
+
 // SessionVariable implements harness.Agent.
 func (Agent) SessionVariable() string { return "CLAUDE_CODE_SESSION_ID" }
+
+const projectVariable = "CLAUDE_PROJECT_DIR"
 
 // headlessEntrypoint is how print mode names itself. The other SDK entry points also serve editors.
 const headlessEntrypoint = "sdk-cli"
@@ -28,7 +41,7 @@ func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, erro
 		if isForeign(signal, fields) {
 			return
 		}
-		if dir := getenv("CLAUDE_PROJECT_DIR"); dir != "" {
+		if dir := getenv(projectVariable); dir != "" {
 			signal.Dir = dir
 		}
 		if pid, err := strconv.Atoi(getenv("CLAUDE_PID")); err == nil && pid > 0 {

@@ -2,15 +2,30 @@
 package codex
 
 import (
+	"path/filepath"
+	"strings"
+
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
 )
 
 // Agent is the Codex CLI.
-type Agent struct{ record.Replier }
+type Agent struct {
+	record.Replier
+	record.Timestamped
+}
 
 // Name implements harness.Agent.
 func (Agent) Name() string { return "codex" }
+
+// Traits implements harness.Agent.
+func (Agent) Traits() harness.Traits {
+	return harness.Traits{
+		Title: "Codex", Folder: ".codex", Transcripts: "~/.codex/sessions", SkillPrefix: "$", Sandboxed: true,
+		// In a subagent, sessionId is the root thread's, which is the session that hooks report.
+		SessionKeys: []string{"sessionId", "threadId"},
+	}
+}
 
 // SessionVariable implements harness.Agent.
 func (Agent) SessionVariable() string { return "CODEX_THREAD_ID" }
@@ -49,5 +64,8 @@ func (Agent) CompactsAt(_ string, window int, _ bool, _ harness.Getenv) int {
 	return window * 90 / 95
 }
 
-// Sandboxed is described at harness.Sandboxes.
-func (Agent) Sandboxed() {}
+// Claims implements harness.Claimer. Only the transcript tells: it is a rollout, or null in a session that is not recorded.
+func (Agent) Claims(payload []byte) bool {
+	path := record.Line(payload).Get("transcript_path")
+	return path == "null" || strings.HasPrefix(filepath.Base(path.Text()), "rollout-")
+}

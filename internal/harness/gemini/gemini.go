@@ -7,10 +7,18 @@ import (
 )
 
 // Agent is the Gemini CLI.
-type Agent struct{ record.Replier }
+type Agent struct {
+	record.Replier
+	record.Timestamped
+}
 
 // Name implements harness.Agent.
 func (Agent) Name() string { return "gemini" }
+
+// Traits implements harness.Agent.
+func (Agent) Traits() harness.Traits {
+	return harness.Traits{Title: "Gemini CLI", Folder: ".gemini", Transcripts: "~/.gemini/tmp", SkillPrefix: "/"}
+}
 
 // SessionVariable implements harness.Agent.
 func (Agent) SessionVariable() string { return "GEMINI_SESSION_ID" }

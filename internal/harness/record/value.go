@@ -133,3 +133,9 @@ func (v Value) Parts() []string {
 	}
 	return parts
 }
+
+// Timestamped reads the transcripts whose lines have their time under "timestamp".
+type Timestamped struct{}
+
+// TimeOf implements harness.Agent.
+func (Timestamped) TimeOf(line []byte) time.Time { return Line(line).Member("timestamp").Time() }
