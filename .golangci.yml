@@ -93,6 +93,12 @@ linters:
             - { pkg: ckpt/internal/harness, desc: what is kept knows no agent }
             - { pkg: ckpt/internal/tail, desc: what is kept knows no agent }
             - { pkg: ckpt/internal/transcript, desc: what is kept knows no agent }
+        config:
+          files: ["!$test", "${config-path}/config/**"]
+          list-mode: lax
+          allow: [ckpt/internal/checkpoint$, ckpt/internal/policy$, ckpt/internal/textfile$]
+          deny:
+            - { pkg: ckpt/, desc: settings depend on no feature }
         agents:
           files: ["!$test", "${config-path}/internal/{harness,tail,transcript}/**"]
           deny:

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"ckpt/internal/formats"
 )
 
 // MinBudget is the smallest budget in which a brief says anything.
@@ -55,10 +53,10 @@ func CheckName(name string) error {
 	return nil
 }
 
-func checkFormats(names []string) error {
+func checkFormats(names, known []string) error {
 	for _, name := range names {
-		if _, err := formats.Named(name); err != nil {
-			return err
+		if !slices.Contains(known, strings.ToLower(name)) {
+			return fmt.Errorf("unknown format %q; use one of %s", name, strings.Join(known, ", "))
 		}
 	}
 	return nil

@@ -5,9 +5,7 @@ package config
 import (
 	"time"
 
-	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/journal"
 	"ckpt/internal/policy"
 )
 
@@ -27,8 +25,8 @@ type Config struct {
 
 	Restore    policy.Restore
 	Triggers   policy.Triggers
-	Layers     brief.Layers
-	Files      journal.Globs
+	Layers     policy.Layers
+	Files      Globs
 	Watch      Watch
 	Snapshot   Snapshot
 	Encryption Encryption
@@ -74,8 +72,8 @@ func Default() Config {
 		Route:    checkpoint.DefaultRoute,
 		Restore:  policy.DefaultRestore(),
 		Triggers: policy.DefaultTriggers(),
-		Layers:   brief.DefaultLayers(),
-		Files:    journal.DefaultGlobs(),
+		Layers:   policy.DefaultLayers(),
+		Files:    DefaultGlobs(),
 		Watch:    Watch{Autostart: true, Idle: 30 * time.Minute},
 		Snapshot: Snapshot{Enabled: true, Timeout: 6 * time.Second, MaxFileSize: 10 * megabyte},
 		DriftPaths: []string{

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ckpt/config"
+	"ckpt/internal/formats"
 	"ckpt/internal/policy"
 )
 
@@ -24,7 +25,7 @@ func load(t *testing.T, user, project string, env ...string) (config.Config, con
 			t.Fatal(err)
 		}
 	}
-	return config.Load(paths, []string{tree}, env)
+	return config.Load(paths, []string{tree}, env, formats.Names())
 }
 
 func TestEachSourceIsOverTheOneBefore(t *testing.T) {
@@ -103,7 +104,7 @@ func TestProjectFileIsNotFollowedOutOfTheProject(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(tree, config.ProjectFile)); err != nil {
 		t.Fatal(err)
 	}
-	_, problems := config.Load(config.Paths{Config: t.TempDir()}, []string{tree}, nil)
+	_, problems := config.Load(config.Paths{Config: t.TempDir()}, []string{tree}, nil, formats.Names())
 	if len(problems) != 1 || !strings.Contains(problems[0].String(), "out of the project") {
 		t.Errorf("got %v", problems)
 	}
@@ -120,7 +121,7 @@ func TestSizeLimitHoldsThroughALink(t *testing.T) {
 	if err := os.Symlink("large.yaml", filepath.Join(tree, config.ProjectFile)); err != nil {
 		t.Fatal(err)
 	}
-	_, problems := config.Load(config.Paths{Config: t.TempDir()}, []string{tree}, nil)
+	_, problems := config.Load(config.Paths{Config: t.TempDir()}, []string{tree}, nil, formats.Names())
 	if len(problems) != 1 || !strings.Contains(problems[0].String(), "limit") {
 		t.Errorf("got %v", problems)
 	}

@@ -16,10 +16,10 @@ import (
 
 // Load reads the settings for a folder. The first of folders is the root of its work tree; the project files
 // of the others can only turn ckpt off or add to what is redacted. A key that has a problem keeps the value
-// that it had before.
-func Load(paths Paths, folders []string, env Environ) (Config, Problems) {
+// that it had before. formats names the forms that export.auto may ask for.
+func Load(paths Paths, folders []string, env Environ, formats []string) (Config, Problems) {
 	l := &loader{config: Default(), folders: folders}
-	l.settings = l.config.Settings()
+	l.settings = l.config.settings(formats)
 	l.readFolder(paths.Config, userFile, fromUser)
 	for i, folder := range folders {
 		if i == 0 {

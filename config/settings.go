@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"ckpt/internal/brief"
 	"ckpt/internal/policy"
 )
 
@@ -27,7 +26,9 @@ type Setting struct {
 }
 
 // Settings lists every key, bound to c.
-func (c *Config) Settings() []Setting {
+func (c *Config) Settings() []Setting { return c.settings(nil) }
+
+func (c *Config) settings(formats []string) []Setting {
 	name := func(value *string) func() error {
 		return func() error {
 			*value = norm.NFC.String(*value) // An accent can be typed in two ways.
@@ -63,7 +64,7 @@ func (c *Config) Settings() []Setting {
 		{"files.handoffs", &c.Files.Handoffs, anyone, globs},
 		patterns(redactKey, &c.RedactPatterns, anyone),
 		{"drift.paths", &c.DriftPaths, anyone, nil},
-		{"export.auto", &c.ExportAuto, userOnly, func() error { return checkFormats(c.ExportAuto) }},
+		{"export.auto", &c.ExportAuto, userOnly, func() error { return checkFormats(c.ExportAuto, formats) }},
 		{"watch.autostart", &c.Watch.Autostart, userOnly, nil},
 		{"watch.idle", &c.Watch.Idle, userOnly, nil},
 		{"snapshot.enabled", &c.Snapshot.Enabled, userOnly, nil},
@@ -75,7 +76,7 @@ func (c *Config) Settings() []Setting {
 		{"quota.max_age", &c.Quota.MaxAge, userOnly, nil},
 		{"quota.per_session", &c.Quota.PerSession, userOnly, nil},
 	}
-	layer := func(key string, rule *brief.LayerRule) {
+	layer := func(key string, rule *policy.LayerRule) {
 		settings = append(settings,
 			Setting{key + ".strategy", &rule.Strategy, userOnly, func() error { return c.Layers.Validate() }},
 			patterns(key+".patterns", &rule.Patterns, userOnly))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/policy"
 	"ckpt/internal/prose"
 	"ckpt/internal/tokens"
 )
@@ -52,7 +53,7 @@ func rank(lines []line, limit size, summarised bool) []piece {
 	ranked := make([]piece, 0, count)
 	for i := range lines {
 		l := &lines[i]
-		if !l.Pinned && l.strategy == Drop {
+		if !l.Pinned && l.strategy == policy.Drop {
 			continue
 		}
 		first := len(ranked)
@@ -129,7 +130,7 @@ func choose(lines []line, limit size, f frame, summarised bool) []piece {
 	p := packer{used: sizeOf(f.head() + f.closing(lines) + "\n")}
 	for i := range lines {
 		l := &lines[i]
-		if l.tight = limit.tokens < smallBudget && l.strategy == Trim; l.isPrompt() {
+		if l.tight = limit.tokens < smallBudget && l.strategy == policy.Trim; l.isPrompt() {
 			p.pointers = p.pointers.plus(sizeOf("- " + l.pointer() + "\n"))
 		}
 	}
@@ -228,7 +229,7 @@ func (p *packer) word(l *line, used, limit size) size {
 	if l.Spans != nil {
 		whole = l.tightened(whole)
 	}
-	if l.wording, l.beside = whole, nil; l.strategy == Trim && !l.Pinned {
+	if l.wording, l.beside = whole, nil; l.strategy == policy.Trim && !l.Pinned {
 		p.trim(l, limit)
 	}
 	if l.beside != nil {

@@ -11,13 +11,14 @@ import (
 	"strconv"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/policy"
 	"ckpt/internal/session"
 )
 
 // distiller gathers the items of one checkpoint.
 type distiller struct {
 	*session.State
-	tree    string
+	tree    Tree
 	matcher *session.Matcher
 	request []*session.Message
 	items   []checkpoint.Item
@@ -27,17 +28,17 @@ type distiller struct {
 
 // Distill returns what is known and what was said in a session, in reading order, with paths relative
 // to tree. Layer and Score rank the items. The result is never nil.
-func Distill(s *session.State, tree string, layers Layers) []checkpoint.Item {
+func Distill(s *session.State, tree Tree, layers policy.Layers) []checkpoint.Item {
 	d := distill(s, tree, layers)
 	d.join()
 	return d.finish()
 }
 
 // distill gathers all but the writer's latest lines.
-func distill(s *session.State, tree string, layers Layers) *distiller {
+func distill(s *session.State, tree Tree, layers policy.Layers) *distiller {
 	const otherItems = 40
 	ranking := s.Rank()
-	d := &distiller{State: s, tree: tree, matcher: layers.matcher(), request: s.Request(), doubts: doubtsIn(ranking.Sentences)}
+	d := &distiller{State: s, tree: tree, matcher: layers.Matcher(), request: s.Request(), doubts: doubtsIn(ranking.Sentences)}
 	d.items = make([]checkpoint.Item, 0, len(s.Messages)+len(s.Held())+min(len(s.Files), mostFiles)+otherItems)
 	changed := d.changedFiles(ranking.Files)
 	d.held()

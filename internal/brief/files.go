@@ -12,6 +12,14 @@ import (
 
 const mostFiles = 80
 
+// Tree is where a session works.
+type Tree struct {
+	// Root is the work tree, or empty for the session's own folder.
+	Root string
+	// AgentFolders names the folders outside it that hold the clients' own files.
+	AgentFolders []string
+}
+
 // changedFile is a file as a brief shows it.
 type changedFile struct {
 	*session.File
@@ -53,19 +61,19 @@ func (d *distiller) changedFiles(scores []float32) []changedFile {
 			}
 		}
 	}
-	return slices.DeleteFunc(files, func(f changedFile) bool { return anyInside && isScratch(f.name) })
+	return slices.DeleteFunc(files, func(f changedFile) bool { return anyInside && d.tree.isScratch(f.name) })
 }
 
 // isScratch recognises, by their absolute paths, temporary files and the agent's own.
-func isScratch(name string) bool {
+func (t Tree) isScratch(name string) bool {
 	absolute := strings.HasPrefix(name, "/") || strings.Index(name, ":/") == 1
-	folders := []string{"/tmp/", "/var/folders/", "/Temp/", "/.claude/", "/.codex/", "/.gemini/"}
-	return absolute && slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(name, folder) })
+	folders := append([]string{"tmp", "var/folders", "Temp"}, t.AgentFolders...)
+	return absolute && slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(name, "/"+folder+"/") })
 }
 
 // root returns the tree's path with forward slashes, and one at its end. It is "/" if no folder is known.
 func (d *distiller) root() string {
-	return strings.TrimSuffix(strings.ReplaceAll(cmp.Or(d.tree, d.Dir), `\`, "/"), "/") + "/"
+	return strings.TrimSuffix(strings.ReplaceAll(cmp.Or(d.tree.Root, d.Dir), `\`, "/"), "/") + "/"
 }
 
 func (d *distiller) shortenPaths(text string) string {

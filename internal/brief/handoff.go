@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/policy"
 	"ckpt/internal/session"
 )
 
 // ForWriter returns a session's items as they are without a written brief, and the latest written lines,
 // which may be those of the session that it continues.
-func ForWriter(s *session.State, tree string, layers Layers) (items, written []checkpoint.Item) {
+func ForWriter(s *session.State, tree Tree, layers policy.Layers) (items, written []checkpoint.Item) {
 	items = slices.DeleteFunc(distill(s, tree, layers).finish(), func(item checkpoint.Item) bool {
 		if item.Kind == checkpoint.KindWritten && len(s.Handoff().Lines) == 0 {
 			written = append(written, item)

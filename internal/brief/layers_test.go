@@ -6,6 +6,7 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/policy"
 	"ckpt/internal/session"
 )
 
@@ -17,11 +18,11 @@ func TestStrategies(t *testing.T) {
 		{Section: checkpoint.Done, Text: "critical", Layer: checkpoint.Critical, Score: -9},
 	}
 	for _, c := range []struct{ strategy, has, lacks string }{
-		{brief.Trim, "- important", long},
-		{brief.Keep, long, "- important"},
+		{policy.Trim, "- important", long},
+		{policy.Keep, long, "- important"},
 		{"DROP", "- important", "- useful"},
 	} {
-		layers := brief.DefaultLayers()
+		layers := policy.DefaultLayers()
 		layers.Useful.Strategy = c.strategy
 		b, err := brief.Render(input(items...), brief.Options{Budget: 230, Layers: layers})
 		if err != nil || !strings.Contains(b.Text, "- critical") || !strings.Contains(b.Text, c.has) || strings.Contains(b.Text, c.lacks) {
@@ -30,21 +31,8 @@ func TestStrategies(t *testing.T) {
 	}
 }
 
-func TestValidateNamesTheSetting(t *testing.T) {
-	strategy, pattern := brief.DefaultLayers(), brief.DefaultLayers()
-	strategy.Useful.Strategy, pattern.Critical.Patterns = "squash", []string{"("}
-	for want, err := range map[string]error{"layers.useful.strategy": strategy.Validate(), "layers.critical.patterns": pattern.Validate()} {
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("error %v, want %q", err, want)
-		}
-	}
-	if err := brief.DefaultLayers().Validate(); err != nil {
-		t.Error(err)
-	}
-}
-
 func TestPatternsMoveLinesBetweenLayers(t *testing.T) {
-	layers := brief.DefaultLayers()
+	layers := policy.DefaultLayers()
 	layers.Critical.Patterns, layers.Ephemeral.Patterns = []string{`ACME-\d+`}, []string{"scratch"}
 	s := &session.State{}
 	if err := s.Use(layers.Patterns()); err != nil {
@@ -54,7 +42,7 @@ func TestPatternsMoveLinesBetweenLayers(t *testing.T) {
 	s.Apply(session.Event{Kind: session.Prose, Text: "Let me look at acme-77."})
 	s.Apply(session.Event{Kind: session.Edit, Subject: tree + "/scratch.txt"})
 	work(s, 0, 200)
-	items := brief.Distill(s, tree, layers)
+	items := brief.Distill(s, brief.Tree{Root: tree}, layers)
 	expect(t, render(t, items, 150).Text, true, "any", "Let me look at acme-77.")
 	for _, item := range items {
 		if strings.Contains(item.Text, "scratch") {
@@ -64,7 +52,7 @@ func TestPatternsMoveLinesBetweenLayers(t *testing.T) {
 }
 
 func TestClassify(t *testing.T) {
-	layers := brief.DefaultLayers()
+	layers := policy.DefaultLayers()
 	layers.Critical.Patterns = []string{"tenant"}
 	for want, pairs := range map[checkpoint.Layer][][2]string{
 		checkpoint.Critical:  {{"keyDecisions", "[]"}, {"notes", "the tenant id is 7"}},

@@ -6,6 +6,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/outline"
+	"ckpt/internal/policy"
 )
 
 // line is an item on its way into a brief.
@@ -41,7 +42,7 @@ const (
 )
 
 // newLines returns a line for each item that has something of its own to say.
-func newLines(items []checkpoint.Item, layers Layers) []line {
+func newLines(items []checkpoint.Item, layers policy.Layers) []line {
 	lines := make([]line, 0, len(items))
 	for i := range items {
 		if l := newLine(&items[i], layers); l.Spans != nil || l.wording != "" {
@@ -54,8 +55,8 @@ func newLines(items []checkpoint.Item, layers Layers) []line {
 }
 
 // newLine shows a rule that is not the user's own as a decision, with its origin.
-func newLine(item *checkpoint.Item, layers Layers) line {
-	l := line{Item: item, strategy: layers.strategy(item.Layer), spans: item.Sentences()}
+func newLine(item *checkpoint.Item, layers policy.Layers) line {
+	l := line{Item: item, strategy: layers.Strategy(item.Layer), spans: item.Sentences()}
 	l.section, l.shown = knownSection(item.Section), make([]bool, len(l.spans))
 	if l.Spans == nil {
 		l.wording = oneLine(item.Text)
@@ -71,7 +72,7 @@ func newLine(item *checkpoint.Item, layers Layers) line {
 	switch {
 	case l.Pinned:
 		l.tier = pinnedTier
-	case l.strategy != Keep:
+	case l.strategy != policy.Keep:
 		l.tier = trimmedTier
 	case l.isLatestGoal():
 		l.tier = goalTier

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/policy"
 	"ckpt/internal/tokens"
 )
 
@@ -27,7 +28,7 @@ type Input struct {
 type Options struct {
 	// Budget is in tokens, and only pinned items pass it. Nothing passes MaxBytes. Zero is no limit.
 	Budget, MaxBytes int
-	Layers           Layers
+	Layers           policy.Layers
 	// Template is the text of the user's own layout, or empty.
 	Template string
 }

@@ -9,6 +9,7 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/policy"
 	"ckpt/internal/session"
 )
 
@@ -115,7 +116,7 @@ func written(items ...checkpoint.Item) session.Event {
 }
 
 func distill(s *session.State) []checkpoint.Item {
-	return brief.Distill(s, tree, brief.DefaultLayers())
+	return brief.Distill(s, brief.Tree{Root: tree}, policy.DefaultLayers())
 }
 
 func render(t testing.TB, items []checkpoint.Item, budget int) brief.Brief {

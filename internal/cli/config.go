@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/config"
+	"ckpt/internal/formats"
 	"ckpt/internal/worktree"
 )
 
@@ -21,7 +22,7 @@ func configCommand(app *App) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		settings, problems := config.Load(paths, worktree.Around("."), app.Env)
+		settings, problems := config.Load(paths, worktree.Around("."), app.Env, formats.Names())
 		values := map[string]string{}
 		var rows [][]string
 		for _, setting := range settings.Settings() {

@@ -11,6 +11,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/engine"
+	"ckpt/internal/formats"
 	"ckpt/internal/install"
 	"ckpt/internal/watchdog"
 	"ckpt/internal/wording"
@@ -84,7 +85,7 @@ func (x *exam) age(at time.Time) string { return wording.Age(x.Engine.Now().Sub(
 func (x *exam) checkConfig() {
 	const area = "config"
 	var problems config.Problems
-	x.config, problems = config.Load(x.Engine.Paths, worktree.Around(x.Dir), x.Engine.Env)
+	x.config, problems = config.Load(x.Engine.Paths, worktree.Around(x.Dir), x.Engine.Env, formats.Names())
 	for _, problem := range problems {
 		switch problem.Severity {
 		case config.Ignored:

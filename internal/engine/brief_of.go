@@ -37,5 +37,5 @@ func (e *Engine) BriefOf(path string, budget int) (brief.Brief, error) {
 		last = result.Modified
 	}
 	title := fmt.Sprintf("Checkpoint (%s transcript, not saved, %s)", agent.Name(), wording.Age(max(e.Now().Sub(last), 0)))
-	return e.renderFor(title, brief.Distill(state, tree, e.Config.Layers), budget, "a larger --budget")
+	return e.renderFor(title, brief.Distill(state, briefTree(tree), e.Config.Layers), budget, "a larger --budget")
 }

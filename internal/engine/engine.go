@@ -9,6 +9,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/formats"
 	"ckpt/internal/redact"
 	"ckpt/internal/store"
 	"ckpt/internal/store/keys"
@@ -85,7 +86,7 @@ func (e *Engine) amid(dir string, env config.Environ, more ...string) (*Engine, 
 			folders = append(folders, slices.DeleteFunc(worktree.Around(extra), func(folder string) bool { return slices.Contains(folders, folder) })...)
 		}
 	}
-	other.Config, other.Problems = config.Load(e.Paths, folders, env)
+	other.Config, other.Problems = config.Load(e.Paths, folders, env, formats.Names())
 	if err := unsafe(other.Problems); err != nil {
 		return nil, err
 	}

@@ -109,7 +109,7 @@ func (e *Engine) standing(t *tracked) ([]checkpoint.Item, error) {
 		state = state.Concluded(c.Message, c.Unfinished, c.At)
 	}
 	forgotten, err := t.db.ForgottenLines(t.Project)
-	t.items = brief.Distill(state, t.Tree, e.Config.Layers)
+	t.items = brief.Distill(state, briefTree(t.Tree), e.Config.Layers)
 	if len(forgotten) > 0 {
 		t.items = slices.DeleteFunc(t.items, func(item checkpoint.Item) bool { return forgotten[item.ID()] })
 	}
@@ -124,3 +124,5 @@ func hashText(parts ...string) uint64 {
 	}
 	return hash.Sum64()
 }
+
+func briefTree(root string) brief.Tree { return brief.Tree{Root: root, AgentFolders: agents.Folders()} }

@@ -3,8 +3,8 @@ package engine
 import (
 	"time"
 
+	"ckpt/config"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/journal"
 	"ckpt/internal/process"
 	"ckpt/internal/store"
 	"ckpt/internal/transcript"
@@ -22,7 +22,7 @@ type Followed struct {
 	// Transcripts are the files that can grow. The first may not exist yet.
 	Transcripts []string
 	Tree        string
-	Files       journal.Globs
+	Files       config.Globs
 	// Due is when the session's unsaved work is to be saved, or zero.
 	Due time.Time
 	// Grew says that the transcript had something new.

@@ -6,6 +6,7 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
+	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
 )
@@ -23,8 +24,8 @@ func Rehearse(agent harness.Agent, moment harness.Moment) {
 	}
 	var state session.State
 	state.Apply(session.Event{Kind: session.Prompt, Text: "Fix the build. Never skip a test."})
-	layers := brief.DefaultLayers()
-	items := brief.Distill(&state, "", layers)
+	layers := policy.DefaultLayers()
+	items := brief.Distill(&state, briefTree(""), layers)
 	if moment == harness.Start {
 		_, _ = brief.Render(brief.Input{Items: items}, brief.Options{Budget: 600, Layers: layers})
 	} else {

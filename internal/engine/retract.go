@@ -54,7 +54,7 @@ func (e *Engine) forgottenIn(row store.Session, lines map[string]bool, givers ch
 		return retraction{givers: givers}
 	}
 	if len(lines) > 0 {
-		for _, item := range brief.Distill(&state, row.Tree, e.Config.Layers) {
+		for _, item := range brief.Distill(&state, briefTree(row.Tree), e.Config.Layers) {
 			if lines[item.ID()] {
 				r.lines = append(r.lines, item.Text)
 			}

@@ -16,6 +16,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/formats"
 	"ckpt/internal/markdown"
+	"ckpt/internal/policy"
 	"ckpt/internal/stamp"
 )
 
@@ -70,7 +71,7 @@ func generated(seed uint64, size int) formats.Source {
 			Category: "edge-case", Text: text(), Example: text(), Tags: []string{"a b", "c"}, Critical: i == 0, Uses: i + 1, Created: at,
 		})
 	}
-	rendered, _ := brief.Render(brief.Input{Title: "Checkpoint " + saved.ID, Items: saved.Items}, brief.Options{Layers: brief.DefaultLayers()})
+	rendered, _ := brief.Render(brief.Input{Title: "Checkpoint " + saved.ID, Items: saved.Items}, brief.Options{Layers: policy.DefaultLayers()})
 	source.Brief = rendered.Text
 	return source
 }

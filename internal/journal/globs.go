@@ -3,30 +3,15 @@
 package journal
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ckpt/config"
 )
-
-// Globs name the files, relative to the work tree, with forward slashes.
-type Globs struct {
-	Thoughts []string `json:"thoughts"`
-	Trackers []string `json:"trackers"`
-	Handoffs []string `json:"handoffs"`
-}
-
-// DefaultGlobs returns the usual places.
-func DefaultGlobs() Globs {
-	return Globs{
-		Thoughts: []string{"THOUGHTS.md", ".autonomous/runs/*/THOUGHTS.md"},
-		Trackers: []string{"TASK_TRACKER.md"},
-		Handoffs: []string{"whats-next.md"},
-	}
-}
 
 // Kind says how a file is read.
 type Kind uint8
@@ -38,49 +23,20 @@ const (
 	Handoff
 )
 
-func (g Globs) byKind() [3][]string {
+func byKind(g config.Globs) [3][]string {
 	return [...][]string{Thoughts: g.Thoughts, Tracker: g.Trackers, Handoff: g.Handoffs}
-}
-
-func (g Globs) all() []string { return slices.Concat(g.Thoughts, g.Trackers, g.Handoffs) }
-
-// Validate refuses a glob that is malformed or that reaches outside the project.
-func (g Globs) Validate() error {
-	for _, glob := range g.all() {
-		if _, err := path.Match(glob, ""); err != nil {
-			return fmt.Errorf("glob %q is malformed; use *, ? and [a-z]", glob)
-		}
-		if !fs.ValidPath(path.Clean(glob)) || !filepath.IsLocal(glob) {
-			return fmt.Errorf("glob %q is not inside the project; give a path relative to its root", glob)
-		}
-		if strings.Contains(glob, "**") {
-			return fmt.Errorf("glob %q: ** is not supported; give one * for each level of folders", glob)
-		}
-	}
-	return nil
-}
-
-// Match reports whether a path, absolute or relative to the tree, is one of the files.
-func (g Globs) Match(tree, name string) bool {
-	if relative, err := filepath.Rel(tree, name); err == nil && filepath.IsAbs(name) {
-		name = relative
-	}
-	return filepath.IsLocal(name) && slices.ContainsFunc(g.all(), func(glob string) bool {
-		matched, _ := path.Match(path.Clean(glob), filepath.ToSlash(name))
-		return matched
-	})
 }
 
 // Dirs returns the folders to watch: those that can hold the files, and those that lead to them.
 // Call it again when a folder appears in one of them.
-func Dirs(tree string, g Globs) []string {
+func Dirs(tree string, g config.Globs) []string {
 	dirs := []string{tree}
 	root, err := os.OpenRoot(tree)
 	if err != nil {
 		return dirs
 	}
 	defer root.Close()
-	for _, glob := range g.all() {
+	for _, glob := range g.All() {
 		for dir := path.Dir(path.Clean(glob)); dir != "." && dir != "/"; dir = path.Dir(dir) {
 			matches := find(tree, dir, fs.FileMode.IsDir)
 			for _, match := range matches[:min(len(matches), maxFiles)] {
@@ -95,9 +51,9 @@ func Dirs(tree string, g Globs) []string {
 }
 
 // Trackers returns the trackers that exist, relative to the tree, the most recently changed first.
-func Trackers(tree string, g Globs) []string {
+func Trackers(tree string, g config.Globs) []string {
 	var names []string
-	for _, file := range list(tree, Globs{Trackers: g.Trackers}) {
+	for _, file := range list(tree, config.Globs{Trackers: g.Trackers}) {
 		names = append(names, file.name)
 	}
 	return names
@@ -111,10 +67,10 @@ type match struct {
 
 // list finds the regular files, newest first, at the cost of one stat each. It opens none, so it
 // need not guard against links: reading does.
-func list(tree string, g Globs) []match {
+func list(tree string, g config.Globs) []match {
 	var files []match
 	listed := map[string]bool{}
-	for kind, globs := range g.byKind() {
+	for kind, globs := range byKind(g) {
 		for _, glob := range globs {
 			for _, file := range find(tree, path.Clean(glob), fs.FileMode.IsRegular) {
 				if file.kind = Kind(kind); !listed[file.name] {

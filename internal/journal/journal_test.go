@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"ckpt/config"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/journal"
 	"ckpt/internal/stamp"
@@ -33,7 +34,7 @@ func newProject(t testing.TB, namesAndTexts ...string) *project {
 	for pair := range slices.Chunk(namesAndTexts, 2) {
 		p.write(pair[0], pair[1])
 	}
-	p.seen = journal.Baseline(p.tree, journal.DefaultGlobs(), clean)
+	p.seen = journal.Baseline(p.tree, config.DefaultGlobs(), clean)
 	return p
 }
 
@@ -50,7 +51,7 @@ func (p *project) scan() ([]journal.Change, error) {
 	expect.OK(p, err)
 	p.seen = journal.Seen{}
 	expect.OK(p, json.Unmarshal(data, &p.seen))
-	return p.seen.Scan(p.tree, journal.DefaultGlobs(), clean)
+	return p.seen.Scan(p.tree, config.DefaultGlobs(), clean)
 }
 
 func (p *project) want(want ...string) []journal.Change {
@@ -188,27 +189,11 @@ func TestNoLinkLeadsOut(t *testing.T) {
 		t.Errorf("scan gave %+v, %v", changes, err)
 	}
 	p.wantPointers()
-	if dirs := journal.Dirs(p.tree, journal.DefaultGlobs()); len(dirs) != 2 {
+	if dirs := journal.Dirs(p.tree, config.DefaultGlobs()); len(dirs) != 2 {
 		t.Errorf("watches %q", dirs)
 	}
 	expect.OK(p, os.Symlink("docs/notes.md", filepath.Join(p.tree, "whats-next.md")))
 	p.want("next inside")
-}
-
-func TestGlobs(t *testing.T) {
-	for glob, valid := range map[string]bool{
-		"./docs/*.md": true, "../x.md": false, "/etc/x": false, "a/../../x": false, "[": false, "**/x.md": false, "": false,
-	} {
-		if err := (journal.Globs{Handoffs: []string{glob}}).Validate(); (err == nil) != valid {
-			t.Errorf("%q: %v", glob, err)
-		}
-	}
-	tree := t.TempDir()
-	for name, want := range map[string]bool{".autonomous/runs/7/THOUGHTS.md": true, "src/THOUGHTS.md": false, "../THOUGHTS.md": false} {
-		if journal.DefaultGlobs().Match(tree, filepath.Join(tree, name)) != want {
-			t.Errorf("%s: want %v", name, want)
-		}
-	}
 }
 
 func TestReadThoughtsTakesTheWholeFile(t *testing.T) {
@@ -227,12 +212,12 @@ func BenchmarkScan(b *testing.B) {
 	p := newProject(b, "THOUGHTS.md", notes.String())
 	b.Run("unchanged", func(b *testing.B) {
 		for b.Loop() {
-			_, _ = p.seen.Scan(p.tree, journal.DefaultGlobs(), clean)
+			_, _ = p.seen.Scan(p.tree, config.DefaultGlobs(), clean)
 		}
 	})
 	b.Run("changed", func(b *testing.B) {
 		for b.Loop() {
-			journal.Baseline(p.tree, journal.DefaultGlobs(), clean)
+			journal.Baseline(p.tree, config.DefaultGlobs(), clean)
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"ckpt/config"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/stamp"
 	"ckpt/internal/textfile"
@@ -66,14 +67,14 @@ type Change struct {
 
 // Baseline starts a lineage: all that the files hold now is merely there.
 // It needs the same cleaning step as Scan, or a line with a secret would later seem new.
-func Baseline(tree string, g Globs, clean func(string) string) Seen {
+func Baseline(tree string, g config.Globs, clean func(string) string) Seen {
 	var s Seen
 	_ = s.Skip(tree, g, clean) // An unreadable file is reported when it changes.
 	return s
 }
 
 // Skip advances s and declines every change.
-func (s *Seen) Skip(tree string, g Globs, clean func(string) string) error {
+func (s *Seen) Skip(tree string, g config.Globs, clean func(string) string) error {
 	changes, err := s.Scan(tree, g, clean)
 	for _, change := range changes {
 		s.Decline(change)
@@ -83,7 +84,7 @@ func (s *Seen) Skip(tree string, g Globs, clean func(string) string) error {
 
 // Scan returns what changed since the last call, oldest file first, and advances s. While nothing
 // changes it opens no file. An error concerns single files and is given once; the changes hold.
-func (s *Seen) Scan(tree string, g Globs, clean func(string) string) ([]Change, error) {
+func (s *Seen) Scan(tree string, g config.Globs, clean func(string) string) ([]Change, error) {
 	matches := list(tree, g)
 	previous, dormant := s.Files, s.Dormant
 	s.Files, s.Dormant = make(map[string]*file, len(previous)), nil

@@ -15,6 +15,7 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/policy"
 	"ckpt/internal/rank"
 	"ckpt/internal/session"
 )
@@ -109,7 +110,7 @@ func reload(t testing.TB, s *session.State) *session.State {
 }
 
 func distill(s *session.State) []checkpoint.Item {
-	return brief.Distill(s, "/a", brief.DefaultLayers())
+	return brief.Distill(s, brief.Tree{Root: "/a"}, policy.DefaultLayers())
 }
 
 // live compares every field of two states, but for their scratch space.

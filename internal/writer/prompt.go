@@ -9,13 +9,14 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/templates"
 )
 
 // Prompt returns what the model is asked: to condense the long brief and the last written one, to fit a
 // brief of budget tokens. Its size is bounded, however long the session. It is empty if there is nothing to tell.
-func Prompt(state *session.State, tree string, layers brief.Layers, budget int) (string, error) {
+func Prompt(state *session.State, tree brief.Tree, layers policy.Layers, budget int) (string, error) {
 	// A word takes about two tokens with its marks and names, and a third of the room goes to what ckpt adds.
 	const tokensPerWord, fewestWords, mostWords = 2.6, 60, 700
 	items, earlier := brief.ForWriter(state, tree, layers)

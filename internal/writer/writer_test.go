@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ckpt/internal/brief"
+	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/internal/testbed/expect"
 	"ckpt/internal/writer"
@@ -35,7 +36,7 @@ func write(t *testing.T, s *session.State, reply string) {
 
 // section returns one section of the state's brief.
 func section(s *session.State, heading string) string {
-	text := expect.Must(brief.Render(brief.Input{Title: "Checkpoint", Items: brief.Distill(s, "/shop", brief.DefaultLayers())}, brief.Options{Budget: 600})).Text
+	text := expect.Must(brief.Render(brief.Input{Title: "Checkpoint", Items: brief.Distill(s, brief.Tree{Root: "/shop"}, policy.DefaultLayers())}, brief.Options{Budget: 600})).Text
 	_, body, _ := strings.Cut(text, "## "+heading+"\n")
 	body, _, _ = strings.Cut(body, "## ")
 	return body
@@ -88,12 +89,12 @@ func TestWrittenLinesJoinWhatEventsShow(t *testing.T) {
 func TestTheNextSessionGetsTheWrittenBrief(t *testing.T) {
 	s, next := begun(), &session.State{}
 	write(t, s, reply)
-	next.Apply(session.Event{Kind: session.Inherited, Items: brief.Distill(s, "/shop", brief.DefaultLayers())})
+	next.Apply(session.Event{Kind: session.Inherited, Items: brief.Distill(s, brief.Tree{Root: "/shop"}, policy.DefaultLayers())})
 	has(t, section(next, "Next"), "Fix partial refunds", true)
 	say(next, session.Prompt, "continue")
 	has(t, section(next, "Goal"), "Refunds in the checkout", true)
 	has(t, section(next, "Next"), "Fix partial refunds", false)
-	has(t, expect.Must(writer.Prompt(next, "/shop", brief.DefaultLayers(), 600)), "- Refunds go through the ledger\n", true)
+	has(t, expect.Must(writer.Prompt(next, brief.Tree{Root: "/shop"}, policy.DefaultLayers(), 600)), "- Refunds go through the ledger\n", true)
 	write(t, next, "## Goal\n- Partial refunds")
 	has(t, section(next, "Decisions"), "ledger", false)
 }
@@ -125,7 +126,7 @@ func TestThePromptDoesNotGrowWithTheSession(t *testing.T) {
 		say(s, session.Prompt, fmt.Sprintf("Add report number %d to the dashboard", i))
 		say(s, session.Prose, fmt.Sprintf("Report %d reads table%d and is cached for a minute.", i, i))
 	}
-	prompt := expect.Must(writer.Prompt(s, "/shop", brief.DefaultLayers(), 600))
+	prompt := expect.Must(writer.Prompt(s, brief.Tree{Root: "/shop"}, policy.DefaultLayers(), 600))
 	if size := brief.Tokens(prompt); size < 5000 || size > 7000 {
 		t.Errorf("the prompt has %d tokens", size)
 	}

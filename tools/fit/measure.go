@@ -8,6 +8,8 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/harness/agents"
+	"ckpt/internal/policy"
 	"ckpt/internal/rank"
 	"ckpt/internal/session"
 )
@@ -60,7 +62,7 @@ func measure(out io.Writer, samples []*sample, modelOf func(*sample) rank.Model)
 	cuts := 0
 	for _, s := range samples {
 		s.atCuts(modelOf(s), false, func(c *cut, state *session.State) {
-			items := brief.Distill(state, state.Dir, brief.DefaultLayers())
+			items := brief.Distill(state, brief.Tree{Root: state.Dir, AgentFolders: agents.Folders()}, policy.DefaultLayers())
 			for i, budget := range budgets {
 				ranked[i].add(c, render(items, budget))
 				plain[i].add(c, quotePlainly(s.events[:c.events], items, budget))

@@ -19,6 +19,7 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/harness/agents"
+	"ckpt/internal/policy"
 	"ckpt/internal/redact"
 	"ckpt/internal/session"
 	"ckpt/internal/transcript"
@@ -77,7 +78,7 @@ func advance(path, name string, rounds, turns int) error {
 	const id = "cp-20270102-091500-3fa9c1"
 	b, err := brief.Render(brief.Input{
 		Title: "Checkpoint " + id + " (this session, just now)", More: brief.More(id), Summarised: true,
-		Items: brief.Distill(state, state.Dir, brief.DefaultLayers()),
+		Items: brief.Distill(state, brief.Tree{Root: state.Dir, AgentFolders: agents.Folders()}, policy.DefaultLayers()),
 	}, brief.Options{Budget: budget})
 	return errors.Join(err, os.WriteFile(name+".txt", []byte(b.Text), 0o600))
 }
@@ -97,7 +98,7 @@ func before(events []session.Event, turns int) int {
 
 // write applies one round's answer, or else leaves its prompt. A reply that is refused changes nothing, as in use.
 func write(state *session.State, name string, redactor *redact.Redactor) (answered bool, err error) {
-	prompt, err := writer.Prompt(state, state.Dir, brief.DefaultLayers(), budget)
+	prompt, err := writer.Prompt(state, brief.Tree{Root: state.Dir, AgentFolders: agents.Folders()}, policy.DefaultLayers(), budget)
 	if err != nil || prompt == "" {
 		return true, err
 	}
