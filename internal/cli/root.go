@@ -22,7 +22,7 @@ func Root(app *App) *cobra.Command {
 		Short: "Checkpoints and memory for coding agents",
 		Long: "ckpt follows a Claude Code, Codex or Gemini CLI session, saves checkpoints, and gives the next\n" +
 			"context a short brief after a compaction, /clear or a crash.",
-		Example:       "  ckpt install\n  ckpt show\n  ckpt recall \"rate limit\"",
+		Example:       "  ckpt install\n  ckpt show\n  ckpt remember --critical \"Never edit generated files\"\n  ckpt recall \"rate limit\"",
 		Version:       Version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -37,48 +37,47 @@ func Root(app *App) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("checkpoints", "Checkpoints:",
-		listCommand(app),
-		showCommand(app),
-		briefCommand(app),
-		initCommand(app),
-		saveCommand(app),
-		checkCommand(app),
-	)
-	group("views", "Views:",
+	group("daily", "Every day:",
 		statusCommand(app),
-		statuslineCommand(app),
+		showCommand(app),
+		recallCommand(app),
+		rememberCommand(app),
+		forgetCommand(app),
+		undoCommand(app),
+	)
+	group("history", "Looking back:",
+		listCommand(app),
+		diffCommand(app),
+		rewindCommand(app),
 		timelineCommand(app),
 		reportCommand(app),
+		briefCommand(app),
 	)
-	group("code", "Code:",
-		diffCommand(app),
-		undoCommand(app),
-		rewindCommand(app),
-		auditCommand(app),
-	)
-	group("memory", "Memory:",
-		rememberCommand(app),
-		recallCommand(app),
-		forgetCommand(app),
-		pushCommand(app),
-		pullCommand(app),
-	)
-	group("files", "Files:",
-		exportCommand(app),
-		importCommand(app),
-		taskCommand(app),
-	)
-	group("setup", "Set-up and upkeep:",
+	group("setup", "Set-up:",
 		installCommand(app),
-		uninstallCommand(app),
 		doctorCommand(app),
 		configCommand(app),
+		statuslineCommand(app),
+		uninstallCommand(app),
+	)
+	group("store", "Sharing and storage:",
+		pushCommand(app),
+		pullCommand(app),
+		exportCommand(app),
+		importCommand(app),
 		pruneCommand(app),
 		encryptCommand(app),
 		decryptCommand(app),
+	)
+	group(workflowGroup, "For scripts and agents:",
+		saveCommand(app),
+		initCommand(app),
+		checkCommand(app),
+		auditCommand(app),
+		taskCommand(app),
 		mcpCommand(app),
 	)
+	listWorkflowFlagsLast(root)
 	return root
 }
 
