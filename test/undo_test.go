@@ -280,7 +280,7 @@ func TestRandomWorkSurvivesRandomDestruction(t *testing.T) {
 			c, states := newCoder(h, "claude"), map[string]map[string]string{}
 			for round := range 6 {
 				for _, then := range []string{"git add -A; git commit -q --allow-empty -m work", "git add -A", "true"} {
-					c.editAtRandom(random)
+					c.EditAtRandom(random, 4)
 					c.shell(then)
 				}
 				want, command := c.files(), commands[random.IntN(len(commands))]
@@ -313,26 +313,4 @@ func contents(files map[string]string) map[string]string {
 		bare[name] = file[:1] + file[3:4] + file[10:]
 	}
 	return bare
-}
-
-// editAtRandom uses few names, so that files, folders and links keep taking each other's place.
-func (c coder) editAtRandom(random *rand.Rand) {
-	for range 4 {
-		path := c.Project
-		for range 1 + random.IntN(3) {
-			if info, err := os.Lstat(path); err == nil && !info.IsDir() {
-				expect.OK(c.T, os.Remove(path))
-			}
-			path = filepath.Join(path, string(rune('a'+random.IntN(3))))
-		}
-		expect.OK(c.T, os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o755))
-		content := fmt.Appendf(nil, "%d\r\n\x00", random.IntN(1000))
-		switch kind := random.IntN(6); kind {
-		case 0:
-		case 1:
-			expect.OK(c.T, os.Symlink("b", path))
-		default:
-			expect.OK(c.T, os.WriteFile(path, content, []os.FileMode{0o644, 0o644, 0o755, 0o600}[kind-2]))
-		}
-	}
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/engine"
@@ -19,46 +17,23 @@ func undoCommand(app *App) *cobra.Command {
 		Args:              arguments(0, 1),
 		ValidArgsFunction: app.completeCheckpoints,
 	}
-	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
-	dryRun := cmd.Flags().Bool("dry-run", false, "only show what would change")
-	app.jsonFlag(cmd)
+	consent := app.consentFlags(cmd)
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
 		id, err := optionalID(args)
 		if err != nil {
 			return err
 		}
-		var u engine.Undoing
-		switch {
-		case *dryRun:
-			u, err = e.PlanUndo(id)
-		case *yes:
-			u, err = e.Undo(id, nil)
-		case app.asJSON:
-			return usageError(cmd, errors.New("--json cannot ask; add --yes or --dry-run"))
-		default:
-			return app.undoIfConfirmed(e, id)
-		}
-		if err != nil {
-			return err
-		}
-		return app.answer(u, func() { app.printf("%s%s", u.Describe(e.Place.Tree, app.age), u.DescribeResult(e.Place.Tree)) })
+		return change[engine.Undoing]{
+			plan:  func() (engine.Undoing, error) { return e.PlanUndo(id) },
+			apply: func(approved *engine.Undoing) (engine.Undoing, error) { return e.Undo(id, approved) },
+			showPlan: func(u engine.Undoing) string {
+				if app.printf("%s", u.Describe(e.Place.Tree, app.age)); u.Changes() == 0 {
+					return ""
+				}
+				return "Bring this back"
+			},
+			result: func(u engine.Undoing) string { return u.DescribeResult(e.Place.Tree) },
+		}.run(consent)
 	})
 	return cmd
-}
-
-func (a *App) undoIfConfirmed(e *engine.Engine, id string) error {
-	u, err := e.PlanUndo(id)
-	if err != nil {
-		return err
-	}
-	if a.printf("%s", u.Describe(e.Place.Tree, a.age)); u.Changes() == 0 {
-		return nil
-	}
-	if err := a.confirmChange("Bring this back"); err != nil {
-		return err
-	}
-	if u, err = e.Undo(id, &u); err == nil {
-		a.printf("%s", u.DescribeResult(e.Place.Tree))
-	}
-	return err
 }

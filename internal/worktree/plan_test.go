@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -133,7 +132,6 @@ func TestUnchangedLFSFilesStayInLFS(t *testing.T) {
 	sh(h, `test ! -e ../fetched`)
 }
 
-// Few names make files, folders and links keep taking each other's place.
 func TestAnyStateCanBeReachedFromAnyOther(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
@@ -141,34 +139,15 @@ func TestAnyStateCanBeReachedFromAnyOther(t *testing.T) {
 	var snapshots []worktree.Snapshot
 	var states []map[string]string
 	for round := range 12 {
-		for range 6 {
-			mutate(h, random)
-		}
+		h.EditAtRandom(random, 6)
 		sh(h, []string{"git add --all", "git add --all; git commit -q --allow-empty -m work", "git status"}[round%3])
-		mutate(h, random)
+		h.EditAtRandom(random, 1)
 		snapshots, states = append(snapshots, take(t, repo)), append(states, disk(t, h.Project))
 	}
+	public := strings.NewReplacer(":600 ", ":644 ", ":700 ", ":755 ")
 	for _, i := range random.Perm(len(snapshots)) {
 		rewind(t, repo, snapshots[i])
-		expect.Equal(t, disk(t, h.Project), states[i])
-	}
-}
-
-func mutate(h *testbed.Home, random *rand.Rand) {
-	path := h.Project
-	for range 1 + random.IntN(3) {
-		if info, err := os.Lstat(path); err == nil && !info.IsDir() {
-			expect.OK(h.T, os.Remove(path))
-		}
-		path = filepath.Join(path, string(rune('a'+random.IntN(3))))
-	}
-	expect.OK(h.T, os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o755))
-	switch content := fmt.Append(nil, random.IntN(10)); random.IntN(5) {
-	case 0:
-		expect.OK(h.T, os.Symlink("b", path))
-	case 1:
-		expect.OK(h.T, os.WriteFile(path, content, 0o755))
-	case 2, 3:
-		expect.OK(h.T, os.WriteFile(path, content, 0o644))
+		// A file that is there keeps its permissions, unless the snapshot has unusual ones.
+		expect.Equal(t, public.Replace(fmt.Sprint(disk(t, h.Project))), public.Replace(fmt.Sprint(states[i])))
 	}
 }

@@ -240,6 +240,16 @@ func TestBulkIsCutAsNarrowlyAsItCanBe(t *testing.T) {
 	}
 }
 
+func TestManyDependenciesDoNotCostTheSourceBesideThem(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	sh(h, `mkdir -p web/src web/node_modules/a; echo 1 > web/src/app.js; cd web/node_modules/a; seq 21000 | xargs touch`)
+	repo := open(h)
+	snapshot := take(t, repo)
+	expect.Equal(t, snapshot.LeftOut, []checkpoint.LeftOut{{Path: "web/node_modules/", Reason: "too much outside git"}})
+	expect.Equal(t, names(t, repo, snapshot), []string{"web/src/app.js"})
+}
+
 func TestABorrowingSnapshotHasAllThatIsUncommitted(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
