@@ -47,7 +47,7 @@ linters:
           files:
             - "!$test"
             - "!${config-path}/{cmd,tools,test,hooks,watch,config}/**"
-            - "!${config-path}/internal/{cli,mcp,install,doctor,engine,testbed,synth}/**"
+            - "!${config-path}/internal/{cli,mcp,install,doctor,engine,oneshot,testbed,synth}/**"
             - "!${config-path}/internal/{harness,tail,transcript}/**"
             - "!${config-path}/internal/{journal,offlog,share,store,watchdog,worktree}/**"
             - "!${config-path}/internal/{atomicfile,bounded,disk,errlog,process,textfile}/**"

@@ -25,6 +25,7 @@ type Config struct {
 
 	Restore    policy.Restore
 	Triggers   policy.Triggers
+	Writer     policy.Writer
 	Layers     policy.Layers
 	Files      Globs
 	Watch      Watch
@@ -72,6 +73,7 @@ func Default() Config {
 		Route:    checkpoint.DefaultRoute,
 		Restore:  policy.DefaultRestore(),
 		Triggers: policy.DefaultTriggers(),
+		Writer:   policy.DefaultWriter(),
 		Layers:   policy.DefaultLayers(),
 		Files:    DefaultGlobs(),
 		Watch:    Watch{Autostart: true, Idle: 30 * time.Minute},

@@ -50,8 +50,8 @@ func (e Environ) Recorded() Environ {
 	settings := new(Config).Settings()
 	return slices.DeleteFunc(entries, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		_, known := keyOf(name, settings)
-		return !known
+		key, known := keyOf(name, settings)
+		return !known || strings.HasPrefix(key, writerSection+".")
 	})
 }
 

@@ -30,6 +30,7 @@ func Load(paths Paths, folders []string, env Environ, formats []string) (Config,
 	}
 	l.readEnviron(env)
 	l.anchorKeyFile(paths.Config, env)
+	l.settleWriter(paths, env)
 	return l.config, l.problems
 }
 
@@ -48,6 +49,8 @@ type loader struct {
 	settings []Setting
 	problems Problems
 	folders  []string
+	// writerFault says that one of the user's settings for the writer could not be used.
+	writerFault bool
 }
 
 func (l *loader) readFolder(folder, name string, from authority) {
@@ -123,8 +126,10 @@ func (l *loader) set(values *viper.Viper, key, source string, from authority) {
 	project := from >= fromTree
 	i := slices.IndexFunc(l.settings, func(s Setting) bool { return s.Key == key })
 	var err error
-	severity := l.severity(key, project)
+	severity, ofWriter := l.severity(key, project), strings.HasPrefix(key, writerSection+".")
 	switch {
+	case ofWriter && from == fromEnviron: // A project's settings for an agent can set variables.
+		severity, err = Ignored, fmt.Errorf("the environment may not set %.80s; move it to your own config.yaml", key)
 	case i < 0:
 		err = fmt.Errorf("unknown key %.80q; `ckpt config` lists the keys", key)
 	case project && !l.settings[i].Project:
@@ -145,6 +150,7 @@ func (l *loader) set(values *viper.Viper, key, source string, from authority) {
 	}
 	if err != nil {
 		l.problems = append(l.problems, Problem{severity, source, err})
+		l.writerFault = l.writerFault || ofWriter && from == fromUser
 	}
 }
 

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -114,6 +115,8 @@ func readValue(from, to reflect.Type, value any) (any, error) {
 		return ParseCount(text)
 	case reflect.TypeFor[bool]():
 		return parseSwitch(text)
+	case reflect.TypeFor[words]():
+		return nil, errors.New("takes a list of words, such as [ollama, run, qwen3]")
 	case reflect.TypeFor[regexps]():
 		return []string{text}, nil
 	case reflect.TypeFor[[]string](), reflect.TypeFor[[]int]():

@@ -41,6 +41,7 @@ type loop struct {
 	paths    *watchedPaths
 	sessions map[string]*followed
 	chores   chan<- struct{}
+	writer   writer
 
 	lastActivity time.Time
 	// Each of these is when to do something next, or zero.
@@ -61,6 +62,10 @@ func follow(ctx context.Context, e *engine.Engine, chores chan<- struct{}) error
 		engine: e, paths: &watchedPaths{notify: notify, report: e.Report}, sessions: map[string]*followed{}, chores: chores,
 		lastActivity: now, reloadAt: now, choresAt: now, beatAt: now.Add(watchdog.BeatInterval),
 	}
+	l.writer.done = make(chan time.Time, 1)
+	ctx, cancel := context.WithCancel(ctx)
+	defer l.writer.wait()
+	defer cancel()
 	timer := time.NewTimer(0)
 	for {
 		select {
@@ -77,11 +82,15 @@ func follow(ctx context.Context, e *engine.Engine, chores chan<- struct{}) error
 			for _, s := range l.sessions {
 				soon(&s.next, settleDelay)
 			}
+		case next := <-l.writer.done:
+			if l.writer.finished(next); l.idle() {
+				return nil
+			}
 		case <-timer.C:
 			if l.storeGone() {
 				return nil
 			}
-			if l.work(); l.idle() {
+			if l.work(ctx); l.idle() {
 				return nil
 			}
 		}
@@ -129,7 +138,7 @@ func (l *loop) active() {
 }
 
 // work does all whose time has come.
-func (l *loop) work() {
+func (l *loop) work(ctx context.Context) {
 	if due(&l.beatAt) {
 		l.beatAt = time.Now().Add(watchdog.BeatInterval)
 		if err := watchdog.Beat(l.engine.Paths); err != nil {
@@ -155,6 +164,10 @@ func (l *loop) work() {
 		case l.chores <- struct{}{}:
 		default:
 		}
+		soon(&l.writer.at, 0)
+	}
+	if !l.writer.busy && due(&l.writer.at) {
+		l.startWriter(ctx)
 	}
 }
 
@@ -235,12 +248,12 @@ func (l *loop) replan() {
 	l.paths.set(wanted)
 }
 
-// idle reports whether the watcher has outlived all activity and has no save left to make.
+// idle reports whether the watcher has outlived all activity and has no save or brief left to make.
 func (l *loop) idle() bool {
 	for _, s := range l.sessions {
 		if !s.Due.IsZero() && !s.next.IsZero() {
 			return false
 		}
 	}
-	return l.choresAt.IsZero() && time.Since(l.lastActivity) >= l.engine.Config.Watch.Idle
+	return l.choresAt.IsZero() && l.writer.at.IsZero() && !l.writer.busy && time.Since(l.lastActivity) >= l.engine.Config.Watch.Idle
 }

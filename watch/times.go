@@ -13,6 +13,9 @@ func (l *loop) nextTime() time.Time {
 	}
 	consider(l.reloadAt)
 	consider(l.choresAt)
+	if !l.writer.busy {
+		consider(l.writer.at)
+	}
 	if end := l.lastActivity.Add(l.engine.Config.Watch.Idle); end.After(time.Now()) {
 		consider(end)
 	}

@@ -47,6 +47,7 @@ const (
 	TriggerWear     Trigger = "wear"
 	TriggerRisky    Trigger = "risky"
 	TriggerRewind   Trigger = "rewind"
+	TriggerWriter   Trigger = "writer"
 )
 
 // Explicit reports whether someone asked for the checkpoint, which keeps it from being pruned.

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -66,7 +65,7 @@ func (a *App) confirmChange(question string) error {
 		fmt.Fprintln(a.Stderr)
 		return errors.New("no answer came, so nothing was changed; add --yes to go on without being asked")
 	}
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	if !isYes(answer) {
 		a.printf("Nothing was changed.\n")
 		return errNo
 	}

@@ -17,6 +17,7 @@ func installCommand(app *App) *cobra.Command {
 		Args:    arguments(0, 0),
 	}
 	flags := addSetupFlags(cmd, "each whose config folder or program exists")
+	cmd.Flags().Bool("writer", false, "have a model write the briefs, which spends your quota (default: ask once in a terminal)")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		options, plan, err := app.editSettings(flags, install.Install)
 		if err != nil {
@@ -31,8 +32,8 @@ func installCommand(app *App) *cobra.Command {
 				app.printf("  %s\n", site.Advice)
 			}
 		}
-		if flags.dryRun {
-			return nil
+		if err := app.chooseWriter(cmd, options.Paths, flags.dryRun, len(plan.Sites) > 0); err != nil || flags.dryRun {
+			return err
 		}
 		// A watcher that is running may be of the version before.
 		running, err := watchdog.Stop(options.Paths)

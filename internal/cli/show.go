@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"context"
+	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
 
@@ -29,11 +32,16 @@ type explained struct {
 type briefFlags struct {
 	budget  *int
 	explain *bool
+	write   *bool
 }
 
 func (a *App) briefFlags(cmd *cobra.Command) briefFlags {
 	a.jsonFlag(cmd)
-	return briefFlags{budgetFlag(cmd), cmd.Flags().Bool("explain", false, "give each line's id, source, layer and reason, and what was dropped")}
+	return briefFlags{
+		budgetFlag(cmd),
+		cmd.Flags().Bool("explain", false, "give each line's id, source, layer and reason, and what was dropped"),
+		cmd.Flags().Bool("write", false, "have a model write the brief now, through the session's own client or writer.command"),
+	}
 }
 
 func showCommand(app *App) *cobra.Command {
@@ -56,6 +64,17 @@ func showCommand(app *App) *cobra.Command {
 		saved, err := e.Find(id)
 		if err != nil {
 			return err
+		}
+		if *flags.write {
+			ctx, stop := flags.context()
+			defer stop()
+			if saved, err = e.Write(ctx, saved, *flags.budget); err != nil {
+				app.warn(engine.Unwritten(err))
+				// It is read again, since some of it may have been forgotten meanwhile.
+				if saved, err = e.Find(id); err != nil {
+					return err
+				}
+			}
 		}
 		text, err := e.Render(saved, *flags.budget)
 		if err != nil {
@@ -87,13 +106,23 @@ func briefCommand(app *App) *cobra.Command {
 	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
 		// Little of a transcript is kept, so a few MB more save a tenth of the time.
 		debug.SetGCPercent(250)
-		text, err := e.BriefOf(args[0], *flags.budget)
+		ctx, stop := flags.context()
+		defer stop()
+		text, err := e.BriefOf(ctx, args[0], *flags.budget, *flags.write)
 		if err != nil {
 			return err
 		}
 		return app.answer(flags.encode(text), func() { app.printBrief(text, *flags.explain) })
 	})
 	return cmd
+}
+
+// context lets an interrupted call of the writer tidy up after its client.
+func (f briefFlags) context() (context.Context, context.CancelFunc) {
+	if *f.write {
+		return signal.NotifyContext(context.Background(), os.Interrupt)
+	}
+	return context.WithCancel(context.Background())
 }
 
 func (f briefFlags) encode(text brief.Brief) rendered {

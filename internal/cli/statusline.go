@@ -5,11 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"ckpt/internal/bounded"
 	"ckpt/internal/engine"
@@ -52,7 +50,7 @@ func statuslineCommand(app *App) *cobra.Command {
 
 // readGauge returns what the client says on stdin, which is nothing if no JSON comes promptly.
 func (a *App) readGauge() harness.Gauge {
-	if file, ok := a.Stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if isTerminal(a.Stdin) {
 		return harness.Gauge{}
 	}
 	gauge, _ := bounded.Run(gaugeWait, func() (harness.Gauge, error) {

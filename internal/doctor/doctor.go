@@ -68,6 +68,7 @@ func Examine(options Options) Report {
 	x.checkStore()
 	x.checkAgents()
 	x.checkWatcher()
+	x.checkWriter()
 	x.checkGit()
 	x.checkLogs()
 	if x.engine != nil {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"os"
 
@@ -13,7 +14,8 @@ import (
 )
 
 // BriefOf returns the brief of any transcript, and stores nothing. A budget of 0 is the configured one.
-func (e *Engine) BriefOf(path string, budget int) (brief.Brief, error) {
+// With write the writer condenses it; if that fails, the failure is reported and the brief is the plain one.
+func (e *Engine) BriefOf(ctx context.Context, path string, budget int, write bool) (brief.Brief, error) {
 	agent, err := transcript.Identify(path, agents.All())
 	if err != nil {
 		return brief.Brief{}, err
@@ -31,6 +33,9 @@ func (e *Engine) BriefOf(path string, budget int) (brief.Brief, error) {
 	tree := state.Dir
 	if _, err := os.Stat(tree); err == nil {
 		tree = worktree.Locate(tree).Tree
+	}
+	if write {
+		e.report(Unwritten(e.condenseInPlace(ctx, subject{state: state, tree: tree, agent: agent.Name(), transcript: path, budget: budget})))
 	}
 	last := state.Progress.Updated
 	if last.IsZero() {

@@ -99,17 +99,21 @@ func (c *closing) after(event session.Event) *closing {
 	return c
 }
 
+// overlaid returns the state with the end of the turn that a hook has reported. It is only to be read.
+func (t *tracked) overlaid() *session.State {
+	if c := t.ledger.Closing; c != nil {
+		return t.state.Concluded(c.Message, c.Unfinished, c.At)
+	}
+	return t.state
+}
+
 // standing returns what still stands in the session, with the overlay and without forgotten lines.
 func (e *Engine) standing(t *tracked) ([]checkpoint.Item, error) {
 	if t.items != nil {
 		return t.items, nil
 	}
-	state := t.state
-	if c := t.ledger.Closing; c != nil {
-		state = state.Concluded(c.Message, c.Unfinished, c.At)
-	}
 	forgotten, err := t.db.ForgottenLines(t.Project)
-	t.items = brief.Distill(state, briefTree(t.Tree), e.Config.Layers)
+	t.items = brief.Distill(t.overlaid(), briefTree(t.Tree), e.Config.Layers)
 	if len(forgotten) > 0 {
 		t.items = slices.DeleteFunc(t.items, func(item checkpoint.Item) bool { return forgotten[item.ID()] })
 	}

@@ -55,6 +55,10 @@ type ledger struct {
 	LastProse uint64 `json:"last_prose,omitempty"`
 
 	Restores restores `json:"restores"`
+
+	Writing policy.Writing `json:"writing,omitzero"`
+	// Endpoint is a hash of the variables that say where the session's client sends its requests.
+	Endpoint uint64 `json:"endpoint,omitempty"`
 }
 
 // closing overlays the fold: clients run the hook before they write the turn's last message.

@@ -10,6 +10,7 @@ import (
 
 	"ckpt/internal/atomicfile"
 	"ckpt/internal/offlog"
+	"ckpt/internal/oneshot"
 	"ckpt/internal/store"
 	"ckpt/internal/watchdog"
 )
@@ -21,7 +22,7 @@ func (e *Engine) Purge() error {
 		"logs/hook.log", "logs/hook-*.log", "logs/hook.lock", "logs/watch.log", "logs/watch-*.log", "logs/watch.lock",
 		"off/" + offlog.Pattern, "off/" + atomicfile.TempPattern,
 	}
-	for _, name := range watchdog.Files() {
+	for _, name := range slices.Concat(watchdog.Files(), oneshot.Files()) {
 		files = append(files, "run/"+name)
 	}
 	if store.Exists(e.Paths.Store) {

@@ -76,6 +76,7 @@ func (e *Engine) handle(agent harness.Agent, signal harness.Signal) (harness.Rep
 			if err != nil {
 				return err
 			}
+			own.noteForWriter(t, agent, signal.Moment)
 			reply, err = own.answer(t, signal)
 			return err
 		})
@@ -112,7 +113,8 @@ func (e *Engine) summonWatcher(moment harness.Moment) {
 		watchdog.Wake(e.Paths)
 	}
 	// A command only brings a watcher back, so that a harmless one never makes a store.
-	if e.Config.Watch.Autostart && moment != harness.End && (moment != harness.BeforeCommand || disk.Exists(e.Paths.Run())) {
+	needed := moment != harness.End || e.Config.Writer.Enabled
+	if e.Config.Watch.Autostart && needed && (moment != harness.BeforeCommand || disk.Exists(e.Paths.Run())) {
 		e.report(watchdog.Start(e.Paths, e.Env))
 	}
 }

@@ -17,7 +17,7 @@ const glanceTime = 400 * time.Millisecond
 // Status describes the live sessions of this work tree, or of all. It reads what is new in their
 // transcripts, so that it is right without a watcher, and stores nothing.
 func (e *Engine) Status(all bool) (overview.Status, error) {
-	status := overview.Status{Disabled: e.Config.Disable, Sessions: []overview.Live{}, Watcher: e.watcher()}
+	status := overview.Status{Disabled: e.Config.Disable, Sessions: []overview.Live{}, Watcher: e.watcher(), Writer: e.WriterStatus()}
 	if !all {
 		status.Tree = e.Place.Tree
 	}

@@ -17,6 +17,7 @@ type Status struct {
 	// Latest is the newest checkpoint, whether or not its session is still live.
 	Latest  *checkpoint.Meta `json:"latest"`
 	Watcher Watcher          `json:"watcher"`
+	Writer  Writer           `json:"writer"`
 }
 
 // Session names a session and the size at which its client compacts, which is 0 if unknown.

@@ -39,7 +39,7 @@ func (t Terminal) Status(s overview.Status) string {
 	if !shown && (s.Latest != nil || len(s.Sessions) == 0) {
 		out.WriteString(t.saved("Latest   ", s.Latest))
 	}
-	return out.String() + t.flow("Watcher  ", watcher(s.Watcher)...)
+	return out.String() + t.flow("Watcher  ", watcher(s.Watcher)...) + t.writer(s.Writer)
 }
 
 func (t Terminal) session(live overview.Live, s overview.Status) string {

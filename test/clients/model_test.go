@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"ckpt/internal/harness"
 )
 
 // summary is all that the model keeps of a conversation that is compacted, so that whatever else
@@ -41,6 +43,8 @@ type step struct {
 	tokens int
 	// stall leaves the request unanswered until the client goes away.
 	stall bool
+	// refuse answers with an error.
+	refuse bool
 }
 
 func (s step) usesTool() bool { return s.run != "" || s.write != "" || s.call != "" || s.tool != "" }
@@ -53,6 +57,8 @@ const (
 	forSummary
 	// forChore covers titles, suggestions and the like.
 	forChore
+	// forWriter is ckpt's own call.
+	forWriter
 )
 
 // A dialect is one vendor's API.
@@ -67,6 +73,7 @@ type request struct {
 	purpose purpose
 	// texts holds every string in the body, in order.
 	texts []string
+	body  gjson.Result
 }
 
 func (r request) String() string { return strings.Join(r.texts, "\n") }
@@ -76,8 +83,10 @@ type model struct {
 	url     string
 	dialect dialect
 
-	mu       sync.Mutex
-	script   []step
+	mu     sync.Mutex
+	script []step
+	// written answers the writer.
+	written  step
 	requests []request
 }
 
@@ -100,7 +109,15 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	body := gjson.ParseBytes(raw)
 	why := m.dialect.purpose(r, body)
-	next, id := m.take(request{why, stringsIn(body)})
+	asked := request{why, stringsIn(body), body}
+	if strings.Contains(asked.String(), harness.Role) {
+		asked.purpose = forWriter
+	}
+	next, id := m.take(asked)
+	if next.refuse {
+		http.Error(w, `{"error":{"code":400,"type":"invalid_request_error","message":"The model is not known."}}`, http.StatusBadRequest)
+		return
+	}
 	if next.stall {
 		<-r.Context().Done()
 		return
@@ -116,6 +133,8 @@ func (m *model) take(r request) (next step, id int) {
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, r)
 	switch {
+	case r.purpose == forWriter:
+		next = m.written
 	case r.purpose != forTurn:
 		next = step{say: summary}
 	case len(m.script) == 0:

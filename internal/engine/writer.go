@@ -1,0 +1,180 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ckpt/internal/brief"
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/harness"
+	"ckpt/internal/harness/agents"
+	"ckpt/internal/harness/record"
+	"ckpt/internal/oneshot"
+	"ckpt/internal/session"
+	"ckpt/internal/store"
+	"ckpt/internal/writer"
+)
+
+// subject is what the writer is to condense.
+type subject struct {
+	state                   *session.State
+	tree, agent, transcript string
+	budget                  int
+	// forgotten holds the ids of the lines that no prompt may have.
+	forgotten map[string]bool
+}
+
+// condense makes one call. It returns the event that gives the state the written lines, and the tokens that were used.
+func (e *Engine) condense(ctx context.Context, desk *oneshot.Desk, s subject) (session.Event, int, error) {
+	event := session.Event{Kind: session.Condensed, Through: s.state.Mark()}
+	if err := e.Off(""); err != nil {
+		return event, 0, err
+	}
+	prompt, err := e.promptFor(s)
+	if err != nil || prompt == "" {
+		return event, 0, cmp.Or(err, errors.New("nothing has been said yet"))
+	}
+	used, err := desk.Ask(ctx, oneshot.Request{
+		Question: harness.Question{Prompt: prompt, SessionModel: s.state.Model, Transcript: s.transcript},
+		Settings: e.Config.Writer, Client: askerNamed(s.agent), Env: e.Env,
+		Clean: func(text string) string { return e.Clean(record.WithoutOwn(strings.ToValidUTF8(text, ""))) },
+		Take: func(reply string) (err error) {
+			event.Items, err = writer.Read(reply, s.state)
+			return err
+		},
+	})
+	return event, used, err
+}
+
+// promptFor leaves out the forgotten lines that a state can still give, such as a file's name.
+// It redacts again, since a pattern may be newer than the state.
+func (e *Engine) promptFor(s subject) (string, error) {
+	prompt, err := writer.Prompt(s.state, briefTree(s.tree), e.Config.Layers, cmp.Or(s.budget, e.Config.Restore.Budget))
+	if len(s.forgotten) > 0 {
+		items, written := brief.ForWriter(s.state, briefTree(s.tree), e.Config.Layers)
+		for _, item := range slices.Concat(items, written) {
+			if s.forgotten[item.ID()] {
+				prompt = strings.ReplaceAll(prompt, item.Text, checkpoint.Gap)
+			}
+		}
+	}
+	return e.Clean(prompt), err
+}
+
+// Unwritten turns a failure of the writer, if there was one, into the warning that goes with a plain brief.
+func Unwritten(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("no brief was written, so this is the plain one: %w", err)
+}
+
+// askerNamed returns nil for an agent whose client cannot be called.
+func askerNamed(name string) harness.Asker {
+	agent, _ := agents.Named(name)
+	asker, _ := agent.(harness.Asker)
+	return asker
+}
+
+// openDesk waits for as long as another process's call can take.
+func (e *Engine) openDesk(ctx context.Context) (*oneshot.Desk, error) {
+	if err := e.Off(""); err != nil { // As it is in the writer's own program, which would wait for itself.
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, e.Config.Writer.Timeout+CommandLockTimeout)
+	defer cancel()
+	return oneshot.Open(ctx, e.Paths, e.Now)
+}
+
+// condenseInPlace gives the written lines to a state that is not stored.
+func (e *Engine) condenseInPlace(ctx context.Context, s subject) error {
+	desk, err := e.openDesk(ctx)
+	if err != nil {
+		return err
+	}
+	defer desk.Close()
+	event, _, err := e.condense(ctx, desk, s)
+	if err == nil {
+		s.state.Apply(event)
+	}
+	return err
+}
+
+// Write has the writer condense a checkpoint now, whether or not it is enabled. For the latest checkpoint of
+// an agent's session the result is saved, as the watcher's is. Any other is condensed as it stands, and stays as it is.
+func (e *Engine) Write(ctx context.Context, saved *checkpoint.Checkpoint, budget int) (*checkpoint.Checkpoint, error) {
+	db, err := e.store()
+	if err != nil {
+		return nil, err
+	}
+	row, err := db.Session(saved.Session)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	own, err := onlyIfOn(e.at(saved.Place, e.Env))
+	if err != nil {
+		return nil, err
+	}
+	if l, _ := readLedger(row); l.Latest == saved.ID && row.Transcript != "" {
+		desk, err := own.openDesk(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer desk.Close()
+		if err := e.writeSession(ctx, desk, row, max(budget, e.Config.Restore.Budget)); err != nil {
+			return nil, err
+		}
+		return db.Latest(store.Filter{Session: row.ID})
+	}
+	s := subject{state: &session.State{}, tree: saved.Tree, agent: saved.Agent, transcript: row.Transcript, budget: budget}
+	s.state.Apply(session.Event{Kind: session.Inherited, At: saved.Created, Items: saved.Items, Tasks: saved.Tasks})
+	if err := own.condenseInPlace(ctx, s); err != nil {
+		return nil, err
+	}
+	written := *saved
+	written.Items = brief.Distill(s.state, briefTree(s.tree), e.Config.Layers)
+	return &written, nil
+}
+
+// writeSession condenses a stored session under its own settings, and keeps the result.
+func (e *Engine) writeSession(ctx context.Context, desk *oneshot.Desk, row store.Session, budget int) error {
+	own, err := e.writerFor(row)
+	if err != nil {
+		return err
+	}
+	db, err := e.store()
+	if err != nil {
+		return err
+	}
+	stones, err := db.Tombstones(row.Project)
+	if err != nil {
+		return err
+	}
+	before, err := own.update(row.ID, row.Agent, func(t *tracked) error {
+		own.catchUp(t)
+		t.ledger.Writing.Begin(t.overlaid(), e.Now())
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	s := subject{state: before.overlaid(), tree: row.Tree, agent: row.Agent, transcript: before.Transcript, budget: budget}
+	if s.forgotten, err = db.ForgottenLines(row.Project); err != nil {
+		return err
+	}
+	event, used, failure := own.condense(ctx, desk, s)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if own, err = e.writerFor(before.Session); err == nil {
+		err = own.keepWritten(reply{event: event, used: used, before: before, stones: stones})
+	}
+	if failure == nil && err != nil {
+		return desk.Note(fmt.Errorf("the written brief was discarded: %w", err))
+	}
+	return failure
+}
