@@ -41,7 +41,7 @@ func (d *distiller) failures() {
 func (d *distiller) stillFails(f *session.Failure) bool {
 	age := d.Turn.Number - f.Turn
 	committed := len(d.Git.Commits) > 0 && d.Git.Commits[len(d.Git.Commits)-1].Edits > f.Edits
-	if !f.Open() || committed || age > 1 && f.EditedSince {
+	if !f.Open() || committed || f.EditedSince && (age > 1 || age > 0 && f.Rerun) {
 		return false
 	}
 	return f.Kind.IsCheck() || age == 0 || age == 1 && d.Turn.Commands == 0

@@ -72,7 +72,7 @@ func (d *distiller) join() {
 
 const (
 	// What the writer has condensed loses condensedCost, and what it has not seen gains laterGain.
-	condensedCost, laterGain = 2.5, 1.3
+	condensedCost, laterGain = 2.5, 2
 	// outdatedCost is what a written goal, step or problem loses once the work has gone on.
 	outdatedCost = 1.2
 )
