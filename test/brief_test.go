@@ -70,3 +70,15 @@ func TestBriefReadsAPackedTranscript(t *testing.T) {
 	expect.OK(t, packer.Close())
 	testbed.Has(t, h.Ckpt("brief", h.Write("session.jsonl.gz", packed.String())), standingRule, changedFile)
 }
+
+func TestACommandWithNoResultYetIsInFlight(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	s := h.Session("claude").Do(synth.Prompt("Build the release for the shop."))
+	lines := s.Lines(synth.Run("cargo build --release", "Finished", 0))
+	result := bytes.LastIndexByte(bytes.TrimSpace(lines), '\n') + 1
+	expect.OK(t, s.Write(lines[:result]))
+	testbed.Has(t, h.Ckpt("brief", s.Path), "Last seen running: `cargo build --release`\n")
+	expect.OK(t, s.Write(lines[result:]))
+	testbed.Lacks(t, h.Ckpt("brief", s.Path), "Last seen running")
+}

@@ -19,7 +19,7 @@ const (
 	// crowding is what a written line loses for each better one of its section, so that one long list cannot push out all else.
 	crowding = 0.2
 	// shortestClip is the fewest bytes to which a line that must be shown is cut.
-	shortestClip = 60
+	shortestClip = 24
 	// mostMisses ends the search for something that fits the last few tokens, which would be a poor line.
 	mostMisses = 8
 )
@@ -148,7 +148,12 @@ func choose(lines []line, limit size, f frame, summarised bool) []piece {
 		if next.Pinned {
 			room.tokens = unlimited
 		}
-		if !p.add(next, room) && next.tier == trimmedTier {
+		added := p.add(next, room)
+		if !added && next.tier == goalTier && !next.isShown() && len(next.spans) > 1 { // Not one sentence fits, so the goal is cut.
+			next.spans, next.shown, next.span = []checkpoint.Span{{To: len(next.Text)}}, []bool{false}, 0
+			added = p.add(next, room)
+		}
+		if !added && next.tier == trimmedTier {
 			if misses++; misses == mostMisses {
 				break
 			}
@@ -159,7 +164,7 @@ func choose(lines []line, limit size, f frame, summarised bool) []piece {
 
 // add chooses a piece, with the one that leads into it, if they fit. It reports whether they did.
 func (p *packer) add(next piece, limit size) bool {
-	if next.shown[next.span] {
+	if next.span >= len(next.spans) || next.shown[next.span] {
 		return true
 	}
 	used, opens := p.used, !slices.Contains(p.opened, next.section)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/prose"
 	"ckpt/internal/session"
 	"ckpt/internal/wording"
 )
@@ -34,6 +35,10 @@ func (d *distiller) files(changed []changedFile) {
 		return i.Section == checkpoint.Files && !i.Pinned &&
 			slices.ContainsFunc(changed, func(f changedFile) bool { return f.name == i.Text || keyOf(f.name) == i.Key })
 	})
+	if d.Writer != "" && d.WriterTurn == d.Turn.Number {
+		text := "`" + prose.Clip(d.shortenPaths(d.Writer), stepBytes) + "` may have changed files that are not listed"
+		d.addEvent(checkpoint.Done, checkpoint.KindTurn, text, "it does not name what it changes", scoreOften-float32(min(len(changed), 2)))
+	}
 	for _, f := range slices.Backward(changed) {
 		item := checkpoint.Item{
 			Section: checkpoint.Files, Kind: checkpoint.KindFile, Text: f.name, Origin: checkpoint.FromTool, Score: f.score - session.Cost(f.name),

@@ -32,7 +32,7 @@ func (d *distiller) progress(changed []changedFile) {
 		if job.Delegated {
 			text = "subagent “" + job.Subject + "”"
 		}
-		if job.ID != "" {
+		if job.ID != "" && job.ID != session.Awaited {
 			text += " (id " + job.ID + ")"
 		}
 		score := -session.Cost(text) - olderJobCost*float32(len(d.Jobs)-1-i+min(d.Turn.Number-job.Turn, maxTurnsCounted))

@@ -18,8 +18,8 @@ const (
 	// A request can sit at either end of a paste, so both ends of a long message are read.
 	headBytes, tailBytes = 24 << 10, 8 << 10
 	maxSentenceBytes     = 600
-	// Of a run of code or output, the first blockLines are kept, and the lines that tell of an error.
-	blockLines = 12
+	// Of a run of code or output, so many lines are kept, and after them those that tell of an error.
+	blockLines, promptBlockLines, errorLines = 12, 80, 300
 )
 
 // Form is a set of facts about how a sentence is written.
@@ -70,16 +70,21 @@ type splitter struct {
 	// lead and outer are the places in out, plus one, of the lead-in and the unnested item in force.
 	lead, outer int
 	// machineLines is the length of the present run of code or output.
-	machineLines int
+	machineLines, mostMachineLines int
 }
 
 // Split returns the sentences of a message in Markdown. Only marks of layout and emphasis are taken out.
-func Split(message string) []Sentence {
+func Split(message string) []Sentence { return split(message, blockLines) }
+
+// SplitPrompt is Split for a request, of whose code more is kept.
+func SplitPrompt(message string) []Sentence { return split(message, promptBlockLines) }
+
+func split(message string, mostMachineLines int) []Sentence {
 	const usualSentenceBytes, manySentences = 64, 64
-	s := splitter{pending: Opens, out: make([]Sentence, 0, min(len(message)/usualSentenceBytes+1, manySentences))}
+	s := splitter{pending: Opens, mostMachineLines: mostMachineLines, out: make([]Sentence, 0, min(len(message)/usualSentenceBytes+1, manySentences))}
 	if len(message) <= headBytes+tailBytes {
 		s.text(message)
-		return s.out
+		return s.finish()
 	}
 	s.text(strings.ToValidUTF8(message[:headBytes], ""))
 	middle, tail := message[headBytes:len(message)-tailBytes], message[len(message)-tailBytes:]
@@ -90,6 +95,14 @@ func Split(message string) []Sentence {
 	}
 	s.pending |= AfterGap
 	s.text(strings.ToValidUTF8(tail, ""))
+	return s.finish()
+}
+
+// finish marks a gap at the very end.
+func (s *splitter) finish() []Sentence {
+	if last := len(s.out) - 1; last >= 0 && s.pending.Any(AfterGap) {
+		s.out[last].Text += " …"
+	}
 	return s.out
 }
 
@@ -107,6 +120,8 @@ func (s *splitter) text(message string) {
 		default:
 			if s.block == 0 {
 				line, message = unwrapped(line, message)
+			} else if s.block.Any(Machine) { // In code, indentation has a meaning.
+				line = strings.ReplaceAll(strings.TrimRight(raw, " \t\r"), "\t", "  ")
 			}
 			s.line(line, strings.HasPrefix(raw, "  ") || raw[0] == '\t')
 		}
@@ -147,7 +162,7 @@ func unwrapped(line, rest string) (string, string) {
 	return line, rest
 }
 
-// line takes a trimmed line that is not empty.
+// line takes a line that is not empty, and is trimmed unless it is code.
 func (s *splitter) line(line string, indented bool) {
 	text, form := line, s.block
 	if !form.Any(Machine) {
@@ -158,7 +173,7 @@ func (s *splitter) line(line string, indented bool) {
 		return
 	}
 	if form.Any(Machine) || !form.Any(Listed|Heading|Row) && machineMade(text) {
-		if s.machineLines++; s.machineLines <= blockLines || errorRank(text) >= stressesFailure && s.machineLines <= 20*blockLines {
+		if s.machineLines++; s.machineLines <= s.mostMachineLines || errorRank(text) >= stressesFailure && s.machineLines <= errorLines {
 			s.add(text, form|Machine, s.lead)
 		} else {
 			s.pending |= AfterGap
@@ -217,6 +232,8 @@ func (s *splitter) add(text string, form Form, lead int) {
 func Joint(before, after Sentence) string {
 	last, _ := utf8.DecodeLastRuneInString(before.Text)
 	switch {
+	case (before.Form & after.Form).Any(Machine):
+		return `\n`
 	case after.Form.Any(Follows) && strings.ContainsRune("。！？；", last):
 		return ""
 	case after.Form.Any(Follows), endsInStop(before.Text), last == ',':

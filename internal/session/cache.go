@@ -9,7 +9,7 @@ import (
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.
-const cacheVersion = "ckpt-state-16\n"
+const cacheVersion = "ckpt-state-19\n"
 
 // MarshalBinary saves the state as a cache that only this version reads. From one turn to the next it
 // mostly keeps its size and its first bytes, and SQLite then writes only the pages that differ.
@@ -60,10 +60,10 @@ func (s *State) code(c *codec) {
 	list(c, &s.Files, (*File).code)
 	s.Progress.code(c)
 	s.kept.progress.code(c)
-	text(c, &s.Dir, &s.Branch, &s.Model, &s.Parent, &s.check.Command)
+	text(c, &s.Dir, &s.Branch, &s.Model, &s.Parent, &s.check.Command, &s.Writer)
 	c.flags(&s.Headless, &s.Changed, &s.inAside, &s.check.Passed, &s.check.EditedSince)
 	c.times(&s.check.At)
-	number(c, &s.messages, &s.grown)
+	number(c, &s.messages, &s.grown, &s.WriterTurn)
 	s.Turn.code(c)
 	s.Git.code(c)
 	list(c, &s.asides, func(turn *int, c *codec) { number(c, turn) })

@@ -27,11 +27,28 @@ func (s *State) applyCommand(e Event) {
 	}
 	if script.MayWrite {
 		s.outdateChecks()
+		if script.Writer != "" && len(script.Writes) == 0 {
+			s.Writer, s.WriterTurn = joinSteps([]shellrun.Step{{Words: []string{script.Writer}}}), s.Turn.Number
+		}
 	}
+	for _, step := range script.Steps {
+		if step.Background && !e.Subagent && !slices.ContainsFunc(script.Steps, func(later shellrun.Step) bool { return isWait(&later) }) {
+			s.applyJob(Event{Kind: JobStart, Subject: step.Line()})
+		} else if isWait(&step) {
+			s.applyJob(Event{Kind: JobEnd})
+		}
+	}
+	// A check of the stashed tree says nothing of the work.
+	script.Steps = slices.DeleteFunc(script.Steps, func(step shellrun.Step) bool { return step.Kind.IsCheck() && step.Stashed })
 	if len(script.Steps) > 0 && e.Outcome != Interrupted {
 		s.applyGit(script, e)
 		s.judge(script, e)
 	}
+}
+
+// isWait recognises a command after which one that was started with "&" may be over.
+func isWait(step *shellrun.Step) bool {
+	return slices.Contains([]string{"wait", "kill", "pkill", "killall"}, step.Words[0])
 }
 
 // judge records what a command showed to work or to fail. Where it showed neither, nothing is claimed.

@@ -19,7 +19,9 @@ const (
 // Failure is a command that failed.
 type Failure struct {
 	Command, Error string
-	Kind           shellrun.Kind
+	// Dir is the folder that its command line changed to, if any.
+	Dir  string
+	Kind shellrun.Kind
 	// Turn and Edits are the turn and Progress.Edits of its latest run. Count counts the runs with this error.
 	Turn, Edits, Count int
 	// Successes counts the commands that have run since and not failed.
@@ -35,7 +37,7 @@ type Failure struct {
 func (f *Failure) Open() bool { return !f.Fixed && (f.Kind.IsCheck() || f.Successes < movedOn) }
 
 func (f *Failure) code(c *codec) {
-	text(c, &f.Command, &f.Error)
+	text(c, &f.Command, &f.Error, &f.Dir)
 	number(c, &f.Kind)
 	number(c, &f.Turn, &f.Edits, &f.Count, &f.Successes, &f.FixedTurn)
 	c.flags(&f.Fixed, &f.EditedSince, &f.Rerun)
@@ -43,7 +45,7 @@ func (f *Failure) code(c *codec) {
 
 // fail records a failure in place of those of the same or a narrower run.
 func (s *State) fail(steps []shellrun.Step, output string) {
-	failure := Failure{Command: joinSteps(steps), Kind: steps[len(steps)-1].Kind, Turn: s.Turn.Number, Edits: s.Progress.Edits, Count: 1}
+	failure := Failure{Command: joinSteps(steps), Dir: s.dirOf(steps), Kind: steps[len(steps)-1].Kind, Turn: s.Turn.Number, Edits: s.Progress.Edits, Count: 1}
 	line := prose.Failure(output)
 	if line == "" {
 		output = strings.TrimSpace(output)
@@ -54,6 +56,9 @@ func (s *State) fail(steps []shellrun.Step, output string) {
 	}
 	failure.Error = strings.Clone(prose.Clip(line, maxErrorBytes))
 	s.Failures = slices.DeleteFunc(s.Failures, func(old Failure) bool {
+		if s.elsewhere(steps, &old) {
+			return false
+		}
 		same := old.Command == failure.Command
 		if same && !old.Fixed && withoutFigures(old.Error) == withoutFigures(failure.Error) {
 			failure.Count += old.Count

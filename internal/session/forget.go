@@ -51,6 +51,9 @@ func (s *State) forget(lines []string) {
 	for _, tasks := range []*[]Task{&s.tasks, &s.kept.tracker, &s.kept.inheritedTasks} {
 		*tasks = slices.DeleteFunc(*tasks, func(t Task) bool { return quoted(t.Title) })
 	}
+	if quoted(s.Writer) {
+		s.Writer = ""
+	}
 	s.Jobs = slices.DeleteFunc(s.Jobs, func(j Job) bool { return quoted(j.Subject) })
 	s.Failures = slices.DeleteFunc(s.Failures, func(f Failure) bool { return quoted("`" + f.Command + "`") })
 	s.Git.Commits = slices.DeleteFunc(s.Git.Commits, func(c Commit) bool { return quoted(c.Subject) })

@@ -9,6 +9,9 @@ import (
 
 const maxJobs, maxJobBytes = 8, 100
 
+// Awaited stands for the id of the command whose result the agent is waiting for.
+const Awaited = "awaited"
+
 // Job is work that was started and has not been seen to end: a command, or a subagent's task.
 type Job struct {
 	ID, Subject string

@@ -80,6 +80,7 @@ func (v *survey) rankSentences() []Ranked {
 		}
 	})
 	discountRepeats(ranked)
+	keepTogether(ranked)
 	return ranked
 }
 
@@ -105,6 +106,32 @@ func discountRepeats(ranked []Ranked) {
 		}
 		share := float32(repeated) / float32(terms.Len()+1)
 		r.Score -= repeatCost * share * share
+	}
+}
+
+// keepTogether gives the steps of a procedure the score of the words that lead into it. It keeps a ban for
+// one phase under the next two prompts, one of which has mostly lifted it.
+func keepTogether(ranked []Ranked) {
+	const step = 0.01
+	later, order := [2]float32{math.MaxFloat32, math.MaxFloat32}, 0
+	for i := range slices.Backward(ranked) {
+		r := &ranked[i]
+		if s := r.Sentence; s.Own && s.Odds(rank.Rule) > likelyOdds && s.Odds(rank.Phase) > likelyOdds {
+			own := one(r.Message.Order == order)
+			r.Score = min(r.Score, later[own]-step, later[1]-step)
+		}
+		if r.Message.IsPrompt() && r.Message.Order != order {
+			later, order = [2]float32{r.Score, later[0]}, r.Message.Order
+		} else if r.Message.IsPrompt() {
+			later[0] = max(later[0], r.Score)
+		}
+	}
+	for i := range ranked {
+		if r := &ranked[i]; r.Sentence.Lasts() && r.Sentence.Lead > 0 && r.Sentence.Lead <= i {
+			if lead := &ranked[i-r.Sentence.Lead]; lead.Message == r.Message && lead.Sentence.Lasts() {
+				r.Score = max(r.Score, lead.Score)
+			}
+		}
 	}
 }
 

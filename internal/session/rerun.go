@@ -1,18 +1,37 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"ckpt/internal/prose"
 	"ckpt/internal/shellrun"
 )
 
 // fixes reports whether the success of these steps shows that a failure is over.
 func (s *State) fixes(steps []shellrun.Step, f *Failure) bool {
+	if s.elsewhere(steps, f) {
+		return false
+	}
 	if s.fromHere(f.Command) == s.fromHere(joinSteps(steps)) || covers(steps, f) || corrects(steps, f) {
 		return true
 	}
 	return (f.EditedSince || mends(steps)) && retries(steps, f)
+}
+
+// dirOf returns a new string: the folder that the steps' command line changed to, or "".
+func (s *State) dirOf(steps []shellrun.Step) string {
+	if dir := steps[len(steps)-1].Dir; dir != "" {
+		return s.resolve(prose.Clip(dir, maxCommandBytes))
+	}
+	return ""
+}
+
+// elsewhere reports whether the steps ran in a folder that is neither the failure's, nor above or below it.
+func (s *State) elsewhere(steps []shellrun.Step, f *Failure) bool {
+	here, there := s.dirOf(steps), cmp.Or(f.Dir, s.resolve("."))
+	return here != "" && there != "." && !strings.HasPrefix(here+"/", there+"/") && !strings.HasPrefix(there+"/", here+"/")
 }
 
 // fromHere makes the paths in a command relative to the session's folder.
@@ -26,7 +45,7 @@ func (s *State) fromHere(command string) string {
 // covers reports whether the steps ran all that the failed command did: the same or a wider run.
 func covers(steps []shellrun.Step, f *Failure) bool {
 	return slices.ContainsFunc(steps, func(step shellrun.Step) bool {
-		return step.Kind == f.Kind && !slices.ContainsFunc(step.Words, func(word string) bool {
+		return step.Kind == f.Kind && !step.Excludes() && !slices.ContainsFunc(step.Words, func(word string) bool {
 			wide := word == "." || word == "./..." || strings.HasPrefix(word, "-")
 			return !wide && !strings.Contains(f.Command, strings.TrimSuffix(word, "/..."))
 		})
@@ -54,6 +73,9 @@ func retries(steps []shellrun.Step, f *Failure) bool {
 			return f.Kind == shellrun.Build && step.Kind == shellrun.Test
 		}
 		targets := step.Targets()
+		if step.Excludes() {
+			return false
+		}
 		return f.Kind != shellrun.Test || len(targets) == 0 ||
 			slices.ContainsFunc(targets, func(target string) bool { return strings.Contains(f.Command+f.Error, target) })
 	})

@@ -14,7 +14,9 @@ const (
 	SureOdds = 3.25
 	// Past likelyOdds, a sentence is kept and ranked as what it seems to be, but is only quoted.
 	likelyOdds    = 0
-	namesWorkOdds = -0.75
+	namesWorkOdds = -0.25
+	// A rule gets its heading only if it is this sure to outlast the present phase.
+	noPhaseOdds = -2
 )
 
 // DocumentSentences is the length past which a prompt is a document, whose rules may well be someone else's.
@@ -46,9 +48,9 @@ func markPastes(sentences []Sentence) {
 func markRules(sentences []Sentence) {
 	for i := range sentences {
 		s := &sentences[i]
-		s.Rule = s.Own && s.lasting() >= SureOdds && !s.Form.Any(prose.Heading) && len(sentences) <= DocumentSentences
-		if lead := &sentences[i-s.Lead]; s.Lead > 0 && lead.Rule && lead.Form.Any(prose.LeadIn) && !s.Form.Any(prose.Quoted) {
-			s.Rule = true
+		s.Rule = s.Own && s.lasting() >= SureOdds && s.Odds(rank.Phase) < noPhaseOdds && !s.Form.Any(prose.Heading) && len(sentences) <= DocumentSentences
+		if lead := &sentences[i-s.Lead]; s.Lead > 0 && lead.Own && lead.lasting() > likelyOdds && lead.Form.Any(prose.LeadIn) && s.Own {
+			s.Rule, s.Answers[rank.Rule], s.Answers[rank.Phase] = s.Rule || lead.Rule, max(s.Answers[rank.Rule], lead.Answers[rank.Rule]), lead.Answers[rank.Phase]
 		}
 	}
 }

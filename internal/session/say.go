@@ -27,7 +27,7 @@ func (s *State) applyPrompt(e Event) {
 	if e.Relayed {
 		kind = checkpoint.KindRelayed
 	}
-	m := s.read(kind, prose.Split(e.Text))
+	m := s.read(kind, prose.SplitPrompt(e.Text))
 	m.Queued, m.AfterStop, m.Opening = queued, stopped, s.reading(m.OpeningText())
 	s.add(m)
 }

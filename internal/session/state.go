@@ -30,6 +30,9 @@ type State struct {
 	Git      Git
 	// Changed says that the session has changed files, or run something that may have.
 	Changed bool
+	// Writer is the latest command that may have changed files which it does not name, in the turn WriterTurn.
+	Writer     string
+	WriterTurn int
 
 	// messages counts all that was said, and so orders it.
 	messages int

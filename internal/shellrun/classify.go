@@ -52,10 +52,22 @@ func classify(program string, args []string) Kind {
 			kind, seen = purpose(path.Base(arg)), seen+1
 		}
 	}
+	if kind.IsCheck() && runsNothing(program, args) {
+		return Other
+	}
 	if kind == Other && buildsByDefault(program, args, seen) {
 		return Build
 	}
 	return kind
+}
+
+// runsNothing recognises the options with which a runner only lists, plans or compiles its checks.
+func runsNothing(program string, args []string) bool {
+	return program == "make" && hasFlag(args, 'n') || slices.ContainsFunc(args, func(arg string) bool {
+		name := strings.ToLower(strings.ReplaceAll(arg, "-", ""))
+		return strings.HasPrefix(arg, "-") && (name == "co" || strings.HasPrefix(name, "list") && !strings.HasPrefix(name, "listdiff") ||
+			hasPrefix(name, "collectonly", "norun", "dryrun", "dskiptests", "dmaven.test.skip"))
+	})
 }
 
 // buildsByDefault recognises a build whose task is not named for it.

@@ -23,6 +23,7 @@ type reader struct {
 	dir               string
 	variables         map[string]string
 	errexit, pipefail bool
+	stashed           bool
 }
 
 // setting is what surrounds one statement.
@@ -33,6 +34,7 @@ type setting struct {
 	optional bool
 	// afterCheck says that it runs only if a check has passed, and fedByCheck that it reads a check's output.
 	afterCheck, fedByCheck bool
+	background             bool
 }
 
 // hidden returns the setting of a statement whose exit status is lost.
@@ -122,6 +124,7 @@ func (r *reader) statement(stmt *syntax.Stmt, in setting) {
 	if stmt.Background || stmt.Negated {
 		in = in.hidden()
 	}
+	in.background = in.background || stmt.Background
 	steps := len(r.script.Steps)
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
@@ -245,10 +248,20 @@ func (r *reader) command(words []string, input string, in setting) {
 		kind = Lookup // It only passes on how a step ended.
 	}
 	if kind != Lookup {
-		r.script.Steps = append(r.script.Steps, Step{Kind: kind, Words: words, witnesses: in.witnesses, filter: in.filter})
+		step := Step{Kind: kind, Words: words, Background: in.background, Stashed: r.stashed, witnesses: in.witnesses, filter: in.filter}
+		if !strings.Contains(r.dir, unknown) {
+			step.Dir = r.dir
+		}
+		r.script.Steps = append(r.script.Steps, step)
+	}
+	if program == "git" && len(args) > 0 && args[0] == "stash" && !slices.Contains(args, "list") {
+		r.stashed = !slices.Contains(args, "pop") && !slices.Contains(args, "apply")
 	}
 	r.changes(program, args, in)
 	r.script.MayWrite = r.script.MayWrite || mayWrite(words[0], args, input, kind)
+	if r.script.MayWrite && r.script.Writer == "" {
+		r.script.Writer = strings.Join(words, " ")
+	}
 }
 
 // set follows the options that decide which failures reach the exit status.

@@ -1,7 +1,10 @@
 // Package shellrun reads what a finished shell command did: checks, commits, pushes and changes to files.
 package shellrun
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is the purpose of a command.
 type Kind uint8
@@ -25,6 +28,10 @@ func (k Kind) IsCheck() bool { return k >= Build }
 type Step struct {
 	Kind  Kind
 	Words []string
+	// Dir is where cd had led, from where the command line started. It is empty if that is not known.
+	Dir string
+	// Background marks a step that was started with "&", and Stashed one that ran with the work put aside.
+	Background, Stashed bool
 
 	witnesses []witness
 	filter    filter
@@ -46,6 +53,8 @@ type Script struct {
 	Writes []Write
 	// MayWrite says that it may have changed source files that Writes does not name.
 	MayWrite bool
+	// Writer is the first command that may have.
+	Writer string
 }
 
 // Parse reads a command line. One that is not in the shell's language is read as plain words.
@@ -59,6 +68,13 @@ func Parse(command string) Script {
 	r.read(command, setting{witnesses: []witness{{kind: exitStatus, blames: true}}})
 	script.orderWrites()
 	return script
+}
+
+// Excludes reports whether an option of the step leaves some tests out, which may be those that fail.
+func (s Step) Excludes() bool {
+	return slices.ContainsFunc(s.Words[1:], func(word string) bool {
+		return strings.HasPrefix(word, "-") && contains(strings.ToLower(word), "ignore", "exclude", "skip", "deselect")
+	})
 }
 
 // Targets returns the arguments that narrow a check to some files or tests.

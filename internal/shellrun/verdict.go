@@ -90,7 +90,7 @@ func (s signs) vouchFor(checks []Step) bool {
 		switch {
 		case s.passed[Other] > 0:
 			s.passed[Other]--
-		case s.passed[check.Kind] > 0 && (whole || check.Kind == Test):
+		case s.passed[check.Kind] > 0 && (whole || check.Kind == Test && (check.Words[0] != "cargo" || check.filter.head == 0)): // Cargo sums up each suite apart.
 			s.passed[check.Kind]--
 		case check.Kind == Test && whole && s.parts > 0:
 			s.parts--

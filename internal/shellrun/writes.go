@@ -101,6 +101,10 @@ func (r *reader) changes(program string, args []string, in setting) {
 		if slices.ContainsFunc(args, isInPlace) {
 			each(r.editedInPlace(args), Write{})
 		}
+	case "gofmt", "gofumpt", "goimports", "prettier", "clang-format", "shfmt":
+		if slices.Contains(args, "-w") || slices.Contains(args, "--write") || slices.Contains(args, "-i") && program == "clang-format" {
+			each(slices.DeleteFunc(r.operands(args, ""), func(name string) bool { return len(path.Ext(name)) < len(".c") }), Write{})
+		}
 	case "awk", "gawk":
 		if names := r.operands(args, "ivF"); slices.Contains(args, "inplace") && len(names) > 0 {
 			each(names[1:], Write{})

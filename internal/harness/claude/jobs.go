@@ -22,13 +22,15 @@ type jobKind uint8
 const (
 	backgroundCommand jobKind = iota
 	monitor
+	// foregroundCommand waits for its result, and has no id.
+	foregroundCommand
 	// foregroundAgent holds up its tool call, and has no id but that call's.
 	foregroundAgent
 	backgroundAgent
 	teammate
 )
 
-func isForeground(j job) bool { return j.Kind == foregroundAgent }
+func isForeground(j job) bool { return j.Kind == foregroundAgent || j.Kind == foregroundCommand }
 
 // named matches a job by its id. A teammate's may have "@team" after it.
 func named(id string) func(job) bool {

@@ -7,6 +7,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness/record"
 	"ckpt/internal/session"
+	"ckpt/internal/shellrun"
 )
 
 // call is a tool call that waits for its result.
@@ -34,6 +35,10 @@ func (d *decoder) toolUse(block record.Value) {
 	case "Bash", "PowerShell":
 		c.Command = record.NewCommand(input.Member("command").Text(), d.row.cwd.Text())
 		c.Changes = record.ShellChanges(c.Command.Line, d.row.cwd.Text())
+		if !d.delegated() && !shellrun.OnlyShows(c.Command.Line) {
+			firstLine, _, _ := strings.Cut(c.Command.Line, "\n")
+			d.startJob(job{ID: session.Awaited, Call: c.ID, Kind: foregroundCommand}, firstLine)
+		}
 	case "Agent", "Task":
 		c.Subject = cmp.Or(own("description"), own("name"), own("subagent_type"))
 		if !d.delegated() {

@@ -32,8 +32,13 @@ func Follow(agent harness.Agent) *Follower {
 	return &Follower{Reader: transcript.Reader{Agent: agent, Clean: new(redact.Redactor).Clean}}
 }
 
-// Apply implements transcript.Sink.
-func (f *Follower) Apply(event session.Event) { f.Events = append(f.Events, event) }
+// Apply notes an event. The wait for each command is left out, since its result follows at once.
+func (f *Follower) Apply(event session.Event) {
+	if event.Job == session.Awaited {
+		return
+	}
+	f.Events = append(f.Events, event)
+}
 
 // Restart implements transcript.Sink.
 func (f *Follower) Restart() { f.Events, f.Restarts = nil, f.Restarts+1 }
