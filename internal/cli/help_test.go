@@ -19,8 +19,9 @@ func TestHelpLeadsWithDailyUse(t *testing.T) {
 			t.Fatal(err)
 		}
 		usage := cmd.UsageString()
-		rest, found := usage, false
+		rest := usage
 		for _, want := range inOrder {
+			var found bool
 			if _, rest, found = strings.Cut(rest, want); !found {
 				t.Fatalf("ckpt %s: %q is missing or out of order in:\n%s", command, want, usage)
 			}
