@@ -25,7 +25,7 @@ type Setting struct {
 	check func() error
 }
 
-// Settings lists every key, bound to c.
+// Settings lists every key, bound to c, in the order of `ckpt config` and the manual.
 func (c *Config) Settings() []Setting { return c.settings(nil) }
 
 func (c *Config) settings(formats []string) []Setting {
@@ -38,12 +38,30 @@ func (c *Config) settings(formats []string) []Setting {
 	globs := func() error { return c.Files.Validate() }
 	settings := []Setting{
 		{disableKey, &c.Disable, anyone, nil},
-		{"route", &c.Route, anyone, name(&c.Route)},
-		{"agent.type", &c.AgentType, userOnly, name(&c.AgentType)},
-		{"agent.id", &c.AgentID, userOnly, name(&c.AgentID)},
 		{"restore.budget", &c.Restore.Budget, userOnly, func() error { return CheckBudget(c.Restore.Budget) }},
 		{"restore.mode", &c.Restore.Mode, userOnly, choice(&c.Restore.Mode, policy.Inject, policy.Pointer, policy.Off)},
 		{"restore.max_age", &c.Restore.MaxAge, userOnly, nil},
+		patterns(redactKey, &c.RedactPatterns, anyone),
+		{"writer.enabled", &c.Writer.Enabled, userOnly, nil},
+		{"writer.command", (*words)(&c.Writer.Command), userOnly, nil},
+		{"writer.model", &c.Writer.Model, userOnly, nil},
+		{"writer.timeout", &c.Writer.Timeout, userOnly, c.checkWriterTimeout},
+		{"writer.daily_tokens", &c.Writer.DailyTokens, userOnly, nil},
+		{"writer.pause", &c.Writer.Pause, userOnly, nil},
+		{"writer.headless", &c.Writer.Headless, userOnly, nil},
+		{"snapshot.enabled", &c.Snapshot.Enabled, userOnly, nil},
+		{"snapshot.timeout", &c.Snapshot.Timeout, userOnly, nil},
+		{"snapshot.max_file_size", &c.Snapshot.MaxFileSize, userOnly, nil},
+		{"encryption.enabled", &c.Encryption.Enabled, userOnly, nil},
+		{"encryption.key_file", &c.Encryption.KeyFile, userOnly, nil},
+		{"quota.max_size", &c.Quota.MaxSize, userOnly, nil},
+		{"quota.max_age", &c.Quota.MaxAge, userOnly, nil},
+		{"quota.per_session", &c.Quota.PerSession, userOnly, nil},
+
+		// These are seldom changed.
+		{"route", &c.Route, anyone, name(&c.Route)},
+		{"agent.type", &c.AgentType, userOnly, name(&c.AgentType)},
+		{"agent.id", &c.AgentID, userOnly, name(&c.AgentID)},
 		{"triggers.token_interval", &c.Triggers.TokenInterval, anyone, nil},
 		{"triggers.context_size", &c.Triggers.ContextSize, anyone, nil},
 		{"triggers.shares", &c.Triggers.Shares, anyone, c.checkShares},
@@ -62,26 +80,10 @@ func (c *Config) settings(formats []string) []Setting {
 		{"files.thoughts", &c.Files.Thoughts, anyone, globs},
 		{"files.trackers", &c.Files.Trackers, anyone, globs},
 		{"files.handoffs", &c.Files.Handoffs, anyone, globs},
-		patterns(redactKey, &c.RedactPatterns, anyone),
 		{"drift.paths", &c.DriftPaths, anyone, nil},
 		{"export.auto", &c.ExportAuto, userOnly, func() error { return checkFormats(c.ExportAuto, formats) }},
-		{"writer.enabled", &c.Writer.Enabled, userOnly, nil},
-		{"writer.command", (*words)(&c.Writer.Command), userOnly, nil},
-		{"writer.model", &c.Writer.Model, userOnly, nil},
-		{"writer.timeout", &c.Writer.Timeout, userOnly, c.checkWriterTimeout},
-		{"writer.daily_tokens", &c.Writer.DailyTokens, userOnly, nil},
-		{"writer.pause", &c.Writer.Pause, userOnly, nil},
-		{"writer.headless", &c.Writer.Headless, userOnly, nil},
 		{"watch.autostart", &c.Watch.Autostart, userOnly, nil},
 		{"watch.idle", &c.Watch.Idle, userOnly, nil},
-		{"snapshot.enabled", &c.Snapshot.Enabled, userOnly, nil},
-		{"snapshot.timeout", &c.Snapshot.Timeout, userOnly, nil},
-		{"snapshot.max_file_size", &c.Snapshot.MaxFileSize, userOnly, nil},
-		{"encryption.enabled", &c.Encryption.Enabled, userOnly, nil},
-		{"encryption.key_file", &c.Encryption.KeyFile, userOnly, nil},
-		{"quota.max_size", &c.Quota.MaxSize, userOnly, nil},
-		{"quota.max_age", &c.Quota.MaxAge, userOnly, nil},
-		{"quota.per_session", &c.Quota.PerSession, userOnly, nil},
 	}
 	layer := func(key string, rule *policy.LayerRule) {
 		settings = append(settings,
