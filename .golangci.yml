@@ -96,7 +96,7 @@ linters:
         config:
           files: ["!$test", "${config-path}/config/**"]
           list-mode: lax
-          allow: [ckpt/internal/checkpoint$, ckpt/internal/policy$, ckpt/internal/textfile$]
+          allow: [ckpt/internal/atomicfile$, ckpt/internal/checkpoint$, ckpt/internal/policy$, ckpt/internal/textfile$]
           deny:
             - { pkg: ckpt/, desc: settings depend on no feature }
         agents:
