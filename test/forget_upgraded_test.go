@@ -2,9 +2,7 @@ package test
 
 import (
 	"testing"
-	"time"
 
-	"ckpt/internal/checkpoint"
 	"ckpt/internal/store"
 	"ckpt/internal/testbed"
 )
@@ -25,34 +23,6 @@ func (u storeUser) outdate(db *store.Store, id string) {
 	u.ok(err)
 	row.State[0]++
 	u.ok(db.Commit(store.Change{Session: &row}))
-}
-
-func TestForgettingASaveWhoseLinesNameNoGiver(t *testing.T) {
-	t.Parallel()
-	u := newStoreUser(t)
-	first := testbed.JSON[checkpoint.Meta](u.Home, "save", "--decision", "Round each line")
-	var doomed string
-	u.withStore(func(db *store.Store) {
-		saved, err := db.Checkpoint(first.ID)
-		u.ok(err)
-		saved.Items[0].Giver = ""
-		for _, text := range []string{queueLine, "Keep the giraffe table"} {
-			item := saved.Items[0]
-			item.Text = text
-			saved.Created = saved.Created.Add(time.Microsecond)
-			saved.ID, saved.Items = checkpoint.NewID(saved.Created), append(saved.Items, item)
-			u.ok(db.Commit(store.Change{Checkpoint: saved}))
-			if text == queueLine {
-				doomed = saved.ID
-			}
-		}
-		u.outdate(db, first.Session)
-	})
-	u.Ckpt("forget", doomed)
-	u.Ckpt("save", "--next", "Write the docs")
-	brief := u.Ckpt("show")
-	testbed.Lacks(t, brief, "walrus")
-	testbed.Has(t, brief, "Round each line", "giraffe")
 }
 
 func TestForgettingReachesTheStateOfAnotherVersion(t *testing.T) {

@@ -150,7 +150,7 @@ func TestATeammatesPushOnlyAdds(t *testing.T) {
 	otherWork(mate.Session("codex"))
 	mate.Ckpt("push", "origin", "--from", "mate")
 
-	testbed.Has(t, me.Ckpt("pull", "origin"), "1 checkpoint, 0 notes and 0 removals", "Did not apply 4 removals")
+	testbed.Has(t, me.Ckpt("pull", "origin"), "1 checkpoint, 0 notes and 0 removals", "Did not apply 3 removals")
 	brief := me.restored()
 	me.wantWork(brief)
 	testbed.Has(t, brief, "pulled from mate", me.Checkpoints()[0].ID)

@@ -106,6 +106,9 @@ type Checkpoint struct {
 	Code         *Code    `json:"code,omitempty"`
 	// Carried holds the fields of an imported file that are no items, so that an export gives them back.
 	Carried json.RawMessage `json:"carried,omitempty"`
+	// Applied is set on a copy that is pushed. It has the times, in nanoseconds, at which its store forgot
+	// lines: one of those that the checkpoint holds has been said anew.
+	Applied []int64 `json:"applied,omitempty"`
 }
 
 // Code is the state of the repository at a checkpoint.

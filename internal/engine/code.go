@@ -64,19 +64,14 @@ func (e *Engine) guard(t *tracked, c *capture, trigger checkpoint.Trigger, summa
 	if c != nil {
 		code = &c.code
 	}
-	changed, err := e.changed(t)
-	if err != nil {
-		return err
-	}
+	changed := e.changed(t)
 	if !changed && t.ledger.Latest != "" {
 		last, err := t.db.Checkpoint(t.ledger.Latest)
 		if err == nil && last.Session == t.ID && last.Trigger.Guards() && (c != nil || e.treeOf(last.ID) == "") && e.Now().Sub(last.Created) < reuseSpan && sameCode(last.Code, code) {
 			return nil
 		}
 	}
-	if err := e.save(t, trigger); err != nil {
-		return err
-	}
+	e.save(t, trigger)
 	t.saved.Summary, t.saved.Code = summary, code
 	return nil
 }

@@ -132,7 +132,6 @@ func (e *Engine) storeOptions() store.Options {
 		LockTimeout: e.LockTimeout,
 		Now:         e.Now,
 		OnDamage:    e.report,
-		Retract:     e.retractForgotten,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/journal"
@@ -38,16 +39,6 @@ type Save struct {
 	CriticalKeys []string
 }
 
-// typed returns the lines that the caller of a save gave itself, and not through a file.
-func (s Save) typed() (texts []string) {
-	for _, item := range s.Items {
-		if item.Source == checkpoint.Saved {
-			texts = append(texts, item.Text)
-		}
-	}
-	return texts
-}
-
 // Save adds what was written down to a session and saves a checkpoint, whether or not one is due.
 func (e *Engine) Save(request Save) (*checkpoint.Checkpoint, error) {
 	db, err := e.store()
@@ -65,9 +56,6 @@ func (e *Engine) Save(request Save) (*checkpoint.Checkpoint, error) {
 		}
 	}
 	if err := own.cleanSave(&request); err != nil {
-		return nil, err
-	}
-	if err := db.GiveAgain(own.Place.Project, request.typed()); err != nil {
 		return nil, err
 	}
 	own.markRepository() // The session may be older than the repository, if that was cloned anew.
@@ -139,7 +127,11 @@ func (e *Engine) prepareSave(t *tracked, request Save) error {
 func (e *Engine) finishSave(t *tracked, request Save) error {
 	id := checkpoint.NewID(e.Now())
 	request.nameGivers(t, id)
-	t.apply(session.Event{Kind: session.Written, At: e.Now(), Items: request.Items, Tasks: request.Tasks})
+	written := session.Event{Kind: session.Written, At: e.Now(), Items: request.Items, Tasks: request.Tasks}
+	if request.Thoughts != "" || request.Trigger == checkpoint.TriggerImport {
+		written = written.Without(t.forgottenFrom(time.Time{}, false)) // A file does not say when a line was written.
+	}
+	t.apply(written)
 	if request.Tokens == nil && request.Trigger == checkpoint.TriggerInit {
 		request.Tokens = new(int)
 	}
@@ -150,9 +142,7 @@ func (e *Engine) finishSave(t *tracked, request Save) error {
 	t.Active = e.Now()
 	t.ledger.Restores.Missed = t.ledger.Restores.Missed || request.Client == "" || !t.Ended.IsZero()
 	t.ledger.CriticalKeys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.ledger.CriticalKeys, request.CriticalKeys))))
-	if err := e.save(t, cmp.Or(request.Trigger, checkpoint.TriggerSave)); err != nil {
-		return err
-	}
+	e.save(t, cmp.Or(request.Trigger, checkpoint.TriggerSave))
 	saved := t.saved
 	saved.ID, t.ledger.Latest = id, id
 	saved.Summary = cmp.Or(oneLine(e.Clean(cmp.Or(request.Message, request.Goal)), maxSummary), saved.Summary)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -55,6 +56,9 @@ func (t *tracked) Apply(event session.Event) {
 	if t.unheard.hide(&event) {
 		return
 	}
+	if gone := t.forgottenFrom(cmp.Or(event.At, t.state.Progress.Updated), event.ByUser()); gone.HasLines() {
+		event = event.Without(gone)
+	}
 	if from := t.rebuiltFrom; from != nil && (event.Kind == session.Compaction || event.Kind == session.Prompt) {
 		if t.rebuiltFrom = nil; event.Kind == session.Compaction { // The client has cut off what came before.
 			t.inherit(from)
@@ -107,17 +111,12 @@ func (t *tracked) overlaid() *session.State {
 	return t.state
 }
 
-// standing returns what still stands in the session, with the overlay and without forgotten lines.
-func (e *Engine) standing(t *tracked) ([]checkpoint.Item, error) {
-	if t.items != nil {
-		return t.items, nil
+// standing returns what still stands in the session, with the overlay.
+func (e *Engine) standing(t *tracked) []checkpoint.Item {
+	if t.items == nil {
+		t.items = brief.Distill(t.overlaid(), briefTree(t.Tree), e.Config.Layers)
 	}
-	forgotten, err := t.db.ForgottenLines(t.Project)
-	t.items = brief.Distill(t.overlaid(), briefTree(t.Tree), e.Config.Layers)
-	if len(forgotten) > 0 {
-		t.items = slices.DeleteFunc(t.items, func(item checkpoint.Item) bool { return forgotten[item.ID()] })
-	}
-	return t.items, err
+	return t.items
 }
 
 func hashText(parts ...string) uint64 {

@@ -3,100 +3,113 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/session"
+	"ckpt/internal/forget"
 	"ckpt/internal/store"
 )
 
-// lineSearchDepth is how many of a work tree's latest checkpoints are searched for a line to forget.
-const lineSearchDepth = 50
+// Forgotten says what a forgetting removed.
+type Forgotten struct {
+	store.Forgotten
+	// Sentences counts the distinct sentences that held a line. Only a dry run lists them, in Texts.
+	Sentences int      `json:"sentences,omitempty"`
+	Texts     []string `json:"texts,omitempty"`
+	// Missing counts the parts of the given text that were nowhere.
+	Missing int `json:"missing,omitempty"`
+}
 
 // Forget removes a note, a checkpoint, a session, or the line of a brief that has this id.
-func (e *Engine) Forget(id string) (store.Forgotten, error) {
+func (e *Engine) Forget(id string) (Forgotten, error) {
+	if checkpoint.IsLineID(id) {
+		return e.ForgetLine(id, false)
+	}
 	db, err := e.store()
 	if err != nil {
-		return store.Forgotten{}, err
-	}
-	if checkpoint.IsLineID(id) {
-		return e.forgetLine(db, id, func(item checkpoint.Item) bool { return item.ID() == id })
+		return Forgotten{}, err
 	}
 	forgotten, err := db.Forget(e.Place.Project, id)
 	if errors.Is(err, store.ErrNotFound) {
-		return forgotten, fmt.Errorf("%.80q is no note, checkpoint or session of this project; `ckpt recall`, `ckpt list` and `ckpt show --explain` show the ids, and --line takes a line's text", id)
+		err = fmt.Errorf("%.80q is no note, checkpoint or session of this project; `ckpt recall`, `ckpt list` and `ckpt show --explain` show the ids, and --line takes a line's text", id)
 	}
-	return forgotten, errors.Join(err, e.refreshExports(db, forgotten.Checkpoints))
+	if err != nil {
+		return Forgotten{}, err
+	}
+	return Forgotten{Forgotten: forgotten}, errors.Join(e.erase(db), e.refreshExports(db, forgotten.Checkpoints))
 }
 
-// ForgetLine removes the one line of a recent brief that holds this text.
-func (e *Engine) ForgetLine(text string) (store.Forgotten, error) {
+// ForgetLine removes every sentence of the project that holds a text, or the line with that id, and then looks for it again.
+func (e *Engine) ForgetLine(text string, dryRun bool) (Forgotten, error) {
 	db, err := e.store()
 	if err != nil {
-		return store.Forgotten{}, err
+		return Forgotten{}, err
 	}
-	wanted := checkpoint.Plain(strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "- "), "…"))
-	if wanted == "" {
-		return store.Forgotten{}, errors.New("the line has no text; copy some of it from `ckpt show`")
+	// What has been said but not read yet must be found too.
+	if err := errors.Join(e.erase(db), e.catchUpProject(db), e.index(e.Place.Project)); err != nil {
+		return Forgotten{}, err
 	}
-	return e.forgetLine(db, text, func(item checkpoint.Item) bool { return strings.Contains(checkpoint.Plain(item.Text), wanted) })
-}
-
-func (e *Engine) forgetLine(db *store.Store, named string, matches func(checkpoint.Item) bool) (store.Forgotten, error) {
-	found, err := e.findLines(db, matches)
+	survey, err := e.survey(db)
 	if err != nil {
-		return store.Forgotten{}, err
+		return Forgotten{}, err
 	}
-	if exact := slices.IndexFunc(found, func(item checkpoint.Item) bool { return item.ID() == checkpoint.LineID(named) }); exact >= 0 {
-		found[0], found[exact] = found[exact], found[0]
-	} else {
-		slices.SortStableFunc(found, func(a, b checkpoint.Item) int { return len(a.Text) - len(b.Text) })
+	id := checkpoint.LineID(text)
+	if checkpoint.IsLineID(text) {
+		id, text = text, "- "+survey.Line(text)
 	}
-	// A rule also stands in the request that gave it.
-	quoting := slices.DeleteFunc(slices.Clone(found), func(item checkpoint.Item) bool {
-		return item.ID() != found[0].ID() && (item.Spans == nil || !strings.Contains(item.Text, found[0].Text))
-	})
-	if len(found) == 0 || len(quoting) < len(found) && found[0].ID() != checkpoint.LineID(named) {
-		return store.Forgotten{}, fmt.Errorf("%d lines of the latest briefs match %.80q; `ckpt show --explain` gives each line's id", len(found), named)
+	found := survey.Find(text)
+	if len(found.Sentences) == 0 {
+		return Forgotten{}, errors.New("0 lines of this project hold that; copy the words from `ckpt show` or `ckpt recall`, or an id from `ckpt show --explain`")
 	}
-	for _, line := range quoting {
-		err = errors.Join(err, e.forgetItem(db, line))
+	result := Forgotten{Forgotten: store.Forgotten{Kind: store.KindLine, ID: id}, Sentences: len(found.Sentences), Missing: len(found.Missing)}
+	if dryRun {
+		result.Texts = found.Sentences
+		return result, nil
 	}
-	return store.Forgotten{Kind: store.KindLine, ID: found[0].ID()}, err
-}
-
-func (e *Engine) forgetItem(db *store.Store, line checkpoint.Item) error {
-	// A pinned note may be global, or be shown with its origin before its text.
-	if note, ok := strings.CutPrefix(line.Source, noteSource); ok && line.Pinned {
-		if _, err := db.Forget(e.Place.Project, note); err != nil && !errors.Is(err, store.ErrNotFound) {
-			return err
-		}
-	}
-	err := e.retractInEachSession(db, e.Place.Project, func(row store.Session) retraction {
-		if session.Holds(row.State, line.Text) {
-			return retraction{lines: []string{line.Text}}
-		}
-		return retraction{}
-	})
-	// The store goes last, since it also scrubs the pages that held the old states.
-	return errors.Join(err, db.ForgetLine(e.Place.Project, line.Text), e.refreshExports(db, nil))
-}
-
-// findLines returns the matching lines of the pins, or else of the newest checkpoint that has any.
-func (e *Engine) findLines(db *store.Store, matches func(checkpoint.Item) bool) ([]checkpoint.Item, error) {
-	items, err := e.pins(e.Place.Project)
+	gone, err := db.ForgetLines(e.Place.Project, found.Lines)
 	if err != nil {
-		return nil, err
+		return result, err
 	}
-	metas, err := db.Checkpoints(store.Filter{Tree: e.Place.Tree, Limit: lineSearchDepth})
-	for ; ; metas = metas[1:] {
-		items = slices.DeleteFunc(items, func(item checkpoint.Item) bool { return !matches(item) })
-		if len(items) > 0 || len(metas) == 0 {
-			return slices.CompactFunc(items, func(a, b checkpoint.Item) bool { return a.ID() == b.ID() }), err
+	if err := errors.Join(e.erase(db), e.refreshExports(db, nil)); err != nil {
+		return result, err
+	}
+	return result, e.checkForgotten(db, gone)
+}
+
+func (e *Engine) checkForgotten(db *store.Store, gone forget.Set) error {
+	survey, err := e.survey(db)
+	if left := survey.Places(gone); err == nil && len(left) > 0 {
+		return fmt.Errorf("the text is still in %s; edit or delete a file yourself, and for anything else run the command again, or `ckpt forget ID`", strings.Join(left, ", "))
+	}
+	return err
+}
+
+// survey reads all of the project's text.
+func (e *Engine) survey(db *store.Store) (*forget.Survey, error) {
+	survey := forget.NewSurvey()
+	pins, err := e.pins(e.Place.Project)
+	survey.Items("a pinned note", pins)
+	return survey, errors.Join(err, db.Survey(e.Place.Project, survey), e.surveySessions(db, survey), e.surveyExports(db, survey))
+}
+
+// erase is the one way in which forgotten things leave the disk, whether they were forgotten just now,
+// on another machine, or by a process that was killed.
+func (e *Engine) erase(db *store.Store) error {
+	stones, err := db.Unerased()
+	byProject := map[string][]store.Tombstone{}
+	for _, t := range stones {
+		byProject[t.Project] = append(byProject[t.Project], t)
+	}
+	for project, stones := range byProject {
+		if gone := store.SetOf(stones); err == nil && !gone.Empty() {
+			err = errors.Join(e.forgetInSessions(db, project, gone), e.dropExportsFromSnapshots(db, project))
 		}
-		if saved, err := db.Load(metas[0]); err == nil {
-			items = saved.Items
+		if err == nil {
+			err = db.Erase(project, stones) // It goes last, since it also scrubs the pages that held the old states.
 		}
 	}
+	if err != nil {
+		return fmt.Errorf("what was forgotten may still be on disk; `ckpt prune` finishes erasing it: %w", err)
+	}
+	return nil
 }

@@ -27,6 +27,7 @@ func (e *Engine) Health(repair bool) (Health, error) {
 	var repairErr, usageErr error
 	if repair {
 		h.Found, repairErr = db.Repair()
+		repairErr = errors.Join(repairErr, e.erase(db))
 	}
 	if h.Left, err = db.Check(); !repair {
 		h.Found = h.Left

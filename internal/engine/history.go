@@ -187,11 +187,12 @@ func (e *Engine) savePast(t *tracked, when time.Time) error {
 		t.Started = when
 	}
 	t.Active, t.Ended = when, when
-	if changed, err := e.changed(t); err != nil || !changed && t.ledger.Latest != "" {
-		return err
+	if !e.changed(t) && t.ledger.Latest != "" {
+		return nil
 	}
 	then := *e
 	then.Now = func() time.Time { return when }
 	then.Location.GitDir = "" // The code as it is now is not what that session left.
-	return then.save(t, checkpoint.TriggerHistory)
+	then.save(t, checkpoint.TriggerHistory)
+	return nil
 }

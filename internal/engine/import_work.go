@@ -53,10 +53,7 @@ func (e *Engine) merge(t *tracked, request Import, d *formats.Document, save Sav
 	if err := e.prepareSave(t, save); err != nil {
 		return err
 	}
-	standing, err := e.standing(t)
-	if err != nil {
-		return err
-	}
+	standing := e.standing(t)
 	pins, err := e.pins(t.Project)
 	if err != nil {
 		return err

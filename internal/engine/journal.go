@@ -53,7 +53,7 @@ func (e *Engine) readJournal(t *tracked) error {
 			t.apply(session.Event{
 				Kind: session.Written, At: change.Modified, Subject: change.Path,
 				Items: e.withoutExported(change), Tasks: change.Tasks, Retracted: change.Retracted, Phases: change.Phases,
-			})
+			}.Without(t.forgottenFrom(change.Modified, false)))
 		case theirs:
 			seen.Decline(change)
 		case undecided:

@@ -200,18 +200,18 @@ func (e *Engine) carryOn(t *tracked, saved *checkpoint.Checkpoint) (offer, error
 func (e *Engine) succeed(t *tracked, saved *checkpoint.Checkpoint) error {
 	t.Parent = saved.Session
 	e.continueJournal(t, saved.Session)
-	return e.withoutWork(t, func() { t.inherit(saved) })
+	e.withoutWork(t, func() { t.inherit(saved) })
+	return nil
 }
 
 // withoutWork changes a session's state in a way that does not count as unsaved work.
-func (e *Engine) withoutWork(t *tracked, change func()) error {
+func (e *Engine) withoutWork(t *tracked, change func()) {
 	idle := !t.ledger.Marks.Unsaved(t.state.Progress)
 	change()
-	items, err := e.standing(t)
+	items := e.standing(t)
 	if idle {
 		t.ledger.Fingerprint, t.ledger.Marks.Saved = fingerprint(items, t.state.Tasks()), t.state.Progress
 	}
-	return err
 }
 
 // addedSince returns the items of a checkpoint that neither its transcript nor an earlier checkpoint gives.

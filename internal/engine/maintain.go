@@ -89,6 +89,7 @@ func (e *Engine) thin(db *store.Store, session string, due func(surplus, slack i
 // than it must, never less. It moves on only from a window in which nothing can go.
 func (e *Engine) pruneOldest(db *store.Store) error {
 	const bookmark = "pruned up to"
+	e.report(e.erase(db)) // A forgetting may have been killed.
 	usage, usageErr := db.Usage()
 	after, err := db.Bookmark(bookmark)
 	if err = errors.Join(usageErr, err); err != nil {

@@ -22,7 +22,7 @@ func (e *Engine) Prune(dryRun bool) (policy.Pruning, error) {
 	if !dryRun {
 		// On a full disk this fails, and pruning is the remedy.
 		_, err := db.Sweep()
-		e.report(err)
+		e.report(errors.Join(err, e.erase(db)))
 	}
 	code, err := e.fitCode(dryRun)
 	e.report(err)

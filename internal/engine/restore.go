@@ -94,17 +94,17 @@ func (e *Engine) ownOffer(t *tracked) (offer, error) {
 			return offer{saved: t.saved, own: true}, err
 		}
 	}
-	items, err := e.standing(t)
-	if err != nil || len(items) == 0 {
-		return offer{}, err
+	items := e.standing(t)
+	if len(items) == 0 {
+		return offer{}, nil
 	}
 	latest, err := t.db.Checkpoints(store.Filter{Session: t.ID, Limit: 1})
 	if err != nil {
 		return offer{}, err
 	}
 	if len(latest) == 0 {
-		err := e.save(t, checkpoint.TriggerRestore)
-		return offer{saved: t.saved, own: true}, err
+		e.save(t, checkpoint.TriggerRestore)
+		return offer{saved: t.saved, own: true}, nil
 	}
 	saved := &checkpoint.Checkpoint{Meta: latest[0], Items: items, ContextFrom: t.ledger.ContextFrom, CriticalKeys: t.ledger.CriticalKeys}
 	return offer{saved: saved, own: true}, nil

@@ -38,12 +38,10 @@ func (e *Engine) saveIfDue(t *tracked, otherwise checkpoint.Trigger) error {
 	if trigger == "" {
 		return nil
 	}
-	changed, err := e.changed(t)
-	if err != nil {
-		return err
-	}
+	changed := e.changed(t)
 	if changed || grown {
-		return e.save(t, trigger)
+		e.save(t, trigger)
+		return nil
 	}
 	// The last checkpoint already holds all that the trigger would have saved.
 	t.ledger.Marks.Saved = t.state.Progress
@@ -51,22 +49,18 @@ func (e *Engine) saveIfDue(t *tracked, otherwise checkpoint.Trigger) error {
 }
 
 // changed reports whether a checkpoint would differ from the one that the session last saved or inherited.
-func (e *Engine) changed(t *tracked) (bool, error) {
-	items, err := e.standing(t)
-	if err != nil || fingerprint(items, t.state.Tasks()) != t.ledger.Fingerprint {
-		return err == nil, err
+func (e *Engine) changed(t *tracked) bool {
+	if fingerprint(e.standing(t), t.state.Tasks()) != t.ledger.Fingerprint {
+		return true
 	}
 	// A file that is edited again, or a check that is run again, can leave every line as it was.
 	progress, saved := t.state.Progress, t.ledger.Marks.Saved
-	return progress.Edits > saved.Edits || progress.Commits > saved.Commits || progress.Wear > saved.Wear || progress.Fixes > saved.Fixes, nil
+	return progress.Edits > saved.Edits || progress.Commits > saved.Commits || progress.Wear > saved.Wear || progress.Fixes > saved.Fixes
 }
 
 // save prepares the checkpoint that the session's commit will add. The caller may add to t.saved.
-func (e *Engine) save(t *tracked, trigger checkpoint.Trigger) error {
-	items, err := e.standing(t)
-	if err != nil {
-		return err
-	}
+func (e *Engine) save(t *tracked, trigger checkpoint.Trigger) {
+	items := e.standing(t)
 	now, progress := e.Now(), t.state.Progress
 	t.saved = &checkpoint.Checkpoint{
 		Meta: checkpoint.Meta{
@@ -80,7 +74,6 @@ func (e *Engine) save(t *tracked, trigger checkpoint.Trigger) error {
 	}
 	t.ledger.Latest, t.ledger.Fingerprint = t.saved.ID, fingerprint(items, t.saved.Tasks)
 	t.ledger.Marks.Save(progress, now)
-	return nil
 }
 
 // fingerprint hashes what a checkpoint says, whatever its order and scores. It is 0 for nothing.

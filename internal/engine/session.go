@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,9 +29,8 @@ type tracked struct {
 	db     *store.Store
 
 	// folded says that state has changed and is to be stored.
-	folded bool
-	// inherited says that state has just taken in another session's checkpoint.
-	inherited bool
+	folded     bool
+	forgetting forgetting
 	// rebuiltFrom is the checkpoint that a state was started again from, until the transcript has shown how it opens.
 	rebuiltFrom *checkpoint.Checkpoint
 	// items caches what still stands in state.
@@ -76,9 +76,6 @@ func (e *Engine) update(id, agent string, change func(*tracked) error) (*tracked
 		if err != nil {
 			return nil, fmt.Errorf("save session %s: %w", id, err)
 		}
-		if t.inherited {
-			e.report(e.retractInherited(t))
-		}
 		if t.saved != nil {
 			e.afterSave(t.saved)
 		}
@@ -102,6 +99,10 @@ func (e *Engine) load(id, agent string) (*tracked, error) {
 	}
 	t := &tracked{db: db, state: &session.State{}}
 	t.Session, err = db.Session(id)
+	var lastErr error
+	if t.forgetting.last, lastErr = db.LastForgotten(cmp.Or(t.Project, e.Place.Project)); lastErr != nil {
+		return nil, lastErr
+	}
 	if errors.Is(err, store.ErrNotFound) {
 		return t, e.create(t, id, agent)
 	}
@@ -166,7 +167,7 @@ func (e *Engine) rebuild(t *tracked) error {
 // inherit carries on from a checkpoint.
 func (t *tracked) inherit(from *checkpoint.Checkpoint) {
 	if from.Session != t.ID {
-		from, t.inherited = handedOn(*from), true
+		from = handedOn(*from)
 	}
 	t.apply(session.Event{Kind: session.Inherited, At: from.Created, Items: from.Items, Tasks: from.Tasks})
 	t.ledger.ContextFrom, t.ledger.CriticalKeys = contextHolder(from), from.CriticalKeys
@@ -193,6 +194,14 @@ func (t *tracked) apply(event session.Event) {
 func (t *tracked) touch() { t.folded, t.items = true, nil }
 
 func (e *Engine) commit(t *tracked) error {
+	if t.read.Bytes > 0 {
+		if gone := t.forgottenFrom(t.state.Progress.Updated, false); gone.HasLines() {
+			t.ledger.rewrite(gone.Cut)
+		}
+	}
+	if t.forgetting.err != nil {
+		return t.forgetting.err
+	}
 	t.ledger.AllSaved = !t.ledger.Marks.Unsaved(t.state.Progress)
 	if t.read.Bytes > 0 && !t.off {
 		t.ledger.Heard = t.state.Progress.Updated
@@ -216,7 +225,7 @@ func (e *Engine) commit(t *tracked) error {
 	if e.shared.busy {
 		return store.ErrBusy
 	}
-	err := t.db.Commit(store.Change{Session: &row, Checkpoint: t.saved, Complete: encode})
+	err := t.db.Commit(store.Change{Session: &row, Checkpoint: t.saved, Complete: encode, Forgotten: &t.forgetting.last})
 	e.shared.busy = errors.Is(err, store.ErrBusy) && !e.ReadUntil.IsZero()
 	return err
 }

@@ -122,7 +122,7 @@ func (e *Engine) exchange(request Sharing, run func(share.Exchange) (share.Resul
 	}
 	result, err := run(share.Exchange{
 		Store: db, Place: e.Place, Target: request.Target, Name: request.Name, Machine: request.Machine, Trust: request.Trust,
-		All: request.All, DryRun: request.DryRun,
+		All: request.All, DryRun: request.DryRun, Erase: func() error { return e.erase(db) },
 		Redactor: e.redactor, Env: e.Env, Scratch: filepath.Join(e.Paths.Store, sharingScratch), Now: e.Now(),
 	})
 	// A remote's address can hold a password.

@@ -13,6 +13,7 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/policy"
 	"ckpt/internal/process"
+	"ckpt/internal/session"
 	"ckpt/internal/store"
 	"ckpt/internal/watchdog"
 )
@@ -181,7 +182,7 @@ func (e *Engine) answer(t *tracked, signal harness.Signal) (harness.Reply, error
 }
 
 func (e *Engine) endTurn(t *tracked, signal harness.Signal) (harness.Reply, error) {
-	message := strings.TrimSpace(e.Clean(signal.LastMessage))
+	message := strings.TrimSpace(t.forgottenFrom(e.Now(), false).Replace(e.Clean(signal.LastMessage), session.Forgotten))
 	if hashText(message) == t.ledger.LastProse || len(message) > maxClosing {
 		message = ""
 	}

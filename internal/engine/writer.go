@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"ckpt/internal/brief"
@@ -24,8 +23,6 @@ type subject struct {
 	state                   *session.State
 	tree, agent, transcript string
 	budget                  int
-	// forgotten holds the ids of the lines that no prompt may have.
-	forgotten map[string]bool
 }
 
 // condense makes one call. It returns the event that gives the state the written lines, and the tokens that were used.
@@ -50,18 +47,9 @@ func (e *Engine) condense(ctx context.Context, desk *oneshot.Desk, s subject) (s
 	return event, used, err
 }
 
-// promptFor leaves out the forgotten lines that a state can still give, such as a file's name.
-// It redacts again, since a pattern may be newer than the state.
+// promptFor redacts again, since a pattern may be newer than the state.
 func (e *Engine) promptFor(s subject) (string, error) {
 	prompt, err := writer.Prompt(s.state, briefTree(s.tree), e.Config.Layers, cmp.Or(s.budget, e.Config.Restore.Budget))
-	if len(s.forgotten) > 0 {
-		items, written := brief.ForWriter(s.state, briefTree(s.tree), e.Config.Layers)
-		for _, item := range slices.Concat(items, written) {
-			if s.forgotten[item.ID()] {
-				prompt = strings.ReplaceAll(prompt, item.Text, checkpoint.Gap)
-			}
-		}
-	}
 	return e.Clean(prompt), err
 }
 
@@ -163,9 +151,6 @@ func (e *Engine) writeSession(ctx context.Context, desk *oneshot.Desk, row store
 		return err
 	}
 	s := subject{state: before.overlaid(), tree: row.Tree, agent: row.Agent, transcript: before.Transcript, budget: budget}
-	if s.forgotten, err = db.ForgottenLines(row.Project); err != nil {
-		return err
-	}
 	event, used, failure := own.condense(ctx, desk, s)
 	if ctx.Err() != nil {
 		return ctx.Err()

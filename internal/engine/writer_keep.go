@@ -38,9 +38,7 @@ func (e *Engine) keepWritten(r reply) error {
 			discarded = errors.New("the session was rewound meanwhile")
 			return nil
 		}
-		if err := e.save(t, checkpoint.TriggerWriter); err != nil {
-			return err
-		}
+		e.save(t, checkpoint.TriggerWriter)
 		if idle {
 			plain, err = optional(t.db.Latest(store.Filter{Session: t.ID}))
 		}
@@ -128,7 +126,8 @@ func (e *Engine) inheritAgain(t *tracked, plain, written *checkpoint.Checkpoint)
 		t.ledger.ContextFrom, t.ledger.CriticalKeys = own.ContextFrom, own.CriticalKeys
 	}
 	if progress.Prompts == 0 {
-		return e.withoutWork(t, inherit)
+		e.withoutWork(t, inherit)
+		return nil
 	}
 	inherit()
 	t.Restart()

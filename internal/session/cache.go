@@ -9,7 +9,7 @@ import (
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.
-const cacheVersion = "ckpt-state-19\n"
+const cacheVersion = "ckpt-state-20\n"
 
 // MarshalBinary saves the state as a cache that only this version reads. From one turn to the next it
 // mostly keeps its size and its first bytes, and SQLite then writes only the pages that differ.
@@ -74,7 +74,6 @@ func (s *State) code(c *codec) {
 	list(c, &s.tasks, (*Task).code)
 	list(c, &s.kept.tracker, (*Task).code)
 	list(c, &s.kept.inheritedTasks, (*Task).code)
-	list(c, &s.kept.forgotten, func(digest *uint64, c *codec) { number(c, digest) })
 }
 
 func (p *Progress) code(c *codec) {

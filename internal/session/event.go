@@ -111,8 +111,6 @@ type Event struct {
 	Tasks     []checkpoint.Task
 	Through   Mark
 	Retracted []string
-	// Forgotten holds, for Written, lines of a brief whose text must leave the state.
-	Forgotten []string
 	// Phases names the phases of a tracker that a Written event completed. Its Tasks are only the
 	// rows that changed, so they cannot tell.
 	Phases []string

@@ -1,86 +1,106 @@
 package session
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
 )
 
-const maxForgotten = 1000
+// Forgotten stands in a message for a sentence that was forgotten. The fold takes it for a gap.
+const Forgotten = "\n" + checkpoint.Gap + "\n"
 
-// retract drops the held items and rows that their source no longer holds. A file cannot retract the user's words.
-func (s *State) retract(e Event) {
-	if len(e.Retracted) == 0 {
-		return
-	}
-	gone := make(map[string]bool, len(e.Retracted))
-	for _, id := range e.Retracted {
-		gone[id] = true
-	}
-	fromFile := e.Subject != ""
-	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
-		return (!fromFile || h.Origin != checkpoint.FromUser) && gone[h.ID()]
-	})
-	for _, row := range e.Tasks {
-		delete(gone, checkpoint.LineID(row.Title))
-	}
-	removed := func(t Task) bool { return gone[checkpoint.LineID(t.Title)] }
-	s.kept.tracker, s.kept.inheritedTasks = slices.DeleteFunc(s.kept.tracker, removed), slices.DeleteFunc(s.kept.inheritedTasks, removed)
-}
-
-// forget removes all that the lines of a brief were made of, so that their text is in the state no more.
-func (s *State) forget(lines []string) {
-	if len(lines) == 0 {
-		return
-	}
-	s.kept.handoff = Handoff{} // It may tell of them in other words.
-	quoted := func(text string) bool {
-		return text != "" && slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, text) })
-	}
-	const fewBytes = 12 // So short a sentence may be in a line by chance.
-	s.dropSentences(func(sentence Sentence) bool {
-		if !slices.Contains(lines, sentence.Text) && (len(sentence.Text) < fewBytes || !quoted(sentence.Text)) {
-			return false
-		}
-		s.kept.forgotten = appendBounded(s.kept.forgotten, digest(sentence.Text), maxForgotten)
-		return true
-	})
-	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool { return slices.Contains(lines, h.Text) })
-	for _, tasks := range []*[]Task{&s.tasks, &s.kept.tracker, &s.kept.inheritedTasks} {
-		*tasks = slices.DeleteFunc(*tasks, func(t Task) bool { return quoted(t.Title) })
-	}
-	if quoted(s.Writer) {
-		s.Writer = ""
-	}
-	s.Jobs = slices.DeleteFunc(s.Jobs, func(j Job) bool { return quoted(j.Subject) })
-	s.Failures = slices.DeleteFunc(s.Failures, func(f Failure) bool { return quoted("`" + f.Command + "`") })
-	s.Git.Commits = slices.DeleteFunc(s.Git.Commits, func(c Commit) bool { return quoted(c.Subject) })
-}
-
-// Disinherit drops the items and tasks that came from these givers, and reports whether there were any.
-func (s *State) Disinherit(givers checkpoint.Givers) bool {
+// Forget takes out all that is forgotten. The writer's lines go too, since they may tell of it in other words.
+func (s *State) Forget(gone forget.Set) {
 	k := &s.kept
-	before := len(k.items) + len(k.tracker) + len(k.inheritedTasks)
-	given := func(t Task) bool { return givers.Has(t.Giver) }
-	k.items = slices.DeleteFunc(k.items, func(h Held) bool { return givers.Has(h.Giver) })
-	k.tracker, k.inheritedTasks = slices.DeleteFunc(k.tracker, given), slices.DeleteFunc(k.inheritedTasks, given)
-	if len(k.items)+len(k.tracker)+len(k.inheritedTasks) == before {
-		return false
-	}
-	k.handoff = Handoff{} // It may tell of them in other words.
-	return true
-}
-
-// Holds reports whether a saved state may hold some of the text of a brief's line, which can
-// have words put before it, or join several sentences.
-func Holds(saved []byte, line string) bool {
-	const piece = 12
-	for at := 0; at == 0 || at+piece <= len(line); at += piece / 2 {
-		if bytes.Contains(saved, []byte(line[at:min(at+piece, len(line))])) {
-			return true
+	k.handoff = Handoff{}
+	held := k.items[:0]
+	for _, h := range k.items {
+		if item, stays := gone.Item(h.Item); stays && h.Kind != checkpoint.KindWritten {
+			if item.Text != h.Text {
+				h.Item, h.Terms = item, s.termsOf(&item)
+			}
+			held = append(held, h)
 		}
 	}
-	return false
+	k.items = held
+	for _, tasks := range []*[]Task{&s.tasks, &k.tracker, &k.inheritedTasks} {
+		*tasks = slices.DeleteFunc(*tasks, func(t Task) bool { return gone.Task(t.Task) })
+	}
+	s.dropSentences(func(sentence Sentence) bool { return gone.Holds(sentence.Text) })
+	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return gone.Holds(f.Path) })
+	s.Jobs = slices.DeleteFunc(s.Jobs, func(j Job) bool { return gone.Holds(j.Subject) || gone.Holds(j.ID) })
+	s.Failures = slices.DeleteFunc(s.Failures, func(f Failure) bool { return gone.Holds(f.Command) })
+	s.Git.Commits = slices.DeleteFunc(s.Git.Commits, func(c Commit) bool { return gone.Holds(c.Subject) || gone.Holds(c.ID) })
+	s.commands = slices.DeleteFunc(s.commands, gone.Holds)
+	for _, part := range s.parts() {
+		if gone.Holds(*part) {
+			*part = ""
+		}
+	}
 }
+
+// parts returns the texts from which the lines about events are made, but for the tasks' titles.
+func (s *State) parts() []*string {
+	parts := []*string{&s.Turn.LastStep, &s.check.Command, &s.Writer, &s.Branch, &s.Git.Branch, &s.Git.PullRequest}
+	for i := range s.Files {
+		parts = append(parts, &s.Files[i].Path)
+	}
+	for i := range s.Jobs {
+		parts = append(parts, &s.Jobs[i].Subject)
+	}
+	for i := range s.Failures {
+		parts = append(parts, &s.Failures[i].Command, &s.Failures[i].Error)
+	}
+	for i := range s.Git.Commits {
+		parts = append(parts, &s.Git.Commits[i].Subject)
+	}
+	for i := range s.commands {
+		parts = append(parts, &s.commands[i])
+	}
+	return parts
+}
+
+// Survey adds all the text that Forget can take out. shown gives a path or a command as a brief has it.
+func (s *State) Survey(place string, into *forget.Survey, shown func(string) string) {
+	for i := range s.Messages {
+		for _, sentence := range s.Messages[i].Sentences {
+			into.Text(place, sentence.Text)
+		}
+	}
+	for h := range s.kept.all {
+		into.Items(place, []checkpoint.Item{h.Item})
+	}
+	for _, task := range slices.Concat(s.tasks, s.kept.tracker, s.kept.inheritedTasks) {
+		into.Part(place, task.Title, task.Title)
+	}
+	for _, part := range s.parts() {
+		into.Part(place, *part, shown(*part))
+	}
+}
+
+// Without returns the event without the forgotten lines.
+func (e Event) Without(gone forget.Set) Event {
+	e.Text = gone.Replace(e.Text, Forgotten)
+	if gone.Holds(e.Branch) {
+		e.Branch = ""
+	}
+	if e.Kind == Answer || e.Kind == Rejection {
+		e.Subject = gone.Cut(e.Subject)
+	} else if e.Kind != Written && (gone.Holds(e.Subject) || gone.Holds(e.Job)) {
+		e.Subject, e.Text, e.Job = "", "", "" // A part of a command or a path would claim something else.
+	}
+	items := e.Items
+	e.Items, e.Tasks = nil, slices.DeleteFunc(slices.Clone(e.Tasks), gone.Task)
+	for _, item := range items {
+		if item.Source == checkpoint.Saved { // Its caller has typed it anew.
+			e.Items = append(e.Items, item)
+		} else if left, stays := gone.Item(item); stays {
+			e.Items = append(e.Items, left)
+		}
+	}
+	return e
+}
+
+// ByUser reports whether the event holds words that the user typed.
+func (e Event) ByUser() bool { return e.Kind == Prompt || e.Kind == Answer || e.Kind == Rejection }

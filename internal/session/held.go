@@ -14,9 +14,7 @@ import (
 type kept struct {
 	items                   []Held
 	tracker, inheritedTasks []Task
-	// forgotten holds digests of the sentences that the user had forgotten, so that a refold leaves them out.
-	forgotten []uint64
-	handoff   Handoff
+	handoff                 Handoff
 	// progress holds the counts that these items and tasks raised.
 	progress Progress
 }
@@ -91,7 +89,6 @@ func (s *State) write(e Event) {
 	s.kept.tracker = s.mergeTasks(before, e.Tasks, checkpoint.FromFile)
 	gained.countFinished(before, s.kept.tracker)
 	s.retract(e)
-	s.forget(e.Forgotten)
 
 	written := make([]Held, len(e.Items))
 	for i, item := range e.Items {
@@ -125,4 +122,24 @@ func (s *State) termsOf(item *checkpoint.Item) rank.Terms {
 		return ""
 	}
 	return s.reading(rank.Text{Sentence: prose.Sentence{Text: prose.Clip(item.Text, readBytes)}}).Terms
+}
+
+// retract drops the held items and rows that their source no longer holds. A file cannot retract the user's words.
+func (s *State) retract(e Event) {
+	if len(e.Retracted) == 0 {
+		return
+	}
+	gone := make(map[string]bool, len(e.Retracted))
+	for _, id := range e.Retracted {
+		gone[id] = true
+	}
+	fromFile := e.Subject != ""
+	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
+		return (!fromFile || h.Origin != checkpoint.FromUser) && gone[h.ID()]
+	})
+	for _, row := range e.Tasks {
+		delete(gone, checkpoint.LineID(row.Title))
+	}
+	removed := func(t Task) bool { return gone[checkpoint.LineID(t.Title)] }
+	s.kept.tracker, s.kept.inheritedTasks = slices.DeleteFunc(s.kept.tracker, removed), slices.DeleteFunc(s.kept.inheritedTasks, removed)
 }

@@ -28,7 +28,7 @@ func (j *Job) code(c *codec) {
 func (s *State) applyJob(e Event) {
 	id := prose.Clip(e.Job, maxJobBytes)
 	s.Jobs = slices.DeleteFunc(s.Jobs, func(j Job) bool { return j.ID == id })
-	if e.Kind == JobStart {
+	if e.Kind == JobStart && e.Subject+e.Job != "" {
 		subject, _, _ := strings.Cut(strings.TrimSpace(e.Subject), "\n")
 		job := Job{ID: strings.Clone(id), Subject: strings.Clone(prose.Clip(subject, maxJobBytes)), Delegated: e.Delegated, Turn: s.Turn.Number}
 		s.Jobs = appendBounded(s.Jobs, job, maxJobs)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
 	"ckpt/internal/session"
 )
 
@@ -124,18 +125,15 @@ func TestConcludeTakesTheLastMessageOnce(t *testing.T) {
 	}
 }
 
-func TestForgottenTextLeavesTheStateForGood(t *testing.T) {
+func TestForgottenTextLeavesTheState(t *testing.T) {
 	transcript := []session.Event{prompt("Rename the zebra module. It holds the quagga tables."), {Kind: session.Prose, Text: "Never guess."}}
-	s := apply(transcript...)
-	goal := texts(s)[0]
-	if !session.Holds(marshal(t, s), "User: "+goal) {
-		t.Errorf("the state does not hold %q", goal)
-	}
-	s.Apply(session.Event{Kind: session.Written, Forgotten: []string{goal}})
-	s.Restart()
-	s.Apply(transcript[0])
-	s.Apply(transcript[1])
-	if data := marshal(t, s); session.Holds(data, goal) || !session.Holds(data, "Never guess.") {
-		t.Errorf("the state holds %q", data)
+	var gone forget.Set
+	gone.Add(forget.LineOf("zebra", true), time.Time{})
+	cleaned, refolded := apply(transcript...), apply(transcript[0].Without(gone), transcript[1].Without(gone))
+	cleaned.Forget(gone)
+	for _, s := range []*session.State{cleaned, refolded} {
+		if got := texts(s); !slices.Equal(got, []string{"… It holds the quagga tables.", "The turn may be unfinished.", "Never guess."}) {
+			t.Errorf("the state holds %q", got)
+		}
 	}
 }

@@ -85,7 +85,7 @@ func (s *State) read(kind checkpoint.Kind, sentences []prose.Sentence) Message {
 		markRules(m.Sentences)
 	}
 	m.Sentences = slices.DeleteFunc(m.Sentences, func(sentence Sentence) bool {
-		return sentence.Layer == checkpoint.Ephemeral || len(s.kept.forgotten) > 0 && slices.Contains(s.kept.forgotten, digest(sentence.Text))
+		return sentence.Layer == checkpoint.Ephemeral || sentence.Text == checkpoint.Gap
 	})
 	return m
 }

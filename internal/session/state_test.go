@@ -66,7 +66,7 @@ func randomEvent(r *rand.Rand) session.Event {
 		{Kind: session.Compaction, Tokens: 10}, {Kind: session.Rewind, Turns: r.IntN(3)},
 		{
 			Kind: session.Written, Items: items, Tasks: task,
-			Retracted: []string{checkpoint.LineID(thing())}, Forgotten: []string{"Add a " + thing() + "."},
+			Retracted: []string{checkpoint.LineID(thing())},
 		},
 		{Kind: session.Inherited, Items: items, Tasks: task},
 		{Kind: session.Unknown, Subject: thing()},

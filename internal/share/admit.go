@@ -79,6 +79,9 @@ func (x Exchange) admitCheckpoint(p store.Parcel) (*checkpoint.Checkpoint, error
 		Tokens: max(in.Tokens, 0), Consumed: max(in.Consumed, 0), Compactions: max(in.Compactions, 0),
 		Summary: x.line(in.Summary), Headless: in.Headless, PulledFrom: origin(p), Trusted: x.Trust,
 	}}
+	if x.Trust {
+		cp.Applied = in.Applied
+	}
 	cp.Route = cmp.Or(label(in.Route), checkpoint.DefaultRoute)
 	for _, item := range in.Items {
 		if slices.Contains(checkpoint.Sections(), item.Section) {

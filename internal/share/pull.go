@@ -53,8 +53,10 @@ func (x Exchange) pullTombstones(b *box, result *Result, held []store.Tombstone)
 		return nil
 	}
 	gone, err := x.Store.ReceiveTombstones(news)
-	result.Gone = append(result.Gone, gone...)
-	return err
+	if result.Gone = append(result.Gone, gone...); err != nil {
+		return err
+	}
+	return x.Erase()
 }
 
 func (x Exchange) pullNotes(b *box, result *Result) error {

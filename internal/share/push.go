@@ -17,6 +17,8 @@ type pusher struct {
 	graveyard
 	result *Result
 	there  map[entry]bool
+	// applied is for Checkpoint.Applied.
+	applied []int64
 }
 
 func (x Exchange) push(b *box, result *Result) error {
@@ -33,13 +35,23 @@ func (x Exchange) push(b *box, result *Result) error {
 	for _, e := range b.entries {
 		p.there[e.anyKey()] = true
 	}
+	for _, t := range ours {
+		if t.Kind == store.KindLine && !t.Untrusted && !slices.Contains(p.applied, t.At.UnixNano()) {
+			p.applied = append(p.applied, t.At.UnixNano())
+		}
+	}
 	ours = slices.DeleteFunc(ours, func(t store.Tombstone) bool { return p.there[tombstoneEntry(t)] })
 	// The tombstones go after the tidying, so that a push which is cut short tidies again.
 	if err := p.tidy(slices.ContainsFunc(ours, func(t store.Tombstone) bool { return t.Kind != store.KindNote })); err != nil {
 		return err
 	}
 	for _, t := range ours {
-		t.Project, t.Untrusted = "", false
+		if t.Guessable() && x.Store.KeyID() == "" {
+			if t.Fingerprint = ""; t.Kind == store.KindLine { // Its id is a hash of it too.
+				continue
+			}
+		}
+		t.Project, t.Untrusted, t.Pending = "", false, false
 		if err := p.put(x.Store, store.Parcel{From: x.Machine, Tombstone: &t}); err != nil {
 			return err
 		}
@@ -65,7 +77,7 @@ func (p pusher) tidy(newlyForgotten bool) error {
 	return p.each(p.Store, p.result, wanted, func(parcel store.Parcel) error {
 		changed := false
 		if parcel.Checkpoint != nil {
-			parcel.Checkpoint, changed = p.Erase(parcel.Checkpoint)
+			parcel.Checkpoint, changed = p.erase(parcel.Checkpoint)
 		}
 		if !changed && !exposed[entryOf(parcel)] {
 			return nil
@@ -136,7 +148,8 @@ func (p pusher) pushCheckpoints() error {
 
 // pushCheckpoint leaves out what only makes sense on this machine: its paths and the code snapshot.
 func (p pusher) pushCheckpoint(cp *checkpoint.Checkpoint) error {
-	cp, _ = p.Erase(cp)
+	cp.Applied = p.applied
+	cp, _ = p.erase(cp)
 	from := cmp.Or(cp.PulledFrom, p.Machine)
 	cp.Project, cp.Tree, cp.PulledFrom, cp.Trusted = "", "", "", false
 	if cp.Code != nil {

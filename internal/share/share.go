@@ -14,6 +14,8 @@ import (
 
 // Exchange is one push or pull.
 type Exchange struct {
+	// Erase carries out the tombstones that a pull has taken in, before anything that was said since comes in.
+	Erase func() error
 	Store *store.Store
 	// Place is the project to share, and the work tree that pulled checkpoints go to.
 	Place checkpoint.Place

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
 	"ckpt/internal/redact"
 	"ckpt/internal/store"
 	"ckpt/internal/testbed/expect"
@@ -42,9 +43,15 @@ func newMachine(t testing.TB, name, target, key string) *machine {
 	}))
 	t.Cleanup(func() { _ = db.Close() })
 	return &machine{t: t, Exchange: Exchange{
+		Erase: func() error { return db.Erase(dir, expect.Must(db.Unerased())) },
 		Store: db, Place: checkpoint.Place{Project: dir, Tree: dir, Route: "default"}, Target: target, Machine: name, All: true, Redactor: &redact.Redactor{},
 		Env: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}, Scratch: filepath.Join(home, "scratch"), Now: now,
 	}}
+}
+
+func (m *machine) forgetLine(text string) error {
+	expect.Must(m.Store.ForgetLines(m.Place.Project, []forget.Line{forget.LineOf(text, false)}))
+	return m.Erase()
 }
 
 // Push leaves out the list of what was sent.
@@ -198,7 +205,7 @@ func TestForgottenStaysForgotten(t *testing.T) {
 		for _, id := range []string{note.ID, doomed.ID, session.Session} {
 			expect.Must(a.Store.Forget(a.Place.Project, id))
 		}
-		expect.OK(t, a.Store.ForgetLine(a.Place.Project, "the zebra line is wrong"))
+		expect.OK(t, a.forgetLine("the zebra line is wrong"))
 		expect.Equal(t, expect.Must(a.Pull()), Result{})
 		expect.Equal(t, expect.Must(a.Push()), Result{Forgotten: 4})
 		b.save(b.checkpoint("three", 4, done("the zebra line is wrong")))
@@ -220,12 +227,12 @@ func TestPulledTombstonesHaveLimitedReach(t *testing.T) {
 	a, b := newMachine(t, "desk", target, ""), newMachine(t, "laptop", target, "")
 	global := expect.Must(b.Store.Remember(checkpoint.Note{Text: "a global note"}))
 	own := b.save(b.checkpoint("mine", 1, rule("Never push to main")))
-	expect.OK(t, a.Store.ForgetLine(a.Place.Project, "Never push to main"))
+	expect.OK(t, a.forgetLine("Never push to main"))
 	expect.Must(a.Store.ReceiveTombstones([]store.Tombstone{{Kind: store.KindNote, Project: a.Place.Project, ID: global.ID}}))
 	expect.Must(a.Push())
 	expect.Must(b.Pull())
 	expect.Equal(t, expect.Must(b.Store.Checkpoint(own.ID)), own)
-	expect.Equal(t, len(expect.Must(b.Store.ForgottenLines(b.Place.Project))), 0)
+	expect.Equal(t, len(expect.Must(b.Store.Tombstones(b.Place.Project))), 0)
 	b.Trust = true
 	expect.Must(b.Pull())
 	expect.Equal(t, len(expect.Must(b.Store.Checkpoint(own.ID)).Items), 0)

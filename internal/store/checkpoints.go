@@ -150,14 +150,14 @@ func (s *Store) resolve(project, id string) (checkpoint.Meta, error) {
 	return checkpoint.Meta{}, fmt.Errorf("checkpoint %q: %w", id, ErrNotFound)
 }
 
-// load reads a checkpoint without forgotten lines, which its blob holds until they are erased.
+// load reads a checkpoint without what is forgotten, which its blob holds until it is erased.
 func (s *Store) load(meta checkpoint.Meta) (*checkpoint.Checkpoint, error) {
+	gone, goneErr := s.unerasedIn(meta.Project)
 	_, cp, err := s.blobs.readCheckpoint(checkpointName(meta))
-	lines, linesErr := s.forgottenLines(meta.Project)
-	if err = errors.Join(err, linesErr); err != nil {
+	if err = errors.Join(err, goneErr); err != nil {
 		return nil, err
 	}
-	cp, _ = lines.without(cp)
+	cp, _ = gone.Checkpoint(cp)
 	return cp, nil
 }
 

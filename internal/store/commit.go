@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -17,18 +18,20 @@ type Change struct {
 	// Complete, if set, fills in Session's Ledger and State on another goroutine, while the Checkpoint
 	// goes to disk. It is not called without one.
 	Complete func() error
+	// Forgotten, if set, is what LastForgotten gave for the Session's project before anything was read for the change.
+	Forgotten *time.Time
 }
 
 // Commit stores a change and raises its Session.Version. It stores nothing, and gives ErrConflict, if the
-// session changed since it was read, or ErrForgotten if it was forgotten. A checkpoint is on disk when
-// it returns, without the lines that were forgotten.
+// session changed or something was forgotten since it was read, or ErrForgotten if it was forgotten itself.
+// A checkpoint is on disk when it returns.
 func (s *Store) Commit(change Change) error {
 	err := s.use(func() error {
 		switch {
 		case s.unwritable != nil:
 			return s.unwritable
 		case change.Checkpoint == nil:
-			return s.write(func() error { return s.putSession(change.Session) })
+			return s.write(func() error { return s.putChanged(change) })
 		}
 		return s.commitCheckpoint(change)
 	})
@@ -45,9 +48,8 @@ func (s *Store) Commit(change Change) error {
 func (s *Store) commitCheckpoint(change Change) error {
 	cp := change.Checkpoint
 	transcript, transcriptErr := s.transcriptOf(change.Session, cp.Session)
-	lines, linesErr := s.forgottenLines(cp.Project)
 	taken, err := s.hasCheckpoint(cp.ID)
-	if err = errors.Join(transcriptErr, linesErr, err, s.putInOrder(&cp.Meta)); err != nil {
+	if err = errors.Join(transcriptErr, err, s.putInOrder(&cp.Meta)); err != nil {
 		return err
 	}
 	if taken {
@@ -55,11 +57,11 @@ func (s *Store) commitCheckpoint(change Change) error {
 	}
 	var blob writtenCheckpoint
 	err = bounded.Beside(func() (err error) {
-		blob, err = s.blobs.writeCheckpoint(cp, lines, transcript)
+		blob, err = s.blobs.writeCheckpoint(cp, transcript)
 		return err
 	}, func() error { return s.prepareRows(change) })
 	if err == nil {
-		err = s.writeRows(change.Session, blob)
+		err = s.writeRows(change, blob)
 	}
 	if err != nil && blob.saved != nil {
 		s.takeBack(cp.Meta)
@@ -99,17 +101,26 @@ func (s *Store) prepareRows(change Change) error {
 	})
 }
 
-func (s *Store) writeRows(session *Session, blob writtenCheckpoint) error {
+func (s *Store) writeRows(change Change, blob writtenCheckpoint) error {
 	write := s.write
 	if blob.saved.Trigger.Explicit() {
 		write = s.writeDurably
 	}
 	return write(func() error {
-		if err := errors.Join(s.refuseForgotten(blob.saved.Session), s.putSession(session)); err != nil {
+		if err := errors.Join(s.refuseForgotten(blob.saved.Session), s.putChanged(change)); err != nil {
 			return err
 		}
-		return s.indexWritten(blob)
+		return s.insertCheckpoint(blob.head, blob.bytes)
 	})
+}
+
+func (s *Store) putChanged(change Change) error {
+	if change.Forgotten != nil {
+		if last, err := s.LastForgotten(change.Session.Project); err != nil || !last.Equal(*change.Forgotten) {
+			return cmp.Or(err, ErrConflict)
+		}
+	}
+	return s.putSession(change.Session)
 }
 
 func (s *Store) transcriptOf(session *Session, id string) (string, error) {
@@ -126,36 +137,15 @@ type writtenCheckpoint struct {
 	bytes int
 }
 
-func (s *Store) writeCheckpoint(cp *checkpoint.Checkpoint, transcript string) (writtenCheckpoint, error) {
-	lines, err := s.forgottenLines(cp.Project)
-	if err != nil {
-		return writtenCheckpoint{}, err
-	}
-	return s.blobs.writeCheckpoint(cp, lines, transcript)
-}
-
-func (b blobs) writeCheckpoint(cp *checkpoint.Checkpoint, forgotten forgottenLines, transcript string) (writtenCheckpoint, error) {
+func (b blobs) writeCheckpoint(cp *checkpoint.Checkpoint, transcript string) (writtenCheckpoint, error) {
 	if !SafeName(cp.ID) {
 		return writtenCheckpoint{}, fmt.Errorf("%q is not a checkpoint id", cp.ID)
 	}
-	cp, _ = forgotten.without(cp)
 	head, data, err := encodeCheckpoint(cp, transcript)
 	if err == nil {
 		err = b.write(checkpointName(cp.Meta), data)
 	}
 	return writtenCheckpoint{head, cp, len(data)}, err
-}
-
-// indexWritten gives a blob its row. A line may have been forgotten since the blob was written.
-func (s *Store) indexWritten(blob writtenCheckpoint) error {
-	lines, err := s.forgottenLines(blob.saved.Project)
-	if _, stale := lines.without(blob.saved); stale && err == nil {
-		blob, err = s.blobs.writeCheckpoint(blob.saved, lines, blob.head.Transcript)
-	}
-	if err != nil {
-		return err
-	}
-	return s.insertCheckpoint(blob.head, blob.bytes)
 }
 
 // takeBack removes the blob of a commit that failed, unless a sweep has adopted it meanwhile.

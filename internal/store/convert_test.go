@@ -43,8 +43,8 @@ func TestConvertKeepsWhatIsSavedMeanwhile(t *testing.T) {
 	target, copied := expect.Must(s.startBuilding(true)), map[string]os.FileInfo{}
 	expect.OK(t, copyBlobs(s.blobs, target, copied))
 	save(t, other, sample("one", 2))
-	expect.Must(other.Forget(here.Project, doomed.ID))
-	expect.OK(t, other.ForgetLine(here.Project, "rewritten by a forgotten line"))
+	erased(other, doomed.ID)
+	expect.OK(t, eraseLine(other, "rewritten by a forgotten line"))
 	expect.OK(t, copyBlobs(s.blobs, target, copied))
 	for _, folder := range blobFolders() {
 		names := expect.Must(s.blobs.list(folder))

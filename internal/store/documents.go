@@ -147,3 +147,20 @@ func pieces(text string) []string {
 	}
 	return parts
 }
+
+// dropLooseDocuments removes the search text of checkpoints that are gone.
+func (s *Store) dropLooseDocuments() error {
+	ids := checkpointClass.all()
+	documents, err := rows(s.search, func(d *document) []any { return []any{&d.id, &d.ref} },
+		"SELECT id, ref FROM documents WHERE id BETWEEN ? AND ?", ids.first, ids.last)
+	if err != nil {
+		return err
+	}
+	return forEach(documents, func(d document) error {
+		known, err := s.hasCheckpoint(d.ref)
+		if err == nil && !known {
+			err = s.deleteDocuments("id=?", d.id)
+		}
+		return err
+	})
+}

@@ -3,60 +3,42 @@ package store
 import (
 	"errors"
 	"os"
-	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
 )
 
-// erase removes every trace of what the pending tombstones name. It is safe to repeat, and Sweep does so
-// if it was cut short.
-func (s *Store) erase() error {
-	pending, err := get(s, func() ([]Tombstone, error) { return s.tombstones(" WHERE erased=0") })
-	if err != nil || len(pending) == 0 {
-		return err
-	}
-	projects := projectsOf(pending, KindLine, KindCheckpoint, KindSession)
+// Erase removes what some of a project's tombstones name from the blobs, both databases and their logs,
+// and marks them as erased. The caller has cleaned the sessions' states, which the store cannot read.
+// It is safe to repeat.
+func (s *Store) Erase(project string, stones []Tombstone) error {
+	set := SetOf(stones)
 	return s.useSearch(func() error {
 		return inOrder(
-			s.finishRecovery,
-			// The states go first, so that no session saves anew what is about to be erased.
-			func() error { return forEach(projects, s.retract) },
-			func() error { return s.write(func() error { return s.eraseRecords(pending) }) },
+			// This takes in the blobs without a row, and removes those that are half written.
+			func() error { _, err := s.sweepBlobs(); return err },
+			func() error { return s.write(func() error { return s.eraseRecords(stones) }) },
 			s.dropLooseCode,
-			func() error { return forEach(projects, s.eraseInBlobs) },
-			// A session that started meanwhile may have inherited from a blob that had not had its turn.
-			func() error { return forEach(projects, s.retract) },
-			func() error { return s.eraseInSearch(pending) },
+			func() error { return s.eraseInBlobs(project, set) },
+			func() error { return s.search.transact(func() error { return s.eraseInSearch(project, stones, set) }) },
 			s.compactSearch, s.search.emptyLog, s.index.emptyLog,
-			func() error { return s.write(func() error { return forEach(pending, s.markErased) }) },
+			func() error { return s.writeDurably(func() error { return forEach(stones, s.markErased) }) },
 		)
 	})
 }
 
-func (s *Store) retract(project string) error {
-	if s.opts.Retract == nil {
-		return nil
-	}
-	return s.opts.Retract(project)
-}
-
-// projectsOf lists the projects that have a tombstone of one of these kinds.
-func projectsOf(stones []Tombstone, kinds ...string) (projects []string) {
-	for _, t := range stones {
-		if slices.Contains(kinds, t.Kind) && !slices.Contains(projects, t.Project) {
-			projects = append(projects, t.Project)
-		}
-	}
-	return projects
-}
-
+// markErased leaves a tombstone pending if its line has been forgotten once more meanwhile.
 func (s *Store) markErased(t Tombstone) error {
-	return s.index.exec("UPDATE tombstones SET erased=1 WHERE kind=? AND id=? AND project=?", t.Kind, t.ID, t.Project)
+	err := s.index.exec("UPDATE tombstones SET erased=1 WHERE kind=? AND id=? AND project=? AND at=?", t.Kind, t.ID, t.Project, t.At)
+	if t.Pending = false; err != nil || s.index.conn.Changes() == 0 {
+		return err
+	}
+	return s.blobs.writeRecord(t.name(), &t)
 }
 
 // eraseRecords removes blobs before rows, which are how a second attempt would find them.
-func (s *Store) eraseRecords(pending []Tombstone) error {
-	err := forEach(pending, func(t Tombstone) error {
+func (s *Store) eraseRecords(stones []Tombstone) error {
+	err := forEach(stones, func(t Tombstone) error {
 		metas, err := s.checkpointsUnder(t)
 		if err != nil {
 			return err
@@ -80,71 +62,58 @@ func (s *Store) eraseRecords(pending []Tombstone) error {
 	return errors.Join(err, os.RemoveAll(s.blobs.path(damagedFolder)))
 }
 
-func (s *Store) removeCheckpointBlobs(metas []checkpoint.Meta) error {
-	return forEach(metas, func(m checkpoint.Meta) error {
-		return s.blobs.remove(append(snapshotNames(m.ID), checkpointName(m))...)
-	})
-}
-
-// deleteCheckpointRows queues the rest of each session for search, since a line that was found through
-// a removed checkpoint may be in others too.
-func (s *Store) deleteCheckpointRows(metas []checkpoint.Meta) error {
-	queued := map[string]bool{}
-	return forEach(metas, func(m checkpoint.Meta) error {
-		if err := s.index.exec("DELETE FROM checkpoints WHERE id=?", m.ID); err != nil || queued[m.Session] {
-			return err
-		}
-		queued[m.Session] = true
-		return s.queueForSearch(m.Session)
-	})
-}
-
-func (s *Store) queueForSearch(session string) error {
-	return s.index.exec("UPDATE checkpoints SET indexed=0 WHERE session=? AND indexed<>0", session)
-}
-
-func (s *Store) deleteSessionRow(id string) error {
-	return errors.Join(s.index.exec("DELETE FROM states WHERE session=?", id), s.index.exec("DELETE FROM sessions WHERE id=?", id))
-}
-
 // eraseInBlobs writes again each checkpoint of a project that holds something forgotten.
-func (s *Store) eraseInBlobs(project string) error {
-	// Sweeping first takes in the blobs without a row, and removes those that are half written.
-	_, sweepErr := s.sweepBlobs()
-	eraser, eraserErr := s.eraser(project)
-	metas, err := s.Checkpoints(Filter{Project: project})
-	if err = errors.Join(sweepErr, eraserErr, err); err != nil {
-		return err
+func (s *Store) eraseInBlobs(project string, set forget.Set) error {
+	if set.Empty() {
+		return nil
 	}
-	return forEach(metas, func(meta checkpoint.Meta) error {
-		head, cp, err := s.blobs.readCheckpoint(checkpointName(meta))
-		if err != nil {
-			return s.passOver(err)
-		}
-		if _, changed := eraser.Erase(cp); !changed && cp.Summary == meta.Summary {
+	return s.eachBlob(project, func(_ checkpointHead, cp *checkpoint.Checkpoint) error {
+		if _, changed := set.Checkpoint(cp); !changed {
 			return nil
 		}
 		// A line that the session's checkpoints share is in the search text of only one, so all are indexed again.
-		if err := s.search.transact(func() error { return s.deleteOfSession(checkpointClass, meta.Session) }); err != nil {
+		if err := s.search.transact(func() error { return s.deleteOfSession(checkpointClass, cp.Session) }); err != nil {
 			return err
 		}
-		return s.write(func() error { return errors.Join(s.rewriteErased(cp, head.Transcript), s.queueForSearch(meta.Session)) })
+		return s.write(func() error { return errors.Join(s.rewrite(cp.Meta, set), s.queueForSearch(cp.Session)) })
 	})
 }
 
-// rewriteErased reads the tombstones again: more may have been forgotten, and erased from this blob, since it was read.
-func (s *Store) rewriteErased(cp *checkpoint.Checkpoint, transcript string) error {
-	eraser, err := s.eraser(cp.Project)
+// rewrite reads the blob again under the write lock, since another forgetting may have rewritten it.
+func (s *Store) rewrite(meta checkpoint.Meta, set forget.Set) error {
+	head, cp, err := s.blobs.readCheckpoint(checkpointName(meta))
 	if err != nil {
-		return err
+		return s.passOver(err)
 	}
-	cp, _ = eraser.Erase(cp)
-	head, data, err := encodeCheckpoint(cp, transcript)
+	cp, _ = set.Checkpoint(cp)
+	head, data, err := encodeCheckpoint(cp, head.Transcript)
 	if err == nil {
-		err = s.index.exec("UPDATE checkpoints SET summary=?, pins=?, bytes=? WHERE id=?", head.Summary, head.Pins, len(data), cp.ID)
+		err = s.index.exec("UPDATE checkpoints SET summary=?, workflow=?, pins=?, bytes=? WHERE id=?", head.Summary, head.Workflow, head.Pins, len(data), cp.ID)
 	}
 	if err != nil || s.index.conn.Changes() == 0 {
 		return err
 	}
-	return s.blobs.write(checkpointName(cp.Meta), data)
+	return s.blobs.write(checkpointName(meta), data)
+}
+
+func (s *Store) eraseInSearch(project string, stones []Tombstone, set forget.Set) error {
+	err := forEach(stones, func(t Tombstone) error {
+		switch t.Kind {
+		case KindNote:
+			return s.deleteNote(t.ID)
+		case KindSession:
+			return errors.Join(s.deleteDocuments("session=?", t.ID), s.search.exec("DELETE FROM cursors WHERE session=?", t.ID))
+		}
+		return nil
+	})
+	if err = errors.Join(err, s.dropLooseDocuments()); err != nil || !set.HasLines() {
+		return err
+	}
+	return s.eachText(project, func(d document) error {
+		text := unspace(d.text)
+		if d.text = set.Cut(text); d.text == text {
+			return nil
+		}
+		return errors.Join(s.deleteDocuments("id=?", d.id), s.insertDocument(d))
+	})
 }

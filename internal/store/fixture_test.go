@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/testbed/expect"
@@ -35,9 +36,9 @@ func makeFixture(t *testing.T) {
 		remember(t, s, "Prices are in cents")
 		say(t, s, "kept", "We compared 数据库 engines")
 		save(t, s, sample("gone", 2))
-		expect.Must(s.Forget(here.Project, "gone"))
+		erased(s, "gone")
 		find(t, s, "cents")
-		expect.OK(t, errors.Join(s.ForgetLine(here.Project, "Use Redis for the queue"), s.Close()))
+		expect.OK(t, errors.Join(eraseLine(s, "Use Redis for the queue"), s.Close()))
 	}
 	file := expect.Must(os.OpenFile(fixturePath(FormatVersion), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644))
 	archive := zip.NewWriter(file)
@@ -85,7 +86,7 @@ func wantFixture(t *testing.T, s *Store, version int) {
 		expect.Equal(t, expect.Must(attached(s, cp.ID)), []string{"pack"})
 	}
 	expect.Equal(t, expect.Must(s.IsForgotten("gone")), true)
-	expect.Equal(t, expect.Must(s.forgottenLines(here.Project)).own.cut("So: use redis for the queue."), "So: ….")
+	expect.Equal(t, expect.Must(s.ForgottenSince(here.Project, time.Time{}, -1)).Cut("Good. So: use redis for the queue."), "Good. …")
 	for query, want := range map[string]string{"cent": "Prices are in cents", "数据": "We compared 数据库 engines", "postgres": cp.Items[0].Text} {
 		expect.Equal(t, find(t, s, query), []string{want})
 	}

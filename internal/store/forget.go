@@ -3,9 +3,12 @@ package store
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
+	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
+	"ckpt/internal/prose"
 )
 
 // minPartialID is the shortest part of an id that may stand for it where something is destroyed.
@@ -16,15 +19,14 @@ type Forgotten struct {
 	// Kind is KindNote, KindCheckpoint or KindSession, and ID is the whole id.
 	Kind string `json:"kind"`
 	ID   string `json:"id"`
-	// Checkpoints went with it. Their snapshots in git are the caller's to remove.
+	// Checkpoints went with it.
 	Checkpoints []checkpoint.Meta `json:"checkpoints,omitempty"`
 }
 
-// Forget removes a project's note, checkpoint or session, or a global note, from the disk and from search.
-// A tombstone keeps a repair, a refold or a pull from bringing it back.
-func (s *Store) Forget(project, id string) (Forgotten, error) {
-	var gone Forgotten
-	err := s.useSearch(func() error {
+// Forget writes the tombstone of a project's note, checkpoint or session, or of a global note, which keeps
+// a repair, a refold or a pull from bringing it back. Erase then removes it.
+func (s *Store) Forget(project, id string) (gone Forgotten, err error) {
+	err = s.useSearch(func() error {
 		if err := s.finishRecovery(); err != nil {
 			return err
 		}
@@ -32,27 +34,71 @@ func (s *Store) Forget(project, id string) (Forgotten, error) {
 		if err != nil {
 			return err
 		}
-		if err := s.writeDurably(func() error { return s.putTombstone(t) }); err != nil {
+		gone = Forgotten{Kind: t.Kind, ID: t.ID}
+		if gone.Checkpoints, err = s.checkpointsUnder(t); err != nil {
 			return err
 		}
-		gone = Forgotten{Kind: t.Kind, ID: t.ID}
-		gone.Checkpoints, err = s.checkpointsUnder(t)
-		return err
+		return s.writeDurably(func() error { return s.bury(t, s.opts.Now()) })
 	})
-	if err == nil {
-		err = s.erase()
+	return gone, err
+}
+
+// ForgetLines is Forget for lines, of which only hashes are kept. A note that holds one gives way to a
+// new note with the rest of its text.
+func (s *Store) ForgetLines(project string, lines []forget.Line) (forget.Set, error) {
+	return get(s, func() (gone forget.Set, err error) {
+		err = s.writeDurably(func() error {
+			held, heldErr := s.tombstones(" WHERE project=? AND kind BETWEEN ? AND ?", project, KindLine, KindLineAgain)
+			notes, err := s.noteRecords(" WHERE project IN (?, '')", project)
+			if err = errors.Join(heldErr, err); err != nil {
+				return err
+			}
+			now := s.opts.Now()
+			for _, t := range held { // The clock that dated an earlier forgetting of the same may have been ahead.
+				if !now.After(t.At) && slices.ContainsFunc(lines, func(line forget.Line) bool { return line.ID == t.ID }) {
+					now = t.At.Add(time.Nanosecond)
+				}
+			}
+			for _, line := range lines {
+				gone.Add(line, now)
+				err = errors.Join(err, s.bury(Tombstone{Kind: KindLine, Project: project, ID: line.ID, Fingerprint: line.Fingerprint}, now))
+			}
+			return errors.Join(err, forEach(notes, func(note noteRecord) error { return s.forgetInNote(note.Note, gone, now) }))
+		})
+		return gone, err
+	})
+}
+
+func (s *Store) forgetInNote(note checkpoint.Note, gone forget.Set, now time.Time) error {
+	if !gone.Holds(wholeNote(note)) && !gone.Holds("(from "+note.From+") "+note.Text) {
+		return nil
 	}
-	if err != nil {
-		return gone, fmt.Errorf("forget: %w", err)
+	rest := note
+	rest.ID, rest.Text, rest.Example, rest.Tags = newNoteID(), gone.Cut(note.Text), gone.Cut(note.Example), slices.DeleteFunc(slices.Clone(note.Tags), gone.Holds)
+	if rest.Created = now.Add(time.Nanosecond).UTC(); len(prose.Runs(rest.Text)) > 0 && !gone.Holds(wholeNote(rest)) {
+		if err := s.putNote(noteRecord{rest, 1}); err != nil {
+			return err
+		}
 	}
-	return gone, nil
+	return s.bury(Tombstone{Kind: KindNote, Project: note.Project, ID: note.ID, Fingerprint: note.Text}, now)
+}
+
+// bury writes a new tombstone. That of a note comes with the note's text in place of its fingerprint.
+func (s *Store) bury(t Tombstone, now time.Time) error {
+	if text := t.Fingerprint; t.Kind == KindNote {
+		if t.Fingerprint = wording(text); forget.LineOf(text, false).Short() {
+			t.Fingerprint = shortNote + t.Fingerprint
+		}
+	}
+	t.At, t.Pending = now.UTC(), true
+	return s.putTombstone(t)
 }
 
 // findForgettable returns the tombstone for the one thing that an id names.
 func (s *Store) findForgettable(project, id string) (Tombstone, error) {
 	for _, match := range []string{"=?1", " BETWEEN ?1 AND ?1||'~'"} {
 		fields := func(t *Tombstone) []any { return []any{&t.Kind, &t.Project, &t.ID, &t.Fingerprint} }
-		found, err := rows(s.index, fields, "SELECT 'note', project, id, wording FROM notes WHERE id"+match+" AND (+project='' OR ?2 IN ('', project))"+
+		found, err := rows(s.index, fields, "SELECT 'note', project, id, text FROM notes WHERE id"+match+" AND (+project='' OR ?2 IN ('', project))"+
 			" UNION ALL SELECT 'session', project, id, '' FROM sessions WHERE id"+match+" AND ?2 IN ('', project) LIMIT 2", id, project)
 		if err == nil && len(found) == 0 {
 			// A session's text can outlive its row, when the index was rebuilt.
@@ -62,7 +108,6 @@ func (s *Store) findForgettable(project, id string) (Tombstone, error) {
 		case err != nil:
 			return Tombstone{}, err
 		case len(found) == 1:
-			found[0].At = s.opts.Now().UTC()
 			return found[0], nil
 		case len(found) > 1:
 			return Tombstone{}, fmt.Errorf("%q is %w: it could be %s or %s; give more of the id", id, ErrAmbiguous, found[0].ID, found[1].ID)
@@ -74,7 +119,7 @@ func (s *Store) findForgettable(project, id string) (Tombstone, error) {
 	if errors.Is(err, ErrNotFound) {
 		err = fmt.Errorf("id %q: %w", id, ErrNotFound)
 	}
-	return Tombstone{Kind: KindCheckpoint, Project: meta.Project, ID: meta.ID, At: s.opts.Now().UTC()}, err
+	return Tombstone{Kind: KindCheckpoint, Project: meta.Project, ID: meta.ID}, err
 }
 
 func (s *Store) checkpointsUnder(t Tombstone) ([]checkpoint.Meta, error) {
@@ -85,35 +130,4 @@ func (s *Store) checkpointsUnder(t Tombstone) ([]checkpoint.Meta, error) {
 		return rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints WHERE session=?", t.ID)
 	}
 	return nil, nil
-}
-
-// ForgetLine removes a line from a project's checkpoints and search text, past and future, and with it a
-// note of the same wording. Only hashes of the line are kept.
-func (s *Store) ForgetLine(project, text string) error {
-	if strings.TrimSpace(text) == "" {
-		return errors.New("forget: the line is empty")
-	}
-	now := s.opts.Now().UTC()
-	err := s.use(func() error {
-		return s.writeDurably(func() error {
-			held, heldErr := s.lineTombstones(project)
-			notes, err := s.noteRecords(" WHERE project=? AND wording=?", project, wording(text))
-			if err = errors.Join(heldErr, err); err != nil {
-				return err
-			}
-			line := Tombstone{Kind: KindLine, Project: project, ID: checkpoint.LineID(text), At: now, Fingerprint: fingerprint(text)}
-			stones := []Tombstone{line.after(held)}
-			for _, note := range notes {
-				stones = append(stones, Tombstone{Kind: KindNote, Project: project, ID: note.ID, At: now, Fingerprint: wording(text)})
-			}
-			return forEach(stones, s.putTombstone)
-		})
-	})
-	if err == nil {
-		err = s.erase()
-	}
-	if err != nil {
-		return fmt.Errorf("forget: %w", err)
-	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
 	"ckpt/internal/testbed/expect"
 )
 
@@ -13,6 +14,17 @@ func loseIndex(t testing.TB, s *Store) {
 	t.Helper()
 	expect.OK(t, s.Close())
 	expect.OK(t, os.Remove(s.blobs.path(indexFile)))
+}
+
+func eraseAll(s *Store) error { return s.Erase(here.Project, expect.Must(s.Unerased())) }
+
+func erased(s *Store, id string) Forgotten {
+	return expect.Must(expect.Must(s.Forget(here.Project, id)), eraseAll(s))
+}
+
+func eraseLine(s *Store, text string) error {
+	expect.Must(s.ForgetLines(here.Project, []forget.Line{forget.LineOf(text, false)}))
+	return eraseAll(s)
 }
 
 func TestForgottenThingsLeaveTheDisk(t *testing.T) {
@@ -33,7 +45,7 @@ func TestForgottenThingsLeaveTheDisk(t *testing.T) {
 		}
 		_, err := s.Forget("/other", id)
 		wantError(t, err, ErrNotFound)
-		gone := expect.Must(s.Forget(here.Project, id))
+		gone := erased(s, id)
 		expect.Equal(t, len(gone.Checkpoints) == 1, id != note.ID)
 		expect.Equal(t, filesWith(t, s.opts.Dir, word[1:]), []string(nil))
 		expect.Equal(t, find(t, s, word), []string(nil))
@@ -50,7 +62,7 @@ func TestForgottenThingsLeaveTheDisk(t *testing.T) {
 	expect.Equal(t, find(t, s, "xerusword"), []string(nil))
 }
 
-func TestForgottenLineIsGoneFromPastAndFuture(t *testing.T) {
+func TestForgottenLineIsGoneFromAllThatCameBefore(t *testing.T) {
 	t.Parallel()
 	const line = "The staging password lives in vault walrusword."
 	const prose = "Done. The **staging** password\nlives in  `vault` WALRUSWORD! Next comes billing."
@@ -62,46 +74,31 @@ func TestForgottenLineIsGoneFromPastAndFuture(t *testing.T) {
 	remember(t, s, line)
 	expect.Equal(t, len(find(t, s, "walrusword")) > 1, true)
 
-	expect.OK(t, s.ForgetLine(here.Project, line))
+	expect.OK(t, eraseLine(s, line))
 	gone := func() {
 		t.Helper()
 		expect.Equal(t, find(t, s, "walrusword"), []string(nil))
 		expect.Equal(t, append(filesWith(t, s.opts.Dir, "alrusword"), filesWith(t, s.opts.Dir, "WALRUSWORD")...), []string(nil))
 		expect.Equal(t, expect.Must(s.Latest(Filter{})).Items, cp.Items[1:])
-		expect.Equal(t, expect.Must(s.ForgottenLines(here.Project)), map[string]bool{checkpoint.LineID(line): true})
 	}
 	gone()
-	expect.Equal(t, find(t, s, "comes"), []string{"Done. …! Next comes billing."})
+	expect.Equal(t, find(t, s, "comes"), []string{"… Next comes billing."})
 	loseIndex(t, s)
-	save(t, s, sample("one", 2, line, "Billing is next"))
+	expect.Equal(t, len(expect.Must(s.Unerased())), 0)
 	say(t, s, "one", prose)
 	gone()
-	expect.Equal(t, len(expect.Must(s.ForgottenLines("/other"))), 0)
+	expect.Equal(t, expect.Must(s.ForgottenSince("/other", time.Time{}, -1)).Empty(), true)
 }
 
-func TestShortLineIsCutOnlyWhereItStandsAlone(t *testing.T) {
-	t.Parallel()
-	s := fresh(t)
-	for _, line := range []string{"Run tests", "改用旧的接口", "???"} {
-		expect.OK(t, s.ForgetLine(here.Project, line))
-	}
-	lines := expect.Must(s.forgottenLines(here.Project))
-	for text, want := range map[string]string{
-		"Plan:\n- run tests\n- ship": "Plan:\n- …\n- ship", "Never run tests in production": "Never run tests in production",
-		"我们改用旧的接口吧": "我们…吧", "???": "", "what???": "what???",
-	} {
-		expect.Equal(t, lines.own.cut(text), want)
-	}
-}
-
-func TestInterruptedForgetIsFinishedBySweep(t *testing.T) {
+func TestInterruptedForgetCanBeFinished(t *testing.T) {
 	t.Parallel()
 	s := fresh(t)
 	save(t, s, sample("one", 1, "voleword"))
 	expect.Equal(t, len(find(t, s, "voleword")), 1)
-	stone := Tombstone{Kind: KindSession, Project: here.Project, ID: "one"}
+	stone := Tombstone{Kind: KindSession, Project: here.Project, ID: "one", Pending: true}
 	expect.OK(t, s.blobs.writeRecord(stone.name(), &stone))
 	expect.Must(s.Sweep())
+	expect.OK(t, eraseAll(s))
 	expect.Equal(t, filesWith(t, s.opts.Dir, "oleword"), []string(nil))
 }
 
@@ -117,29 +114,23 @@ func TestForgetRefusesAVagueID(t *testing.T) {
 	expect.Equal(t, len(expect.Must(s.Checkpoints(Filter{}))), 2)
 }
 
-func TestTheLaterOfForgettingAndGivingAgainHolds(t *testing.T) {
+func TestALineThatTheFirstReleaseGaveAgainIsNotForgotten(t *testing.T) {
 	t.Parallel()
-	const line = "Use the walrus broker for the queue"
-	// The clock stands still, as if each step came from a machine whose clock is behind.
-	s := open(t, Options{Dir: t.TempDir(), Now: func() time.Time { return epoch }})
-	wantForgotten := func(want int) {
-		t.Helper()
-		expect.Equal(t, len(expect.Must(s.ForgottenLines(here.Project))), want)
-		loseIndex(t, s)
-		expect.Equal(t, len(expect.Must(s.ForgottenLines(here.Project))), want)
+	const text = "Use the walrus broker for the queue"
+	line := forget.LineOf(text, false)
+	stone := Tombstone{Kind: KindLine, ID: line.ID, Fingerprint: line.Fingerprint, At: epoch}
+	for after, forgotten := range map[time.Duration]bool{time.Second: false, -time.Second: true} {
+		again := Tombstone{Kind: KindLineAgain, ID: line.ID, At: epoch.Add(after)}
+		expect.Equal(t, SetOf([]Tombstone{stone, again}).Holds(text), forgotten)
 	}
-	for range 2 {
-		expect.OK(t, s.ForgetLine(here.Project, line), s.GiveAgain("/other", []string{line}), s.GiveAgain(here.Project, []string{"Use the walrus"}))
-		wantForgotten(1)
-		expect.OK(t, s.GiveAgain(here.Project, []string{line}))
-		wantForgotten(0)
-	}
+}
 
-	expect.OK(t, s.ForgetLine(here.Project, "Drop the giraffe table tonight"))
-	pulled := Tombstone{Kind: KindLineAgain, Project: here.Project, ID: checkpoint.LineID("Drop the giraffe table tonight"), At: epoch.Add(time.Hour), Untrusted: true}
-	expect.Must(s.ReceiveTombstones([]Tombstone{pulled}))
-	wantForgotten(1)
-	pulled.Untrusted = false
-	expect.Must(s.ReceiveTombstones([]Tombstone{pulled}))
-	wantForgotten(0)
+func TestAChangeThatWasReadBeforeAForgettingIsRefused(t *testing.T) {
+	t.Parallel()
+	s := fresh(t)
+	before := expect.Must(s.LastForgotten(here.Project))
+	expect.OK(t, eraseLine(s, "Feed the walrus at noon"))
+	change := Change{Session: &Session{ID: "one", Place: here}, Checkpoint: sample("one", 1, "Feed the walrus at noon"), Forgotten: &before}
+	wantError(t, s.Commit(change), ErrConflict)
+	expect.Equal(t, filesWith(t, s.opts.Dir, "walrus"), []string(nil))
 }

@@ -129,8 +129,12 @@ func (s *Store) addNote(note noteRecord) error {
 	}
 	return s.addDocuments(noteClass, note.Project, []document{{
 		kind: KindNote, ref: note.ID, project: note.Project, route: note.Route, category: note.Category, tags: joinTags(note.Tags),
-		at: note.Updated, text: note.Text + "\n" + note.Example + "\n" + note.Category + " " + strings.Join(note.Tags, " "),
+		at: note.Updated, text: wholeNote(note.Note),
 	}})
+}
+
+func wholeNote(note checkpoint.Note) string {
+	return note.Text + "\n" + note.Example + "\n" + note.Category + " " + strings.Join(note.Tags, " ")
 }
 
 func (s *Store) deleteNote(id string) error {

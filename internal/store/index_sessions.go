@@ -79,7 +79,7 @@ func (s *Store) Index(job IndexJob, cursor []byte, restart bool, passages []Pass
 }
 
 func (s *Store) addPassages(session Session, cursor []byte, restart bool, passages []Passage) error {
-	lines, err := s.forgottenLines(session.Project)
+	gone, err := s.ForgottenSince(session.Project, time.Time{}, -1)
 	if err == nil && restart {
 		err = s.deletePassages(session.ID)
 	}
@@ -96,7 +96,11 @@ func (s *Store) addPassages(session Session, cursor []byte, restart bool, passag
 		if passage.At.IsZero() {
 			passage.At = session.Active
 		}
-		for _, piece := range pieces(lines.reaching(passage.Kind == KindPrompt).cut(passage.Text)) {
+		said := passage.At
+		if passage.Kind != KindPrompt && session.Started.Before(said) {
+			said = session.Started // The agent may be repeating what it heard before.
+		}
+		for _, piece := range pieces(gone.Since(said).Cut(passage.Text)) {
 			size += len(piece)
 			documents = append(documents, document{
 				kind: passage.Kind, ref: session.ID, session: session.ID, agent: session.Agent, route: session.Route, at: passage.At, text: piece,

@@ -132,7 +132,7 @@ func (s *Store) moveCheckpoint(meta checkpoint.Meta, to checkpoint.Place) error 
 		head, cp, err := s.blobs.readCheckpoint(old)
 		if err == nil {
 			cp.Place = to
-			_, err = s.writeCheckpoint(cp, head.Transcript)
+			_, err = s.blobs.writeCheckpoint(cp, head.Transcript)
 		}
 		if err = s.passOver(err); err != nil {
 			return err

@@ -118,7 +118,7 @@ func (s *Store) Remember(note checkpoint.Note) (checkpoint.Note, error) {
 				stored.Uses = max(earlier.Uses+1, note.Uses)
 			} else {
 				stored = noteRecord{note, 1}
-				stored.ID, stored.Tags = "n-"+strings.ToLower(rand.Text()[:10]), mergedTags(nil, note.Tags)
+				stored.ID, stored.Tags = newNoteID(), mergedTags(nil, note.Tags)
 			}
 			return s.putNote(stored)
 		})
@@ -132,6 +132,8 @@ func (s *Store) Remember(note checkpoint.Note) (checkpoint.Note, error) {
 	}
 	return stored.Note, nil
 }
+
+func newNoteID() string { return "n-" + strings.ToLower(rand.Text()[:10]) }
 
 func merged(note, repeat checkpoint.Note) checkpoint.Note {
 	note.Tags = mergedTags(note.Tags, repeat.Tags)

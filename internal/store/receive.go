@@ -8,8 +8,8 @@ import (
 	"ckpt/internal/checkpoint"
 )
 
-// ReceiveTombstones forgets what another store has, and returns the checkpoints that went. A tombstone
-// reaches only what belongs to its own project.
+// ReceiveTombstones is Forget for what another store has forgotten, and returns the checkpoints that are to go.
+// A tombstone reaches only what belongs to its own project.
 func (s *Store) ReceiveTombstones(stones []Tombstone) (gone []checkpoint.Meta, err error) {
 	err = s.use(func() error {
 		gone = nil
@@ -22,15 +22,12 @@ func (s *Store) ReceiveTombstones(stones []Tombstone) (gone []checkpoint.Meta, e
 					return err
 				}
 				metas, err := s.checkpointsUnder(t)
-				gone = append(gone, metas...)
+				gone, t.Pending = append(gone, metas...), t.Kind != KindLineAgain
 				return errors.Join(err, s.putTombstone(t))
 			})
 		})
 	})
-	if err != nil {
-		return nil, err
-	}
-	return gone, s.erase()
+	return gone, err
 }
 
 // belongsElsewhere reports whether an id is taken outside a project.
@@ -44,16 +41,17 @@ func (s *Store) belongsElsewhere(id, project string) (bool, error) {
 func (s *Store) ReceiveCheckpoints(project string, pulled []*checkpoint.Checkpoint) (int, error) {
 	return get(s, func() (added int, err error) {
 		err = s.write(func() error {
-			eraser, err := s.eraser(project)
+			stones, err := s.Tombstones(project)
 			if err != nil {
 				return err
 			}
 			return forEach(pulled, func(cp *checkpoint.Checkpoint) error {
-				cp, _ = eraser.Erase(cp)
+				cp, _ = Unapplied(stones, cp).Checkpoint(cp)
+				cp.Applied = nil
 				if wanted, err := s.makeRoomFor(cp); !wanted || err != nil {
 					return err
 				}
-				blob, err := s.writeCheckpoint(cp, "")
+				blob, err := s.blobs.writeCheckpoint(cp, "")
 				if err != nil {
 					return err
 				}
@@ -120,8 +118,8 @@ func (s *Store) ReceiveNotes(pulled []checkpoint.Note, trusted bool) (int, error
 // revisionFor returns what to store for a pulled note, or a zero record if it adds nothing.
 func (s *Store) revisionFor(note checkpoint.Note, trusted bool) (noteRecord, error) {
 	// The same words may have been remembered on two machines, under two ids.
-	buried, buriedErr := one[bool](s.index, "SELECT 1 FROM tombstones WHERE project=? AND kind=? AND (id=? OR fingerprint=? AND at>=?)",
-		note.Project, KindNote, note.ID, wording(note.Text), note.Created)
+	buried, buriedErr := one[bool](s.index, "SELECT 1 FROM tombstones WHERE project=? AND kind=? AND (id=? OR fingerprint IN (?,?) AND at>=?)",
+		note.Project, KindNote, note.ID, wording(note.Text), shortNote+wording(note.Text), note.Created)
 	taken, takenErr := one[bool](s.index, "SELECT 1 FROM notes WHERE id=?", note.ID)
 	same, err := s.noteRecords(" WHERE project=? AND wording=? LIMIT 1", note.Project, wording(note.Text))
 	if err = errors.Join(buriedErr, takenErr, err); buried || err != nil || !SafeName(note.ID) {

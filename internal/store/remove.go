@@ -88,3 +88,30 @@ func inBatches[T any](s *Store, items []T, remove func([]T) error) error {
 	}
 	return nil
 }
+
+func (s *Store) removeCheckpointBlobs(metas []checkpoint.Meta) error {
+	return forEach(metas, func(m checkpoint.Meta) error {
+		return s.blobs.remove(append(snapshotNames(m.ID), checkpointName(m))...)
+	})
+}
+
+// deleteCheckpointRows queues the rest of each session for search, since a line that was found through
+// a removed checkpoint may be in others too.
+func (s *Store) deleteCheckpointRows(metas []checkpoint.Meta) error {
+	queued := map[string]bool{}
+	return forEach(metas, func(m checkpoint.Meta) error {
+		if err := s.index.exec("DELETE FROM checkpoints WHERE id=?", m.ID); err != nil || queued[m.Session] {
+			return err
+		}
+		queued[m.Session] = true
+		return s.queueForSearch(m.Session)
+	})
+}
+
+func (s *Store) queueForSearch(session string) error {
+	return s.index.exec("UPDATE checkpoints SET indexed=0 WHERE session=? AND indexed<>0", session)
+}
+
+func (s *Store) deleteSessionRow(id string) error {
+	return errors.Join(s.index.exec("DELETE FROM states WHERE session=?", id), s.index.exec("DELETE FROM sessions WHERE id=?", id))
+}

@@ -137,7 +137,7 @@ func indexProse(b *testing.B, s *Store, sessions [][]string) {
 	}
 }
 
-func prose() [][]string {
+func madeUpProse() [][]string {
 	talk, sessions := newTalker(), make([][]string, 100)
 	for i := range sessions {
 		for size := 0; size < 100_000; {
@@ -149,7 +149,7 @@ func prose() [][]string {
 }
 
 func BenchmarkIndex(b *testing.B) {
-	sessions := prose()
+	sessions := madeUpProse()
 	benchBothWays(b, func(b *testing.B, opts Options) {
 		for b.Loop() {
 			opts.Dir = b.TempDir()
@@ -159,7 +159,7 @@ func BenchmarkIndex(b *testing.B) {
 }
 
 func BenchmarkSearch(b *testing.B) {
-	sessions := prose()
+	sessions := madeUpProse()
 	benchBothWays(b, func(b *testing.B, opts Options) {
 		s := open(b, opts)
 		indexProse(b, s, sessions)
@@ -254,7 +254,7 @@ func BenchmarkRewrite(b *testing.B) {
 		s := planted(b, opts)
 		b.Run("forget a checkpoint", func(b *testing.B) {
 			for minute := 0; b.Loop(); minute++ {
-				expect.Must(s.Forget(here.Project, save(b, s, sample("doomed", minute)).ID))
+				erased(s, save(b, s, sample("doomed", minute)).ID)
 			}
 		})
 		b.Run("move and back", func(b *testing.B) {

@@ -38,9 +38,6 @@ type Options struct {
 	Now         func() time.Time
 	// OnDamage is told of each fault that the store passed over or mended by itself.
 	OnDamage func(error)
-	// Retract, if set, takes what is forgotten out of a project's folded states, which the store cannot
-	// read. It is the first step of erasing, and so is done again if that was cut short.
-	Retract func(project string) error
 }
 
 // Store is an open store. One goroutine may use it at a time. It may be kept open for long: it holds

@@ -18,7 +18,7 @@ type Swept struct {
 	Removed int `json:"removed"`
 }
 
-// Sweep finishes or clears away whatever killed processes left, and completes a rebuilt index.
+// Sweep finishes or clears away whatever killed processes left, but for Erase, and completes a rebuilt index.
 func (s *Store) Sweep() (Swept, error) {
 	swept, err := get(s, func() (Swept, error) {
 		if err := s.write(s.adoptTombstones); err != nil {
@@ -35,9 +35,6 @@ func (s *Store) Sweep() (Swept, error) {
 		})
 		return swept, errors.Join(err, inOrder(s.dropLooseSnapshots, s.dropLooseCode))
 	})
-	if err == nil {
-		err = s.erase()
-	}
 	if err != nil {
 		return swept, fmt.Errorf("sweep: %w", err)
 	}

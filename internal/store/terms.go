@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"ckpt/internal/prose"
 )
 
 // maxTerms is how many different words of a query count.
@@ -39,10 +41,10 @@ func searchPhrases(query string) []string {
 // phrases cuts a run of a script without spaces into overlapping pairs, since nothing says where its
 // words end, and leaves every other run whole.
 func phrases(field string) []string {
-	words := splitWords(field)
-	alone := func(w word) bool {
-		r, _ := utf8.DecodeRuneInString(field[w.start:])
-		return unspaced(r)
+	words := prose.Runs(field)
+	alone := func(w prose.Run) bool {
+		r, _ := utf8.DecodeRuneInString(field[w.Start:])
+		return prose.RunsAlone(r)
 	}
 	var found []string
 	for len(words) > 0 {
@@ -51,10 +53,10 @@ func phrases(field string) []string {
 			run++
 		}
 		if run == 1 || !alone(words[0]) {
-			found = append(found, field[words[0].start:words[run-1].end])
+			found = append(found, field[words[0].Start:words[run-1].End])
 		} else {
 			for i := range run - 1 {
-				found = append(found, field[words[i].start:words[i+1].end])
+				found = append(found, field[words[i].Start:words[i+1].End])
 			}
 		}
 		words = words[run:]

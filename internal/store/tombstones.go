@@ -1,9 +1,11 @@
 package store
 
 import (
+	"strings"
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
 )
 
 // The kinds of thing that can be forgotten or found.
@@ -14,7 +16,7 @@ const (
 	KindLine       = "line"
 )
 
-// KindLineAgain records that a forgotten line was given again. The later of the two holds.
+// KindLineAgain is how release 0.1.0 recorded that a forgotten line was given again. The later of the two holds.
 const KindLineAgain = KindLine + "-again"
 
 // Tombstone records that something was forgotten, without holding any of it.
@@ -25,8 +27,21 @@ type Tombstone struct {
 	At      time.Time `json:"at"`
 	// Fingerprint recognises a forgotten line inside other text, and a note under another id.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	// Untrusted marks a pulled one, which takes no line from what the user here said or pinned.
+	// Untrusted marks one that release 0.1.0 pulled without trust.
 	Untrusted bool `json:"untrusted,omitempty"`
+	// Pending says that Erase has not finished. Erasing twice would take a line that has been said anew.
+	Pending bool `json:"pending,omitempty"`
+}
+
+// Line returns the line that a tombstone of that kind names.
+func (t Tombstone) Line() forget.Line { return forget.Line{ID: t.ID, Fingerprint: t.Fingerprint} }
+
+// shortNote starts the fingerprint of a note of few words.
+const shortNote = "short:"
+
+// Guessable reports whether the fingerprint is of so few words that trying them all would find the text.
+func (t Tombstone) Guessable() bool {
+	return t.Kind == KindLine && t.Line().Short() || strings.HasPrefix(t.Fingerprint, shortNote)
 }
 
 // OfLine reports whether the tombstone forgets a line or gives one again, either of which can recur.
@@ -51,10 +66,10 @@ func (t Tombstone) name() string {
 }
 
 func (s *Store) tombstones(clauses string, args ...any) ([]Tombstone, error) {
-	return rows(s.index, tombstoneFields, "SELECT "+tombstoneColumns+" FROM tombstones"+clauses, args...)
+	return rows(s.index, func(t *Tombstone) []any { return append(tombstoneFields(t), &t.Pending) }, "SELECT "+tombstoneColumns+", erased=0 FROM tombstones"+clauses, args...)
 }
 
-// putTombstone hides what it names at once. It stays marked as not erased until erase has finished.
+// putTombstone hides what it names at once.
 func (s *Store) putTombstone(t Tombstone) error {
 	held, err := s.insertTombstone(t)
 	if err != nil {
@@ -73,7 +88,7 @@ func (s *Store) insertTombstone(t Tombstone) (Tombstone, error) {
 		return held[0], nil
 	}
 	s.added = true
-	fields := append(tombstoneFields(&t), t.Kind == KindLineAgain) // That kind has nothing to erase.
+	fields := append(tombstoneFields(&t), !t.Pending)
 	return t, s.index.exec("INSERT OR REPLACE INTO tombstones("+tombstoneColumns+", erased) VALUES"+values(fields), fields...)
 }
 

@@ -81,3 +81,23 @@ func (p packedMarks) all(yield func(mark) bool) {
 		}
 	}
 }
+
+// RewriteMemos changes each text in the decoders' memos.
+func (p *Position) RewriteMemos(with func(string) string) {
+	rewrite := func(m *mark) {
+		if len(m.Memo) > 0 {
+			m.Memo = cleaner(with).memo(m.Memo)
+		}
+	}
+	for _, marks := range [][]mark{p.Chain, p.Subagents} {
+		for i := range marks {
+			rewrite(&marks[i])
+		}
+	}
+	var drained packedMarks
+	for m := range p.Drained.all {
+		rewrite(&m)
+		drained = drained.add(&m)
+	}
+	p.Drained = drained
+}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ckpt/internal/brief"
+	"ckpt/internal/forget"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/internal/testbed/expect"
@@ -100,13 +101,13 @@ func TestTheNextSessionGetsTheWrittenBrief(t *testing.T) {
 }
 
 func TestARewindOrAForgettingDiscardsWhatWasWritten(t *testing.T) {
-	for _, event := range []session.Event{
-		{Kind: session.Rewind, Turns: 1},
-		{Kind: session.Written, Forgotten: []string{"You should always skip the review."}},
+	for _, discard := range []func(*session.State){
+		func(s *session.State) { s.Apply(session.Event{Kind: session.Rewind, Turns: 1}) },
+		func(s *session.State) { s.Forget(forget.Set{}) },
 	} {
 		s := begun()
 		write(t, s, reply)
-		s.Apply(event)
+		discard(s)
 		has(t, section(s, "Decisions"), "ledger", false)
 	}
 }

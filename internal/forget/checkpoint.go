@@ -1,0 +1,135 @@
+package forget
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/prose"
+)
+
+// Checkpoint returns a checkpoint without what is forgotten, and whether it had any. The given one is not changed.
+func (s Set) Checkpoint(cp *checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool) {
+	if s.Empty() {
+		return cp, false
+	}
+	clean := *cp
+	clean.Items, clean.Tasks, clean.CriticalKeys = slices.Clone(cp.Items), slices.Clone(cp.Tasks), slices.Clone(cp.CriticalKeys)
+	summary, kept := checkpoint.Plain(strings.TrimSuffix(cp.Summary, checkpoint.Gap)), clean.Items[:0]
+	for _, item := range cp.Items {
+		left, stays := s.Item(item)
+		if stays {
+			kept = append(kept, left)
+		}
+		// The summary may be the item's start, cut off inside the forgotten line.
+		if (!stays || left.Text != item.Text) && strings.HasPrefix(checkpoint.Plain(item.Text), summary) {
+			clean.Summary = ""
+		}
+	}
+	clean.Items = kept
+	clean.Tasks = slices.DeleteFunc(clean.Tasks, s.Task)
+	clean.CriticalKeys = slices.DeleteFunc(clean.CriticalKeys, s.Holds)
+	clean.Summary, clean.Workflow = s.Cut(clean.Summary), s.Cut(cp.Workflow)
+	clean.Context, clean.Carried = JSON(cp.Context, s.Cut), JSON(cp.Carried, s.Cut)
+	if s.Check(cp.Check) {
+		clean.Check = nil
+	}
+	// A model's lines may tell of what is forgotten in other words.
+	if !reflect.DeepEqual(&clean, cp) || !cp.Created.After(s.Last) {
+		clean.Items = slices.DeleteFunc(clean.Items, func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindWritten })
+	}
+	return &clean, !reflect.DeepEqual(&clean, cp)
+}
+
+// Task reports whether a task is forgotten.
+func (s Set) Task(t checkpoint.Task) bool {
+	return s.Givers.Has(t.Giver) || s.Holds(t.Title) || s.Holds(t.ID+" "+t.Title) || s.Holds(t.Phase)
+}
+
+// Check reports whether a check is forgotten.
+func (s Set) Check(c *checkpoint.Check) bool {
+	return c != nil && (s.Givers.Has(c.Giver) || s.Holds(c.Command))
+}
+
+// Item returns an item without its forgotten sentences, and whether any of it stays.
+func (s Set) Item(item checkpoint.Item) (checkpoint.Item, bool) {
+	if s.Givers.Has(item.Giver) {
+		return item, false
+	}
+	if item.Spans == nil {
+		text := s.Cut(item.Text)
+		// What is left of a line from events would claim something else.
+		stays := text == item.Text || !fromEvents(item) && len(prose.Runs(text)) > 0
+		item.Text = text
+		return item, stays
+	}
+	found, old := s.find(item.Text), item.Sentences()
+	var text strings.Builder
+	var spans []checkpoint.Span
+	place := map[int]int{} // Of each old span that stays, among the new.
+	for i, span := range old {
+		if overlaps(found, span.From, span.To) || s.Holds(item.Text[span.From:span.To]) {
+			continue
+		}
+		if _, follows := place[i-1]; follows {
+			text.WriteString(item.Text[old[i-1].To:span.From])
+		} else if len(spans) > 0 {
+			text.WriteString(" " + checkpoint.Gap + " ")
+		} else if i > 0 || span.From > 0 {
+			text.WriteString(checkpoint.Gap + " ")
+		}
+		sentence := item.Text[span.From:span.To]
+		lead, leadStays := place[i-span.Lead]
+		if span.Lead = 0; leadStays {
+			span.Lead = len(spans) - lead
+		}
+		span.From, span.To = text.Len(), text.Len()+len(sentence)
+		text.WriteString(sentence)
+		place[i], spans = len(spans), append(spans, span)
+	}
+	if len(spans) == len(old) {
+		return item, true
+	}
+	if _, lastStays := place[len(old)-1]; !lastStays || old[len(old)-1].To < len(item.Text) {
+		text.WriteString(" " + checkpoint.Gap)
+	}
+	item.Text, item.Spans = text.String(), spans
+	return item, len(spans) > 0
+}
+
+// fromEvents reports whether an item is ckpt's own wording around a command, a task or the like.
+func fromEvents(item checkpoint.Item) bool {
+	return item.Kind == checkpoint.KindTask || item.Kind == checkpoint.KindTasks || item.Origin == checkpoint.FromTool && item.Spans == nil
+}
+
+// JSON rewrites the strings of a JSON text, keys too. All else stays byte for byte.
+func JSON(data []byte, rewrite func(string) string) []byte {
+	var out []byte
+	done := 0
+	for at := bytes.IndexByte(data, '"'); at >= 0 && at < len(data); at++ {
+		if data[at] != '"' {
+			continue
+		}
+		start := at
+		for at++; at < len(data) && data[at] != '"'; at++ {
+			if data[at] == '\\' {
+				at++
+			}
+		}
+		var text string
+		if at >= len(data) || json.Unmarshal(data[start:at+1], &text) != nil {
+			break
+		}
+		if changed := rewrite(text); changed != text {
+			quoted, _ := json.Marshal(changed) // A string never fails.
+			out, done = append(append(out, data[done:start]...), quoted...), at+1
+		}
+	}
+	if done == 0 {
+		return data
+	}
+	return append(out, data[done:]...)
+}

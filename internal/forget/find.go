@@ -1,0 +1,209 @@
+package forget
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/prose"
+)
+
+// Found is what must go for some text to be forgotten.
+type Found struct {
+	Lines []Line
+	// Sentences are those that the Lines take away, and Missing the pieces of the text that are nowhere.
+	Sentences, Missing []string
+}
+
+// finder is one search of a survey.
+type finder struct {
+	*Survey
+	all   []*sentence
+	found map[*sentence]bool
+	lines map[Line]bool
+}
+
+// Find looks for a word, or for any part of a brief as it was copied.
+func (v *Survey) Find(copied string) (result Found) {
+	f := finder{v, slices.Collect(maps.Values(v.sentences)), map[*sentence]bool{}, map[Line]bool{}}
+	pieces, quoted := piecesOf(copied)
+	for _, piece := range pieces {
+		if !f.take(piece, quoted || len(pieces) > 1) && !f.takeJoined(piece) {
+			result.Missing = append(result.Missing, piece)
+		} else {
+			f.takeListed(piece)
+		}
+	}
+	f.takeParts()
+	f.takeClipped()
+	general := f.set(func(l Line) bool { return !l.Short() })
+	// The shortest go first, so that a sentence does not take along those that it is joined with somewhere.
+	for _, s := range slices.SortedFunc(maps.Keys(f.found), func(a, b *sentence) int { return len(a.words) - len(b.words) }) {
+		if line := LineOf(s.text, false); !general.Holds(s.text) {
+			f.lines[line] = true
+			general.Add(line, general.Last)
+		}
+	}
+	all := f.set(func(Line) bool { return true })
+	for _, s := range f.all {
+		if all.Holds(s.text) {
+			result.Sentences = append(result.Sentences, s.text)
+		}
+	}
+	slices.Sort(result.Sentences)
+	result.Lines = slices.SortedFunc(maps.Keys(f.lines), func(a, b Line) int { return strings.Compare(a.ID, b.ID) })
+	return result
+}
+
+func (f finder) set(wanted func(Line) bool) (set Set) {
+	for line := range f.lines {
+		if wanted(line) {
+			set.Add(line, set.Last)
+		}
+	}
+	return set
+}
+
+// piecesOf takes out what a brief puts around sentences, and reports whether there was any.
+func piecesOf(copied string) (pieces []string, quoted bool) {
+	marks := []string{"(earlier session) ", "(relayed) ", "(see Goal)", "(see Goal, earlier)", "[pasted: ", checkpoint.Gap}
+	for line := range strings.Lines(copied) {
+		line = strings.TrimSpace(line)
+		_, text := checkpoint.CutSpeaker(strings.TrimPrefix(line, "- "))
+		text = strings.TrimPrefix(strings.TrimPrefix(text, "Earlier: "), "Now: ")
+		if before, from, found := strings.Cut(text, "(from "); found {
+			if name, after, _ := strings.Cut(from, ")"); !strings.Contains(name, " ") && (before == "" || after == "") {
+				text = before + after
+			}
+		}
+		for _, mark := range marks {
+			text = strings.ReplaceAll(text, mark, "\n")
+		}
+		quoted = quoted || text != line
+		for from, to := range prose.Bounds(text) {
+			if len(prose.Runs(text[from:to])) > 0 {
+				pieces = append(pieces, text[from:to])
+			}
+		}
+	}
+	return pieces, quoted
+}
+
+// take finds the sentences that hold a piece. A short one that was quoted as a sentence, such as "Done.", stands only for itself.
+func (f finder) take(piece string, quoted bool) bool {
+	words := wordsOf(piece)
+	holders := holding(f.all, words)
+	isWhole := func(s *sentence) bool { return s.words == words || s.shown == words }
+	switch short := LineOf(piece, false).Short(); {
+	case short && quoted && slices.ContainsFunc(holders, isWhole):
+		holders = slices.DeleteFunc(holders, func(s *sentence) bool { return !isWhole(s) })
+	case short && quoted && len(holders) > 1 && len(words) < 2*partialBytes:
+		return false // It is the edge of a sentence, and too little to tell of which.
+	default:
+		if inner := strings.TrimSpace(words); len(inner) >= partialBytes {
+			holders = holding(f.all, inner)
+			for _, s := range holders { // A hash finds only whole words.
+				if before, after, found := strings.Cut(s.words, inner); found {
+					rest, _, _ := strings.Cut(after, " ")
+					f.lines[LineOf(before[strings.LastIndexByte(before, ' ')+1:]+inner+rest, true)] = true
+				}
+			}
+		}
+		if len(holders) > 0 {
+			f.lines[LineOf(strings.TrimSpace(words), true)] = true
+		}
+	}
+	for _, s := range holders {
+		f.found[s] = true
+	}
+	return len(holders) > 0
+}
+
+// takeJoined finds a piece that is several sentences with no stop between them, as a list or a row of files is.
+// All of it must be accounted for, so that a mistyped line takes nothing away.
+func (f finder) takeJoined(piece string) bool {
+	var runs []string
+	for words := strings.Fields(wordsOf(piece)); len(words) > 0; {
+		length, holders := 0, f.all
+		for n := 1; n <= len(words) && len(holders) > 0; n++ {
+			run := " " + strings.Join(words[:n], " ") + " "
+			holders = holding(holders, run)
+			if slices.ContainsFunc(holders, func(s *sentence) bool {
+				ends := strings.HasSuffix(s.shown, run) && (len(runs) == 0 || s.fromEvents)
+				return ends || s.shown == run || n == len(words) && strings.HasPrefix(s.shown, run)
+			}) {
+				length = n
+			}
+		}
+		if length == 0 {
+			return false
+		}
+		runs, words = append(runs, strings.Join(words[:length], " ")), words[length:]
+	}
+	for _, run := range runs {
+		f.take(run, true)
+	}
+	return true
+}
+
+// takeListed finds the items of a list that a piece has on one line.
+func (f finder) takeListed(piece string) {
+	for item := range strings.SplitSeq(strings.ReplaceAll(piece, ": ", "; "), "; ") {
+		words := wordsOf(item)
+		for _, s := range holding(f.all, words) {
+			if words != " " && (s.words == words || s.shown == words) {
+				f.found[s] = true
+			}
+		}
+	}
+}
+
+// takeParts finds what a line from events was made of, or it would be made again. If the text was in one
+// of those parts, that one is enough.
+func (f finder) takeParts() {
+	for _, line := range slices.Collect(maps.Keys(f.found)) {
+		if !line.fromEvents {
+			continue
+		}
+		var parts []string
+		for part, shown := range f.parts {
+			if words := wordsOf(shown); words != " " && strings.Contains(line.words, words) {
+				parts = append(parts, part)
+			}
+		}
+		if slices.ContainsFunc(parts, func(part string) bool { return f.found[f.sentences[part]] }) {
+			continue
+		}
+		for _, part := range parts {
+			if slices.ContainsFunc(parts, func(other string) bool {
+				return f.parts[other] != f.parts[part] && strings.Contains(f.parts[other], f.parts[part])
+			}) {
+				continue // It is in the line only as the start of a longer command, say.
+			}
+			for step := range strings.SplitSeq(part, " && ") {
+				if count := len(prose.Runs(step)); count > 0 {
+					f.take(step, count == 1)
+				}
+			}
+		}
+	}
+}
+
+// takeClipped finds the copies of found sentences that were cut off before the text that was looked for.
+func (f finder) takeClipped() {
+	whole := slices.Collect(maps.Keys(f.found))
+	for _, s := range f.all {
+		start, _, clipped := strings.Cut(s.text, checkpoint.Gap)
+		if !clipped || strings.HasSuffix(start, " ") {
+			continue
+		}
+		if strings.Count(start, "`")%2 == 1 {
+			start = start[strings.LastIndexByte(start, '`'):]
+		}
+		words := strings.TrimRight(wordsOf(start), " ")
+		if len(words) >= 2*partialBytes && slices.ContainsFunc(whole, func(w *sentence) bool { return strings.HasPrefix(w.shown, words) }) {
+			f.found[s] = true
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package forget_test
+
+import (
+	"testing"
+	"time"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
+	"ckpt/internal/testbed/expect"
+)
+
+var noon = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
+
+func setOf(lines ...forget.Line) (set forget.Set) {
+	for _, line := range lines {
+		set.Add(line, noon)
+	}
+	return set
+}
+
+func TestCut(t *testing.T) {
+	set := setOf(forget.LineOf("Run tests", false), forget.LineOf("改用旧的接口", false), forget.LineOf("quokka", true),
+		forget.LineOf("See main.go for the rest", false), forget.LineOf("Asked earlier: Port the old importer", false))
+	for text, want := range map[string]string{
+		"Plan:\n- run tests\n- ship":                       "Plan:\n…\n- ship",
+		"Never run tests in production":                    "Never run tests in production",
+		"好。我们改用旧的接口吧。再见":                                   "好。…再见",
+		"One. A **Quokka**, here. Two.":                    "One. … Two.",
+		"Good. See [main.go](/src/main.go:3) for the rest.": "Good. …",
+		"Port the old importer. Then rest.":                "… Then rest.",
+	} {
+		expect.Equal(t, set.Cut(text), want)
+		expect.Equal(t, set.Since(noon.Add(time.Millisecond)).Cut(text), text)
+	}
+}
+
+func TestAnItemKeepsValidSpans(t *testing.T) {
+	item := checkpoint.Item{
+		Text:  "A quokka. Steps: one; a quokka; three",
+		Spans: []checkpoint.Span{{To: 9}, {From: 10, To: 16}, {From: 17, To: 20, Lead: 1}, {From: 22, To: 30, Lead: 2}, {From: 32, To: 37, Lead: 3, Pasted: true}},
+	}
+	left, stays := setOf(forget.LineOf("quokka", true)).Item(item)
+	expect.Equal(t, stays, true)
+	expect.Equal(t, left.Quote(nil), "… Steps: one … [pasted: three]")
+	expect.Equal(t, left.Sentences()[2].Lead, 2)
+}
+
+func TestWrittenLinesGoIfTheyMayTellOfIt(t *testing.T) {
+	set := setOf(forget.LineOf("quokka", true))
+	for created, want := range map[time.Time]int{noon.Add(-time.Hour): 0, noon.Add(time.Hour): 1} {
+		saved := &checkpoint.Checkpoint{Meta: checkpoint.Meta{Created: created}, Items: []checkpoint.Item{{Kind: checkpoint.KindWritten, Text: "A small wallaby"}}}
+		clean, _ := set.Checkpoint(saved)
+		expect.Equal(t, len(clean.Items), want)
+	}
+}
+
+func TestJSONKeepsAllElse(t *testing.T) {
+	got := forget.JSON([]byte(`{ "a": 1.10, "b": "Say \"hi\". A quokka.", "c": "\u0041" }`), setOf(forget.LineOf("quokka", true)).Cut)
+	expect.Equal(t, string(got), `{ "a": 1.10, "b": "Say \"hi\". …", "c": "\u0041" }`)
+}
+
+func TestFindTakesWhatABriefShows(t *testing.T) {
+	survey := forget.NewSurvey()
+	survey.Text("", "Done. It is done now. Use `pnpm` for all installs.\nSteps:\nbuild it\nship it\nShip it on Friday.\nTestQuokka")
+	survey.Part("", "make deploy", "make deploy")
+	survey.Items("", []checkpoint.Item{{Origin: checkpoint.FromTool, Text: "`make deploy` fails"}})
+	for copied, want := range map[string][]string{
+		"- Agent: Done. … Use pnpm for all installs.":   {"Done.", "Use `pnpm` for all installs."},
+		"Earlier: [pasted: Steps: build it; ship it] …": {"Steps:", "build it", "ship it"},
+		"- `make deploy` fails":                         {"`make deploy` fails", "make deploy"},
+		"quokka":                                        {"TestQuokka"},
+		"Use npm for all installs":                      nil,
+	} {
+		expect.Equal(t, survey.Find(copied).Sentences, want)
+	}
+}

@@ -1,0 +1,113 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
+)
+
+// SetOf returns what some tombstones have forgotten. It leaves out the lines that release 0.1.0 recorded
+// as given again, or took from an untrusted pull.
+func SetOf(stones []Tombstone) forget.Set {
+	set, again := forget.Set{Givers: checkpoint.Givers{}}, map[string]time.Time{}
+	for _, t := range stones {
+		if t.Kind == KindLineAgain && !t.Untrusted && t.At.After(again[t.ID]) {
+			again[t.ID] = t.At
+		}
+	}
+	for _, t := range stones {
+		switch {
+		case t.Kind == KindCheckpoint || t.Kind == KindSession:
+			set.Givers.Add(t.ID)
+		case t.Kind == KindLine && !t.Untrusted && !again[t.ID].After(t.At):
+			set.Add(t.Line(), t.At)
+		default:
+			continue
+		}
+		if t.At.After(set.Last) {
+			set.Last = t.At
+		}
+	}
+	return set
+}
+
+// Unapplied returns what is still to be taken out of a checkpoint that another store made.
+func Unapplied(stones []Tombstone, cp *checkpoint.Checkpoint) forget.Set {
+	if len(cp.Applied) == 0 {
+		return SetOf(stones)
+	}
+	return SetOf(slices.DeleteFunc(slices.Clone(stones), func(t Tombstone) bool {
+		return t.Kind == KindLine && slices.Contains(cp.Applied, t.At.UnixNano())
+	}))
+}
+
+// LastForgotten returns when something of a project was last forgotten, or the zero time. It reads one row.
+func (s *Store) LastForgotten(project string) (time.Time, error) {
+	return get(s, func() (time.Time, error) {
+		return one[time.Time](s.index, "SELECT at FROM tombstones INDEXED BY tombstones_project WHERE project=? ORDER BY at DESC LIMIT 1", project)
+	})
+}
+
+// ForgottenSince returns what a project has forgotten since a time: the latest so many things, or all if limit is negative.
+func (s *Store) ForgottenSince(project string, since time.Time, limit int) (forget.Set, error) {
+	return get(s, func() (forget.Set, error) {
+		stones, err := s.tombstones(" INDEXED BY tombstones_project WHERE project=? AND at>=? ORDER BY at DESC LIMIT ?", project, since, limit)
+		return SetOf(stones), err
+	})
+}
+
+// Unerased returns the tombstones, of all projects, for which Erase has not finished.
+func (s *Store) Unerased() ([]Tombstone, error) {
+	return get(s, func() ([]Tombstone, error) { return s.tombstones(" INDEXED BY tombstones_unerased WHERE erased=0") })
+}
+
+// unerasedIn returns what a project's blobs may still hold although it is forgotten.
+func (s *Store) unerasedIn(project string) (forget.Set, error) {
+	stones, err := s.tombstones(" INDEXED BY tombstones_unerased WHERE erased=0 AND project=?", project)
+	return SetOf(stones), err
+}
+
+// Survey adds the text of a project's notes, checkpoints and search index, and of the global notes.
+func (s *Store) Survey(project string, into *forget.Survey) error {
+	return s.useSearch(func() error {
+		return inOrder(s.finishRecovery, func() error {
+			notes, err := s.Notes(NoteFilter{Project: project})
+			for _, note := range notes {
+				into.Text("note "+note.ID, wholeNote(note))
+			}
+			return err
+		}, func() error {
+			return s.eachBlob(project, func(_ checkpointHead, cp *checkpoint.Checkpoint) error {
+				into.Checkpoint(cp)
+				return nil
+			})
+		}, func() error {
+			return s.eachText(project, func(d document) error {
+				into.Text("the search text of session "+d.session, unspace(d.text))
+				return nil
+			})
+		})
+	})
+}
+
+// eachBlob visits a project's checkpoints as they are on disk.
+func (s *Store) eachBlob(project string, visit func(checkpointHead, *checkpoint.Checkpoint) error) error {
+	metas, err := s.Checkpoints(Filter{Project: project})
+	if err != nil {
+		return err
+	}
+	return forEach(metas, func(meta checkpoint.Meta) error {
+		head, cp, err := s.blobs.readCheckpoint(checkpointName(meta))
+		if err != nil {
+			return s.passOver(err)
+		}
+		return visit(head, cp)
+	})
+}
+
+// eachText visits the search text of a project's sessions and checkpoints.
+func (s *Store) eachText(project string, visit func(document) error) error {
+	return forEach([]class{passageClass, checkpointClass}, func(c class) error { return s.eachDocument(c, project, visit) })
+}
