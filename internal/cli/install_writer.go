@@ -15,7 +15,7 @@ import (
 
 const writerOffer = `
 ckpt can have your own agent's model write the brief, which then holds more of what matters.
-That spends your quota: about 5,000 tokens a call, under 1%% of what sessions use on average,
+That spends your quota: about 6,000 tokens a call, under 1%% of a typical session's tokens,
 and at most %d thousand a day. The text goes only to the client that the session ran in.
 Turn the writer on? [y/N] `
 
