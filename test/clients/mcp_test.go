@@ -77,9 +77,14 @@ func TestTypeScriptClientCallsEveryTool(t *testing.T) {
 		{"remember", object{"text": plainNote}, "Remembered"},
 		{"recall", object{"query": "tax fixtures"}, plainNote},
 		{"audit", object{}, "staged.env"},
+		{"undo_plan", object{}, "git clean -f"},
 	}
 	h := newHome(t)
 	h.Git("add", h.Write("staged.env", "PASSWORD=swordfish\n"))
+	s := h.Session("claude")
+	h.Write("draft.txt", "Not committed.\n")
+	s.Hook(s.OnCommand("git clean -f"))
+	h.Git("clean", "-f")
 	script := h.In(testbed.Root()).Path("test/clients/mcp_client.js")
 	result := h.Exec(encode(calls), nodePath(t), script, npmPath("@modelcontextprotocol/sdk"), testbed.Binary("ckpt"))
 	if result.Code != 0 {

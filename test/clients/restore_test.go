@@ -63,12 +63,12 @@ func section(brief, name string) string {
 func (c *client) wantWork(r request) string {
 	c.t.Helper()
 	brief := c.brief(r)
-	for name, fact := range map[string]string{"Goal": "rounding of refunds", "Rules": rule, "Files": changedFile, "Next": nextStep} {
+	for name, fact := range map[string]string{"Goal": "rounding of refunds", "Rules": rule, "Files": changedFile, "Conversation": nextStep} {
 		if !strings.Contains(section(brief, name), fact) {
 			c.t.Errorf("%s lacks %q in:\n%s", name, fact, brief)
 		}
 	}
-	testbed.Lacks(c.t, brief, summary)
+	testbed.Lacks(c.t, strings.ReplaceAll(brief, "(summary so far) "+summary, ""), summary)
 	testbed.Lacks(c.t, r.String(), notice)
 	return brief
 }
@@ -85,7 +85,7 @@ func TestRestoreAfterManualCompaction(t *testing.T) {
 		term.work()
 		testbed.Lacks(t, term.screen(), notice)
 		term.compact()
-		c.wantWork(term.say(goOn).first())
+		testbed.Lacks(t, c.wantWork(term.say(goOn).first()), summary) // The agent has just been given it.
 		testbed.Has(t, term.screen(), notice)
 		c.brief(term.say("Thanks.").first())
 		term.quit()

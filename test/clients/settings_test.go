@@ -35,7 +35,7 @@ func TestSkillsReachTheModelWithTheirArguments(t *testing.T) {
 		brief := c.Ckpt("show", "--budget", "4000")
 		testbed.Lacks(t, brief, "MCP server", "the shell", "Confirm in one line", "words for")
 		testbed.Has(t, section(brief, "Goal"), "rounding of refunds")
-		testbed.Has(t, section(brief, "Next"), nextStep)
+		testbed.Has(t, section(brief, "Conversation"), nextStep)
 	})
 }
 
