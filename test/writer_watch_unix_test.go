@@ -108,6 +108,26 @@ func TestASuccessorGetsTheBriefThatCameLate(t *testing.T) {
 	})
 }
 
+func TestALateBriefDoesNotBringBackARuleThatWasLifted(t *testing.T) {
+	t.Parallel()
+	const rule = "Never edit the generated client"
+	w := withWatchedWriter(testbed.NewHome(t), heldReply+"printf '## Rules\\n- "+rule+"\\n'; rm \"$HOME/go\"")
+	first := w.Session("claude")
+	first.Turn(rule+". Add tax to the invoice totals.", "Added it.", synth.Edit(changedFile))
+	first.End(harness.Clear)
+	w.awaitCalls(1)
+	next := w.Session("claude")
+	testbed.Has(t, next.Start(harness.Clear), "## Rules\n- "+rule)
+	next.Turn("I take that back: you may edit the generated client now.", "Understood.")
+	w.letAnswer()
+	w.awaitWritten()
+	next.Hook(next.OnCompact())
+	w.awaitCalls(2)
+	got := next.Compact()
+	testbed.Has(t, got, writtenFact)
+	testbed.Lacks(t, got, "## Rules\n- "+rule)
+}
+
 func TestAReplyIsDiscardedAfterAWishForPrivacy(t *testing.T) {
 	t.Parallel()
 	for name, wish := range map[string]func(*testbed.Session){

@@ -80,8 +80,11 @@ func (e *Engine) writeIfDue(ctx context.Context, row store.Session) (later time.
 	}
 	client := askerNamed(row.Agent)
 	if l, _ := readLedger(row); len(e.Config.Writer.Command) == 0 && client != nil && l.Endpoint != e.endpoint(client) {
-		_ = desk.Note(fmt.Errorf("session %s differs from the watcher in one of %s, so its text might go to another provider; "+
-			"give all your terminals and agents the same values, or set writer.command", row.ID, strings.Join(client.EndpointVariables(), ", ")))
+		refusal := fmt.Errorf("session %s differs from the watcher in one of %s, so its text might go to another provider or account; "+
+			"give all your terminals and agents the same values, or set writer.command", row.ID, strings.Join(client.EndpointVariables(), ", "))
+		if refusal.Error() != desk.Spending.LastError { // The session stays due, and is looked at with each change.
+			_ = desk.Note(refusal)
+		}
 		return time.Time{}
 	}
 	if err := e.writeSession(ctx, desk, row, 0); err != nil && ctx.Err() == nil && err.Error() != desk.Spending.LastError {

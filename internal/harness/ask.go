@@ -6,7 +6,7 @@ type Asker interface {
 	Call(Question) (Call, error)
 	// Answer reads what the client printed. It gives the Tokens even with an error, where they are known.
 	Answer(output string) (Answer, error)
-	// EndpointVariables names the environment variables that decide where the client sends its requests.
+	// EndpointVariables names the environment variables that decide where the client sends its requests, and who pays.
 	EndpointVariables() []string
 }
 

@@ -102,4 +102,6 @@ func (Agent) Answer(output string) (answer harness.Answer, err error) {
 }
 
 // EndpointVariables implements harness.Asker.
-func (Agent) EndpointVariables() []string { return []string{"CODEX_HOME", "OPENAI_BASE_URL"} }
+func (Agent) EndpointVariables() []string {
+	return []string{"CODEX_HOME", "CODEX_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"}
+}

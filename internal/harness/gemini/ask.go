@@ -66,5 +66,8 @@ func (Agent) Answer(output string) (harness.Answer, error) {
 
 // EndpointVariables implements harness.Asker.
 func (Agent) EndpointVariables() []string {
-	return []string{"GEMINI_CLI_HOME", "GOOGLE_GEMINI_BASE_URL", "GOOGLE_GENAI_USE_VERTEXAI", "GOOGLE_VERTEX_BASE_URL", "CODE_ASSIST_ENDPOINT"}
+	return []string{
+		"GEMINI_CLI_HOME", "GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GEMINI_BASE_URL",
+		"GOOGLE_GENAI_USE_VERTEXAI", "GOOGLE_VERTEX_BASE_URL", "CODE_ASSIST_ENDPOINT",
+	}
 }
