@@ -29,6 +29,9 @@ func TestSkillsReachTheModelWithTheirArguments(t *testing.T) {
 			"whats-next": "Write a handoff for someone",
 		} {
 			words := "words for " + skill + "."
+			if skill == "audit" { // With no flag before them, the words are taken for a request to the user's own skill.
+				words = "--quick " + words
+			}
 			testbed.Has(t, term.say(sigil+skill+" "+words).first().String(), instruction, words)
 		}
 		// A skill's instructions are not the user's rules, and looking after ckpt is not the goal.
