@@ -61,6 +61,7 @@ linters:
             - ckpt/internal/overview$
             - ckpt/internal/plainjson$
             - ckpt/internal/policy$
+            - ckpt/internal/forget$
             - ckpt/internal/prose$
             - ckpt/internal/rank$
             - ckpt/internal/redact$

@@ -22,12 +22,12 @@ func TestCut(t *testing.T) {
 	set := setOf(forget.LineOf("Run tests", false), forget.LineOf("改用旧的接口", false), forget.LineOf("quokka", true),
 		forget.LineOf("See main.go for the rest", false), forget.LineOf("Asked earlier: Port the old importer", false))
 	for text, want := range map[string]string{
-		"Plan:\n- run tests\n- ship":                       "Plan:\n…\n- ship",
-		"Never run tests in production":                    "Never run tests in production",
-		"好。我们改用旧的接口吧。再见":                                   "好。…再见",
-		"One. A **Quokka**, here. Two.":                    "One. … Two.",
+		"Plan:\n- run tests\n- ship":                        "Plan:\n…\n- ship",
+		"Never run tests in production":                     "Never run tests in production",
+		"好。我们改用旧的接口吧。再见":                                    "好。…再见",
+		"One. A **Quokka**, here. Two.":                     "One. … Two.",
 		"Good. See [main.go](/src/main.go:3) for the rest.": "Good. …",
-		"Port the old importer. Then rest.":                "… Then rest.",
+		"Port the old importer. Then rest.":                 "… Then rest.",
 	} {
 		expect.Equal(t, set.Cut(text), want)
 		expect.Equal(t, set.Since(noon.Add(time.Millisecond)).Cut(text), text)

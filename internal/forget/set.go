@@ -180,7 +180,7 @@ func (s Set) hasAsShown(sentence string) bool {
 		}
 	}
 	words := prose.Runs(sentence)
-	return len(words) > 1 && slices.ContainsFunc(oldLabels[:], func(label string) bool {
+	return s.has(phrase{len(words), sumOf(words), true}) || len(words) > 1 && slices.ContainsFunc(oldLabels[:], func(label string) bool {
 		all := append(prose.Runs(label), words...)
 		return s.has(phrase{len(all), sumOf(all), len(all) < distinctiveWords})
 	})

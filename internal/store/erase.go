@@ -21,7 +21,7 @@ func (s *Store) Erase(project string, stones []Tombstone) error {
 			s.dropLooseCode,
 			func() error { return s.eraseInBlobs(project, set) },
 			func() error { return s.search.transact(func() error { return s.eraseInSearch(project, stones, set) }) },
-			s.compactSearch, s.search.emptyLog, s.index.emptyLog,
+			s.compactSearch, s.search.scrub, s.index.scrub,
 			func() error { return s.writeDurably(func() error { return forEach(stones, s.markErased) }) },
 		)
 	})
@@ -116,4 +116,15 @@ func (s *Store) eraseInSearch(project string, stones []Tombstone, set forget.Set
 		}
 		return errors.Join(s.deleteDocuments("id=?", d.id), s.insertDocument(d))
 	})
+}
+
+// scrub leaves no deleted text in a database or its log. SQLite overwrites what is deleted, but not the
+// copy that stays behind when a row moves between pages, so the file is written anew if that fits in memory.
+func (db *database) scrub() error {
+	const mostBytes = 100 << 20
+	size, err := one[int64](db, "SELECT page_count*page_size FROM pragma_page_count, pragma_page_size")
+	if err == nil && size <= mostBytes {
+		err = db.script("VACUUM")
+	}
+	return errors.Join(err, db.emptyLog())
 }
