@@ -55,13 +55,13 @@ linters:
             - ckpt/internal/audit$
             - ckpt/internal/brief$
             - ckpt/internal/checkpoint$
+            - ckpt/internal/forget$
             - ckpt/internal/formats$
             - ckpt/internal/markdown$
             - ckpt/internal/outline$
             - ckpt/internal/overview$
             - ckpt/internal/plainjson$
             - ckpt/internal/policy$
-            - ckpt/internal/forget$
             - ckpt/internal/prose$
             - ckpt/internal/rank$
             - ckpt/internal/redact$

@@ -35,8 +35,9 @@ func (v *Survey) Find(copied string) (result Found) {
 			f.takeListed(piece)
 		}
 	}
-	f.takeParts()
 	f.takeClipped()
+	f.takeParts()
+	f.takeClipped() // The parts have clipped copies too.
 	general := f.set(func(l Line) bool { return !l.Short() })
 	// The shortest go first, so that a sentence does not take along those that it is joined with somewhere.
 	for _, s := range slices.SortedFunc(maps.Keys(f.found), func(a, b *sentence) int { return len(a.words) - len(b.words) }) {
@@ -167,8 +168,9 @@ func (f finder) takeParts() {
 			continue
 		}
 		var parts []string
+		start := clippedStart(line.text)
 		for part, shown := range f.parts {
-			if words := wordsOf(shown); words != " " && strings.Contains(line.words, words) {
+			if words := wordsOf(shown); words != " " && strings.Contains(line.words, words) || start != "" && strings.HasPrefix(words, start) {
 				parts = append(parts, part)
 			}
 		}
@@ -194,16 +196,24 @@ func (f finder) takeParts() {
 func (f finder) takeClipped() {
 	whole := slices.Collect(maps.Keys(f.found))
 	for _, s := range f.all {
-		start, _, clipped := strings.Cut(s.text, checkpoint.Gap)
-		if !clipped || strings.HasSuffix(start, " ") {
-			continue
-		}
-		if strings.Count(start, "`")%2 == 1 {
-			start = start[strings.LastIndexByte(start, '`'):]
-		}
-		words := strings.TrimRight(wordsOf(start), " ")
-		if len(words) >= 2*partialBytes && slices.ContainsFunc(whole, func(w *sentence) bool { return strings.HasPrefix(w.shown, words) }) {
+		start := clippedStart(s.text)
+		if start != "" && slices.ContainsFunc(whole, func(w *sentence) bool { return strings.HasPrefix(w.shown, start) }) {
 			f.found[s] = true
 		}
 	}
+}
+
+// clippedStart returns the words of a sentence, or of a command in it, up to where it was cut off. They are "" if it was not, or they are few.
+func clippedStart(text string) string {
+	start, _, clipped := strings.Cut(text, checkpoint.Gap)
+	if !clipped || strings.HasSuffix(start, " ") {
+		return ""
+	}
+	if strings.Count(start, "`")%2 == 1 {
+		start = start[strings.LastIndexByte(start, '`'):]
+	}
+	if words := strings.TrimRight(wordsOf(start), " "); len(words) >= 2*partialBytes {
+		return words
+	}
+	return ""
 }
