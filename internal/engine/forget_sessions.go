@@ -50,7 +50,7 @@ func (e *Engine) surveySessions(db *store.Store, into *forget.Survey) error {
 				for _, root := range []string{row.Tree, cmp.Or(state.Dir, row.Tree)} {
 					text = strings.ReplaceAll(text, filepath.ToSlash(root)+"/", "")
 				}
-				return text
+				return strings.TrimPrefix(text, "https://")
 			})
 			into.Items(place, brief.Distill(state, briefTree(row.Tree), e.Config.Layers))
 		}

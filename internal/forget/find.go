@@ -29,10 +29,14 @@ func (v *Survey) Find(copied string) (result Found) {
 	f := finder{v, slices.Collect(maps.Values(v.sentences)), map[*sentence]bool{}, map[Line]bool{}}
 	pieces, quoted := piecesOf(copied)
 	for _, piece := range pieces {
-		if !f.take(piece, quoted || len(pieces) > 1) && !f.takeJoined(piece) {
-			result.Missing = append(result.Missing, piece)
-		} else {
+		if f.take(piece, quoted || len(pieces) > 1) || f.takeJoined(piece) {
 			f.takeListed(piece)
+			continue
+		}
+		for row := range strings.SplitSeq(piece, "; ") {
+			if len(prose.Runs(row)) > 0 && (row == piece || !f.take(row, true) && !f.takeJoined(row)) {
+				result.Missing = append(result.Missing, row)
+			}
 		}
 	}
 	f.takeClipped()
