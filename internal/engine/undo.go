@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"ckpt/internal/checkpoint"
@@ -51,8 +52,6 @@ func (u Undoing) Changes() (count int) {
 type guarded struct {
 	command
 	meta checkpoint.Meta
-	// until is when the work tree's next checkpoint was saved.
-	until time.Time
 }
 
 func (g guarded) text() string {
@@ -145,7 +144,7 @@ func (e *Engine) guardedCommands(id string) ([][]guarded, error) {
 		since, means = saved.Created.Add(-reuseSpan), func(g guarded) bool { return g.meta.ID == saved.ID }
 	}
 	metas, err := db.Checkpoints(store.Filter{Since: since})
-	byTime, next, undone := map[int64][]guarded{}, map[string]time.Time{}, map[string]bool{}
+	byTime, undone := map[int64][]guarded{}, map[string]bool{}
 	key := func(tree string, at time.Time) string { return fmt.Sprint(at.UnixNano(), tree) }
 	for _, meta := range metas {
 		var free bool
@@ -153,11 +152,10 @@ func (e *Engine) guardedCommands(id string) ([][]guarded, error) {
 			m, err := e.manifestOf(meta.ID)
 			e.report(err)
 			for _, one := range m.Commands {
-				byTime[one.At.UnixNano()] = append(byTime[one.At.UnixNano()], guarded{one, meta, next[meta.Tree]})
+				byTime[one.At.UnixNano()] = append(byTime[one.At.UnixNano()], guarded{one, meta})
 				undone[key(meta.Tree, one.Undoes)] = id == ""
 			}
 		}
-		next[meta.Tree] = meta.Created
 	}
 	var commands [][]guarded
 	for _, parts := range byTime {
@@ -217,7 +215,8 @@ func (e *Engine) undoIn(g guarded, apply bool, approved *worktree.Plan) (Rewindi
 		}
 	}
 	plan := func(ctx context.Context, repo *repository, now worktree.Snapshot, then past) (worktree.Plan, error) {
-		return repo.PlanUndo(ctx, now, worktree.Before{Snapshot: then.Snapshot, Guard: g.Guard, Branch: saved.Code.Branch, Head: saved.Code.Head, Until: g.until})
+		later := sync.OnceValues(func() (worktree.Later, error) { return e.laterThan(g, repo) })
+		return repo.PlanUndo(ctx, now, worktree.Before{Snapshot: then.Snapshot, Guard: g.Guard, Branch: saved.Code.Branch, Head: saved.Code.Head, Later: later})
 	}
 	if !apply {
 		return e.planReturn(saved, plan)

@@ -23,7 +23,9 @@ func (r Rewinding) Describe() string {
 		}
 	}
 	text.WriteString(worktree.DescribeFiles("Left as they are:", r.Skipped))
-	if slices.ContainsFunc(r.Skipped, func(one checkpoint.LeftOut) bool { return one.Reason == worktree.ReasonEdited }) {
+	if slices.ContainsFunc(r.Skipped, func(one checkpoint.LeftOut) bool {
+		return one.Reason == worktree.ReasonEdited || one.Reason == worktree.ReasonLater
+	}) {
 		fmt.Fprintf(&text, "`ckpt diff %s PATH` compares such a file, and `ckpt rewind %[1]s PATH` brings it back.\n", r.Checkpoint.ID)
 	}
 	text.WriteString(worktree.DescribeFiles("Cannot be restored:", r.Lost))

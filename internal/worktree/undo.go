@@ -5,13 +5,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/risky"
@@ -24,8 +22,8 @@ type Before struct {
 	Guard
 	// Branch and Head are where it was.
 	Branch, Head string
-	// Until, unless zero, is a moment by which the command had ended.
-	Until time.Time
+	// Later is asked only where the command line does not tell what was taken.
+	Later func() (Later, error)
 }
 
 // ReasonEdited is why an undo leaves a file that the command took.
@@ -44,9 +42,9 @@ func (r *Repo) PlanUndo(ctx context.Context, present Snapshot, before Before) (P
 		return Plan{}, err
 	}
 	plan := Plan{Changes: []Change{}, Skipped: []checkpoint.LeftOut{}, modes: before.Modes}
-	planned, edited := map[string]bool{}, map[string]bool{}
+	planned, left := map[string]bool{}, map[string]string{}
 	for _, scope := range before.Scopes {
-		chosen, conflicts, err := r.undoScope(ctx, scope, present, before, changes)
+		chosen, err := r.undoScope(ctx, scope, present, before, changes, left)
 		if err != nil {
 			return Plan{}, err
 		}
@@ -55,14 +53,12 @@ func (r *Repo) PlanUndo(ctx context.Context, present Snapshot, before Before) (P
 				plan.Changes, planned[change.Path] = append(plan.Changes, change), true
 			}
 		}
-		if !scope.Unsure {
-			maps.Copy(edited, setOf(conflicts))
-		}
 	}
 	plan.Changes = append(plan.Changes, displaced(changes, plan.Changes, planned)...)
-	for name := range edited {
-		if !planned[name] {
-			plan.Skipped = append(plan.Skipped, checkpoint.LeftOut{Path: name, Reason: ReasonEdited})
+	for name, reason := range left {
+		// Later work alone is no sign that the command took anything.
+		if !planned[name] && (reason == ReasonEdited || len(plan.Changes) > 0) {
+			plan.Skipped = append(plan.Skipped, checkpoint.LeftOut{Path: name, Reason: reason})
 		}
 	}
 	slices.SortFunc(plan.Changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
@@ -74,16 +70,28 @@ func (r *Repo) PlanUndo(ctx context.Context, present Snapshot, before Before) (P
 	return plan, errors.Join(r.makeSafe(ctx, &plan, present), r.planRefs(ctx, &plan, before.Guard))
 }
 
-// undoScope returns the changes that take back what one scope did, and the files whose later edits conflict with that.
-func (r *Repo) undoScope(ctx context.Context, scope Scope, present Snapshot, before Before, all []Change) (chosen []Change, conflicts []string, err error) {
+// undoScope returns the changes that take back what one scope did. It notes in spared why it leaves other files.
+func (r *Repo) undoScope(ctx context.Context, scope Scope, present Snapshot, before Before, all []Change, spared map[string]string) (chosen []Change, err error) {
 	after, err := r.aftermath(ctx, scope, before)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	covers := scope.covers(before.Details)
+	var isLater func(Change) bool
 	for _, change := range all {
 		left, touched := after(change)
 		if !touched || !covers(change.Path) {
+			continue
+		}
+		if isLater == nil && scope.isVague() {
+			if isLater, err = r.laterWork(ctx, scope, before); err != nil {
+				return nil, err
+			}
+		}
+		if isLater != nil && isLater(change) {
+			if change.Kind == Added || scope.Action == risky.Overwrites {
+				spared[change.Path] = cmp.Or(spared[change.Path], ReasonLater)
+			}
 			continue
 		}
 		if asGit := cmp.Or(present.found.converted[change.Path], change.oldID); left == change.oldID || left == asGit {
@@ -92,14 +100,14 @@ func (r *Repo) undoScope(ctx context.Context, scope Scope, present Snapshot, bef
 		}
 		switch change, err = r.mergeLater(ctx, change, left); {
 		case err != nil:
-			return nil, nil, err
-		case !change.Merged:
-			conflicts = append(conflicts, change.Path)
-		case change.id != change.oldID:
+			return nil, err
+		case !change.Merged && !scope.Unsure:
+			spared[change.Path] = ReasonEdited
+		case change.Merged && change.id != change.oldID:
 			chosen = append(chosen, change)
 		}
 	}
-	return chosen, conflicts, nil
+	return chosen, nil
 }
 
 // displaced returns the files that git deleted only to make room for one that is to go again: those
@@ -130,10 +138,8 @@ func (r *Repo) aftermath(ctx context.Context, scope Scope, before Before) (after
 			return id, written
 		}, nil
 	case risky.Overwrites:
-		// Anything may have been put there, so only a file's time tells a later edit. New files stay.
-		return func(c Change) (string, bool) {
-			return c.oldID, c.Kind == Added || c.Kind == Modified && (before.Until.IsZero() || !changeTime(r.abs(c.Path)).After(before.Until))
-		}, nil
+		// Anything may have been put there. New files stay.
+		return func(c Change) (string, bool) { return c.oldID, c.Kind != Deleted }, nil
 	default:
 		return func(c Change) (string, bool) { return "", c.Kind != Deleted }, nil
 	}
