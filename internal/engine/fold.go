@@ -24,8 +24,11 @@ func (e *Engine) catchUp(t *tracked) {
 	}
 	if agent, err := agents.Named(t.Agent); err == nil && t.Transcript != "" {
 		model, window := t.state.Model, t.state.Progress.Window
-		if t.read, err = e.reader(agent).Read(t.Transcript, &t.ledger.Position, t); err != nil {
+		sink := replaying{t, e}
+		if t.read, err = e.reader(agent).Read(t.Transcript, &t.ledger.Position, sink); err != nil {
 			e.report(fmt.Errorf("read the transcript of session %s: %w", t.ID, err))
+		} else if !t.read.Behind {
+			sink.replayUntil(e.Now())
 		}
 		if t.read.Bytes > 0 && t.read.Modified.After(t.Active) {
 			// A file system's clock can be ahead, and would keep the session the newest.

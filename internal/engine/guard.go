@@ -35,6 +35,9 @@ type command struct {
 	Summary uint64 `json:"summary"`
 	// Undoes is the At of the command that an undo takes back.
 	Undoes time.Time `json:"undoes,omitzero"`
+	// To is the checkpoint of a rewind, and Whole says that all its files were asked for.
+	To    string `json:"to,omitempty"`
+	Whole bool   `json:"whole,omitempty"`
 	worktree.Guard
 }
 

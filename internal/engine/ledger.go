@@ -21,6 +21,8 @@ type ledger struct {
 	Modified time.Time `json:"modified,omitzero"`
 	// Events counts the conversation's events that have been folded.
 	Events int `json:"events,omitempty"`
+	// Returns are the rewinds and undos that a second reading of the transcript has not reached yet.
+	Returns []pastReturn `json:"returns,omitempty"`
 	// Journal is what the project's own files held when they were last read.
 	Journal *journal.Seen `json:"journal,omitempty"`
 

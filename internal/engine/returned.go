@@ -25,7 +25,11 @@ func (e *Engine) undone(g guarded, plan worktree.Plan) session.Return {
 	if len(plan.Changes) > 0 {
 		what = e.someFiles(plan.Changes)
 	}
-	return session.Return{Line: "`ckpt undo` restored " + what + " as before " + g.kind() + "."}
+	event := session.Return{Line: "`ckpt undo` restored " + what + " as before " + g.kind() + "."}
+	if g.IsReturn() {
+		event.Undoes = g.At
+	}
+	return event
 }
 
 // saveReturn tells the work tree's sessions that files are about to be put back, and saves the checkpoint
@@ -35,7 +39,10 @@ func (e *Engine) saveReturn(c *capture, summary string, event session.Return, si
 	if err != nil {
 		return "", err
 	}
-	tell := func(t *tracked) {
+	tell := func(own *Engine, t *tracked) {
+		if !event.Undoes.IsZero() {
+			own.refoldWithout(t, event.Undoes)
+		}
 		if closing := t.ledger.Closing; closing != nil && event.To != nil {
 			closing.Message = ""
 		}
@@ -51,12 +58,12 @@ func (e *Engine) saveReturn(c *capture, summary string, event session.Return, si
 		return "", err
 	}
 	last := e.lastAtWork(db)
-	id, err := e.guardAs(last, c, checkpoint.TriggerRewind, summary, tell)
+	id, err := e.guardAs(last, c, checkpoint.TriggerRewind, summary, func(t *tracked) { tell(e, t) })
 	for _, row := range rows {
 		if own, offErr := onlyIfOn(e.within(row)); row.ID != last.ID && offErr == nil && row.Transcript != "" {
 			_, err := own.update(row.ID, row.Agent, func(t *tracked) error {
 				own.catchUp(t)
-				tell(t)
+				tell(own, t)
 				return nil
 			})
 			if !errors.Is(err, store.ErrForgotten) {

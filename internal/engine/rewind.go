@@ -49,7 +49,7 @@ func (e *Engine) Rewind(id string, paths []string, approved *worktree.Plan) (Rew
 	}
 	isTree := func(typed string) bool { name, _ := e.Location.Relative(typed); return name == "." }
 	whole := len(paths) == 0 || slices.ContainsFunc(paths, isTree)
-	return e.carryOut(saved, e.rewindOf(paths), approved, command{Reason: "the rewind to " + saved.ID}, func(plan worktree.Plan) session.Return {
+	return e.carryOut(saved, e.rewindOf(paths), approved, command{Reason: "the rewind to " + saved.ID, To: saved.ID, Whole: whole}, func(plan worktree.Plan) session.Return {
 		return e.rewound(saved, plan, whole)
 	})
 }

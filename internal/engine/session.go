@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
@@ -33,6 +34,8 @@ type tracked struct {
 	forgetting forgetting
 	// rebuiltFrom is the checkpoint that a state was started again from, until the transcript has shown how it opens.
 	rebuiltFrom *checkpoint.Checkpoint
+	// undone is the time of a rewind or an undo that is being undone, which no manifest says yet.
+	undone time.Time
 	// items caches what still stands in state.
 	items []checkpoint.Item
 	// saved is the checkpoint that the commit will add.

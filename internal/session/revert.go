@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"ckpt/internal/checkpoint"
 )
@@ -16,6 +17,8 @@ type Return struct {
 	// Paths are the files that changed, relative to the work tree. Whole says that all were asked for.
 	Paths []string
 	Whole bool
+	// Undoes, unless zero, is the time of an earlier return that this one takes back.
+	Undoes time.Time
 }
 
 // Return notes that files were put back, and drops what the agent has claimed of the work that is gone:
@@ -34,6 +37,17 @@ func (s *State) Return(r Return) {
 		Section: checkpoint.Done, Kind: checkpoint.KindReturn, Text: r.Line, Origin: checkpoint.FromTool, Layer: checkpoint.Critical, Score: lead,
 		Source: "events", Reason: "the files were changed from outside the session",
 	}}})
+}
+
+// Replay applies a past return to what has been read from the transcript again. What was written down
+// or inherited has had it once, and may be newer.
+func (s *State) Replay(r Return) {
+	held := s.kept
+	s.kept = kept{}
+	if s.outdateChecks(); r.To != nil {
+		s.takeBack(r)
+	}
+	s.kept = held
 }
 
 func (s *State) takeBack(r Return) {
