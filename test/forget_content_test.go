@@ -197,10 +197,11 @@ func TestForgettingRandomLinesLeavesNoTrace(t *testing.T) {
 				gone = append(gone, slices.DeleteFunc(slices.Clone(words), func(w string) bool { return !strings.Contains(bullet, w) })...)
 			}
 			refold(s)
-			left := s.Compact() + traces(h, folder, strings.Join(gone, " OR "))
+			texts := []string{s.Compact(), traces(h, folder, strings.Join(gone, " OR "))}
 			for _, meta := range h.Checkpoints() { // No scan can see into an encrypted blob.
-				left += h.Ckpt("show", meta.ID, "--json")
+				texts = append(texts, h.Ckpt("show", meta.ID, "--json"))
 			}
+			left := strings.Join(texts, "\n")
 			testbed.Lacks(t, left, gone...)
 			testbed.Has(t, left, "qz")
 		})

@@ -79,13 +79,13 @@ func bullets(lines []line, section checkpoint.Section) (texts []string) {
 		if l.section != section || !l.isShown() || l.beside != nil {
 			continue
 		}
-		text := l.label + l.text()
+		names := []string{l.label + l.text()}
 		for j := 0; section == checkpoint.Files && j < len(lines); j++ {
 			if other := &lines[j]; other.beside == l && other.isShown() {
-				text += ", " + other.wording
+				names = append(names, other.wording)
 			}
 		}
-		texts = append(texts, text)
+		texts = append(texts, strings.Join(names, ", "))
 	}
 	return texts
 }

@@ -13,7 +13,7 @@ const Forgotten = "\n" + checkpoint.Gap + "\n"
 // Forget takes out all that is forgotten. The writer's lines go too, since they may tell of it in other words.
 func (s *State) Forget(gone forget.Set) {
 	k := &s.kept
-	k.handoff = Handoff{}
+	k.handoff, s.Writer = Handoff{}, "" // The latter is cut short, so it may hold a part that no search would know.
 	held := k.items[:0]
 	for _, h := range k.items {
 		if item, stays := gone.Item(h.Item); stays && h.Kind != checkpoint.KindWritten {

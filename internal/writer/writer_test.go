@@ -60,11 +60,11 @@ func TestARuleIsOnlyEverASentenceThatTheUserTyped(t *testing.T) {
 		"Do not push to main or ask for a review": "",
 	} {
 		items := expect.Must(writer.Read("## Goal\n- Refunds\n## Rules\n- "+quotation, begun()))
-		got := ""
+		var got strings.Builder
 		for _, item := range items[1:] {
-			got += "- " + item.Text + "\n"
+			got.WriteString("- " + item.Text + "\n")
 		}
-		expect.Equal(t, got, want)
+		expect.Equal(t, got.String(), want)
 	}
 }
 

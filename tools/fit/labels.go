@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -69,13 +70,8 @@ func (t *term) UnmarshalText(name []byte) (err error) {
 	return err
 }
 
-// MarshalText gives the text, or for a term that was not found one that matches nothing.
-func (t *term) MarshalText() ([]byte, error) {
-	if t.text == "" {
-		return []byte("\x00"), nil
-	}
-	return []byte(t.text), nil
-}
+// MarshalJSON gives the text, or for a term that was not found one that matches nothing.
+func (t *term) MarshalJSON() ([]byte, error) { return json.Marshal(cmp.Or(t.text, "\x00")) }
 
 func (t *term) in(text string) bool { return t.text != "" && strings.Contains(text, t.text) }
 
