@@ -111,6 +111,9 @@ func (s *State) applyWork(e Event) {
 		s.applyProse(e.Text)
 	case Plan:
 		s.say(checkpoint.KindPlan, e.Text)
+		if s.Turn.Declined { // An earlier draft was.
+			s.Turn.Declined, s.Turn.LastStep = false, ""
+		}
 	case JobStart, JobEnd:
 		s.applyJob(e)
 	case TaskList, TaskChange:

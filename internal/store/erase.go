@@ -119,12 +119,8 @@ func (s *Store) eraseInSearch(project string, stones []Tombstone, set forget.Set
 }
 
 // scrub leaves no deleted text in a database or its log. SQLite overwrites what is deleted, but not the
-// copy that stays behind when a row moves between pages, so the file is written anew if that fits in memory.
+// copy that stays behind when a row moves between pages, so the file is written anew. That goes through a
+// nameless temporary file, encrypted if the store is, since a large database does not fit in SQLite's memory.
 func (db *database) scrub() error {
-	const mostBytes = 100 << 20
-	size, err := one[int64](db, "SELECT page_count*page_size FROM pragma_page_count, pragma_page_size")
-	if err == nil && size <= mostBytes {
-		err = db.script("VACUUM")
-	}
-	return errors.Join(err, db.emptyLog())
+	return errors.Join(db.script("PRAGMA temp_store=FILE; VACUUM"), db.script("PRAGMA temp_store=MEMORY"), db.emptyLog())
 }
