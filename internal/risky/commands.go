@@ -43,11 +43,11 @@ func (s *scanner) builtin(program string, rest shell.Args) bool {
 	case "cd", "set-location", "sl", "chdir":
 		s.changeDir(rest.AfterOptions(""))
 	case "pushd", "push-location":
-		s.pushed = append(slices.Clip(s.pushed), s.dir)
+		s.Pushed = append(slices.Clip(s.Pushed), s.Dir)
 		s.changeDir(rest)
 	case "popd", "pop-location":
-		if last := len(s.pushed) - 1; last >= 0 {
-			s.dir, s.pushed = s.pushed[last], s.pushed[:last]
+		if last := len(s.Pushed) - 1; last >= 0 {
+			s.Dir, s.Pushed = s.Pushed[last], s.Pushed[:last]
 		}
 	case "eval":
 		s.script(strings.Join(rest, " "))
@@ -65,8 +65,8 @@ func (s *scanner) changeDir(operands shell.Args) {
 	case len(operands) == 0:
 		target = "~"
 	case target == "-":
-		target = s.previousDir
+		target = s.PreviousDir
 	}
-	s.previousDir = s.dir
+	s.PreviousDir = s.Dir
 	s.enter(target)
 }

@@ -147,7 +147,7 @@ func (s *scanner) runOnMany(words shell.Args, mark string, found *Effect) {
 	}
 	s.isolated(func() {
 		s.repeats, s.found = true, found
-		s.set("found", foundFile)
+		s.Set("found", foundFile)
 		s.run(words)
 	})
 }

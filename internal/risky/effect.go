@@ -53,13 +53,13 @@ type Effect struct {
 }
 
 func (s *scanner) wholeTree(action Action) Effect {
-	return Effect{Action: action, Dir: s.dir, Anywhere: true, Unsure: action != Reverts, InSubmodules: s.inSubmodules}
+	return Effect{Action: action, Dir: s.Dir, Anywhere: true, Unsure: action != Reverts, InSubmodules: s.inSubmodules}
 }
 
 // effect is an action on some operands. Of one that is only partly known, it takes the folder.
 func (s *scanner) effect(action Action, operands ...string) Effect {
 	const mostPaths = 1000
-	effect := Effect{Action: action, Dir: s.dir, InSubmodules: s.inSubmodules}
+	effect := Effect{Action: action, Dir: s.Dir, InSubmodules: s.inSubmodules}
 	for i := 0; i < len(operands); i++ {
 		if len(operands) > mostPaths {
 			return s.wholeTree(action)
@@ -75,7 +75,7 @@ func (s *scanner) effect(action Action, operands ...string) Effect {
 			}
 		}
 		effect.Unsure = effect.Unsure || strings.Contains(operand, unknown)
-		if strings.HasPrefix(operand, unknown) || s.lost && !filepath.IsAbs(operand) {
+		if strings.HasPrefix(operand, unknown) || s.Lost && !filepath.IsAbs(operand) {
 			effect.Anywhere, effect.Unsure = true, true
 		} else if operand != "" {
 			effect.Paths = append(effect.Paths, s.resolve(operand))

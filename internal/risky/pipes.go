@@ -56,9 +56,9 @@ func (s *scanner) redirected(redirects []*syntax.Redirect) string {
 		case redirect.Hdoc != nil:
 			text = s.text(redirect.Hdoc.Parts, inQuotes)
 		case redirect.Op == syntax.WordHdoc:
-			text = s.text(redirect.Word.Parts, outsideQuotes)
+			text = s.Value(redirect.Word)
 		case redirect.Op == syntax.RdrIn:
-			text = fromFiles(s.text(redirect.Word.Parts, outsideQuotes))
+			text = fromFiles(s.Value(redirect.Word))
 		}
 	}
 	return text

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"ckpt/internal/shell"
 )
 
 // A command past one of these limits is not read, and counts as risky.
@@ -15,10 +17,9 @@ const (
 	maxBrackets = 10_000 // the parser recurses at each
 	maxNesting  = 32     // of wrappers, and of scripts in scripts
 	// Variables can multiply a short script.
-	maxCommands  = 20_000
-	maxVariables = 500
-	maxExpanded  = 4 * maxBytes
-	unreadable   = "command too large to read"
+	maxCommands = 20_000
+	maxExpanded = 4 * maxBytes
+	unreadable  = "command too large to read"
 )
 
 // Shell is where a command is about to run.
@@ -41,11 +42,15 @@ type Risk struct {
 
 // Find reports whether a command is risky, why, and where it acts.
 func (sh Shell) Find(command string) (Risk, bool) {
-	s := scanner{home: sh.Home, exists: sh.Exists, patterns: compile(sh.Patterns), scope: scope{dir: sh.Dir}}
+	s := scanner{home: sh.Home, exists: sh.Exists, patterns: compile(sh.Patterns)}
+	s.Dir, s.Visitor = sh.Dir, &s
 	if sh.PowerShell {
 		s.powerShell(command)
 	} else {
 		s.script(command)
+	}
+	if s.Overflowed {
+		s.reportUnknown(unreadable)
 	}
 	if s.risk.Reason == "" {
 		return Risk{}, false
@@ -54,23 +59,20 @@ func (sh Shell) Find(command string) (Risk, bool) {
 	return s.risk, true
 }
 
-// scope is what a subshell inherits and cannot change for its parent.
-type scope struct {
-	dir, previousDir string
-	pushed           []string
-	variables        map[string]string
+// setting is what surrounds one statement.
+type setting struct {
 	// input is the text on standard input, as far as the command line tells.
 	input string
 	// listed is the removal of the files that a find names on standard input, and found of those
 	// that the command in hand is given.
 	listed, found *Effect
-	// lost says that dir is only as much of the folder as is known, and repeats that the command is in a loop
-	// or has computed words, so that it may act on more than it seems to.
-	lost, repeats, inSubmodules, inPowerShell bool
+	// repeats says that the command is in a loop or has computed words, so that it may act on more than it seems to.
+	repeats, inSubmodules, inPowerShell bool
 }
 
 type scanner struct {
-	scope
+	shell.Walker
+	setting
 	home                        string
 	exists                      func(path string) bool
 	patterns                    []*regexp.Regexp
@@ -93,8 +95,8 @@ func (s *scanner) reportUnknown(reason string) {
 
 // enter follows a change of folder.
 func (s *scanner) enter(dir string) {
-	s.lost = strings.Contains(dir, unknown) || s.lost && !filepath.IsAbs(dir)
-	s.dir = s.resolve(dir)
+	s.Lost = strings.Contains(dir, unknown) || s.Lost && !filepath.IsAbs(dir)
+	s.Dir = s.resolve(dir)
 }
 
 // resolve makes a path absolute, as far as it is known.
@@ -108,7 +110,7 @@ func (s *scanner) resolve(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
-	return filepath.Join(s.dir, path)
+	return filepath.Join(s.Dir, path)
 }
 
 // spent counts one step of work, and reports whether there have been too many.

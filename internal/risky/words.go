@@ -8,8 +8,7 @@ import (
 	"ckpt/internal/shell"
 )
 
-// unknown stands for text that only running the command would give.
-const unknown = "\x00"
+const unknown = shell.Unknown
 
 // temporary stands for a temporary file or folder.
 const temporary = "/tmp/tmp.XXXXXXXXXX"
@@ -20,24 +19,8 @@ const (
 	outsideQuotes = inQuotes + " '!#&()*;<>?[]{}|~"
 )
 
-func (s *scanner) assign(assignments []*syntax.Assign) {
-	for _, assignment := range assignments {
-		if assignment.Name != nil && assignment.Value != nil {
-			s.set(assignment.Name.Value, s.text(assignment.Value.Parts, outsideQuotes))
-		}
-	}
-}
-
-func (s *scanner) set(name, value string) {
-	if s.variables == nil {
-		s.variables = map[string]string{}
-	}
-	if len(s.variables) >= maxVariables {
-		s.reportUnknown(unreadable)
-		return
-	}
-	s.variables[name] = value
-}
+// Value implements shell.Visitor.
+func (s *scanner) Value(word *syntax.Word) string { return s.text(word.Parts, outsideQuotes) }
 
 // fields returns the arguments that a program would get.
 func (s *scanner) fields(words []*syntax.Word) shell.Args {
@@ -107,7 +90,7 @@ func (s *scanner) variable(expansion *syntax.ParamExp) string {
 	if expansion.Repl != nil || expansion.Slice != nil || expansion.Index != nil || expansion.Exp != nil && strings.ContainsAny(expansion.Exp.Op.String(), "%#") {
 		return unknown
 	}
-	if value, set := s.variables[expansion.Param.Value]; set {
+	if value, set := s.Variables[expansion.Param.Value]; set {
 		if s.expanded += len(value); s.spent() {
 			return unknown
 		}
@@ -117,7 +100,7 @@ func (s *scanner) variable(expansion *syntax.ParamExp) string {
 	case "HOME":
 		return "~"
 	case "PWD":
-		return s.dir
+		return s.Dir
 	case "TMPDIR":
 		return temporary
 	}

@@ -74,14 +74,13 @@ func (s *scanner) child(script string) {
 }
 
 func (s *scanner) shell(rest shell.Args) {
-	operands := rest.AfterOptions("-o -O --rcfile --init-file")
-	options := rest[:len(rest)-len(operands)]
+	options, operands := shell.Invocation(rest)
 	switch {
 	case options.Has("-n"): // only checks the syntax
 	case options.Has("-c"):
 		s.isolated(func() {
 			for i, word := range operands.From(1) {
-				s.set(strconv.Itoa(i), word)
+				s.Set(strconv.Itoa(i), word)
 			}
 			s.script(operands.First())
 		})

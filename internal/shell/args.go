@@ -1,4 +1,4 @@
-// Package shell reads the words of a simple command: its options, and the command that a wrapper runs.
+// Package shell walks a script, and reads the words of a simple command: its options, and the command that a wrapper runs.
 package shell
 
 import (

@@ -142,15 +142,17 @@ func purpose(name string) Kind {
 
 // shellScript returns the script of a command such as "bash -lc 'make test'", and the shell's options.
 func shellScript(words []string) (script string, options []string, found bool) {
-	last := len(words) - 1
-	if last < 2 || !slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(words[0])) || !hasFlag(words[last-1:last], 'c') {
+	if !shell.Among(path.Base(words[0]), "sh bash zsh") {
 		return "", nil, false
 	}
-	script = words[last]
+	options, operands := shell.Invocation(words[1:])
+	if len(operands) == 1 && hasFlag(options, 'c') {
+		script = operands[0]
+	}
 	if len(script) < 2 || script[0] != script[len(script)-1] || script[0] != '\'' && script[0] != '"' {
 		return "", nil, false
 	}
-	return script[1 : len(script)-1], words[1:last], true
+	return script[1 : len(script)-1], options, true
 }
 
 // hasFlag reports whether a one-letter option is among the words, alone or joined with others.

@@ -3,10 +3,11 @@ package shellrun
 import (
 	"path"
 	"strings"
+
+	"ckpt/internal/shell"
 )
 
-// unknown stands, in a word's value, for a part that only the shell could tell: a glob, a substitution, a variable.
-const unknown = "\x00"
+const unknown = shell.Unknown
 
 // value returns what the shell makes of a word.
 func (r *reader) value(word string) string {
@@ -50,7 +51,7 @@ func (r *reader) variable(text string) (value string, length int) {
 		length++
 	}
 	name := rest[:length]
-	value, known := r.variables[name]
+	value, known := r.Variables[name]
 	switch {
 	case !known && name == "TMPDIR":
 		return "/tmp/" + unknown, length

@@ -4,26 +4,22 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"ckpt/internal/shell"
 )
 
 // maxScriptBytes bounds parsing. Of a script that is longer even without its here-documents, only the first line is read.
 const maxScriptBytes = 16 << 10
 
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
-
-// reader walks a command line in the order in which the shell runs it. It holds the shell's state, so a copy is a subshell.
+// reader collects what the statements of a command line do. Its Dir is relative to where that started.
 type reader struct {
-	script *Script
-	source string
-
-	// dir is where cd has led, from where the command line started. It may be unknown.
-	dir               string
-	variables         map[string]string
-	errexit, pipefail bool
-	stashed           bool
+	shell.Walker
+	setting
+	script  *Script
+	source  string
+	stashed bool
 }
 
 // setting is what surrounds one statement.
@@ -35,32 +31,26 @@ type setting struct {
 	// afterCheck says that it runs only if a check has passed, and fedByCheck that it reads a check's output.
 	afterCheck, fedByCheck bool
 	background             bool
+	// start is how many steps had run before it.
+	start int
 }
 
-// hidden returns the setting of a statement whose exit status is lost.
-func (s setting) hidden() setting {
-	s.witnesses = nil
-	return s
-}
-
-func (r *reader) read(command string, in setting) {
+func (r *reader) read(command string) {
 	if len(command) > maxScriptBytes {
 		command = withoutHereDocuments(command)
 		r.script.MayWrite = r.script.MayWrite || len(command) > maxScriptBytes || contains(command, "python", "node")
 	}
 	if r.source = command; len(command) <= maxScriptBytes && strings.ContainsAny(command, "|&;<>\n('\"#!") {
-		parser := parsers.Get().(*syntax.Parser)
-		file, err := parser.Parse(strings.NewReader(command), "")
-		if parsers.Put(parser); err == nil {
-			r.list(file.Stmts, in)
+		if file := shell.Parse(command, syntax.LangBash); file != nil {
+			r.Walk(file.Stmts, shell.Listed)
 			return
 		}
 	}
 	line, _, _ := strings.Cut(command[:min(len(command), maxScriptBytes)], "\n")
 	if strings.ContainsAny(command, "|&;<>\n") {
-		in.witnesses, in.optional = nil, true
+		r.witnesses, r.optional = nil, true
 	}
-	r.command(strings.Fields(line), "", in)
+	r.command(strings.Fields(line), "")
 }
 
 // withoutHereDocuments empties the here-documents, which are what makes a script long.
@@ -79,25 +69,12 @@ func withoutHereDocuments(command string) string {
 	return kept.String()
 }
 
-func (r *reader) list(stmts []*syntax.Stmt, in setting) {
-	for i, stmt := range stmts {
-		own := in
-		if i < len(stmts)-1 {
-			own.witnesses = r.reporters(stmts[i+1:], in.witnesses)
-			if r.stopsOnFailure(stmt) {
-				own.witnesses = append(own.witnesses, r.before(in.witnesses, stmts[i+1:]...)...)
-			}
-		}
-		r.statement(stmt, own)
-	}
-}
-
 // stopsOnFailure reports whether the script ends if the statement fails. set -e does not see into a chain of &&.
 func (r *reader) stopsOnFailure(stmt *syntax.Stmt) bool {
 	if chain, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.OrStmt {
 		return r.exitsFailing(chain.Y)
 	}
-	return r.errexit && leftmost(stmt) == stmt
+	return r.Errexit && leftmost(stmt) == stmt
 }
 
 // exitsFailing recognises "exit 1", alone or at the end of a block.
@@ -120,119 +97,91 @@ func (r *reader) before(witnesses []witness, following ...*syntax.Stmt) []witnes
 	return slices.Clone(witnesses)
 }
 
-func (r *reader) statement(stmt *syntax.Stmt, in setting) {
-	if stmt.Background || stmt.Negated {
-		in = in.hidden()
-	}
-	in.background = in.background || stmt.Background
-	steps := len(r.script.Steps)
-	switch cmd := stmt.Cmd.(type) {
-	case *syntax.CallExpr:
-		r.call(stmt, cmd, in)
-	case *syntax.BinaryCmd:
-		r.binary(cmd, in)
-	case *syntax.Block:
-		r.list(cmd.Stmts, in)
-	case *syntax.Subshell:
-		subshell := *r
-		subshell.list(cmd.Stmts, in)
-	case *syntax.TimeClause:
-		if cmd.Stmt != nil {
-			r.statement(cmd.Stmt, in)
-		}
-	case *syntax.DeclClause:
-		r.assign(cmd.Args, in.hidden())
-	case nil:
-	default:
-		r.compound(cmd, in)
-	}
-	if !in.fedByCheck && !r.checkedSince(steps) {
-		r.redirections(stmt.Redirs, in)
-	}
-}
-
-// compound reads a loop, a condition or a function, any part of which may not run.
-func (r *reader) compound(cmd syntax.Command, in setting) {
-	in.witnesses, in.optional = nil, true
-	syntax.Walk(cmd, func(node syntax.Node) bool {
-		stmt, ok := node.(*syntax.Stmt)
-		if ok {
-			r.statement(stmt, in)
-		}
-		return !ok
-	})
-}
-
-func (r *reader) checkedSince(steps int) bool {
-	return slices.ContainsFunc(r.script.Steps[steps:], func(step Step) bool { return step.Kind.IsCheck() })
-}
-
-func (r *reader) binary(cmd *syntax.BinaryCmd, in setting) {
-	left, right, steps := in, in, len(r.script.Steps)
-	switch cmd.Op {
-	case syntax.AndStmt:
-		left.witnesses = slices.Concat(r.before(in.witnesses, cmd.Y), r.mark(cmd.Y, echoedPass), r.reporters([]*syntax.Stmt{cmd.Y}, nil))
-		r.statement(cmd.X, left)
-		right.afterCheck = in.afterCheck || r.checkedSince(steps)
-	case syntax.OrStmt:
-		left.witnesses = append(r.mark(cmd.Y, echoedFailure), r.reporters([]*syntax.Stmt{cmd.Y}, nil)...)
-		if r.exitsFailing(cmd.Y) {
-			left.witnesses = append(left.witnesses, in.witnesses...)
-		}
-		r.statement(cmd.X, left)
-		right.witnesses, right.optional = nil, true
-	default:
-		left.witnesses = slices.DeleteFunc(slices.Clone(in.witnesses), func(w witness) bool { return !w.first && !r.pipefail })
-		right.witnesses = slices.DeleteFunc(slices.Clone(in.witnesses), func(w witness) bool { return w.first })
-		words := r.wordsOf(cmd.Y)
-		left.filter = in.filter.through(words)
-		// With pipefail, a grep that finds nothing or a head that stops reading fails the pipeline too.
-		if r.pipefail && (len(words) == 0 || words[0] != "tail" && words[0] != "tee" && words[0] != "cat") {
-			left.witnesses = blameless(left.witnesses)
-		}
-		r.statement(cmd.X, left)
-		right.fedByCheck = in.fedByCheck || r.checkedSince(steps)
-	}
-	r.statement(cmd.Y, right)
-}
-
-func (r *reader) call(stmt *syntax.Stmt, call *syntax.CallExpr, in setting) {
-	if len(call.Args) == 0 {
-		r.assign(call.Assigns, in)
+// Statement works out how a statement's exit status reaches the transcript, and reads it.
+func (r *reader) Statement(stmt *syntax.Stmt, at shell.Place) {
+	outer, stashed := r.setting, r.stashed
+	switch {
+	case at.Role == shell.Substituted:
 		return
+	case at.Role == shell.Left:
+		r.leftOf(at.Chain)
+	case at.Role == shell.Right && at.IsPipe():
+		r.witnesses = slices.DeleteFunc(slices.Clone(r.witnesses), func(w witness) bool { return w.first })
+		r.fedByCheck = r.fedByCheck || r.checked()
+	case at.Role == shell.Right && at.Chain.Op == syntax.AndStmt:
+		r.afterCheck = r.afterCheck || r.checked()
+	case at.Role == shell.Right, at.Role == shell.Optional, at.Role == shell.Looped:
+		r.witnesses, r.optional = nil, true
+	case len(at.Rest) > 0:
+		if r.witnesses = r.reporters(at.Rest, outer.witnesses); r.stopsOnFailure(stmt) {
+			r.witnesses = append(r.witnesses, r.before(outer.witnesses, at.Rest...)...)
+		}
 	}
+	if _, declares := stmt.Cmd.(*syntax.DeclClause); declares || stmt.Background || stmt.Negated {
+		r.witnesses = nil
+	}
+	r.background, r.start = r.background || stmt.Background, len(r.script.Steps)
+	if r.Descend(stmt); !r.fedByCheck && !r.checked() {
+		r.redirections(stmt.Redirs)
+	}
+	if _, apart := stmt.Cmd.(*syntax.Subshell); apart {
+		r.stashed = stashed
+	}
+	r.setting = outer
+}
+
+// checked reports whether the statement in hand has run a check so far.
+func (r *reader) checked() bool {
+	return slices.ContainsFunc(r.script.Steps[r.start:], func(step Step) bool { return step.Kind.IsCheck() })
+}
+
+func (r *reader) leftOf(chain *syntax.BinaryCmd) {
+	switch outer := r.witnesses; chain.Op {
+	case syntax.AndStmt:
+		r.witnesses = slices.Concat(r.before(outer, chain.Y), r.mark(chain.Y, echoedPass), r.reporters([]*syntax.Stmt{chain.Y}, nil))
+	case syntax.OrStmt:
+		r.witnesses = append(r.mark(chain.Y, echoedFailure), r.reporters([]*syntax.Stmt{chain.Y}, nil)...)
+		if r.exitsFailing(chain.Y) {
+			r.witnesses = append(r.witnesses, outer...)
+		}
+	default:
+		r.witnesses = slices.DeleteFunc(slices.Clone(outer), func(w witness) bool { return !w.first && !r.Pipefail })
+		words := r.wordsOf(chain.Y)
+		r.filter = r.filter.through(words)
+		// With pipefail, a grep that finds nothing or a head that stops reading fails the pipeline too.
+		if r.Pipefail && !shell.Among(shell.Args(words).First(), "tail tee cat") {
+			r.witnesses = blameless(r.witnesses)
+		}
+	}
+}
+
+// Command implements shell.Visitor.
+func (r *reader) Command(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 	input := ""
-	for _, redirect := range stmt.Redirs {
+	for _, redirect := range redirects {
 		if redirect.Hdoc != nil {
 			input = r.spelling(redirect.Hdoc)
 		}
 	}
-	r.command(r.wordsOf(stmt), input, in)
+	r.command(r.wordsOf(&syntax.Stmt{Cmd: call}), input)
 }
 
-// assign notes the values of variables. An assignment has the status of the command that it substitutes.
-func (r *reader) assign(assigns []*syntax.Assign, in setting) {
-	for _, assign := range assigns {
-		if assign.Name == nil || assign.Value == nil {
-			continue
-		}
-		r.variables[assign.Name.Value] = r.value(r.spelling(assign.Value))
-		if substitution, ok := assign.Value.Parts[0].(*syntax.CmdSubst); ok {
-			subshell := *r
-			subshell.list(substitution.Stmts, in)
-		}
-	}
-}
+// Value implements shell.Visitor.
+func (r *reader) Value(word *syntax.Word) string { return r.value(r.spelling(word)) }
+
+// Rounds has a loop read once, so that each of its commands is one step.
+func (*reader) Rounds([]*syntax.Word) shell.Args { return nil }
 
 // command reads a simple command, whose here-document is input.
-func (r *reader) command(words []string, input string, in setting) {
+func (r *reader) command(words []string, input string) {
 	if words = unwrap(words); len(words) == 0 {
 		return
 	}
 	if inner, options, ok := shellScript(words); ok && len(inner) < len(r.source) {
-		shell := reader{script: r.script, dir: r.dir, variables: r.variables}
-		shell.set(options)
-		shell.read(inner, in)
+		child := reader{script: r.script, setting: r.setting}
+		child.Visitor, child.Dir, child.Variables = &child, r.Dir, r.Variables
+		child.set(options)
+		child.Subshell(func() { child.read(inner) })
 		return
 	}
 	// Only the last command can be the one that failed before it wrote.
@@ -248,16 +197,16 @@ func (r *reader) command(words []string, input string, in setting) {
 		kind = Lookup // It only passes on how a step ended.
 	}
 	if kind != Lookup {
-		step := Step{Kind: kind, Words: words, Background: in.background, Stashed: r.stashed, witnesses: in.witnesses, filter: in.filter}
-		if !strings.Contains(r.dir, unknown) {
-			step.Dir = r.dir
+		step := Step{Kind: kind, Words: words, Background: r.background, Stashed: r.stashed, witnesses: r.witnesses, filter: r.filter}
+		if !strings.Contains(r.Dir, unknown) {
+			step.Dir = r.Dir
 		}
 		r.script.Steps = append(r.script.Steps, step)
 	}
 	if program == "git" && len(args) > 0 && args[0] == "stash" && !slices.Contains(args, "list") {
 		r.stashed = !slices.Contains(args, "pop") && !slices.Contains(args, "apply")
 	}
-	r.changes(program, args, in)
+	r.changes(program, args)
 	r.script.MayWrite = r.script.MayWrite || mayWrite(words[0], args, input, kind)
 	if r.script.MayWrite && r.script.Writer == "" {
 		r.script.Writer = strings.Join(words, " ")
@@ -266,9 +215,9 @@ func (r *reader) command(words []string, input string, in setting) {
 
 // set follows the options that decide which failures reach the exit status.
 func (r *reader) set(options []string) {
-	r.errexit = (r.errexit || hasFlag(options, 'e')) && !slices.Contains(options, "+e")
+	r.Errexit = (r.Errexit || hasFlag(options, 'e')) && !slices.Contains(options, "+e")
 	if i := slices.Index(options, "pipefail"); i > 0 {
-		r.pipefail = options[i-1][0] == '-'
+		r.Pipefail = options[i-1][0] == '-'
 	}
 }
 

@@ -64,8 +64,9 @@ func Parse(command string) Script {
 		return Script{}
 	}
 	var script Script
-	r := reader{script: &script, variables: map[string]string{}}
-	r.read(command, setting{witnesses: []witness{{kind: exitStatus, blames: true}}})
+	r := reader{script: &script, setting: setting{witnesses: []witness{{kind: exitStatus, blames: true}}}}
+	r.Visitor = &r
+	r.read(command)
 	script.orderWrites()
 	return script
 }

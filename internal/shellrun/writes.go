@@ -37,20 +37,20 @@ func (s *Script) orderWrites() {
 }
 
 // write notes a change to the file w.Path, as seen from the shell's folder.
-func (r *reader) write(w Write, in setting) {
+func (r *reader) write(w Write) {
 	const maxWrites = 200
 	s := r.script
 	if w.Path == "" || w.Path == "-" {
 		return
 	}
-	switch w.Path = within(r.dir, w.Path); {
+	switch w.Path = within(r.Dir, w.Path); {
 	case isByproduct(w.Path):
 		return
-	case strings.Contains(w.Path, unknown), in.optional, len(s.Writes) == maxWrites, path.Clean(w.Path) == ".":
+	case strings.Contains(w.Path, unknown), r.optional, len(s.Writes) == maxWrites, path.Clean(w.Path) == ".":
 		s.MayWrite = s.MayWrite || !IsTemporary(w.Path)
 		return
 	}
-	w.Path, w.steps, w.afterCheck = path.Clean(w.Path), len(s.Steps), in.afterCheck
+	w.Path, w.steps, w.afterCheck = path.Clean(w.Path), len(s.Steps), r.afterCheck
 	if i := slices.IndexFunc(s.Writes, func(earlier Write) bool { return earlier.Path == w.Path }); i >= 0 {
 		w.created = s.Writes[i].created
 		// A file that the line makes and removes again was only scratch.
@@ -61,12 +61,12 @@ func (r *reader) write(w Write, in setting) {
 	s.Writes = append(s.Writes, w)
 }
 
-func (r *reader) redirections(redirects []*syntax.Redirect, in setting) {
+func (r *reader) redirections(redirects []*syntax.Redirect) {
 	for _, redirect := range redirects {
 		switch redirect.Op {
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob:
 			if redirect.N == nil || redirect.N.Value == "1" {
-				r.write(Write{Path: r.value(r.spelling(redirect.Word)), created: redirect.Op != syntax.AppOut}, in)
+				r.write(Write{Path: r.Value(redirect.Word), created: redirect.Op != syntax.AppOut})
 			}
 		default:
 		}
@@ -74,29 +74,29 @@ func (r *reader) redirections(redirects []*syntax.Redirect, in setting) {
 }
 
 // changes follows a command that moves the shell, or that changes the files it names.
-func (r *reader) changes(program string, args []string, in setting) {
+func (r *reader) changes(program string, args []string) {
 	each := func(names []string, w Write) {
 		for _, w.Path = range names {
-			r.write(w, in)
+			r.write(w)
 		}
 	}
 	switch program {
 	case "cd", "pushd", "popd":
 		if names := r.operands(args, ""); len(names) == 1 && names[0] != "-" {
-			r.dir = within(r.dir, names[0])
+			r.Dir = within(r.Dir, names[0])
 		} else {
-			r.dir = unknown
+			r.Dir = unknown
 		}
 	case "rm", "unlink":
 		each(r.operands(args, ""), Write{Deleted: true})
 	case "touch", "truncate":
 		each(r.operands(args, "dtrs"), Write{created: true})
 	case "tee":
-		if !in.fedByCheck {
+		if !r.fedByCheck {
 			each(r.operands(args, ""), Write{created: !hasFlag(args, 'a')})
 		}
 	case "mv", "cp":
-		r.transfer(args, program == "mv", in)
+		r.transfer(args, program == "mv")
 	case "sed", "gsed", "perl", "ruby":
 		if slices.ContainsFunc(args, isInPlace) {
 			each(r.editedInPlace(args), Write{})
@@ -112,9 +112,10 @@ func (r *reader) changes(program string, args []string, in setting) {
 	case "git":
 		args, dir := gitCommand(args)
 		if len(args) > 0 && (args[0] == "mv" || args[0] == "rm") && !hasFlag(args, 'n') && !slices.Contains(args, "--cached") && !slices.Contains(args, "--dry-run") {
-			git := *r
-			git.dir = within(r.dir, r.value(dir))
-			git.changes(args[0], args[1:], in)
+			r.Subshell(func() {
+				r.Dir = within(r.Dir, r.value(dir))
+				r.changes(args[0], args[1:])
+			})
 		}
 	}
 }
@@ -135,7 +136,7 @@ func (r *reader) operands(args []string, valued string) []string {
 
 // transfer follows mv or cp. The target is taken for a folder if it is written as one, if several files
 // go there, or if it lacks the extension that the file has.
-func (r *reader) transfer(args []string, moves bool, in setting) {
+func (r *reader) transfer(args []string, moves bool) {
 	names := r.operands(args, "")
 	if len(names) < 2 {
 		return
@@ -151,9 +152,9 @@ func (r *reader) transfer(args []string, moves bool, in setting) {
 			name = strings.TrimSuffix(target, "/") + "/" + base
 		}
 		if moves {
-			r.write(Write{Path: source, Deleted: true}, in)
+			r.write(Write{Path: source, Deleted: true})
 		}
-		r.write(Write{Path: name, created: !moves}, in)
+		r.write(Write{Path: name, created: !moves})
 	}
 }
 
