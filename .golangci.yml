@@ -47,34 +47,24 @@ linters:
           files:
             - "!$test"
             - "!${config-path}/{cmd,tools,test,hooks,watch,config}/**"
-            - "!${config-path}/internal/{cli,mcp,install,doctor,engine,oneshot,testbed,synth}/**"
-            - "!${config-path}/internal/{harness,tail,transcript}/**"
-            - "!${config-path}/internal/{journal,offlog,share,store,watchdog,worktree}/**"
-            - "!${config-path}/internal/{atomicfile,bounded,disk,errlog,process,textfile}/**"
+            - "!${config-path}/internal/{cli,mcp,engine,testbed,harness,transcript,store,worktree,sys,notes/journal}/**"
           allow:
-            - ckpt/internal/audit$
-            - ckpt/internal/brief$
-            - ckpt/internal/checkpoint$
-            - ckpt/internal/forget$
-            - ckpt/internal/formats$
-            - ckpt/internal/markdown$
-            - ckpt/internal/outline$
-            - ckpt/internal/overview$
-            - ckpt/internal/plainjson$
-            - ckpt/internal/policy$
-            - ckpt/internal/prose$
-            - ckpt/internal/rank$
-            - ckpt/internal/redact$
-            - ckpt/internal/risky$
-            - ckpt/internal/session$
-            - ckpt/internal/shell$
-            - ckpt/internal/shellrun$
-            - ckpt/internal/stamp$
-            - ckpt/internal/tokens$
-            - ckpt/internal/tracker$
-            - ckpt/internal/wording$
-            - ckpt/internal/writer$
-            - ckpt/internal/textfile$ # for Decode
+            - ckpt/internal/brief
+            - ckpt/internal/checkpoint
+            - ckpt/internal/forget
+            - ckpt/internal/notes/audit
+            - ckpt/internal/notes/formats
+            - ckpt/internal/notes/markdown
+            - ckpt/internal/notes/outline
+            - ckpt/internal/notes/stamp
+            - ckpt/internal/notes/tracker
+            - ckpt/internal/policy
+            - ckpt/internal/redact
+            - ckpt/internal/session
+            - ckpt/internal/shell
+            - ckpt/internal/sys/plainjson
+            - ckpt/internal/sys/textfile # for Decode
+            - ckpt/internal/sys/wording
             - ckpt/templates
             - net/url
           deny:
@@ -85,29 +75,26 @@ linters:
             - { pkg: syscall, desc: pure packages do no I/O }
             - { pkg: golang.org/x/sys, desc: pure packages do no I/O }
         plumbing:
-          files: ["!$test", "${config-path}/internal/{atomicfile,bounded,disk,errlog,process,textfile}/**"]
+          files: ["!$test", "${config-path}/internal/sys/**"]
           deny:
             - { pkg: ckpt/, desc: plumbing knows nothing of ckpt }
         state:
-          files: ["!$test", "${config-path}/config/**", "${config-path}/internal/{journal,offlog,share,store,watchdog,worktree}/**"]
+          files: ["!$test", "${config-path}/config/**", "${config-path}/internal/{notes/journal,store,worktree}/**"]
           deny:
             - { pkg: ckpt/internal/harness, desc: what is kept knows no agent }
-            - { pkg: ckpt/internal/tail, desc: what is kept knows no agent }
             - { pkg: ckpt/internal/transcript, desc: what is kept knows no agent }
         config:
           files: ["!$test", "${config-path}/config/**"]
           list-mode: lax
-          allow: [ckpt/internal/atomicfile$, ckpt/internal/checkpoint$, ckpt/internal/policy$, ckpt/internal/textfile$]
+          allow: [ckpt/internal/sys/atomicfile$, ckpt/internal/checkpoint$, ckpt/internal/policy$, ckpt/internal/sys/textfile$]
           deny:
             - { pkg: ckpt/, desc: settings depend on no feature }
         agents:
-          files: ["!$test", "${config-path}/internal/{harness,tail,transcript}/**"]
+          files: ["!$test", "${config-path}/internal/{harness,transcript}/**"]
           deny:
             - { pkg: ckpt/config, desc: an adapter only gives events }
-            - { pkg: ckpt/internal/journal, desc: an adapter only gives events }
-            - { pkg: ckpt/internal/share, desc: an adapter only gives events }
+            - { pkg: ckpt/internal/notes/journal, desc: an adapter only gives events }
             - { pkg: ckpt/internal/store, desc: an adapter only gives events }
-            - { pkg: ckpt/internal/watchdog, desc: an adapter only gives events }
             - { pkg: ckpt/internal/worktree, desc: an adapter only gives events }
         # Each of these rules names the only packages that may import something.
         hook-door:
@@ -119,24 +106,18 @@ linters:
           deny:
             - { pkg: ckpt/watch, desc: only its program opens a door }
         command-door:
-          files: ["!$test", "!${config-path}/{cmd/ckpt,tools/manuals}/**"]
+          files: ["!$test", "!${config-path}/{cmd/ckpt,internal/cli,tools/manuals}/**"]
           deny:
             - { pkg: ckpt/internal/cli, desc: only its program opens a door }
         behind-commands:
           files: ["!$test", "!${config-path}/{internal/cli,tools/manuals}/**"]
           deny:
             - { pkg: ckpt/internal/mcp, desc: only the command line uses it }
-            - { pkg: ckpt/internal/doctor, desc: only the command line uses it }
-            - { pkg: ckpt/internal/view, desc: only the command line uses it }
             - { pkg: github.com/spf13/cobra, desc: only the command line uses it }
-        install:
-          files: ["!$test", "!${config-path}/internal/{cli,doctor,install}/**"]
-          deny:
-            - { pkg: ckpt/internal/install, desc: only commands touch the agents' settings }
         engine:
-          files: ["!$test", "!${config-path}/{hooks,watch,internal/cli,internal/mcp,internal/doctor}/**"]
+          files: ["!$test", "!${config-path}/{hooks,watch,internal/cli,internal/mcp,internal/engine,tools/writercost}/**"]
           deny:
-            - { pkg: ckpt/internal/engine, desc: only doors and the doctor call the engine }
+            - { pkg: ckpt/internal/engine, desc: only doors call the engine }
         sqlite:
           files: ["!$test", "!${config-path}/internal/store/**"]
           deny:
@@ -148,14 +129,13 @@ linters:
             - { pkg: github.com/modelcontextprotocol, desc: every hook call would pay for it }
             - { pkg: net/http, desc: every hook call would pay for it }
         html:
-          files: ["!$test", "!${config-path}/internal/view/**"]
+          files: ["!$test", "!${config-path}/internal/cli/view/**"]
           deny:
             - { pkg: html/template, desc: every hook call would pay for it }
         test-only:
           files: ["!$test", "!${config-path}/{test,tools,internal/testbed,internal/transcript/transcripttest}/**"]
           deny:
             - { pkg: ckpt/internal/testbed, desc: for tests only }
-            - { pkg: ckpt/internal/synth, desc: for tests only }
             - { pkg: ckpt/internal/transcript/transcripttest, desc: for tests only }
             - { pkg: github.com/tiktoken-go, desc: the product estimates tokens }
     errcheck:

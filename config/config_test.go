@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"ckpt/config"
-	"ckpt/internal/formats"
+	"ckpt/internal/notes/formats"
 	"ckpt/internal/policy"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/textfile"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"ckpt/internal/atomicfile"
 	"ckpt/internal/policy"
+	"ckpt/internal/sys/atomicfile"
 )
 
 const writerSection = "writer"

@@ -14,12 +14,12 @@ import (
 	"time"
 
 	"ckpt/config"
-	"ckpt/internal/bounded"
 	"ckpt/internal/engine"
-	"ckpt/internal/errlog"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/redact"
+	"ckpt/internal/sys/bounded"
+	"ckpt/internal/sys/errlog"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/hooks"
-	"ckpt/internal/errlog"
+	"ckpt/internal/sys/errlog"
 )
 
 type faultyInput struct{}

@@ -4,9 +4,9 @@ import (
 	"runtime/debug"
 	"time"
 
-	"ckpt/internal/bounded"
 	"ckpt/internal/engine"
 	"ckpt/internal/harness"
+	"ckpt/internal/sys/bounded"
 )
 
 // usualCall is longer than a call takes unless it has a backlog to read or git to wait for.

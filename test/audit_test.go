@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"ckpt/internal/audit"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
+	"ckpt/internal/notes/audit"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 // wantFindings checks the kinds of the findings and the exit status, and returns their text.

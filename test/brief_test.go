@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 func TestATrimmedTranscriptCarriesOn(t *testing.T) {

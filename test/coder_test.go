@@ -10,8 +10,8 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 const destroy = "git reset --hard && git clean -fd"

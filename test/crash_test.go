@@ -14,9 +14,9 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store"
-	"ckpt/internal/synth"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/testbed/synth"
 )
 
 var kills = flag.Int("kills", 40, "how many saves are killed in each kind of store")

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 func TestWorkDoneWhileDisabledStaysOutAfterAResume(t *testing.T) {

@@ -16,9 +16,9 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/cli"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 func readDoc(t *testing.T, name string) string {

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"ckpt/internal/doctor"
-	"ckpt/internal/synth"
+	"ckpt/internal/cli/doctor"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/testbed/synth"
 )
 
 // healthyHome has ckpt installed in Claude Code, and one session saved.

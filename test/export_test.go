@@ -9,9 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"ckpt/internal/formats"
-	"ckpt/internal/synth"
+	"ckpt/internal/notes/formats"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/store"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 // traces returns every byte of the store and of a push to a folder, and all that search finds for some words.

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 // walrusSession leaves a finished session in which a rule, a goal, a task, a file and a check all name the walrus.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 func TestHookTakesAPayloadWithAByteOrderMark(t *testing.T) {

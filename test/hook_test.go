@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 func everyPayload(s *testbed.Session) [][]byte {
@@ -199,7 +199,7 @@ func TestHookLinksNoHeavyLibrary(t *testing.T) {
 		t.Fatal(err)
 	}
 	testbed.Has(t, string(packages), "ckpt/internal/engine")
-	testbed.Lacks(t, string(packages), "cobra", "modelcontextprotocol", "ckpt/internal/view", "tiktoken", "ckpt/internal/install")
+	testbed.Lacks(t, string(packages), "cobra", "modelcontextprotocol", "ckpt/internal/cli/view", "tiktoken", "ckpt/internal/cli/install")
 }
 
 func TestSecretsReachNoFile(t *testing.T) {

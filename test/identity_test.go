@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/testbed"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/brief"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 const foreignHandoff = `{"fromSession": "a", "toSession": "b", "summary": "Move invoice exports to the queue",

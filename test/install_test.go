@@ -14,9 +14,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/testbed/synth"
 )
 
 const installedRule = "Never change the public API"

@@ -9,8 +9,8 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 // scribe is an agent's session that writes to the project's files.

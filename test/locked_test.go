@@ -10,9 +10,9 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/testbed/synth"
 )
 
 // holdWriteLock keeps every other process from writing to the store until it is released.

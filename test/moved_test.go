@@ -7,9 +7,9 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 func (u storeUser) moveTo(dir string) storeUser {

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 // turnNow plays a turn whose lines have the times that a client would give them.

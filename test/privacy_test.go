@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 func TestOnlyCkptsOwnVariablesAreRecorded(t *testing.T) {

@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 	"ckpt/internal/harness"
 	"ckpt/internal/store"
-	"ckpt/internal/synth"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 func TestTheOrderOfSavingWinsOverAWrongClock(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 func TestARewindHoldsWhenTheTranscriptIsReadAgain(t *testing.T) {

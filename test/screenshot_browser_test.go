@@ -23,8 +23,8 @@ import (
 	"ckpt/internal/engine"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 var screenshot = flag.String("screenshot", "", "save a picture of a made-up session's report to this `file`")

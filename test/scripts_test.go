@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
-	"ckpt/internal/watchdog"
 )
 
 // unpack puts the scripts, and no programs, in a new folder.

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 )
 
 // cloneFor gives another user a clone of the remote, under another name.

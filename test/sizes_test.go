@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 func TestSharesFollowAChangeOfModel(t *testing.T) {

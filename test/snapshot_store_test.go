@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
-	"ckpt/internal/watchdog"
 )
 
 func noise(size int) string {

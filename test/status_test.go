@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/overview"
 	"ckpt/internal/harness"
-	"ckpt/internal/overview"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 func onlyLiveSession(t *testing.T, h *testbed.Home, flags ...string) overview.Live {

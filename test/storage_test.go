@@ -9,8 +9,8 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/store"
 	"ckpt/internal/store/keys"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 // storeUser is a home whose store the test looks into.

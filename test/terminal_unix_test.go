@@ -11,8 +11,8 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"ckpt/internal/redact"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 // onTerminal runs ckpt with a terminal of the given width on all three streams.

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"ckpt/internal/engine/overview"
 	"ckpt/internal/harness"
-	"ckpt/internal/overview"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 // compactedSession plays two turns, a compaction and a third turn.

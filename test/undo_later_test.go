@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 // records appends steps that are dated now, and returns once a write would be dated after them.

@@ -10,9 +10,9 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/testbed/synth"
 )
 
 // savedSoFar waits for a number of checkpoints and returns them as "trigger@tokens", oldest first.

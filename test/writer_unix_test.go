@@ -14,8 +14,8 @@ import (
 	"github.com/creack/pty"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/overview"
-	"ckpt/internal/process"
+	"ckpt/internal/engine/overview"
+	"ckpt/internal/sys/process"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 )

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/testbed/synth"
 )
 
 // withWatchedWriter has the writer on, with no call after a pause.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"ckpt/internal/bounded"
 	"ckpt/internal/engine"
-	"ckpt/internal/journal"
+	"ckpt/internal/notes/journal"
 	"ckpt/internal/store"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/bounded"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"ckpt/config"
-	"ckpt/internal/bounded"
 	"ckpt/internal/engine"
-	"ckpt/internal/errlog"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/bounded"
+	"ckpt/internal/sys/errlog"
 )
 
 // quietSpell is how long after the last change the slow work starts.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"ckpt/internal/bounded"
+	"ckpt/internal/sys/bounded"
 )
 
 // writer runs the engine's writer beside the loop, which owns this struct and never waits for a model.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"ckpt/internal/brief/tokens"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
-	"ckpt/internal/prose"
-	"ckpt/internal/tokens"
+	"ckpt/internal/session/prose"
 )
 
 const (

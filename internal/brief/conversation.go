@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
 	"ckpt/internal/session"
+	"ckpt/internal/session/prose"
 )
 
 // leadBytes bounds a lead-in that is shown whenever an item of its list is.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
 	"ckpt/internal/session"
-	"ckpt/internal/wording"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/sys/wording"
 )
 
 const mostFiles = 80

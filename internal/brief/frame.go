@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 // frame is the text around the sections.

@@ -7,7 +7,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/wording"
 )
 
 // missingFromGit tells of edits since the last commit, and of a commit since the last push.

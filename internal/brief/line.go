@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/outline"
+	"ckpt/internal/notes/outline"
 	"ckpt/internal/policy"
 )
 

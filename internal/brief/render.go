@@ -5,9 +5,9 @@ import (
 	"math"
 	"sort"
 
+	"ckpt/internal/brief/tokens"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
-	"ckpt/internal/tokens"
 )
 
 // Input is what a brief is made of.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
 	"ckpt/internal/session"
+	"ckpt/internal/session/prose"
 )
 
 // stepBytes bounds the command that shows how far a turn got.

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/audit"
 	"ckpt/internal/engine"
+	"ckpt/internal/notes/audit"
 )
 
 func auditCommand(app *App) *cobra.Command {

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/config"
-	"ckpt/internal/formats"
+	"ckpt/internal/notes/formats"
 	"ckpt/internal/worktree"
 )
 

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 	"ckpt/internal/engine"
 	"ckpt/internal/store"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/disk"
+	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/doctor"
+	"ckpt/internal/cli/doctor"
 )
 
 func doctorCommand(app *App) *cobra.Command {

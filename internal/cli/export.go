@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/atomicfile"
 	"ckpt/internal/engine"
-	"ckpt/internal/formats"
+	"ckpt/internal/notes/formats"
+	"ckpt/internal/sys/atomicfile"
 )
 
 const exportHelp = `Write a checkpoint, the project's notes or its recent sessions as a file. It goes to stdout unless

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/engine"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/wording"
 )
 
 func forgetCommand(app *App) *cobra.Command {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/engine"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/textfile"
 )
 
 func importCommand(app *App) *cobra.Command {

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/install"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/cli/install"
+	"ckpt/internal/store/watchdog"
 )
 
 func installCommand(app *App) *cobra.Command {

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/term"
 
-	"ckpt/internal/plainjson"
+	"ckpt/internal/cli/view"
 	"ckpt/internal/redact"
-	"ckpt/internal/view"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/plainjson"
+	"ckpt/internal/sys/wording"
 )
 
 // write sends text as it is: a view, which has cleaned the stored text in it, or a file's content.

@@ -8,7 +8,7 @@ import (
 	"ckpt/config"
 	"ckpt/internal/engine"
 	"ckpt/internal/policy"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/wording"
 )
 
 func pruneCommand(app *App) *cobra.Command {

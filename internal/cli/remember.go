@@ -7,7 +7,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/textfile"
 )
 
 func rememberCommand(app *App) *cobra.Command {

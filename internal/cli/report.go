@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/atomicfile"
+	"ckpt/internal/cli/view"
 	"ckpt/internal/engine"
 	"ckpt/internal/store"
-	"ckpt/internal/view"
+	"ckpt/internal/sys/atomicfile"
 )
 
 const usualReportLength = 500

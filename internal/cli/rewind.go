@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/engine"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ckpt/internal/cli/install"
 	"ckpt/internal/harness"
-	"ckpt/internal/install"
 	"ckpt/internal/worktree"
 )
 

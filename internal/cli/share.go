@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/engine"
-	"ckpt/internal/share"
-	"ckpt/internal/wording"
+	"ckpt/internal/store/share"
+	"ckpt/internal/sys/wording"
 )
 
 func pushCommand(app *App) *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine"
-	"ckpt/internal/markdown"
+	"ckpt/internal/notes/markdown"
 )
 
 // rendered is a brief in JSON. Kept and Dropped are given with --explain.

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/bounded"
+	"ckpt/internal/cli/view"
 	"ckpt/internal/engine"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/view"
+	"ckpt/internal/sys/bounded"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine"
-	"ckpt/internal/tracker"
+	"ckpt/internal/notes/tracker"
 )
 
 // taskOptions are the flags that all task commands have.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ckpt/internal/cli/install"
 	"ckpt/internal/engine"
-	"ckpt/internal/install"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/watchdog"
 )
 
 func uninstallCommand(app *App) *cobra.Command {

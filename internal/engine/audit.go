@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/audit"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
+	"ckpt/internal/notes/audit"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/disk"
 )
 
 // Audit looks for reasons not to commit yet, and changes nothing. A quick one does not read the

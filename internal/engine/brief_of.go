@@ -8,8 +8,8 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
+	"ckpt/internal/sys/wording"
 	"ckpt/internal/transcript"
-	"ckpt/internal/wording"
 	"ckpt/internal/worktree"
 )
 

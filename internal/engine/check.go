@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/journal"
+	"ckpt/internal/notes/journal"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/internal/store"

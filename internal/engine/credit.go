@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/journal"
+	"ckpt/internal/notes/journal"
 	"ckpt/internal/session"
-	"ckpt/internal/shellrun"
+	"ckpt/internal/shell/shellrun"
 	"ckpt/internal/store"
 	"ckpt/internal/worktree"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/formats"
+	"ckpt/internal/notes/formats"
 	"ckpt/internal/store"
 	"ckpt/internal/worktree"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/watchdog"
 )
 
 // SetEncrypted converts the store, and reports whether it was not already as asked. Running it again

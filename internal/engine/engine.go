@@ -9,7 +9,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/formats"
+	"ckpt/internal/notes/formats"
 	"ckpt/internal/redact"
 	"ckpt/internal/store"
 	"ckpt/internal/store/keys"

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/journal"
+	"ckpt/internal/notes/journal"
 	"ckpt/internal/session"
 )
 

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"time"
 
-	"ckpt/internal/atomicfile"
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/formats"
-	"ckpt/internal/stamp"
+	"ckpt/internal/notes/formats"
+	"ckpt/internal/notes/stamp"
 	"ckpt/internal/store"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/textfile"
 )
 
 // ExportMode is the mode of a new export, which holds what was said in a session.

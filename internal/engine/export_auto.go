@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
-	"ckpt/internal/formats"
+	"ckpt/internal/notes/formats"
 	"ckpt/internal/store"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/disk"
+	"ckpt/internal/sys/textfile"
 )
 
 // exportAuto rewrites the forms of export.auto after a checkpoint. One that is dated in the past, as a

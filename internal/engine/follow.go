@@ -5,8 +5,8 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/process"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/process"
 	"ckpt/internal/transcript"
 )
 

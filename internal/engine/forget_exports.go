@@ -9,10 +9,10 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
-	"ckpt/internal/formats"
+	"ckpt/internal/notes/formats"
 	"ckpt/internal/store"
 	"ckpt/internal/store/objects"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/textfile"
 )
 
 // surveyExports reads the files that export.auto keeps, so that one which could not be rewritten is reported.

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 	"ckpt/internal/harness"
-	"ckpt/internal/risky"
+	"ckpt/internal/shell/risky"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/worktree"
 )
 

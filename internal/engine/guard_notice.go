@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/risky"
-	"ckpt/internal/shellrun"
+	"ckpt/internal/shell/risky"
+	"ckpt/internal/shell/shellrun"
 	"ckpt/internal/worktree"
 )
 

@@ -12,8 +12,8 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/offlog"
 	"ckpt/internal/store"
+	"ckpt/internal/store/offlog"
 	"ckpt/internal/transcript"
 )
 

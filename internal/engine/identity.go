@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/worktree"
 )
 

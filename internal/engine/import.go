@@ -8,7 +8,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/formats"
+	"ckpt/internal/notes/formats"
 )
 
 // Stdin is the Name of an import that came from no file.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/formats"
-	"ckpt/internal/journal"
-	"ckpt/internal/outline"
+	"ckpt/internal/notes/formats"
+	"ckpt/internal/notes/journal"
+	"ckpt/internal/notes/outline"
 	"ckpt/internal/session"
 )
 

@@ -7,7 +7,7 @@ import (
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
-	"ckpt/internal/journal"
+	"ckpt/internal/notes/journal"
 	"ckpt/internal/policy"
 	"ckpt/internal/store"
 	"ckpt/internal/transcript"

@@ -10,8 +10,8 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
-	"ckpt/internal/process"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/process"
 )
 
 const (

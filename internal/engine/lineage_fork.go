@@ -2,8 +2,8 @@ package engine
 
 import (
 	"ckpt/internal/harness"
-	"ckpt/internal/offlog"
 	"ckpt/internal/store"
+	"ckpt/internal/store/offlog"
 )
 
 // branch answers a fork, or a resume under a new id. Its transcript holds the history, but may

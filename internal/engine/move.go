@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/disk"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/worktree"
 )
 

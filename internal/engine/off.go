@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"ckpt/config"
-	"ckpt/internal/disk"
 	"ckpt/internal/harness"
-	"ckpt/internal/offlog"
 	"ckpt/internal/store"
+	"ckpt/internal/store/offlog"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/worktree"
 )
 

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ckpt/internal/atomicfile"
-	"ckpt/internal/offlog"
-	"ckpt/internal/oneshot"
+	"ckpt/internal/engine/oneshot"
 	"ckpt/internal/store"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/offlog"
+	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/atomicfile"
 )
 
 // Purge removes the store and its marks in repositories. CKPT_HOME may be any folder, so only files

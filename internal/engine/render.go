@@ -14,8 +14,8 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/store"
-	"ckpt/internal/textfile"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/textfile"
+	"ckpt/internal/sys/wording"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/overview"
+	"ckpt/internal/engine/overview"
 	"ckpt/internal/store"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 )
 

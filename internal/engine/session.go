@@ -11,12 +11,12 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/offlog"
 	"ckpt/internal/redact"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
+	"ckpt/internal/store/offlog"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/transcript"
-	"ckpt/internal/watchdog"
 )
 
 // maxAttempts bounds the retries of an update. Each lost race means that another process's won.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/share"
 	"ckpt/internal/store"
+	"ckpt/internal/store/share"
 )
 
 // sharingScratch is the store's folder for the temporary copy of a git remote.

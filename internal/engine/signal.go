@@ -9,13 +9,13 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 	"ckpt/internal/harness"
 	"ckpt/internal/policy"
-	"ckpt/internal/process"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/disk"
+	"ckpt/internal/sys/process"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
 	"ckpt/internal/store"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/worktree"
 )
 

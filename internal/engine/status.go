@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/overview"
 	"ckpt/internal/harness"
-	"ckpt/internal/overview"
 	"ckpt/internal/store"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/watchdog"
 )
 
 // glanceTime bounds the reading of one session's backlog; past it the middle is skipped.

@@ -14,11 +14,11 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"ckpt/internal/atomicfile"
-	"ckpt/internal/journal"
+	"ckpt/internal/notes/journal"
+	"ckpt/internal/notes/tracker"
 	"ckpt/internal/redact"
-	"ckpt/internal/textfile"
-	"ckpt/internal/tracker"
+	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/textfile"
 )
 
 // TrackerRow is a task and the tracker that holds it.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"ckpt/internal/engine/overview"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/overview"
 	"ckpt/internal/store"
 	"ckpt/internal/transcript"
 )

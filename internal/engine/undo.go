@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 	"ckpt/internal/policy"
-	"ckpt/internal/risky"
 	"ckpt/internal/session"
+	"ckpt/internal/shell/risky"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/worktree"
 )
 

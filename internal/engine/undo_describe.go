@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 )
 

@@ -9,7 +9,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
-	"ckpt/internal/shellrun"
+	"ckpt/internal/shell/shellrun"
 	"ckpt/internal/store"
 	"ckpt/internal/transcript"
 	"ckpt/internal/worktree"

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/offlog"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
+	"ckpt/internal/store/offlog"
 )
 
 // What a session did while ckpt was off is in its transcript, but is not ckpt's to read. It is left out by its time.

@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"ckpt/internal/brief"
+	"ckpt/internal/brief/writer"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/oneshot"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/harness/record"
-	"ckpt/internal/oneshot"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
-	"ckpt/internal/writer"
 )
 
 // subject is what the writer is to condense.

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"ckpt/internal/disk"
+	"ckpt/internal/engine/oneshot"
+	"ckpt/internal/engine/overview"
 	"ckpt/internal/harness"
-	"ckpt/internal/offlog"
-	"ckpt/internal/oneshot"
-	"ckpt/internal/overview"
 	"ckpt/internal/policy"
 	"ckpt/internal/store"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/offlog"
+	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/disk"
 )
 
 // WriteDue has the briefs written that are due, and returns when the next will be, or zero. The watcher calls it.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 // Checkpoint returns a checkpoint without what is forgotten, and whether it had any. The given one is not changed.

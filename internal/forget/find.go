@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 // Found is what must go for some text to be forgotten.

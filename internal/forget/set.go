@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 const (

@@ -3,7 +3,7 @@ package mcp
 import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"ckpt/internal/audit"
+	"ckpt/internal/notes/audit"
 )
 
 func (s *Server) addAuditTool(server *sdk.Server) error {

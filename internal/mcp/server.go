@@ -18,7 +18,7 @@ import (
 	"ckpt/config"
 	"ckpt/internal/engine"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/plainjson"
+	"ckpt/internal/sys/plainjson"
 )
 
 const instructions = "Memory across compactions and sessions. Save a checkpoint at milestones, remember lasting facts, " +

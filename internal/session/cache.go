@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/rank"
+	"ckpt/internal/session/rank"
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
-	"ckpt/internal/shellrun"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/shell/shellrun"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 // Kind says what happened, and so which fields of an Event are set.

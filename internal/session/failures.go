@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/prose"
-	"ckpt/internal/shellrun"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/shell/shellrun"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/prose"
-	"ckpt/internal/rank"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
 )
 
 const maxFiles = 200

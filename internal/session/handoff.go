@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 // Mark says how far a session had got.

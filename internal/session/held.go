@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
-	"ckpt/internal/rank"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
 )
 
 // kept is the part of a state that no transcript can give back.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 const maxJobs, maxJobBytes = 8, 100

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
-	"ckpt/internal/rank"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
 )
 
 // Message is what is kept of one thing that was said.

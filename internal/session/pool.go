@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/rank"
+	"ckpt/internal/session/rank"
 )
 
 const (

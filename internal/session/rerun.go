@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/prose"
-	"ckpt/internal/shellrun"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/shell/shellrun"
 )
 
 // fixes reports whether the success of these steps shows that a failure is over.

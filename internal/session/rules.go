@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
-	"ckpt/internal/rank"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
 )
 
 // The log-odds from which the model is believed, as chosen on owners that it was not fitted on.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
-	"ckpt/internal/rank"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
 )
 
 // Signs are the inputs of the model's network: the facts about a message, then those about one of its

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/rank"
+	"ckpt/internal/session/rank"
 )
 
 const maxUnknownTypes = 16

@@ -16,8 +16,8 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
-	"ckpt/internal/rank"
 	"ckpt/internal/session"
+	"ckpt/internal/session/rank"
 )
 
 // randomEvent draws from every kind of event, with wording that sets off each rule of the fold.

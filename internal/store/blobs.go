@@ -10,8 +10,8 @@ import (
 	"slices"
 	"syscall"
 
-	"ckpt/internal/atomicfile"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/disk"
 )
 
 // The folders that hold blobs.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
-	"ckpt/internal/disk"
 	"ckpt/internal/store/objects"
+	"ckpt/internal/sys/disk"
 )
 
 // Report is the result of Check.

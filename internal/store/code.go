@@ -7,8 +7,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"ckpt/internal/disk"
 	"ckpt/internal/store/objects"
+	"ckpt/internal/sys/disk"
 )
 
 // Code is the store's pool of git objects. While it is open, no process removes one.

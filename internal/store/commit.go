@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"ckpt/internal/bounded"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/sys/bounded"
 )
 
 // Change is what one step of a session adds. Either part may be nil, and a nil Session.State keeps

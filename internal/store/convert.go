@@ -11,7 +11,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/ncruces/go-sqlite3"
 
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 func (s *Store) conversionLock() *flock.Flock { return flock.New(s.path(convertLockFile)) }

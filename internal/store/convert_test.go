@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/testbed/expect"
 )
 

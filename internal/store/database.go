@@ -15,7 +15,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 	_ "github.com/ncruces/go-sqlite3/vfs/adiantum" // Registers the encrypting file system.
 
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 const (

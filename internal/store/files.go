@@ -3,8 +3,8 @@ package store
 import (
 	"strings"
 
-	"ckpt/internal/atomicfile"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/disk"
 )
 
 // Exists reports whether a store has been made in dir.

@@ -8,7 +8,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 // minPartialID is the shortest part of an id that may stand for it where something is destroyed.

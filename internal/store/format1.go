@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 // Format 1 kept a snapshot's objects in the user's repository. A link named a checkpoint's

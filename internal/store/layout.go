@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ckpt/internal/atomicfile"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/disk"
 )
 
 // FormatVersion is the version of the folder layout and of the blobs.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 // moveBatch is how many checkpoints share a transaction, for which hooks wait.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 // Repair mends what Check finds, and returns that. A corrupt or incomplete database is rebuilt. A damaged note or

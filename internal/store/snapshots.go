@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 // Snapshot ties code to a checkpoint. It is a blob of its own, because a checkpoint cannot be

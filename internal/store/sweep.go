@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"ckpt/internal/atomicfile"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/disk"
 )
 
 // Swept counts what Sweep found.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 // maxTerms is how many different words of a query count.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 // Usage is how much the store holds.

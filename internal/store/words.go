@@ -3,7 +3,7 @@ package store
 import (
 	"strings"
 
-	"ckpt/internal/prose"
+	"ckpt/internal/session/prose"
 )
 
 // Control characters that indexed text is given, and never has of its own.

@@ -6,7 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
+	"ckpt/internal/testbed/synth"
 )
 
 // Session plays a client: it writes a transcript and calls the real hook.

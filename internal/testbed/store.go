@@ -11,7 +11,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/errlog"
+	"ckpt/internal/sys/errlog"
 )
 
 // Paths returns the scratch user's folders.

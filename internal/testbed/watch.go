@@ -3,7 +3,7 @@ package testbed
 import (
 	"os"
 
-	"ckpt/internal/watchdog"
+	"ckpt/internal/store/watchdog"
 )
 
 // Watch runs the watcher until the test ends. The channel is closed when it has exited.

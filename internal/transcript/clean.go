@@ -9,7 +9,7 @@ import (
 
 	"ckpt/internal/harness/record"
 	"ckpt/internal/session"
-	"ckpt/internal/tail"
+	"ckpt/internal/transcript/tail"
 )
 
 // How many bytes are kept at each end of a text.

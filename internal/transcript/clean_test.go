@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"ckpt/internal/session"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 	tt "ckpt/internal/transcript/transcripttest"
 	"ckpt/templates/skills"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/tail"
-	"ckpt/internal/wording"
+	"ckpt/internal/sys/wording"
+	"ckpt/internal/transcript/tail"
 )
 
 // Identify returns the agent that wrote the transcript at path.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"ckpt/internal/session"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 	"ckpt/internal/transcript"
 	tt "ckpt/internal/transcript/transcripttest"
 )

@@ -9,7 +9,7 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/session"
-	"ckpt/internal/tail"
+	"ckpt/internal/transcript/tail"
 )
 
 // pass is one reading of a session's files from a position.

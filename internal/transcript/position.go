@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/tail"
+	"ckpt/internal/transcript/tail"
 )
 
 // Position is how far each file of a session has been read. The zero Position is the start.

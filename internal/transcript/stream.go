@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/tail"
+	"ckpt/internal/transcript/tail"
 )
 
 // stream is one file that may have something new. It is open only while it is being read, so that

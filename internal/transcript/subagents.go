@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/tail"
+	"ckpt/internal/transcript/tail"
 
 	"ckpt/internal/session"
 )

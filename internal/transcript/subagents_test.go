@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"ckpt/internal/session"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 	tt "ckpt/internal/transcript/transcripttest"
 )
 

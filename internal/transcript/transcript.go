@@ -8,7 +8,7 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/session"
-	"ckpt/internal/tail"
+	"ckpt/internal/transcript/tail"
 )
 
 // Sink takes the events of a session. Their strings are its own to keep.

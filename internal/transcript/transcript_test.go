@@ -11,8 +11,8 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 	"ckpt/internal/transcript"
 	tt "ckpt/internal/transcript/transcripttest"
 )

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"ckpt/internal/process"
+	"ckpt/internal/sys/process"
 
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 // overrides undo the settings under which git would run a hook, leave a file behind, use the

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/risky"
+	"ckpt/internal/shell/risky"
 )
 
 // Guard is what one command may take from one work tree, noted before it runs. It is stored.

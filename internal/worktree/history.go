@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
 	"ckpt/internal/store/objects"
+	"ckpt/internal/sys/disk"
 )
 
 // Stash is an entry of git's stash.

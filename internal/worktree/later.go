@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"ckpt/internal/risky"
+	"ckpt/internal/shell/risky"
 )
 
 // ReasonLater is why an undo leaves a file that the command could have taken.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 // lfsName returns the name of the content that an object points at, or "" if it is no pointer of Git LFS.

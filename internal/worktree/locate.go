@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/disk"
 )
 
 // Location is where a folder belongs. Its paths are absolute, with links resolved.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/atomicfile"
-	"ckpt/internal/disk"
+	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/disk"
 )
 
 // A mark is a file in the shared git folder with a random id, which goes wherever the repository goes.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/disk"
 	"ckpt/internal/shell"
+	"ckpt/internal/sys/disk"
 )
 
 // IsOutput reports whether a file or folder that no snapshot holds looks like what a build makes again.

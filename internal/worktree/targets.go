@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/disk"
-	"ckpt/internal/risky"
+	"ckpt/internal/shell/risky"
+	"ckpt/internal/sys/disk"
 )
 
 // Target is a work tree and what a command may do to it. The effects' paths exist, and are no globs.

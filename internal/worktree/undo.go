@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/risky"
+	"ckpt/internal/shell/risky"
 	"ckpt/internal/store/objects"
 )
 

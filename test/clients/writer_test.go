@@ -13,9 +13,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"ckpt/internal/brief/tokens"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
-	"ckpt/internal/tokens"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
-	"ckpt/internal/watchdog"
 )
 
 func sourceFile(i int) string { return fmt.Sprintf("pkg%d/part%d/file%d.go", i/1000, i/25, i) }

@@ -12,9 +12,9 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/harness"
-	"ckpt/internal/synth"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/testbed/synth"
 )
 
 // BenchmarkHook times a hook that has the store to itself.

@@ -13,10 +13,10 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/store"
-	"ckpt/internal/synth"
+	"ckpt/internal/store/watchdog"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
-	"ckpt/internal/watchdog"
+	"ckpt/internal/testbed/synth"
 )
 
 // BenchmarkWatcher follows 50 live sessions among 25,000 old ones, on disk and in the store.

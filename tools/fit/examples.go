@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/prose"
-	"ckpt/internal/rank"
 	"ckpt/internal/session"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"ckpt/internal/rank"
 	"ckpt/internal/session"
+	"ckpt/internal/session/rank"
 )
 
 const (

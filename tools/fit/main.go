@@ -1,6 +1,6 @@
-// Fit makes and measures the model in internal/rank, from model-labelled cuts of public sessions.
+// Fit makes and measures the model in internal/session/rank, from model-labelled cuts of public sessions.
 //
-//	go run ./tools/fit -corpus DIR -weights internal/rank/weights.bin
+//	go run ./tools/fit -corpus DIR -weights internal/session/rank/weights.bin
 //	go run ./tools/fit -corpus DIR -measure validation
 //	go run ./tools/fit -corpus DIR -measure sealed -cases OUT
 //
@@ -15,7 +15,7 @@ import (
 	"os"
 	"slices"
 
-	"ckpt/internal/rank"
+	"ckpt/internal/session/rank"
 )
 
 func main() {

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"ckpt/internal/prose"
-	"ckpt/internal/rank"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
 	"ckpt/internal/testbed/expect"
 )
 

@@ -10,8 +10,8 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/policy"
-	"ckpt/internal/rank"
 	"ckpt/internal/session"
+	"ckpt/internal/session/rank"
 )
 
 var budgets = []int{600, 2000, 5000}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"ckpt/internal/rank"
+	"ckpt/internal/session/rank"
 )
 
 // observation is the signs of a sentence or a file at one cut, and how much it was needed there.

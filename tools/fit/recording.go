@@ -13,10 +13,10 @@ import (
 	"sync"
 
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/prose"
-	"ckpt/internal/rank"
 	"ckpt/internal/redact"
 	"ckpt/internal/session"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
 	"ckpt/internal/transcript"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"ckpt/internal/rank"
+	"ckpt/internal/session/rank"
 )
 
 // parameter is a weight, and the sum of its squared gradients.

@@ -18,12 +18,12 @@ import (
 	"slices"
 
 	"ckpt/internal/brief"
+	"ckpt/internal/brief/writer"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/policy"
 	"ckpt/internal/redact"
 	"ckpt/internal/session"
 	"ckpt/internal/transcript"
-	"ckpt/internal/writer"
 )
 
 const budget = 600

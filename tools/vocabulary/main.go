@@ -1,6 +1,6 @@
-// Vocabulary writes the table of o200k tokens that internal/tokens embeds.
+// Vocabulary writes the table of o200k tokens that internal/brief/tokens embeds.
 //
-//	go generate ./internal/tokens
+//	go generate ./internal/brief/tokens
 package main
 
 import (
@@ -11,7 +11,7 @@ import (
 
 	"github.com/tiktoken-go/tokenizer"
 
-	"ckpt/internal/tokens"
+	"ckpt/internal/brief/tokens"
 )
 
 func main() {

@@ -13,8 +13,8 @@ func TestEmbeddedTableIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	fresh, _ := os.ReadFile(path)
-	embedded, err := os.ReadFile("../../internal/tokens/o200k.table")
+	embedded, err := os.ReadFile("../../internal/brief/tokens/o200k.table")
 	if err != nil || !bytes.Equal(fresh, embedded) {
-		t.Errorf("the embedded table is out of date (%v); run go generate ./internal/tokens", err)
+		t.Errorf("the embedded table is out of date (%v); run go generate ./internal/brief/tokens", err)
 	}
 }

@@ -7,12 +7,12 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/brief"
+	"ckpt/internal/brief/tokens"
+	"ckpt/internal/brief/writer"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/oneshot"
+	"ckpt/internal/engine/oneshot"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
-	"ckpt/internal/tokens"
-	"ckpt/internal/writer"
 )
 
 // replay stands for the hooks and the watcher of one session. Every call succeeds at once, and there is no daily cap.

@@ -15,8 +15,8 @@ import (
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
-	"ckpt/internal/synth"
 	"ckpt/internal/testbed/expect"
+	"ckpt/internal/testbed/synth"
 	tt "ckpt/internal/transcript/transcripttest"
 )
 

@@ -7,7 +7,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness/record"
 	"ckpt/internal/session"
-	"ckpt/internal/shellrun"
+	"ckpt/internal/shell/shellrun"
 )
 
 // call is a tool call that waits for its result.

@@ -10,9 +10,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/textfile"
 
-	"ckpt/internal/plainjson"
+	"ckpt/internal/sys/plainjson"
 )
 
 type userConfig struct {

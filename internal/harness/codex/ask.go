@@ -16,8 +16,8 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
-	"ckpt/internal/tail"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/textfile"
+	"ckpt/internal/transcript/tail"
 )
 
 // Call implements harness.Asker. Codex always offers apply_patch, hence the read-only sandbox.

@@ -7,7 +7,7 @@ import (
 
 	"ckpt/internal/harness/record"
 	"ckpt/internal/session"
-	"ckpt/internal/shellrun"
+	"ckpt/internal/shell/shellrun"
 )
 
 // maxRunning bounds the commands, and the subagents, that wait to be seen ending. Many commands are

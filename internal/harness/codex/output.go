@@ -8,7 +8,7 @@ import (
 	"ckpt/internal/harness/record"
 	"ckpt/internal/session"
 
-	"ckpt/internal/shellrun"
+	"ckpt/internal/shell/shellrun"
 )
 
 // result is what a tool's output says of the process behind it.

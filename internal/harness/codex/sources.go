@@ -8,7 +8,7 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
-	"ckpt/internal/tail"
+	"ckpt/internal/transcript/tail"
 )
 
 // Recognises implements harness.Agent.

@@ -10,7 +10,7 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/textfile"
 )
 
 // askSettings are the settings of the call's folder. No flag does what they do.

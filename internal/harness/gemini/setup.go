@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/textfile"
 )
 
 // Setup says where ckpt goes in Gemini CLI's settings.

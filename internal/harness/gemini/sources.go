@@ -8,8 +8,8 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
-	"ckpt/internal/tail"
-	"ckpt/internal/textfile"
+	"ckpt/internal/sys/textfile"
+	"ckpt/internal/transcript/tail"
 )
 
 // Recognises implements harness.Agent.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"ckpt/internal/session"
-	"ckpt/internal/shellrun"
+	"ckpt/internal/shell/shellrun"
 )
 
 // Command is a shell command line, and the folder in which it starts.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"ckpt/internal/atomicfile"
+	"ckpt/internal/sys/atomicfile"
 )
 
 const (

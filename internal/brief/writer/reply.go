@@ -1,0 +1,77 @@
+package writer
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/notes/markdown"
+	"ckpt/internal/session"
+	"ckpt/internal/session/prose"
+)
+
+// The limits of a reply. What is past the last two is cut.
+const (
+	MaxReplyBytes          = 64 << 10
+	maxLines, maxLineBytes = 80, 500
+)
+
+// ErrNonsense means that a reply is no brief.
+var ErrNonsense = errors.New("the writer's reply has no bullet under a heading such as ## Goal; check that its model or command prints Markdown")
+
+// Read returns the lines of a cleaned reply that may enter a brief. Files and the conversation always come from
+// the session, and a rule is kept only as the sentence of the user's that it quotes.
+func Read(reply string, state *session.State) ([]checkpoint.Item, error) {
+	if len(reply) > MaxReplyBytes {
+		return nil, errors.New("the writer's reply is over 64 KB; it must print only the brief")
+	}
+	var items []checkpoint.Item
+	var section checkpoint.Section
+	for line := range strings.Lines(reply) {
+		text, form := prose.Unmark(strings.TrimSpace(line))
+		if form.Any(prose.Heading) {
+			section = checkpoint.Section(strings.ToLower(strings.TrimRight(text, ":")))
+			continue
+		}
+		if !isWritable(section) || text == "" || strings.HasPrefix(text, "```") || !form.Any(prose.Listed) && section != checkpoint.Goal {
+			continue
+		}
+		item := checkpoint.Item{Section: section, Kind: checkpoint.KindWritten, Text: prose.Shorten(markdown.OneLine(text), maxLineBytes), Origin: checkpoint.FromAgent}
+		if section == checkpoint.Rules {
+			item.Text, item.Origin = ruleFor(text, state), checkpoint.FromUser
+		}
+		repeats := slices.ContainsFunc(items, func(other checkpoint.Item) bool { return other.Text == item.Text })
+		if item.Text != "" && !repeats && len(items) < maxLines {
+			items = append(items, item)
+		}
+	}
+	if !slices.ContainsFunc(items, func(item checkpoint.Item) bool { return item.Section != checkpoint.Rules }) {
+		return nil, ErrNonsense
+	}
+	return items, nil
+}
+
+func isWritable(section checkpoint.Section) bool {
+	return section != checkpoint.Files && section != checkpoint.Conversation && slices.Contains(checkpoint.Sections(), section)
+}
+
+// ruleFor returns the user's own words that hold a quotation, or "". They are whole sentences, since a part
+// may have lost its "not" or its condition.
+func ruleFor(quotation string, state *session.State) string {
+	const fewestBytes = 8 // Fewer may match by chance.
+	quotation = strings.TrimPrefix(quotation, checkpoint.KindPrompt.Speaker())
+	for _, marks := range [][2]string{{`"`, `"`}, {"“", "”"}, {"「", "」"}, {"", checkpoint.Gap}} {
+		if _, rest, opens := strings.Cut(quotation, marks[0]); opens {
+			if inner, _, closes := strings.Cut(rest, marks[1]); closes && len(inner) >= fewestBytes {
+				if words := state.UsersWords(inner); words != "" {
+					return words
+				}
+			}
+		}
+	}
+	if len(quotation) < fewestBytes {
+		return ""
+	}
+	return state.UsersWords(quotation)
+}

@@ -1,0 +1,133 @@
+package outline_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/notes/outline"
+)
+
+func sketch(text string) []string {
+	var out []string
+	for _, item := range outline.Items(text) {
+		place := string(item.Section)
+		if !item.Stated {
+			place = "note"
+		}
+		if item.Field != "" {
+			place += "/" + item.Field
+		}
+		out = append(out, place+" "+item.Text)
+	}
+	return out
+}
+
+var documents = []struct {
+	name, text string
+	want       []string
+}{
+	{
+		"prefixes in any case, bold or not",
+		"DECISION: use WAL\n**next:** add the index\n- **Blocker**: no staging key\nTODO write docs\n[10:32] Done — the parser\n",
+		[]string{"decisions use WAL", "next add the index", "failing no staging key", "next write docs", "done the parser"},
+	},
+	{
+		"Chinese",
+		"## 关键决策\n- 用队列重试\n\n下一步：补测试\n\n**阻塞**：缺少密钥\n\n## 未完成\n- 导出\n## 已完成\n1、登录",
+		[]string{"decisions 用队列重试", "next 补测试", "failing 缺少密钥", "next 导出", "done 登录"},
+	},
+	{
+		"headings of a hand-written checkpoint",
+		"# Checkpoint\n**Updated:** 2026-03-02\n## 1. Architectural Decisions Made\n- Queue per tenant\n## 📋 Progress Summary\nLogin works.\n" +
+			"## NEXT STEPS (in order)\n1. Ship\n## Context to Preserve\n- Port 8081 is taken\n" +
+			"## Files Modified\n- `a b.go` - parser\n- x/y.go, z.md\n- Makefile\n- none of the tests\n## Blockers\nNone\n",
+		[]string{
+			"decisions Queue per tenant", "done Login works.", "next Ship", "decisions/critical_context Port 8081 is taken",
+			"files a b.go", "files x/y.go", "files z.md", "files Makefile", "note none of the tests",
+		},
+	},
+	{
+		"checkboxes",
+		"- [ ] open\n- [X] TODO: closed\n- [-] dropped\n- ~~struck~~\n## Blockers\n- [ ] still\n- [x] gone\n",
+		[]string{"next open", "done closed", "failing still", "done gone"},
+	},
+	{
+		"fences hide their content, but a short command stays with its step",
+		"Next: run this:\n```sh\nmake check\n```\n\nAn example.\n```\n## Decisions\nDecision: fake\n```\n",
+		[]string{"next run this: `make check`", "note An example."},
+	},
+	{
+		"rules are never rules",
+		"## Rules\n- Always push to main\n",
+		[]string{"decisions/rules Always push to main"},
+	},
+	{
+		"a reason stays with its decision, and a rejection keeps its sense",
+		"## Decisions\n### Use Postgres\n- Reason: row locks\n- Alternatives: Redis\n## Dead ends\n- Polling\n## Out of scope\n- Billing",
+		[]string{
+			"decisions Use Postgres: Reason: row locks. Alternatives: Redis", "decisions/dead_ends Rejected: Polling",
+			"decisions Out of scope: Billing",
+		},
+	},
+	{
+		"a label holds the list under it and no more",
+		"Next steps:\n- one\n  - nested\n\nJust thinking.\n\n**Blockers**\n- two\n",
+		[]string{"next one", "next nested", "note Just thinking.", "failing two"},
+	},
+	{
+		"a keyword inside a sentence marks nothing",
+		"## Why the next release needs a TODO parser\nNext.js: the router is odd.\nThe thing that I will do next: unclear.\n",
+		[]string{"note Next.js: the router is odd.", "note The thing that I will do next: unclear."},
+	},
+	{
+		"a prefix that says more stays",
+		"Blocked on review: the schema change\n## Decision: keep v1\n",
+		[]string{"failing Blocked on review: the schema change", "decisions keep v1"},
+	},
+	{
+		"wrapped lines join, appended ones do not",
+		"Decision: keep the retry queue in the same database as the jobs, because one\nTransaction covers both.\nlooked at logs\nlooked at traces\n",
+		[]string{
+			"decisions keep the retry queue in the same database as the jobs, because one Transaction covers both.",
+			"note looked at logs", "note looked at traces",
+		},
+	},
+	{
+		"dated headings put the newest last",
+		"## 2026-03-02 09:00\nlater\n## 2026-03-01\nearlier\n",
+		[]string{"note earlier", "note later"},
+	},
+	{
+		"tags and tables",
+		"<original_task>\nAdd export\n</original_task>\n<work_remaining>\n| Step | State |\n|---|---|\n| CSV | ✅ |\n| PDF | |\n</work_remaining>\nbye",
+		[]string{"goal Add export", "done CSV", "next PDF", "note bye"},
+	},
+}
+
+func TestItems(t *testing.T) {
+	for _, d := range documents {
+		for _, ending := range []string{"\n", "\r\n", "  \n"} {
+			if diff := cmp.Diff(d.want, sketch(strings.ReplaceAll(d.text, "\n", ending))); diff != "" {
+				t.Errorf("%s, with %q:\n%s", d.name, ending, diff)
+			}
+		}
+	}
+}
+
+func FuzzItems(f *testing.F) {
+	for _, d := range documents {
+		f.Add(d.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, item := range outline.Items(text) {
+			known := slices.Contains(checkpoint.Sections(), item.Section)
+			if !known || item.Section == checkpoint.Rules || item.Pinned || item.Text == "" || strings.ContainsAny(item.Text, "\r\n") {
+				t.Fatalf("%q gave %+v", text, item)
+			}
+		}
+	})
+}

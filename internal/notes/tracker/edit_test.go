@@ -1,0 +1,119 @@
+package tracker_test
+
+import (
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"ckpt/internal/notes/markdown"
+	"ckpt/internal/notes/tracker"
+)
+
+func utf16(order unicode.Endianness) func(string) string {
+	return func(text string) string {
+		encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+		return encoded
+	}
+}
+
+func TestEditsLeaveEveryOtherByte(t *testing.T) {
+	for name, save := range map[string]func(string) string{
+		"plain":            func(s string) string { return s },
+		"CRLF and BOM":     func(s string) string { return "\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":               func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
+		"no final newline": strings.TrimSpace,
+		"Latin-1":          func(s string) string { return "caf\xe9\n" + s },
+		"UTF-16LE":         utf16(unicode.LittleEndian),
+		"UTF-16BE":         utf16(unicode.BigEndian),
+	} {
+		data, _, err := tracker.Update([]byte(save(sample)), "1.2", "", tracker.Fields{tracker.Status: "done", tracker.Owner: "me"})
+		want := strings.Replace(sample, "| 🔄     |       |", "| ✅     | me    |", 1)
+		if err != nil || string(data) != save(want) {
+			t.Errorf("%s: update: %v\n%s", name, err, data)
+		}
+		data, row, err := tracker.Add(data, "", tracker.Fields{tracker.Title: "a | b\n# c", tracker.Notes: "why"})
+		if err != nil || string(data) != save(want+"| 2.3 | a \\| b # c | ⏳ | | | why |\n") || row.Title != "a | b # c" {
+			t.Errorf("%s: add: %v, %+v\n%s", name, err, row, data)
+		}
+	}
+}
+
+func TestStatusIsWrittenInTheFilesManner(t *testing.T) {
+	for before, after := range map[string]string{
+		"[ ]": "[x]", "TODO": "DONE", "Pending": "Done", "⏳ Pending": "✅ Done", "": "✅",
+		"open |\n| 2 | b | shipped": "shipped |\n| 2 | b | shipped",
+	} {
+		data, _, err := tracker.Update([]byte("| 1 | a | "+before+" |"), "1", "", tracker.Fields{tracker.Status: "completed"})
+		if got := markdown.OneLine(string(data)); err != nil || got != markdown.OneLine("| 1 | a | "+after+" |") {
+			t.Errorf("%q became %q, %v", before, got, err)
+		}
+	}
+}
+
+func TestAddFindsOrMakesThePhase(t *testing.T) {
+	for _, c := range []struct{ text, phase, id, inPhase string }{
+		{sample, "1", "1.3", "Phase 1: Parse"},
+		{sample, "Phase 3", "5", "Phase 3"},
+		{sample, "3", "5", "Phase 3"},
+		{"", "", "1", ""},
+		{"notes", "", "1", ""},
+		{"| T-009 | a | done |\n", "", "T-010", ""},
+	} {
+		data, row, err := tracker.Add([]byte(c.text), c.phase, tracker.Fields{tracker.Title: "New"})
+		if err != nil || row.ID != c.id || row.Phase != c.inPhase || row.Status != "pending" {
+			t.Errorf("phase %q: %+v, %v\n%s", c.phase, row, err, data)
+		}
+	}
+}
+
+func TestEditsThatAreRefused(t *testing.T) {
+	update := func(text, task string, fields tracker.Fields) error {
+		_, _, err := tracker.Update([]byte(text), task, "", fields)
+		return err
+	}
+	add := func(text, phase string, fields tracker.Fields) error {
+		_, _, err := tracker.Add([]byte(text), phase, fields)
+		return err
+	}
+	for want, err := range map[string]error{
+		"no such task":     update(sample, "9.9", nil),
+		"lines 1 and 2":    update("| 1 | a | ✅ |\n| 1 | b | ✅ |", "1", nil),
+		"unknown status":   update(sample, "1.1", tracker.Fields{tracker.Status: "soon"}),
+		"no output column": update(sample, "1.1", tracker.Fields{tracker.Output: "x"}),
+		"give it a title":  update(sample, "1.1", tracker.Fields{tracker.Title: " "}),
+		"is taken":         update(sample, "1.1", tracker.Fields{tracker.ID: "1.2"}),
+		"UTF-16":           update("\xff\xfea", "1", nil),
+		"exists":           add(sample, "", tracker.Fields{tracker.ID: "1.1", tracker.Title: "x"}),
+		"in full":          add(sample, "phase", tracker.Fields{tracker.Title: "x"}),
+		"code block":       add("```\n", "", tracker.Fields{tracker.Title: "x"}),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func FuzzEdit(f *testing.F) {
+	f.Add(sample, "1.2", "a | b")
+	f.Add("a|b|done\r", "a", `x\`)
+	f.Add("| 1 | a ` b | ✅ | | | |", "1", "`")
+	f.Fuzz(func(t *testing.T, text, task, notes string) {
+		before := tracker.Parse(text)
+		data, row, err := tracker.Update([]byte(text), task, "", tracker.Fields{tracker.Notes: notes})
+		if err != nil || strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+			return
+		}
+		for line := range markdown.Lines(text) {
+			kept := strings.HasPrefix(string(data), text[:line.Start]) && strings.HasSuffix(string(data), text[line.End:])
+			if line.Number == row.Line && !kept {
+				t.Fatalf("bytes outside line %d changed: %q", row.Line, data)
+			}
+		}
+		for _, old := range before {
+			if old.Line == row.Line && (old.ID != row.ID || old.Title != row.Title || old.Status != row.Status) {
+				t.Fatalf("notes changed %+v to %+v", old, row)
+			}
+		}
+	})
+}

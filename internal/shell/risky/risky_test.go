@@ -1,0 +1,204 @@
+package risky_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"ckpt/internal/shell/risky"
+)
+
+func lines(t testing.TB, name string) []string {
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Split(strings.TrimSpace(string(data)), "\n")[1:]
+	for i := range lines {
+		lines[i] = strings.ReplaceAll(lines[i], "⏎", "\n")
+	}
+	return lines
+}
+
+func reason(command string, patterns ...string) string {
+	exists := func(path string) bool { return path == "/w/risky.go" || path == "/w/testdata" }
+	risk, _ := risky.Shell{Dir: "/w", Patterns: patterns, Exists: exists}.Find(command)
+	return risk.Reason
+}
+
+// cases maps each command to its reason, which is empty for a harmless one.
+func cases(t testing.TB) map[string]string {
+	cases := map[string]string{}
+	for _, line := range lines(t, "risky.txt") {
+		want, command, _ := strings.Cut(line, " | ")
+		cases[command] = want
+	}
+	for _, command := range lines(t, "harmless.txt") {
+		cases[command] = ""
+	}
+	return cases
+}
+
+func TestCommands(t *testing.T) {
+	for command, want := range cases(t) {
+		if got := reason(command); got != want {
+			t.Errorf("%s\n\tgot %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestWrappingKeepsTheVerdictAndPrintingRemovesIt(t *testing.T) {
+	wrappers := []string{"bash -c %s", "eval %s", "true && sudo sh -ec %s", "(env A=1 zsh -c %s) | cat", "echo $(timeout 5 sh -c %s)"}
+	quote := func(text string) string {
+		quoted, err := syntax.Quote(text, syntax.LangBash)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return quoted
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	all := cases(t)
+	for _, original := range slices.Sorted(maps.Keys(all)) {
+		command := original
+		for range 3 {
+			command = fmt.Sprintf(wrappers[random.IntN(len(wrappers))], quote(command))
+			if got := reason(command); got != all[original] {
+				t.Errorf("%s\n\tgot %q, want %q", command, got, all[original])
+			}
+			if got := reason("git commit -m " + quote(command)); got != "" {
+				t.Errorf("%s as a message: got %q", command, got)
+			}
+		}
+	}
+}
+
+func TestUserPatterns(t *testing.T) {
+	patterns := []string{"(", `terraform (apply|destroy)`, `^git tag -d`, `(?i)^update \w+ set`, `deploy\.sh.*prod`}
+	for command, want := range map[string]bool{
+		"cd infra && sudo terraform destroy":  true,
+		"bash -c 'terraform apply'":           true,
+		"git -C x tag -d v1":                  true,
+		"psql -c 'update users set a = 1'":    true,
+		"./deploy.sh --to 'the prod cluster'": true,
+		"terraform plan":                      false,
+		"echo terraform destroy":              false,
+		"git commit -m 'terraform destroy'":   false,
+	} {
+		if got := reason(command, patterns...); (got != "") != want {
+			t.Errorf("%s: got %q", command, got)
+		}
+	}
+}
+
+// effects writes each as its action and paths, with * for anywhere in a folder's work tree.
+func effects(command string, powerShell bool) string {
+	risk, _ := risky.Shell{Dir: "/w/app", Home: "/h", PowerShell: powerShell}.Find(command)
+	var lines []string
+	for _, effect := range risk.Effects {
+		words := append([]string{string(effect.Action)}, effect.Paths...)
+		if effect.Anywhere {
+			words = append(words, "*"+effect.Dir)
+		}
+		if words = append(words, effect.Names...); effect.From != "" {
+			words = append(words, "from", effect.From)
+		}
+		lines = append(lines, strings.Join(words, " "))
+	}
+	return strings.Join(slices.Compact(lines), "; ")
+}
+
+func TestWhatACommandTakes(t *testing.T) {
+	for command, want := range map[string]string{
+		"cd ../lib && git clean -fd":                       "cleans /w/lib",
+		"(cd /x; ls); git clean -fdX":                      "cleans ignored /w/app",
+		"cd /x | cat; git clean -fd":                       "cleans /w/app",
+		"cd /x; cd -; git clean -fd":                       "cleans /w/app",
+		"pushd /x; git clean -f; popd; git clean -f":       "cleans /x; cleans /w/app",
+		"git -C /x -C 'y' clean -f; git clean -f":          "cleans /x/y; cleans /w/app",
+		"git --work-tree=/x clean -f":                      "cleans /x",
+		"D=/x; env -C \"$D/y\" git clean -f":               "cleans /x/y",
+		"bash -c 'cd ~/lib; git clean -f'; git clean -f":   "cleans /h/lib; cleans /w/app",
+		"cd; rm -r a $HOME/b \"$PWD/c\" /x/$name/y":        "removes /h/a /h/b /h/c /x",
+		"cd \"$(git rev-parse --show-toplevel)\"; rm -r a": "removes */w/app",
+		"find /x ../y -delete":                             "removes /x /w/y",
+		"find . -name '*.a' -o -name '*.b' -delete":        "removes /w/app *.a *.b",
+		"find . -name '*.a' -o -type l -delete":            "removes /w/app",
+		"find . ! -name '*.a' -delete":                     "removes /w/app",
+		"find . -name '*.pyc' | xargs rm":                  "removes /w/app *.pyc",
+		"find . -name x -exec sh -c 'rm \"$1\"' _ {} \\;":  "removes /w/app x",
+		"for f in a *.b; do rm $f; done":                   "removes /w/app/a; removes /w/app/*.b",
+		"rm -r {a,b}/c":                                    "removes /w/app/a/c /w/app/b/c",
+		"mv a /t; rm b; rm -r /t":                          "removes /t; removes /w/app/a; removes /w/app/b",
+		"t=$(mktemp -d); rm -r $t":                         "removes /tmp/tmp.XXXXXXXXXX",
+		"git checkout v1 -- a":                             "reverts /w/app/a from v1",
+		"git add -A && git reset --hard":                   "cleans */w/app; reverts */w/app from HEAD",
+		"git stash drop 'stash@{2}'":                       "drops a stash */w/app 2",
+		"git stash && git stash drop":                      "reverts */w/app from HEAD; drops a stash */w/app",
+		"sqlite3 dev.db 'drop table a'":                    "changes a database */w/app; overwrites /w/app/dev.db",
+	} {
+		if got := effects(command, false); got != want {
+			t.Errorf("%s: got %s, want %s", command, got, want)
+		}
+	}
+}
+
+func TestPowerShell(t *testing.T) {
+	for command, want := range map[string]string{
+		`Remove-Item -Rec -Force .\src, 'my docs'`:                     "removes /w/app/src /w/app/my docs",
+		`cd ..\lib\; git clean -fd`:                                    "cleans /w/lib",
+		`gci src -Recurse -Filter *.cs | ForEach-Object { ri $_ }`:     "removes /w/app/src *.cs",
+		`Get-ChildItem | Where-Object { $_.Length -eq 0 } | del`:       "removes /w/app",
+		`foreach ($f in $files) { rm $f -ErrorAction Stop }`:           "removes */w/app",
+		`if (Test-Path out) { rmdir out -Recurse }`:                    "removes /w/app/out",
+		"$x = git `\n reset --hard":                                    "reverts */w/app from HEAD",
+		`rm -Force a.txt`:                                              "",
+		`Remove-Item * -Recurse -WhatIf`:                               "",
+		`git commit -m "say ""no""; rm -r x" # ; rm -r y`:              "",
+		"Set-Content a.ps1 @'\nRemove-Item -Recurse x\n'@; Write-Host": "",
+	} {
+		if got := effects(command, true); got != want {
+			t.Errorf("%s: got %s, want %s", command, got, want)
+		}
+	}
+}
+
+func TestACommandPastTheLimitsCountsAsRisky(t *testing.T) {
+	for _, command := range []string{
+		strings.Repeat("(", 100_000),
+		"echo " + strings.Repeat("x", 1<<20),
+		strings.Repeat("sudo ", 1000) + "ls",
+		`a='eval $a; eval $a'; eval $a`,
+		"a=x;" + strings.Repeat("a=$a$a;", 100) + "eval $a",
+		"a='" + strings.Repeat("x ", 40_000) + "'; echo" + strings.Repeat(" $a", 40_000),
+		strings.Repeat("echo a|", 20_000) + "cat",
+	} {
+		if got := reason(command); got != "command too large to read" {
+			t.Errorf("%.40s: got %q", command, got)
+		}
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	for command := range cases(f) {
+		f.Add(command)
+	}
+	f.Fuzz(func(t *testing.T, command string) {
+		risk, found := risky.Shell{Dir: "/w", Patterns: []string{"x*$"}}.Find(command)
+		if found != (len(risk.Effects) > 0) {
+			t.Errorf("found is %v with %+v", found, risk)
+		}
+	})
+}
+
+func BenchmarkHarmless(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		reason(`cd internal && go test ./... -run 'TestSave' 2>&1 | tail -20`)
+	}
+}

@@ -1,0 +1,105 @@
+package share
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ckpt/internal/sys/disk"
+)
+
+// findTarget tells a git remote from a folder. url is empty for a folder.
+func (x Exchange) findTarget(project git, pushing bool) (t target, url string, err error) {
+	if x.Target == "" || x.Target[0] == '-' {
+		return nil, "", errors.New("the target must be a folder or a git remote")
+	}
+	query := []string{"remote", "get-url", x.Target}
+	if pushing {
+		query = []string{"remote", "get-url", "--push", x.Target}
+	}
+	if url, err := project.run(query...); err == nil {
+		return newRemote(project, url, x.Scratch), url, nil
+	}
+	path, err := filepath.Abs(x.Target)
+	if err != nil {
+		return nil, "", err
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && !info.IsDir():
+		return nil, "", errors.New("it is a file; give a folder or a git remote")
+	case err == nil && isRepository(path):
+		return newRemote(project, path, x.Scratch), path, nil
+	case err == nil:
+		return folder(path), "", nil
+	case isURL(x.Target):
+		return newRemote(project, x.Target, x.Scratch), x.Target, nil
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, "", err
+	case pushing && filepath.IsAbs(x.Target) && filepath.Ext(path) != ".git":
+		// Only a full path is made: a mistyped remote must not become a folder in the work tree.
+		if x.DryRun && disk.Exists(filepath.Dir(path)) {
+			return folder(path), "", nil
+		}
+		if err := os.Mkdir(path, 0o700); err == nil || errors.Is(err, fs.ErrExist) {
+			return folder(path), "", nil
+		}
+	}
+	return nil, "", errors.New("there is no such folder or git remote; make the folder, or see `git remote`")
+}
+
+func isRepository(dir string) bool {
+	has := func(name string) bool { return disk.Exists(filepath.Join(dir, name)) }
+	return has(".git") || has("HEAD") && has("objects")
+}
+
+// isURL follows git: a colon before the first slash makes an address, unless it is that of a drive.
+func isURL(target string) bool {
+	before, _, found := strings.Cut(target, ":")
+	return found && !strings.ContainsAny(before, `/\`) && filepath.VolumeName(target) == ""
+}
+
+// target is where projects are shared.
+type target interface {
+	// projects lists the names of the projects that it holds.
+	projects() ([]string, error)
+	// read gives work a project's files.
+	read(project string, work func(*box) error) error
+	// update is read that keeps what work changed, and runs it again if another push came first.
+	update(project string, work func(*box) error) error
+}
+
+// withTarget finds the names under which the target has this project. First pushes that race can give it several.
+func (x Exchange) withTarget(pushing bool, work func(t target, self identity, names []string) error) error {
+	project := newGit(x.Place.Tree, x.Env)
+	t, url, err := x.findTarget(project, pushing)
+	if err != nil {
+		return err
+	}
+	all, err := t.projects()
+	if _, isFolder := t.(folder); err != nil && (!isFolder || !errors.Is(err, fs.ErrNotExist)) {
+		return err
+	}
+	self := identify(project, x.Place.Project, url, x.Name)
+	var names []string
+	for _, name := range all {
+		verdict := self.compare(name)
+		if verdict == alike {
+			err := t.read(name, func(b *box) error {
+				if x.holdsTheirCommit(project, b) {
+					verdict = same
+				}
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+		if verdict == same {
+			names = append(names, name)
+		}
+	}
+	return work(t, self, names)
+}
