@@ -45,7 +45,6 @@ func deadline(signal harness.Signal) time.Duration {
 // Either way the process must then exit with status 0.
 func Run(args []string, env config.Environ, stdin io.Reader, stdout io.Writer, quit func()) {
 	c := &call{started: time.Now(), env: env, quit: quit}
-	bounded.ReserveStack()
 	flags := flag.NewFlagSet("ckpt-hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	agentName := flags.String("agent", "", "")
@@ -114,9 +113,6 @@ func (c *call) read(agentName string, stdin io.Reader) (harness.Agent, harness.S
 }
 
 func (c *call) answer(what string, agent harness.Agent, signal harness.Signal, stdout io.Writer) error {
-	if signal.Moment != harness.BeforeCommand && !c.env.Disabled() {
-		c.warmUp(agent, signal.Moment)
-	}
 	allowed := deadline(signal)
 	var e *engine.Engine
 	report := func(err error) {

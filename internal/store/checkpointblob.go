@@ -69,9 +69,6 @@ func encodeCheckpoint(cp *checkpoint.Checkpoint, transcript string) (checkpointH
 	return head, data, err
 }
 
-// Rehearse encodes a checkpoint and drops the result, so that a later Commit finds the encoders ready.
-func Rehearse(cp *checkpoint.Checkpoint) { _, _, _ = encodeCheckpoint(cp, "") }
-
 func decodeCheckpoint(name string, data []byte) (checkpointHead, *checkpoint.Checkpoint, error) {
 	var head checkpointHead
 	rest, err := decodeRecord(name, data, &head)
