@@ -111,7 +111,7 @@ func (p *pass) position(packedSize int) Position {
 	for _, s := range p.subagents {
 		if s.close(p.clean); s.mark.Drained {
 			pos.Drained = pos.Drained.add(&s.mark)
-		} else {
+		} else if !s.lost {
 			pos.Subagents = append(pos.Subagents, s.mark)
 		}
 	}
@@ -183,14 +183,14 @@ func (p *pass) decoderOf(s *stream) harness.Decoder {
 
 func (p *pass) decode(s *stream, line []byte, emit func(session.Event)) {
 	p.decoderOf(s).Decode(line, emit)
+	if spawner, ok := s.decoder.(harness.Spawner); ok {
+		for _, key := range spawner.Spawned() {
+			p.adopt(key, p.Agent.TimeOf(line))
+		}
+	}
 	before := s.lines.Cursor().Offset
 	s.lines.Consume()
 	length := s.lines.Cursor().Offset - before
 	s.unread = max(s.unread-length, 0)
 	p.result.Bytes += length
-	if spawner, ok := s.decoder.(harness.Spawner); ok {
-		for _, key := range spawner.Spawned() {
-			p.adopt(key)
-		}
-	}
 }

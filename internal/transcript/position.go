@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/transcript/tail"
@@ -28,6 +29,8 @@ type mark struct {
 	// Named marks a subagent that only the transcript names, and Path is where it was last found.
 	Named bool   `json:"named,omitempty"`
 	Path  string `json:"path,omitempty"`
+	// Began is when such a subagent was named. It is kept until its file has been read.
+	Began time.Time `json:"began,omitzero"`
 
 	Cursor tail.Cursor     `json:"cursor,omitzero"`
 	Memo   json.RawMessage `json:"memo,omitempty"`

@@ -16,6 +16,8 @@ type stream struct {
 	mark   mark
 	// unread is an estimate, for pacing.
 	unread int64
+	// lost marks a subagent whose file is long overdue. It is forgotten, so that no later read searches for it.
+	lost bool
 	// due is the time of a subagent's next line.
 	due time.Time
 

@@ -45,10 +45,10 @@ func (p *pass) planSubagents(listed []harness.Source, pos *Position) {
 }
 
 // adopt adds a subagent that the transcript has named.
-func (p *pass) adopt(key string) {
+func (p *pass) adopt(key string, at time.Time) {
 	named := func(s *stream) bool { return s.mark.Key == key }
 	if !slices.ContainsFunc(p.subagents, named) && !slices.ContainsFunc(p.chain, named) {
-		s := &stream{mark: mark{Key: key, Named: true}}
+		s := &stream{mark: mark{Key: key, Named: true, Began: at}}
 		p.subagents = append(p.subagents, s)
 		p.enlist(s)
 	}
@@ -64,6 +64,8 @@ func (p *pass) enlist(s *stream) {
 		} else if s.mark.Drained {
 			// It was deleted. The search for it may go through all of the user's sessions, so it is not repeated.
 			s.mark.Named, s.mark.Path = false, ""
+		} else {
+			s.lost = s.mark.Path == "" && p.result.Modified.Sub(s.mark.Began) > quietAfter
 		}
 	}
 	if !found {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -135,16 +136,20 @@ func TestLegacyHistoryCountsNoCopy(t *testing.T) {
 		`command [echo "two"] ok: two`, "command [echo kid] ok subagent: kid")
 }
 
-func TestASubagentFileThatComesLateIsFound(t *testing.T) {
+func TestASubagentsFileIsAwaitedOnlyForAWhile(t *testing.T) {
 	t.Parallel()
-	_, rollouts := home(t, "paginated")
-	aside := move(t, rollouts[subagent], t.TempDir())
-	follower := tt.Follow(agent)
-	follower.Sync(t, rollouts[original])
-	follower.Events = nil
-	move(t, aside, filepath.Dir(rollouts[subagent]))
-	follower.Sync(t, rollouts[original])
-	tt.Expect(t, story(follower.Events), "edit [/home/dev/proj/KID.md] subagent")
+	for late, want := range map[time.Duration][]string{time.Minute: {"edit [/home/dev/proj/KID.md] subagent"}, time.Hour: nil} {
+		_, rollouts := home(t, "paginated")
+		aside := move(t, rollouts[subagent], t.TempDir())
+		modified := story(tt.Events(t, agent, rollouts[original]))[0].At.Add(late)
+		expect.OK(t, os.Chtimes(rollouts[original], modified, modified))
+		follower := tt.Follow(agent)
+		follower.Sync(t, rollouts[original])
+		follower.Events = nil
+		move(t, aside, filepath.Dir(rollouts[subagent]))
+		follower.Sync(t, rollouts[original])
+		tt.Expect(t, story(follower.Events), want...)
+	}
 }
 
 func TestHistoryListsEachThreadOnceAndNoSubagent(t *testing.T) {
