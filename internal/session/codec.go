@@ -11,6 +11,7 @@ import (
 var ErrStale = errors.New("saved state is damaged or of another version")
 
 // codec writes, reads or copies a state. Each type lists its fields once, for all three.
+// Writing changes no field, as the state's lines are being read for a checkpoint at the same time.
 type codec struct {
 	mode   codecMode
 	out    []byte
@@ -95,7 +96,9 @@ func (c *codec) flags(fields ...*bool) {
 			bits |= 1 << i
 		}
 	}
-	number(c, &bits)
+	if number(c, &bits); c.mode != reading {
+		return
+	}
 	for i, field := range fields {
 		*field = bits&(1<<i) != 0
 	}
@@ -103,8 +106,9 @@ func (c *codec) flags(fields ...*bool) {
 
 func (c *codec) float(field *float32) {
 	bits := math.Float32bits(*field)
-	number(c, &bits)
-	*field = math.Float32frombits(bits)
+	if number(c, &bits); c.mode == reading {
+		*field = math.Float32frombits(bits)
+	}
 }
 
 func (c *codec) times(fields ...*time.Time) {
