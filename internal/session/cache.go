@@ -89,9 +89,10 @@ func codeReading(r *rank.Reading, c *codec) {
 	for head, answer := range r.Answers {
 		answers |= uint64(uint8(answer)) << (8 * head)
 	}
-	number(c, &answers)
-	for head := range r.Answers {
-		r.Answers[head] = int8(answers >> (8 * head))
+	if number(c, &answers); c.mode == reading {
+		for head := range r.Answers {
+			r.Answers[head] = int8(answers >> (8 * head))
+		}
 	}
 	number(c, &r.Size, &r.Figures)
 	text(c, &r.Terms)
