@@ -17,7 +17,7 @@ func TestRestoreWithoutADatabase(t *testing.T) {
 			os.Remove,
 			func(path string) error { return os.WriteFile(path, bytes.Repeat([]byte("garbage!"), 9000), 0o600) },
 		} {
-			for _, path := range u.files("*.db*") {
+			for _, path := range u.databases() {
 				u.ok(harm(path))
 			}
 			u.wantWork(u.restored())
@@ -56,7 +56,7 @@ func TestNewerStoreIsLeftAsItIs(t *testing.T) {
 	u.worked()
 	u.Write(u.files("format")[0], "99\n")
 	contents := func() (all string) {
-		for _, path := range append(u.files("*.db*"), u.files("*.gz")...) {
+		for _, path := range append(u.databases(), u.files("*.gz")...) {
 			all += path + u.Read(path)
 		}
 		return all

@@ -120,7 +120,7 @@ func TestWorkDoneWhileOffIsNeverRead(t *testing.T) {
 				turnNow(s, "Rewrite the login page in Svelte.", "Rewrote it.", synth.Edit("login.svelte"))
 				testbed.Has(t, h.Ckpt("show", "--budget", "2000"), "ledger tables", "in Svelte")
 				wantNothingPrivate(h)
-				for _, path := range (storeUser{h}).files("*.db*") {
+				for _, path := range (storeUser{h}).databases() {
 					expect.OK(t, os.Remove(path))
 				}
 				testbed.Has(t, s.Compact(), "ledger tables", "in Svelte")

@@ -96,6 +96,11 @@ func (u storeUser) files(pattern string) (paths []string) {
 	return paths
 }
 
+// databases names them in full, because a digest in a blob's name can start with "db" too.
+func (u storeUser) databases() []string {
+	return append(u.files("index.db*"), u.files("search.db*")...)
+}
+
 // readable reports whether a text can be read in the store without a key.
 func (u storeUser) readable(text string) bool { return strings.Contains(u.StoreBytes(), text) }
 
