@@ -119,10 +119,17 @@ linters:
           deny:
             - { pkg: ckpt/internal/engine, desc: only doors call the engine }
         sqlite:
-          files: ["!$test", "!${config-path}/internal/store/**"]
+          files: ["!$test", "!${config-path}/internal/store/sqlite/**"]
           deny:
-            - { pkg: github.com/ncruces/go-sqlite3, desc: only the store opens the database }
-            - { pkg: database/sql, desc: only the store opens the database }
+            - { pkg: github.com/ncruces/go-sqlite3, desc: only store/sqlite opens a database }
+            - { pkg: database/sql, desc: only store/sqlite opens a database }
+        store-parts:
+          files: ["!$test", "!${config-path}/{internal/store,internal/testbed,test,tools}/**"]
+          deny:
+            - { pkg: ckpt/internal/store/sqlite, desc: only the store uses its files }
+            - { pkg: ckpt/internal/store/blob, desc: only the store uses its files }
+            - { pkg: ckpt/internal/store/index, desc: only the store uses its files }
+            - { pkg: ckpt/internal/store/layout, desc: only the store uses its files }
         mcp-sdk:
           files: ["!$test", "!${config-path}/internal/mcp/**"]
           deny:

@@ -4,10 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"ckpt/internal/store/objects"
-	"ckpt/internal/sys/disk"
+	"ckpt/internal/store/sqlite"
 )
 
 // Report is the result of Check.
@@ -50,7 +48,7 @@ func (s *Store) Check() (Report, error) {
 		// A row that has no blob now may have been removed meanwhile.
 		still, err := s.indexedBlobs()
 		for name := range indexed {
-			if still[name] && !disk.Exists(s.blobs.path(name)) {
+			if still[name] && !s.blobs.Exists(name) {
 				report.Damaged = append(report.Damaged, name)
 			}
 		}
@@ -60,24 +58,24 @@ func (s *Store) Check() (Report, error) {
 }
 
 func (s *Store) soundDatabase(file string) (bool, error) {
-	if !disk.Exists(s.blobs.path(file)) || s.unwritable != nil {
+	if !s.blobs.Exists(file) || s.unwritable != nil {
 		return true, nil
 	}
-	db, err := s.openUnchecked(s.blobs, file, sqlite3.OPEN_READWRITE)
-	var verdict string
+	db, err := sqlite.Open(s.blobs.Path(file), s.databaseOptions(s.blobs, file))
+	sound := false
 	if err == nil {
-		verdict, err = one[string](db, "PRAGMA integrity_check(1)")
-		_ = db.close()
+		sound, err = db.Sound()
+		_ = db.Close()
 	}
-	if _, broken := errors.AsType[*brokenError](err); broken {
+	if _, broken := errors.AsType[*sqlite.BrokenError](err); broken {
 		return false, nil
 	}
-	return verdict == "ok", err
+	return sound, err
 }
 
 // indexedBlobs returns the names of the blobs that the index expects.
 func (s *Store) indexedBlobs() (map[string]bool, error) {
-	metas, metasErr := rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints")
+	metas, metasErr := sqlite.Rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints")
 	notes, notesErr := s.noteRecords("")
 	stones, err := s.tombstones("")
 	names := make(map[string]bool, len(metas))
@@ -95,23 +93,23 @@ func (s *Store) indexedBlobs() (map[string]bool, error) {
 
 // checkFolder takes each blob that it finds out of indexed.
 func (s *Store) checkFolder(folder string, indexed map[string]bool, report *Report) error {
-	names, err := s.blobs.list(folder)
+	names, err := s.blobs.List(folder)
 	if err != nil {
 		return err
 	}
 	return forEach(names, func(name string) error {
 		if folder == objectFolder {
 			var data []byte
-			if data, err = s.blobs.read(name); err == nil {
+			if data, err = s.blobs.Read(name); err == nil {
 				err = objects.Verify(name, data)
 			}
 		} else {
-			err = s.blobs.readRecord(name, &struct{}{})
+			err = s.blobs.ReadRecord(name, &struct{}{})
 		}
 		switch {
 		case err != nil && !errors.Is(err, ErrDamaged):
 			return err
-		case err != nil && !disk.Exists(s.blobs.path(name)):
+		case err != nil && !s.blobs.Exists(name):
 			return nil
 		case err != nil:
 			report.Damaged = append(report.Damaged, name)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/blob"
 )
 
 // checkpointHead is the first line of a checkpoint's record: all that rebuilding the index needs.
@@ -65,23 +66,23 @@ func encodeCheckpoint(cp *checkpoint.Checkpoint, transcript string) (checkpointH
 	if err != nil {
 		return head, nil, err
 	}
-	data, err := encodeRecord(&head, body, cp.Context)
+	data, err := blob.Encode(&head, body, cp.Context)
 	return head, data, err
 }
 
 func decodeCheckpoint(name string, data []byte) (checkpointHead, *checkpoint.Checkpoint, error) {
 	var head checkpointHead
-	rest, err := decodeRecord(name, data, &head)
+	rest, err := blob.Decode(name, data, &head)
 	if err != nil {
 		return head, nil, err
 	}
 	var cp checkpoint.Checkpoint
 	body, context, _ := bytes.Cut(rest, []byte{'\n'})
 	if err := json.Unmarshal(body, &cp); err != nil {
-		return head, nil, damaged(name, err)
+		return head, nil, blob.Damaged(name, err)
 	}
 	if cp.ID != idOf(name) {
-		return head, nil, damaged(name, errors.New("it holds another checkpoint"))
+		return head, nil, blob.Damaged(name, errors.New("it holds another checkpoint"))
 	}
 	if len(context) > 0 {
 		cp.Context = context
@@ -89,8 +90,8 @@ func decodeCheckpoint(name string, data []byte) (checkpointHead, *checkpoint.Che
 	return head, &cp, nil
 }
 
-func (b blobs) readCheckpoint(name string) (checkpointHead, *checkpoint.Checkpoint, error) {
-	data, err := b.read(name)
+func readCheckpoint(b blob.Folder, name string) (checkpointHead, *checkpoint.Checkpoint, error) {
+	data, err := b.Read(name)
 	if err != nil {
 		return checkpointHead{}, nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 )
 
 // The columns of metaFields, as they are written and as they are read.
@@ -57,25 +58,25 @@ func (f Filter) index() string {
 
 // Checkpoints lists checkpoints, the last saved first.
 func (s *Store) Checkpoints(f Filter) ([]checkpoint.Meta, error) {
-	var c conditions
-	c.equal("project", f.Project)
-	c.equal("tree", f.Tree)
-	c.equal("route", f.Route)
-	c.equal("session", f.Session)
-	c.equal("agent_type", f.AgentType)
-	c.add(f.AgentID != "", "agent_id<>'' AND agent_id=?", f.AgentID)
-	c.add(f.Workflow != "", "workflow<>'' AND workflow=?", f.Workflow)
-	c.add(f.Interactive, "headless=0")
+	var c sqlite.Conditions
+	c.Equal("project", f.Project)
+	c.Equal("tree", f.Tree)
+	c.Equal("route", f.Route)
+	c.Equal("session", f.Session)
+	c.Equal("agent_type", f.AgentType)
+	c.Add(f.AgentID != "", "agent_id<>'' AND agent_id=?", f.AgentID)
+	c.Add(f.Workflow != "", "workflow<>'' AND workflow=?", f.Workflow)
+	c.Add(f.Interactive, "headless=0")
 	// Naming both values lets SQLite take the newest of each from the route's index and stop.
-	c.add(!f.Interactive, "headless IN (0, 1)")
-	c.add(!f.Since.IsZero(), "created>=? AND "+dated+">=?", f.Since, f.Since)
-	c.add(f.Own, "(pulled_from='' OR trusted)")
-	sql := "SELECT " + metaColumns + " FROM checkpoints INDEXED BY " + f.index() + c.where() + " ORDER BY created DESC, rowid DESC LIMIT ?"
+	c.Add(!f.Interactive, "headless IN (0, 1)")
+	c.Add(!f.Since.IsZero(), "created>=? AND "+dated+">=?", f.Since, f.Since)
+	c.Add(f.Own, "(pulled_from='' OR trusted)")
+	sql := "SELECT " + metaColumns + " FROM checkpoints INDEXED BY " + f.index() + c.Where() + " ORDER BY created DESC, rowid DESC LIMIT ?"
 	return get(s, func() ([]checkpoint.Meta, error) {
 		if err := s.recoverFor(f); err != nil {
 			return nil, err
 		}
-		return rows(s.index, metaFields, sql, c.limited(f.Limit)...)
+		return sqlite.Rows(s.index, metaFields, sql, c.Limited(f.Limit)...)
 	})
 }
 
@@ -137,7 +138,7 @@ func (s *Store) resolve(project, id string) (checkpoint.Meta, error) {
 		suffix += " AND substr(id, -6)=substr(?1, -6)"
 	}
 	for _, match := range []string{"id=?1", "(id BETWEEN ?1 AND ?1||'~' OR " + suffix + ")"} {
-		found, err := rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints WHERE "+match+" AND ?2 IN ('', +project) LIMIT 2", part, project)
+		found, err := sqlite.Rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints WHERE "+match+" AND ?2 IN ('', +project) LIMIT 2", part, project)
 		switch {
 		case err != nil:
 			return checkpoint.Meta{}, err
@@ -153,7 +154,7 @@ func (s *Store) resolve(project, id string) (checkpoint.Meta, error) {
 // load reads a checkpoint without what is forgotten, which its blob holds until it is erased.
 func (s *Store) load(meta checkpoint.Meta) (*checkpoint.Checkpoint, error) {
 	gone, goneErr := s.unerasedIn(meta.Project)
-	_, cp, err := s.blobs.readCheckpoint(checkpointName(meta))
+	_, cp, err := readCheckpoint(s.blobs, checkpointName(meta))
 	if err = errors.Join(err, goneErr); err != nil {
 		return nil, err
 	}
@@ -171,15 +172,15 @@ type RouteSummary struct {
 
 // Routes lists the routes of a work tree, or with no tree of the project, the most recently saved first.
 func (s *Store) Routes(project, tree string) ([]RouteSummary, error) {
-	var c conditions
-	c.equal("tree", tree)
-	c.add(tree == "", "project=?", project)
-	sql := "SELECT route, count(*), min(created) FROM checkpoints" + c.where() + " GROUP BY route ORDER BY max(created) DESC"
+	var c sqlite.Conditions
+	c.Equal("tree", tree)
+	c.Add(tree == "", "project=?", project)
+	sql := "SELECT route, count(*), min(created) FROM checkpoints" + c.Where() + " GROUP BY route ORDER BY max(created) DESC"
 	return get(s, func() ([]RouteSummary, error) {
 		if err := s.recoverFor(Filter{Tree: tree}); err != nil {
 			return nil, err
 		}
-		routes, err := rows(s.index, func(r *RouteSummary) []any { return []any{&r.Route, &r.Checkpoints, &r.Created} }, sql, c.args...)
+		routes, err := sqlite.Rows(s.index, func(r *RouteSummary) []any { return []any{&r.Route, &r.Checkpoints, &r.Created} }, sql, c.Args()...)
 		for i := 0; err == nil && i < len(routes); i++ {
 			var latest []checkpoint.Meta
 			if latest, err = s.Checkpoints(Filter{Project: project, Tree: tree, Route: routes[i].Route, Limit: 1}); len(latest) > 0 {

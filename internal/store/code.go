@@ -8,7 +8,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"ckpt/internal/store/objects"
-	"ckpt/internal/sys/disk"
+	"ckpt/internal/store/sqlite"
 )
 
 // Code is the store's pool of git objects. While it is open, no process removes one.
@@ -22,7 +22,7 @@ type Code struct {
 func (s *Store) OpenCode() (*Code, error) {
 	code := &Code{lock: flock.New(s.path(codeLockFile)), open: &s.openCode}
 	// A copy on a read-only medium needs no lock.
-	if err := s.lock.wait(code.lock.TryRLock); err != nil && !cannotWrite(err) {
+	if err := s.lock.wait(code.lock.TryRLock); err != nil && !sqlite.CannotWrite(err) {
 		return nil, err
 	}
 	s.openCode++
@@ -46,26 +46,26 @@ type objectFiles struct{ s *Store }
 func objectName(name string) string { return objectFolder + "/" + name }
 
 func (f objectFiles) List() ([]string, error) {
-	names, err := get(f.s, func() ([]string, error) { return f.s.blobs.list(objectFolder) })
+	names, err := get(f.s, func() ([]string, error) { return f.s.blobs.List(objectFolder) })
 	for i, name := range names {
 		names[i] = path.Base(name)
 	}
 	return names, err
 }
 
-func (f objectFiles) Size(name string) int64 { return f.s.blobs.size(objectName(name)) }
+func (f objectFiles) Size(name string) int64 { return f.s.blobs.Size(objectName(name)) }
 
 func (f objectFiles) Read(name string) ([]byte, error) {
-	return get(f.s, func() ([]byte, error) { return f.s.blobs.read(objectName(name)) })
+	return get(f.s, func() ([]byte, error) { return f.s.blobs.Read(objectName(name)) })
 }
 
 func (f objectFiles) Write(name string, data []byte) error {
-	return f.s.use(func() error { return f.s.blobs.write(objectName(name), data) })
+	return f.s.use(func() error { return f.s.blobs.Write(objectName(name), data) })
 }
 
 func (f objectFiles) Remove(names ...string) error {
 	return f.s.use(func() error {
-		return forEach(names, func(name string) error { return f.s.blobs.remove(objectName(name)) })
+		return forEach(names, func(name string) error { return f.s.blobs.Remove(objectName(name)) })
 	})
 }
 
@@ -73,9 +73,9 @@ func (f objectFiles) Remove(names ...string) error {
 func (s *Store) CodeBytes() (int64, error) {
 	return get(s, func() (bytes int64, err error) {
 		for _, folder := range []string{objectFolder, attachmentFolder} {
-			names, listErr := s.blobs.list(folder)
+			names, listErr := s.blobs.List(folder)
 			for _, name := range names {
-				bytes += s.blobs.size(name)
+				bytes += s.blobs.Size(name)
 			}
 			err = errors.Join(err, listErr)
 		}
@@ -86,7 +86,7 @@ func (s *Store) CodeBytes() (int64, error) {
 // CodeShares charges each object to the last of the checkpoints that has it, and returns their bytes.
 func (s *Store) CodeShares(ids []string) ([]int64, error) {
 	return get(s, func() ([]int64, error) {
-		if !disk.Exists(s.blobs.path(objectFolder)) {
+		if !s.blobs.Exists(objectFolder) {
 			return make([]int64, len(ids)), nil
 		}
 		_, shares, err := s.reachOf(ids)
@@ -116,7 +116,7 @@ func (s *Store) reachOf(ids []string) (*objects.Reach, []int64, error) {
 // taking snapshots, and makes them wait only while it looks again and deletes.
 func (s *Store) dropLooseCode() error {
 	// Whoever has the code open through this store would be waited for in vain. A later call does the work.
-	if err := s.dropLooseAttachments(); err != nil || s.openCode > 0 || !disk.Exists(s.blobs.path(objectFolder)) {
+	if err := s.dropLooseAttachments(); err != nil || s.openCode > 0 || !s.blobs.Exists(objectFolder) {
 		return err
 	}
 	lock, untidy := flock.New(s.path(codeLockFile)), false

@@ -100,10 +100,10 @@ func TestATreeThatLostAFileIsNoLongerTakenForWhole(t *testing.T) {
 	t.Parallel()
 	s := fresh(t)
 	attach(t, s, save(t, s, sample("one", 1)).ID, "shared")
-	first := expect.Must(s.blobs.list(objectFolder))[0]
+	first := expect.Must(s.blobs.List(objectFolder))[0]
 	second := save(t, s, sample("one", 2)).ID
 	root := attach(t, s, second, "shared", "own")
-	flipByte(t, s.blobs.path(first))
+	flipByte(t, s.blobs.Path(first))
 	expect.Equal(t, expect.Must(s.Repair()).Damaged, []string{first})
 
 	code := expect.Must(s.OpenCode())

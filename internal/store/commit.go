@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/blob"
+	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/bounded"
 )
 
@@ -55,15 +57,15 @@ func (s *Store) commitCheckpoint(change Change) error {
 	if taken {
 		return fmt.Errorf("checkpoint %s: %w", cp.ID, ErrConflict)
 	}
-	var blob writtenCheckpoint
+	var written writtenCheckpoint
 	err = bounded.Beside(func() (err error) {
-		blob, err = s.blobs.writeCheckpoint(cp, transcript)
+		written, err = writeCheckpoint(s.blobs, cp, transcript)
 		return err
 	}, func() error { return s.prepareRows(change) })
 	if err == nil {
-		err = s.writeRows(change, blob)
+		err = s.writeRows(change, written)
 	}
-	if err != nil && blob.saved != nil {
+	if err != nil && written.saved != nil {
 		s.takeBack(cp.Meta)
 	}
 	return err
@@ -72,14 +74,14 @@ func (s *Store) commitCheckpoint(change Change) error {
 // putInOrder makes a new checkpoint sort after those of its work tree that were saved before it, whatever
 // the clock said then: those with an earlier date and, unless it is a past session's, those dated after now.
 func (s *Store) putInOrder(m *checkpoint.Meta) error {
-	last, err := one[time.Time](s.index, "SELECT created FROM checkpoints INDEXED BY checkpoints_tree WHERE tree=?1 AND created>?2"+
+	last, err := sqlite.One[time.Time](s.index, "SELECT created FROM checkpoints INDEXED BY checkpoints_tree WHERE tree=?1 AND created>?2"+
 		" AND ("+dated+"<=?2 OR ?3 AND "+dated+">?4) ORDER BY created DESC LIMIT 1",
 		m.Tree, m.Created, m.Trigger != checkpoint.TriggerHistory, s.opts.Now())
 	if err != nil || last.IsZero() {
 		return err
 	}
 	// One that is dated back goes between two, where only the order of rows can tell it from the earlier.
-	between, err := one[bool](s.index, "SELECT 1 FROM checkpoints INDEXED BY checkpoints_tree WHERE tree=? AND created>? LIMIT 1", m.Tree, last)
+	between, err := sqlite.One[bool](s.index, "SELECT 1 FROM checkpoints INDEXED BY checkpoints_tree WHERE tree=? AND created>? LIMIT 1", m.Tree, last)
 	if m.Order = last; !between {
 		m.Order = last.Add(time.Nanosecond)
 	}
@@ -95,22 +97,19 @@ func (s *Store) prepareRows(change Change) error {
 	if err != nil {
 		return err
 	}
-	return forEach([]string{updateSessionSQL(), putStateSQL, insertCheckpointSQL()}, func(sql string) error {
-		_, err := s.index.prepare(sql)
-		return err
-	})
+	return forEach([]string{updateSessionSQL(), putStateSQL, insertCheckpointSQL()}, s.index.Prepare)
 }
 
-func (s *Store) writeRows(change Change, blob writtenCheckpoint) error {
+func (s *Store) writeRows(change Change, written writtenCheckpoint) error {
 	write := s.write
-	if blob.saved.Trigger.Explicit() {
+	if written.saved.Trigger.Explicit() {
 		write = s.writeDurably
 	}
 	return write(func() error {
-		if err := errors.Join(s.refuseForgotten(blob.saved.Session), s.putChanged(change)); err != nil {
+		if err := errors.Join(s.refuseForgotten(written.saved.Session), s.putChanged(change)); err != nil {
 			return err
 		}
-		return s.insertCheckpoint(blob.head, blob.bytes)
+		return s.insertCheckpoint(written.head, written.bytes)
 	})
 }
 
@@ -127,7 +126,7 @@ func (s *Store) transcriptOf(session *Session, id string) (string, error) {
 	if session != nil {
 		return session.Transcript, nil
 	}
-	return one[string](s.index, "SELECT transcript FROM sessions WHERE id=?", id)
+	return sqlite.One[string](s.index, "SELECT transcript FROM sessions WHERE id=?", id)
 }
 
 // writtenCheckpoint is a blob that is on disk and has no row yet.
@@ -137,13 +136,13 @@ type writtenCheckpoint struct {
 	bytes int
 }
 
-func (b blobs) writeCheckpoint(cp *checkpoint.Checkpoint, transcript string) (writtenCheckpoint, error) {
+func writeCheckpoint(b blob.Folder, cp *checkpoint.Checkpoint, transcript string) (writtenCheckpoint, error) {
 	if !SafeName(cp.ID) {
 		return writtenCheckpoint{}, fmt.Errorf("%q is not a checkpoint id", cp.ID)
 	}
 	head, data, err := encodeCheckpoint(cp, transcript)
 	if err == nil {
-		err = b.write(checkpointName(cp.Meta), data)
+		err = b.Write(checkpointName(cp.Meta), data)
 	}
 	return writtenCheckpoint{head, cp, len(data)}, err
 }
@@ -152,7 +151,7 @@ func (b blobs) writeCheckpoint(cp *checkpoint.Checkpoint, transcript string) (wr
 // Whatever it leaves behind is a whole checkpoint.
 func (s *Store) takeBack(meta checkpoint.Meta) {
 	if adopted, _ := s.hasCheckpoint(meta.ID); !adopted {
-		_ = s.blobs.remove(checkpointName(meta))
+		_ = s.blobs.Remove(checkpointName(meta))
 	}
 }
 
@@ -161,7 +160,7 @@ func (s *Store) insertCheckpoint(head checkpointHead, bytes int) error {
 	if s.added = true; head.Order.IsZero() {
 		head.Order = head.Created
 	}
-	return s.index.exec(insertCheckpointSQL(), checkpointFields(&head, bytes)...)
+	return s.index.Exec(insertCheckpointSQL(), checkpointFields(&head, bytes)...)
 }
 
 func checkpointFields(head *checkpointHead, bytes int) []any {
@@ -169,7 +168,7 @@ func checkpointFields(head *checkpointHead, bytes int) []any {
 }
 
 func insertCheckpointSQL() string {
-	return "INSERT OR IGNORE INTO checkpoints(" + writtenColumns + ", pins, bytes) VALUES" + values(checkpointFields(&checkpointHead{}, 0))
+	return "INSERT OR IGNORE INTO checkpoints(" + writtenColumns + ", pins, bytes) VALUES" + sqlite.Values(checkpointFields(&checkpointHead{}, 0))
 }
 
 func (s *Store) refuseForgotten(sessionID string) error {

@@ -1,9 +1,8 @@
 package store
 
 import (
-	"fmt"
-
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 )
 
 // factStale counts the bytes of passages that were deleted but whose words are still in the search index.
@@ -16,7 +15,7 @@ func (s *Store) noteStale(sessions []checkpoint.HeldSession) error {
 	}
 	return s.use(func() error {
 		return s.write(func() error {
-			return s.index.exec("INSERT INTO facts VALUES(?1,?2) ON CONFLICT DO UPDATE SET value=value+?2", factStale, bytes)
+			return s.index.Exec("INSERT INTO facts VALUES(?1,?2) ON CONFLICT DO UPDATE SET value=value+?2", factStale, bytes)
 		})
 	})
 }
@@ -24,29 +23,16 @@ func (s *Store) noteStale(sessions []checkpoint.HeldSession) error {
 // Compact gives the space of what was removed back to the disk, a few pages at a time so that hooks get their turn.
 func (s *Store) Compact() error {
 	return s.useSearch(func() error {
-		return inOrder(s.dropLooseCode, s.dropStaleWords, s.index.shrink, s.search.shrink)
+		return inOrder(s.dropLooseCode, s.dropStaleWords, s.index.Shrink, s.search.Shrink)
 	})
 }
 
 // dropStaleWords rewrites the whole word index, so it waits until that wins back a good share.
 func (s *Store) dropStaleWords() error {
 	const share = 20
-	stale, err := one[int64](s.index, "SELECT value FROM facts WHERE name=?", factStale)
-	if err != nil || stale*share <= s.blobs.size(searchFile) {
+	stale, err := sqlite.One[int64](s.index, "SELECT value FROM facts WHERE name=?", factStale)
+	if err != nil || stale*share <= s.blobs.Size(searchFile) {
 		return err
 	}
 	return inOrder(s.compactSearch, func() error { return s.write(func() error { return s.setFact(factStale, 0) }) })
-}
-
-func (db *database) shrink() error {
-	const step = 1000
-	free, err := one[int](db, "PRAGMA freelist_count")
-	for ; err == nil && free > 0; free -= step {
-		err = db.transact(func() error { return db.script(fmt.Sprintf("PRAGMA incremental_vacuum(%d)", step)) })
-		yield()
-	}
-	if err == nil {
-		_ = db.emptyLog() // A reader can be in the way; later commits then write over it.
-	}
-	return err
 }

@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ncruces/go-sqlite3"
-	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"ckpt/internal/store/blob"
+	"ckpt/internal/store/sqlite"
 )
 
 // connect makes sure that s.index is the store's present index. The caller holds the lock.
 func (s *Store) connect() error {
-	if s.index.current() {
+	if s.index.Current() {
 		return nil
 	}
 	if s.unwritable != nil && time.Since(s.stoodIn) < standInLife {
@@ -24,7 +24,7 @@ func (s *Store) connect() error {
 		return err
 	}
 	index, err := s.openFile(indexFile)
-	if cannotWrite(err) {
+	if sqlite.CannotWrite(err) {
 		return s.standIn(err)
 	}
 	if err != nil {
@@ -44,14 +44,14 @@ func (s *Store) useSearch(work func() error) error {
 		if s.unwritable != nil {
 			return s.unwritable
 		}
-		if !s.search.current() {
-			_ = s.search.close()
+		if !s.search.Current() {
+			_ = s.search.Close()
 			if s.search, err = s.openFile(searchFile); err != nil {
 				return err
 			}
 			// Indexing passes over each page about once, and would fill both caches for nothing.
 			const smallCache = "PRAGMA cache_size=-512"
-			if err := errors.Join(s.index.script(smallCache), s.search.script(smallCache)); err != nil {
+			if err := errors.Join(s.index.Script(smallCache), s.search.Script(smallCache)); err != nil {
 				return err
 			}
 		}
@@ -66,61 +66,55 @@ func schemaOf(file string) []string {
 	return indexSchema()
 }
 
-func (s *Store) openFile(file string) (*database, error) {
-	db, err := s.openUnchecked(s.blobs, file, sqlite3.OPEN_READWRITE)
+func (s *Store) openFile(file string) (*sqlite.DB, error) {
+	db, err := sqlite.Open(s.blobs.Path(file), s.databaseOptions(s.blobs, file))
 	if err != nil {
 		return nil, err
 	}
-	if err := db.upgrade(schemaOf(file)); err != nil {
-		return nil, errors.Join(err, db.close())
+	if err := db.Upgrade(schemaOf(file)); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
 }
 
-func (s *Store) openUnchecked(content blobs, file string, mode sqlite3.OpenFlag) (*database, error) {
-	db, err := openDatabase(content.path(file), content.cipher, mode, s.opts.LockTimeout)
-	if err == nil && file == searchFile {
-		// A search row must be on disk before the index records that it was made.
-		if err = errors.Join(fts5.Register(db.conn), db.script("PRAGMA synchronous=FULL")); err != nil {
-			return nil, errors.Join(err, db.close())
-		}
-	}
-	return db, err
+func (s *Store) databaseOptions(content blob.Folder, file string) sqlite.Options {
+	// A search row must be on disk before the index records that it was made.
+	return sqlite.Options{Key: content.DatabaseKey(), Timeout: s.opts.LockTimeout, FullText: file == searchFile, Durable: file == searchFile}
 }
 
 // mend settles the content folder and replaces a broken database, unless another process just has.
-func (s *Store) mend(broken *brokenError) error {
+func (s *Store) mend(broken *sqlite.BrokenError) error {
 	// Closing comes last, or the new file could be given the identity of the broken one.
 	err := s.lock.exclusive(func() error {
 		if err := errors.Join(s.settleContent(), s.findContent()); err != nil {
 			return err
 		}
 		file := indexFile
-		if filepath.Base(broken.path) == searchFile {
+		if filepath.Base(broken.Path) == searchFile {
 			file = searchFile
 		}
 		if !s.stillBroken(file, broken) {
 			return s.Close()
 		}
-		if broken.file != nil {
-			s.opts.OnDamage(fmt.Errorf("rebuilt %s, which was %w: %w", file, ErrDamaged, broken.cause))
+		if broken.File != nil {
+			s.opts.OnDamage(fmt.Errorf("rebuilt %s, which was %w: %w", file, ErrDamaged, broken.Cause))
 		}
 		_ = s.Close()
 		return s.replace(file)
 	})
-	if cannotWrite(err) && filepath.Base(broken.path) == indexFile {
+	if sqlite.CannotWrite(err) && filepath.Base(broken.Path) == indexFile {
 		_ = s.Close()
 		return s.standIn(err)
 	}
 	return err
 }
 
-func (s *Store) stillBroken(file string, broken *brokenError) bool {
-	if now, err := os.Stat(s.blobs.path(file)); err == nil && broken.file != nil && os.SameFile(now, broken.file) {
+func (s *Store) stillBroken(file string, broken *sqlite.BrokenError) bool {
+	if now, err := os.Stat(s.blobs.Path(file)); err == nil && broken.File != nil && os.SameFile(now, broken.File) {
 		return true
 	}
 	db, err := s.openFile(file)
-	_ = db.close()
+	_ = db.Close()
 	return errors.As(err, &broken)
 }
 
@@ -134,28 +128,22 @@ func (s *Store) replace(file string) error {
 			return err
 		}
 	}
-	if err := createDatabaseFiles(s.blobs.path(file)); err != nil {
-		return err
-	}
-	db, err := s.openUnchecked(s.blobs, file, sqlite3.OPEN_READWRITE)
+	db, err := sqlite.Create(s.blobs.Path(file), s.databaseOptions(s.blobs, file))
 	if err != nil {
 		return err
 	}
-	// Free pages can be given back to the disk only if that is asked for before the first table.
-	if err = db.script("PRAGMA auto_vacuum=INCREMENTAL; PRAGMA journal_mode=WAL"); err == nil {
-		if file == searchFile {
-			return errors.Join(db.migrate(searchSchema()), db.close())
-		}
-		s.index = db
-		if err = s.fillIndex(); err == nil {
-			return nil
-		}
+	if file == searchFile {
+		return errors.Join(db.Migrate(searchSchema()), db.Close())
+	}
+	s.index = db
+	if err = s.fillIndex(); err == nil {
+		return nil
 	}
 	s.index = nil
-	return errors.Join(err, db.close())
+	return errors.Join(err, db.Close())
 }
 
 func (s *Store) markAllUnindexed() error {
-	return s.index.script(`UPDATE sessions SET indexed=0 WHERE indexed<>0;
+	return s.index.Script(`UPDATE sessions SET indexed=0 WHERE indexed<>0;
 		UPDATE checkpoints SET indexed=0 WHERE indexed<>0; UPDATE notes SET indexed=0 WHERE indexed<>0`)
 }

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	"github.com/ncruces/go-sqlite3"
 
+	"ckpt/internal/store/blob"
+	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/disk"
 )
 
@@ -44,7 +44,7 @@ func (s *Store) Convert(encrypt bool) error {
 	return nil
 }
 
-func (s *Store) convertInto(target blobs) error {
+func (s *Store) convertInto(target blob.Folder) error {
 	copied := map[string]fs.FileInfo{}
 	if err := copyBlobs(s.blobs, target, copied); err != nil {
 		return err
@@ -56,22 +56,22 @@ func (s *Store) convertInto(target blobs) error {
 			func() error { return s.copyDatabase(target, indexFile) },
 			func() error { return s.copyDatabase(target, searchFile) },
 			// From here on the copy is the store, and whoever opens it next finishes the swap.
-			func() error { return s.rename(filepath.Base(s.blobs.dir), discardedFolder) },
+			func() error { return s.rename(filepath.Base(s.blobs.Dir()), discardedFolder) },
 			s.settleContent,
 		)
 	})
 }
 
 // copyBlobs makes target hold the blobs of source. copied has the files that it holds already.
-func copyBlobs(source, target blobs, copied map[string]fs.FileInfo) error {
+func copyBlobs(source, target blob.Folder, copied map[string]fs.FileInfo) error {
 	present, work := map[string]bool{}, []string{}
 	for _, folder := range blobFolders() {
-		names, err := source.list(folder)
+		names, err := source.List(folder)
 		if err != nil {
 			return err
 		}
 		for _, name := range names {
-			info, err := os.Stat(source.path(name))
+			info, err := os.Stat(source.Path(name))
 			present[name] = !errors.Is(err, fs.ErrNotExist)
 			if present[name] && !unchanged(copied[name], info) {
 				copied[name], work = info, append(work, name)
@@ -81,7 +81,7 @@ func copyBlobs(source, target blobs, copied map[string]fs.FileInfo) error {
 	for name := range copied {
 		if !present[name] {
 			delete(copied, name)
-			if err := target.remove(name); err != nil {
+			if err := target.Remove(name); err != nil {
 				return err
 			}
 		}
@@ -93,42 +93,31 @@ func unchanged(before, now fs.FileInfo) bool {
 	return before != nil && now != nil && os.SameFile(before, now) && before.ModTime().Equal(now.ModTime()) && before.Size() == now.Size()
 }
 
-func copyBlob(source, target blobs, name string) error {
-	data, err := source.read(name)
+func copyBlob(source, target blob.Folder, name string) error {
+	data, err := source.Read(name)
 	if errors.Is(err, ErrDamaged) {
 		// It travels as it is, and is reported as damaged on the other side too.
-		if data, err = os.ReadFile(source.path(name)); errors.Is(err, fs.ErrNotExist) {
+		if data, err = os.ReadFile(source.Path(name)); errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return target.write(name, data)
+	return target.Write(name, data)
 }
 
-// copyDatabase opens the encrypted side itself and names the plain one, which keeps the key out of a URI.
-// A database that is missing or broken is left to be rebuilt.
-func (s *Store) copyDatabase(target blobs, file string) error {
+// copyDatabase leaves a database that is missing or broken to be rebuilt.
+func (s *Store) copyDatabase(target blob.Folder, file string) error {
 	source, err := s.openFile(file)
-	if _, broken := errors.AsType[*brokenError](err); broken {
+	if _, broken := errors.AsType[*sqlite.BrokenError](err); broken {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	defer func() { _ = source.close() }()
-	if err := createDatabaseFiles(target.path(file)); err != nil {
-		return err
-	}
-	if target.cipher == nil {
-		return source.conn.Backup("main", databaseURI(target.path(file), url.Values{"modeof": {target.path(file)}}))
-	}
-	encrypted, err := s.openUnchecked(target, file, sqlite3.OPEN_READWRITE)
-	if err != nil {
-		return err
-	}
-	return errors.Join(encrypted.conn.Restore("main", databaseURI(source.path, nil)), encrypted.close())
+	defer func() { _ = source.Close() }()
+	return source.CopyTo(target.Path(file), s.databaseOptions(target, file))
 }
 
 // dropUnfinishedConversion removes the copy that a killed Convert left, which may be plain text.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/blob"
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/testbed/expect"
 )
@@ -47,10 +48,10 @@ func TestConvertKeepsWhatIsSavedMeanwhile(t *testing.T) {
 	expect.OK(t, eraseLine(other, "rewritten by a forgotten line"))
 	expect.OK(t, copyBlobs(s.blobs, target, copied))
 	for _, folder := range blobFolders() {
-		names := expect.Must(s.blobs.list(folder))
-		expect.Equal(t, expect.Must(target.list(folder)), names)
+		names := expect.Must(s.blobs.List(folder))
+		expect.Equal(t, expect.Must(target.List(folder)), names)
 		for _, name := range names {
-			expect.Equal(t, expect.Must(target.read(name)), expect.Must(s.blobs.read(name)))
+			expect.Equal(t, expect.Must(target.Read(name)), expect.Must(s.blobs.Read(name)))
 		}
 	}
 }
@@ -61,7 +62,7 @@ func TestKilledConversionLeavesNoPlaintext(t *testing.T) {
 		s := fresh(t)
 		note := remember(t, s, "otterword")
 		plain := filepath.Join(t.TempDir(), "copy")
-		expect.OK(t, os.CopyFS(plain, os.DirFS(s.blobs.dir)))
+		expect.OK(t, os.CopyFS(plain, os.DirFS(s.blobs.Dir())))
 		expect.OK(t, errors.Join(s.Convert(true), s.Close()))
 		if left == "swap" {
 			left = discardedFolder
@@ -76,8 +77,8 @@ func TestKilledConversionLeavesNoPlaintext(t *testing.T) {
 func TestTwoContentFoldersAreBothKept(t *testing.T) {
 	t.Parallel()
 	s := fresh(t)
-	expect.OK(t, os.Mkdir(s.path(encryptedFolder), folderMode))
-	if _, err := Open(s.opts); err == nil || !disk.Exists(s.blobs.path(indexFile)) {
+	expect.OK(t, os.Mkdir(s.path(encryptedFolder), blob.FolderMode))
+	if _, err := Open(s.opts); err == nil || !s.blobs.Exists(indexFile) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -92,7 +93,7 @@ func TestWrongKeyChangesNothing(t *testing.T) {
 		_, err := Open(Options{Dir: dir, Key: key})
 		wantError(t, err, ErrKey)
 	}
-	flipByte(t, s.blobs.path(keyCheckBlob))
+	flipByte(t, s.blobs.Path(blob.KeyCheck))
 	expect.Equal(t, expect.Must(open(t, s.opts).Session("one")).State, []byte("state"))
 	expect.Equal(t, disk.Exists(s.path(plainFolder)), false)
 
@@ -109,7 +110,7 @@ func TestEncryptedBlobCannotStandInForAnother(t *testing.T) {
 	s := open(t, Options{Dir: t.TempDir(), Encrypt: true, Key: fixedKey("k")})
 	a, b := save(t, s, sample("one", 1)).ID, save(t, s, sample("one", 2)).ID
 	attach(t, s, a, "a")
-	expect.OK(t, os.Rename(s.blobs.path(nameIn(snapshotFolder, a)), s.blobs.path(nameIn(snapshotFolder, b))))
+	expect.OK(t, os.Rename(s.blobs.Path(nameIn(snapshotFolder, a)), s.blobs.Path(nameIn(snapshotFolder, b))))
 	_, err := s.Snapshot(b)
 	wantError(t, err, ErrDamaged)
 }

@@ -3,6 +3,8 @@ package store
 import (
 	"strings"
 	"time"
+
+	"ckpt/internal/store/sqlite"
 )
 
 // The kinds of passage.
@@ -52,7 +54,7 @@ func (s *Store) shelf(c class, project string) (shelf, error) {
 	if project == "" || c == noteClass {
 		return c.all(), nil
 	}
-	number, err := one[int64](s.search, "SELECT id FROM shelves WHERE project=?", project)
+	number, err := sqlite.One[int64](s.search, "SELECT id FROM shelves WHERE project=?", project)
 	first := c.all().first | number<<projectShift
 	return shelf{first, first + 1<<projectShift - 1}, err
 }
@@ -62,14 +64,14 @@ func (s *Store) addDocuments(c class, project string, documents []document) erro
 	if len(documents) == 0 {
 		return nil
 	}
-	if err := s.search.exec("INSERT OR IGNORE INTO shelves(project) VALUES(?)", project); err != nil {
+	if err := s.search.Exec("INSERT OR IGNORE INTO shelves(project) VALUES(?)", project); err != nil {
 		return err
 	}
 	ids, err := s.shelf(c, project)
 	if err != nil {
 		return err
 	}
-	last, err := one[int64](s.search, "SELECT max(id) FROM documents WHERE id BETWEEN ? AND ?", ids.first, ids.last)
+	last, err := sqlite.One[int64](s.search, "SELECT max(id) FROM documents WHERE id BETWEEN ? AND ?", ids.first, ids.last)
 	for i := 0; err == nil && i < len(documents); i++ {
 		documents[i].id = max(last, ids.first) + 1 + int64(i)
 		err = s.insertDocument(documents[i])
@@ -80,10 +82,10 @@ func (s *Store) addDocuments(c class, project string, documents []document) erro
 func (s *Store) insertDocument(d document) error {
 	d.text = spaced(d.text)
 	fields := documentFields(&d)
-	if err := s.search.exec("INSERT INTO documents("+documentColumns+") VALUES"+values(fields), fields...); err != nil {
+	if err := s.search.Exec("INSERT INTO documents("+documentColumns+") VALUES"+sqlite.Values(fields), fields...); err != nil {
 		return err
 	}
-	return s.search.exec("INSERT INTO words(rowid, text) VALUES(?,?)", d.id, d.text)
+	return s.search.Exec("INSERT INTO words(rowid, text) VALUES(?,?)", d.id, d.text)
 }
 
 // eachDocument visits a project's documents of one class. visit may change them.
@@ -91,7 +93,7 @@ func (s *Store) eachDocument(c class, project string, visit func(document) error
 	ids, err := s.shelf(c, project)
 	for next := ids.first; err == nil; {
 		var batch []document
-		batch, err = rows(s.search, documentFields, "SELECT "+documentColumns+" FROM documents WHERE id BETWEEN ? AND ? LIMIT ?", next, ids.last, indexBatch)
+		batch, err = sqlite.Rows(s.search, documentFields, "SELECT "+documentColumns+" FROM documents WHERE id BETWEEN ? AND ? LIMIT ?", next, ids.last, indexBatch)
 		if err != nil || len(batch) == 0 {
 			break
 		}
@@ -102,11 +104,11 @@ func (s *Store) eachDocument(c class, project string, visit func(document) error
 
 // deleteDocuments leaves their words in the file until compactSearch.
 func (s *Store) deleteDocuments(where string, args ...any) error {
-	doomed, err := rows(s.search, func(d *document) []any { return []any{&d.id, &d.text} },
+	doomed, err := sqlite.Rows(s.search, func(d *document) []any { return []any{&d.id, &d.text} },
 		"SELECT id, text FROM documents WHERE "+where+" ORDER BY id", args...)
 	for i := 0; err == nil && i < len(doomed); i++ {
-		if err = s.search.exec("INSERT INTO words(words, rowid, text) VALUES('delete',?,?)", doomed[i].id, doomed[i].text); err == nil {
-			err = s.search.exec("DELETE FROM documents WHERE id=?", doomed[i].id)
+		if err = s.search.Exec("INSERT INTO words(words, rowid, text) VALUES('delete',?,?)", doomed[i].id, doomed[i].text); err == nil {
+			err = s.search.Exec("DELETE FROM documents WHERE id=?", doomed[i].id)
 		}
 	}
 	return err
@@ -118,7 +120,7 @@ func (s *Store) deleteOfSession(c class, session string) error {
 
 // compactSearch rewrites the word index without what was deleted.
 func (s *Store) compactSearch() error {
-	return s.search.transact(func() error { return s.search.script("INSERT INTO words(words) VALUES('optimize')") })
+	return s.search.Transact(func() error { return s.search.Script("INSERT INTO words(words) VALUES('optimize')") })
 }
 
 // pieceBytes is the size at which long text is split, at the end of a line if there is one near.
@@ -151,7 +153,7 @@ func pieces(text string) []string {
 // dropLooseDocuments removes the search text of checkpoints that are gone.
 func (s *Store) dropLooseDocuments() error {
 	ids := checkpointClass.all()
-	documents, err := rows(s.search, func(d *document) []any { return []any{&d.id, &d.ref} },
+	documents, err := sqlite.Rows(s.search, func(d *document) []any { return []any{&d.id, &d.ref} },
 		"SELECT id, ref FROM documents WHERE id BETWEEN ? AND ?", ids.first, ids.last)
 	if err != nil {
 		return err

@@ -20,8 +20,8 @@ func (s *Store) Erase(project string, stones []Tombstone) error {
 			func() error { return s.write(func() error { return s.eraseRecords(stones) }) },
 			s.dropLooseCode,
 			func() error { return s.eraseInBlobs(project, set) },
-			func() error { return s.search.transact(func() error { return s.eraseInSearch(project, stones, set) }) },
-			s.compactSearch, s.search.scrub, s.index.scrub,
+			func() error { return s.search.Transact(func() error { return s.eraseInSearch(project, stones, set) }) },
+			s.compactSearch, s.search.Scrub, s.index.Scrub,
 			func() error { return s.writeDurably(func() error { return forEach(stones, s.markErased) }) },
 		)
 	})
@@ -29,11 +29,11 @@ func (s *Store) Erase(project string, stones []Tombstone) error {
 
 // markErased leaves a tombstone pending if its line has been forgotten once more meanwhile.
 func (s *Store) markErased(t Tombstone) error {
-	err := s.index.exec("UPDATE tombstones SET erased=1 WHERE kind=? AND id=? AND project=? AND at=?", t.Kind, t.ID, t.Project, t.At)
-	if t.Pending = false; err != nil || s.index.conn.Changes() == 0 {
+	err := s.index.Exec("UPDATE tombstones SET erased=1 WHERE kind=? AND id=? AND project=? AND at=?", t.Kind, t.ID, t.Project, t.At)
+	if t.Pending = false; err != nil || s.index.Changes() == 0 {
 		return err
 	}
-	return s.blobs.writeRecord(t.name(), &t)
+	return s.blobs.WriteRecord(t.name(), &t)
 }
 
 // eraseRecords removes blobs before rows, which are how a second attempt would find them.
@@ -50,7 +50,7 @@ func (s *Store) eraseRecords(stones []Tombstone) error {
 		case KindSession:
 			return s.deleteSessionRow(t.ID)
 		case KindNote:
-			return s.index.exec("DELETE FROM notes WHERE id=?", t.ID)
+			return s.index.Exec("DELETE FROM notes WHERE id=?", t.ID)
 		}
 		return nil
 	})
@@ -59,7 +59,7 @@ func (s *Store) eraseRecords(stones []Tombstone) error {
 	}
 	// Adopting removes the blobs of forgotten notes. What is damaged cannot be shown to be free of anything.
 	_, err = s.adoptNotes()
-	return errors.Join(err, os.RemoveAll(s.blobs.path(damagedFolder)))
+	return errors.Join(err, os.RemoveAll(s.blobs.Path(damagedFolder)))
 }
 
 // eraseInBlobs writes again each checkpoint of a project that holds something forgotten.
@@ -72,7 +72,7 @@ func (s *Store) eraseInBlobs(project string, set forget.Set) error {
 			return nil
 		}
 		// A line that the session's checkpoints share is in the search text of only one, so all are indexed again.
-		if err := s.search.transact(func() error { return s.deleteOfSession(checkpointClass, cp.Session) }); err != nil {
+		if err := s.search.Transact(func() error { return s.deleteOfSession(checkpointClass, cp.Session) }); err != nil {
 			return err
 		}
 		return s.write(func() error { return errors.Join(s.rewrite(cp.Meta, set), s.queueForSearch(cp.Session)) })
@@ -81,19 +81,19 @@ func (s *Store) eraseInBlobs(project string, set forget.Set) error {
 
 // rewrite reads the blob again under the write lock, since another forgetting may have rewritten it.
 func (s *Store) rewrite(meta checkpoint.Meta, set forget.Set) error {
-	head, cp, err := s.blobs.readCheckpoint(checkpointName(meta))
+	head, cp, err := readCheckpoint(s.blobs, checkpointName(meta))
 	if err != nil {
 		return s.passOver(err)
 	}
 	cp, _ = set.Checkpoint(cp)
 	head, data, err := encodeCheckpoint(cp, head.Transcript)
 	if err == nil {
-		err = s.index.exec("UPDATE checkpoints SET summary=?, workflow=?, pins=?, bytes=? WHERE id=?", head.Summary, head.Workflow, head.Pins, len(data), cp.ID)
+		err = s.index.Exec("UPDATE checkpoints SET summary=?, workflow=?, pins=?, bytes=? WHERE id=?", head.Summary, head.Workflow, head.Pins, len(data), cp.ID)
 	}
-	if err != nil || s.index.conn.Changes() == 0 {
+	if err != nil || s.index.Changes() == 0 {
 		return err
 	}
-	return s.blobs.write(checkpointName(meta), data)
+	return s.blobs.Write(checkpointName(meta), data)
 }
 
 func (s *Store) eraseInSearch(project string, stones []Tombstone, set forget.Set) error {
@@ -102,7 +102,7 @@ func (s *Store) eraseInSearch(project string, stones []Tombstone, set forget.Set
 		case KindNote:
 			return s.deleteNote(t.ID)
 		case KindSession:
-			return errors.Join(s.deleteDocuments("session=?", t.ID), s.search.exec("DELETE FROM cursors WHERE session=?", t.ID))
+			return errors.Join(s.deleteDocuments("session=?", t.ID), s.search.Exec("DELETE FROM cursors WHERE session=?", t.ID))
 		}
 		return nil
 	})
@@ -116,11 +116,4 @@ func (s *Store) eraseInSearch(project string, stones []Tombstone, set forget.Set
 		}
 		return errors.Join(s.deleteDocuments("id=?", d.id), s.insertDocument(d))
 	})
-}
-
-// scrub leaves no deleted text in a database or its log. SQLite overwrites what is deleted, but not the
-// copy that stays behind when a row moves between pages, so the file is written anew. That goes through a
-// nameless temporary file, encrypted if the store is, since a large database does not fit in SQLite's memory.
-func (db *database) scrub() error {
-	return errors.Join(db.script("PRAGMA temp_store=FILE; VACUUM"), db.script("PRAGMA temp_store=MEMORY"), db.emptyLog())
 }

@@ -1,16 +1,20 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"ckpt/internal/store/sqlite"
+)
 
 // factPartial is set while a rebuilt index lacks checkpoints.
 const factPartial = "partial"
 
 func (s *Store) fact(name string) (bool, error) {
-	return one[bool](s.index, "SELECT value FROM facts WHERE name=?", name)
+	return sqlite.One[bool](s.index, "SELECT value FROM facts WHERE name=?", name)
 }
 
 func (s *Store) setFact(name string, value any) error {
-	return s.index.exec("INSERT OR REPLACE INTO facts VALUES(?,?)", name, value)
+	return s.index.Exec("INSERT OR REPLACE INTO facts VALUES(?,?)", name, value)
 }
 
 // Claim reports whether a recurring chore is due. If so its bookmark is set to now, so that of all the
@@ -39,7 +43,7 @@ func (s *Store) Claim(chore string, every time.Duration) (claimed bool, err erro
 // Bookmark returns the time that SetBookmark last gave a name, or the zero time.
 func (s *Store) Bookmark(name string) (time.Time, error) {
 	return get(s, func() (time.Time, error) {
-		return one[time.Time](s.index, "SELECT value FROM facts WHERE name=?", name)
+		return sqlite.One[time.Time](s.index, "SELECT value FROM facts WHERE name=?", name)
 	})
 }
 

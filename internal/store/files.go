@@ -3,13 +3,14 @@ package store
 import (
 	"strings"
 
+	"ckpt/internal/store/blob"
 	"ckpt/internal/sys/atomicfile"
 	"ckpt/internal/sys/disk"
 )
 
 // Exists reports whether a store has been made in dir.
 func Exists(dir string) bool {
-	return disk.Exists(blobs{dir: dir}.path(formatFile))
+	return disk.Exists(blob.Plain(dir).Path(formatFile))
 }
 
 func contentFolders() []string {
@@ -20,7 +21,7 @@ func contentFolders() []string {
 // have other files there.
 func Files() []string {
 	digest := strings.Repeat("[0-9a-f]", 16) + "*"
-	content := []string{indexFile + "*", searchFile + "*", keyCheckBlob, atomicfile.TempPattern, attachmentFolder + "/" + digest, damagedFolder + "/" + digest}
+	content := []string{indexFile + "*", searchFile + "*", blob.KeyCheck, atomicfile.TempPattern, attachmentFolder + "/" + digest, damagedFolder + "/" + digest}
 	for _, folder := range append(blobFolders(), checkpointFolder+"/*") {
 		content = append(content, folder+"/*.gz", folder+"/"+atomicfile.TempPattern)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 	"ckpt/internal/testbed/expect"
 )
 
@@ -67,8 +68,8 @@ func TestEveryFormatVersionOpensWhole(t *testing.T) {
 // schemas shows when a released migration was edited, and not followed by a new one.
 func schemas(t *testing.T, s *Store) (all []string) {
 	expect.OK(t, s.useSearch(func() error {
-		for _, db := range []*database{s.index, s.search} {
-			all = append(all, expect.Must(column[string](db, "SELECT sql FROM sqlite_schema ORDER BY name"))...)
+		for _, db := range []*sqlite.DB{s.index, s.search} {
+			all = append(all, expect.Must(sqlite.Column[string](db, "SELECT sql FROM sqlite_schema ORDER BY name"))...)
 		}
 		return nil
 	}))
@@ -90,17 +91,4 @@ func wantFixture(t *testing.T, s *Store, version int) {
 	for query, want := range map[string]string{"cent": "Prices are in cents", "数据": "We compared 数据库 engines", "postgres": cp.Items[0].Text} {
 		expect.Equal(t, find(t, s, query), []string{want})
 	}
-}
-
-func TestMigrationsRunOnceAndWhole(t *testing.T) {
-	t.Parallel()
-	s := fresh(t)
-	remember(t, s, "kept")
-	next := append(indexSchema(), "ALTER TABLE notes ADD COLUMN extra DEFAULT 7")
-	if s.index.upgrade(append(next, "NOT SQL")) == nil {
-		t.Fatal("a broken step succeeded")
-	}
-	expect.Equal(t, expect.Must(s.index.version()), len(indexSchema()))
-	expect.OK(t, errors.Join(s.index.upgrade(next), s.index.upgrade(next)))
-	expect.Equal(t, expect.Must(one[int](s.index, "SELECT extra FROM notes")), 7)
 }

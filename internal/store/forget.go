@@ -9,6 +9,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
 	"ckpt/internal/session/prose"
+	"ckpt/internal/store/sqlite"
 )
 
 // minPartialID is the shortest part of an id that may stand for it where something is destroyed.
@@ -98,11 +99,11 @@ func (s *Store) bury(t Tombstone, now time.Time) error {
 func (s *Store) findForgettable(project, id string) (Tombstone, error) {
 	for _, match := range []string{"=?1", " BETWEEN ?1 AND ?1||'~'"} {
 		fields := func(t *Tombstone) []any { return []any{&t.Kind, &t.Project, &t.ID, &t.Fingerprint} }
-		found, err := rows(s.index, fields, "SELECT 'note', project, id, text FROM notes WHERE id"+match+" AND (+project='' OR ?2 IN ('', project))"+
+		found, err := sqlite.Rows(s.index, fields, "SELECT 'note', project, id, text FROM notes WHERE id"+match+" AND (+project='' OR ?2 IN ('', project))"+
 			" UNION ALL SELECT 'session', project, id, '' FROM sessions WHERE id"+match+" AND ?2 IN ('', project) LIMIT 2", id, project)
 		if err == nil && len(found) == 0 {
 			// A session's text can outlive its row, when the index was rebuilt.
-			found, err = rows(s.search, fields, "SELECT 'session', project, session, '' FROM cursors WHERE session"+match+" AND ?2 IN ('', project) LIMIT 2", id, project)
+			found, err = sqlite.Rows(s.search, fields, "SELECT 'session', project, session, '' FROM cursors WHERE session"+match+" AND ?2 IN ('', project) LIMIT 2", id, project)
 		}
 		switch {
 		case err != nil:
@@ -125,9 +126,9 @@ func (s *Store) findForgettable(project, id string) (Tombstone, error) {
 func (s *Store) checkpointsUnder(t Tombstone) ([]checkpoint.Meta, error) {
 	switch t.Kind {
 	case KindCheckpoint:
-		return rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints WHERE id=?", t.ID)
+		return sqlite.Rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints WHERE id=?", t.ID)
 	case KindSession:
-		return rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints WHERE session=?", t.ID)
+		return sqlite.Rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints WHERE session=?", t.ID)
 	}
 	return nil, nil
 }

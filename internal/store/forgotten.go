@@ -6,6 +6,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
+	"ckpt/internal/store/sqlite"
 )
 
 // SetOf returns what some tombstones have forgotten. It leaves out the lines that release 0.1.0 recorded
@@ -46,7 +47,7 @@ func Unapplied(stones []Tombstone, cp *checkpoint.Checkpoint) forget.Set {
 // LastForgotten returns when something of a project was last forgotten, or the zero time. It reads one row.
 func (s *Store) LastForgotten(project string) (time.Time, error) {
 	return get(s, func() (time.Time, error) {
-		return one[time.Time](s.index, "SELECT at FROM tombstones INDEXED BY tombstones_project WHERE project=? ORDER BY at DESC LIMIT 1", project)
+		return sqlite.One[time.Time](s.index, "SELECT at FROM tombstones INDEXED BY tombstones_project WHERE project=? ORDER BY at DESC LIMIT 1", project)
 	})
 }
 
@@ -99,7 +100,7 @@ func (s *Store) eachBlob(project string, visit func(checkpointHead, *checkpoint.
 		return err
 	}
 	return forEach(metas, func(meta checkpoint.Meta) error {
-		head, cp, err := s.blobs.readCheckpoint(checkpointName(meta))
+		head, cp, err := readCheckpoint(s.blobs, checkpointName(meta))
 		if err != nil {
 			return s.passOver(err)
 		}

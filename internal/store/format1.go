@@ -3,8 +3,6 @@ package store
 import (
 	"errors"
 	"os"
-
-	"ckpt/internal/sys/disk"
 )
 
 // Format 1 kept a snapshot's objects in the user's repository. A link named a checkpoint's
@@ -26,13 +24,13 @@ func (s *Store) OldSnapshots() ([]string, error) { return s.idsIn(linkFolder) }
 func (s *Store) OldSnapshot(id string) (manifest, pack []byte, err error) {
 	err = s.use(func() error {
 		var l link
-		if !SafeName(id) || !disk.Exists(s.blobs.path(nameIn(linkFolder, id))) {
+		if !SafeName(id) || !s.blobs.Exists(nameIn(linkFolder, id)) {
 			return nil
 		}
-		err := s.blobs.readRecord(nameIn(linkFolder, id), &l)
+		err := s.blobs.ReadRecord(nameIn(linkFolder, id), &l)
 		for i, part := range []*[]byte{&manifest, &pack} {
 			if err == nil && i < len(l.Digests) {
-				*part, err = s.blobs.read(attachmentFolder + "/" + l.Digests[i])
+				*part, err = s.blobs.Read(attachmentFolder + "/" + l.Digests[i])
 			}
 		}
 		return err
@@ -43,19 +41,19 @@ func (s *Store) OldSnapshot(id string) (manifest, pack []byte, err error) {
 // DropOldSnapshots removes what format 1 kept for checkpoints.
 func (s *Store) DropOldSnapshots(ids []string) error {
 	return s.use(func() error {
-		err := forEach(ids, func(id string) error { return s.blobs.remove(nameIn(linkFolder, id)) })
+		err := forEach(ids, func(id string) error { return s.blobs.Remove(nameIn(linkFolder, id)) })
 		return errors.Join(err, s.dropLooseAttachments())
 	})
 }
 
 // dropLooseAttachments needs no lock, since nothing makes links any more.
 func (s *Store) dropLooseAttachments() error {
-	names, err := s.blobs.list(attachmentFolder)
-	links, linksErr := s.blobs.list(linkFolder)
+	names, err := s.blobs.List(attachmentFolder)
+	links, linksErr := s.blobs.List(linkFolder)
 	linked := map[string]bool{}
 	err = errors.Join(err, linksErr, forEach(links, func(name string) error {
 		var l link
-		err := s.blobs.readRecord(name, &l)
+		err := s.blobs.ReadRecord(name, &l)
 		for _, digest := range l.Digests {
 			linked[attachmentFolder+"/"+digest] = true
 		}
@@ -66,10 +64,10 @@ func (s *Store) dropLooseAttachments() error {
 	}
 	for _, name := range names {
 		if !linked[name] {
-			err = errors.Join(err, s.blobs.remove(name))
+			err = errors.Join(err, s.blobs.Remove(name))
 		}
 	}
 	// Each fails while the folder holds something.
-	_, _ = os.Remove(s.blobs.path(attachmentFolder)), os.Remove(s.blobs.path(linkFolder))
+	_, _ = os.Remove(s.blobs.Path(attachmentFolder)), os.Remove(s.blobs.Path(linkFolder))
 	return err
 }

@@ -5,10 +5,11 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 )
 
 // textSizes gives each session its share of the search index, up to a few times the length of its text.
-const textSizes = "SELECT session, project, active, bytes*(SELECT min(5, 1.0*(" + usedBytes + ")/max(sum(bytes), 1)) FROM cursors) FROM cursors"
+const textSizes = "SELECT session, project, active, bytes*(SELECT min(5, 1.0*(" + sqlite.UsedBytes + ")/max(sum(bytes), 1)) FROM cursors) FROM cursors"
 
 // Holdings lists all checkpoints and sessions.
 func (s *Store) Holdings() (checkpoint.Holdings, error) {
@@ -43,13 +44,13 @@ func (s *Store) HoldingsAfter(after time.Time, sessions int) (checkpoint.Holding
 // Count returns the number of a session's checkpoints.
 func (s *Store) Count(session string) (int, error) {
 	return get(s, func() (int, error) {
-		return one[int](s.index, "SELECT count(*) FROM checkpoints WHERE session=?", session)
+		return sqlite.One[int](s.index, "SELECT count(*) FROM checkpoints WHERE session=?", session)
 	})
 }
 
 // held charges each file of code to the newest checkpoint that has it.
 func (s *Store) held(where string, args ...any) ([]checkpoint.Held, error) {
-	held, err := rows(s.index, func(c *checkpoint.Held) []any { return append(metaFields(&c.Meta), &c.Pins, &c.Bytes) },
+	held, err := sqlite.Rows(s.index, func(c *checkpoint.Held) []any { return append(metaFields(&c.Meta), &c.Pins, &c.Bytes) },
 		"SELECT "+metaColumns+", pins, bytes FROM checkpoints"+where+" ORDER BY created, rowid", args...)
 	if err != nil {
 		return nil, err
@@ -67,14 +68,14 @@ func (s *Store) held(where string, args ...any) ([]checkpoint.Held, error) {
 
 // heldSessions gives all sessions for a negative limit, and then those too of which only text is left.
 func (s *Store) heldSessions(after time.Time, limit int) ([]checkpoint.HeldSession, error) {
-	sessions, err := rows(s.index, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.StateBytes} },
+	sessions, err := sqlite.Rows(s.index, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.StateBytes} },
 		`SELECT id, project, active, coalesce(length(ledger), 0)+coalesce((SELECT length(state) FROM states WHERE session=id), 0)
 		FROM sessions WHERE active>? ORDER BY active LIMIT ?`, after, limit)
 	if err != nil {
 		return sessions, err
 	}
 	err = s.readSearch(func() error {
-		texts, err := rows(s.search, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.TextBytes} }, textSizes)
+		texts, err := sqlite.Rows(s.search, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.TextBytes} }, textSizes)
 		position := make(map[string]int, len(sessions))
 		for i, session := range sessions {
 			position[session.ID] = i

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 )
 
 // indexBatch is how many checkpoints share a transaction.
@@ -20,17 +21,17 @@ func (s *Store) IndexCheckpoints() error {
 			if err := s.finishRecovery(); err != nil {
 				return err
 			}
-			metas, err := rows(s.index, metaFields,
+			metas, err := sqlite.Rows(s.index, metaFields,
 				"SELECT "+metaColumns+" FROM checkpoints WHERE indexed=0 ORDER BY session DESC, rowid DESC LIMIT ?", indexBatch)
 			if more = len(metas) == indexBatch; err != nil || len(metas) == 0 {
 				return err
 			}
-			if err := s.search.transact(func() error { return s.addCheckpoints(metas) }); err != nil {
+			if err := s.search.Transact(func() error { return s.addCheckpoints(metas) }); err != nil {
 				return err
 			}
 			return s.write(func() error {
 				return forEach(metas, func(m checkpoint.Meta) error {
-					return s.index.exec("UPDATE checkpoints SET indexed=1 WHERE id=?", m.ID)
+					return s.index.Exec("UPDATE checkpoints SET indexed=1 WHERE id=?", m.ID)
 				})
 			})
 		})
@@ -47,7 +48,7 @@ func (s *Store) addCheckpoints(metas []checkpoint.Meta) error {
 	for i, meta := range metas {
 		if i == 0 || meta.Session != metas[i-1].Session {
 			ids := checkpointClass.all()
-			texts, err := column[string](s.search, "SELECT text FROM documents WHERE session=? AND id BETWEEN ? AND ?", meta.Session, ids.first, ids.last)
+			texts, err := sqlite.Column[string](s.search, "SELECT text FROM documents WHERE session=? AND id BETWEEN ? AND ?", meta.Session, ids.first, ids.last)
 			if err != nil {
 				return err
 			}
@@ -112,12 +113,12 @@ func (s *Store) indexNotes() error {
 	if err != nil || len(notes) == 0 {
 		return err
 	}
-	if err := s.search.transact(func() error { return forEach(notes, s.addNote) }); err != nil {
+	if err := s.search.Transact(func() error { return forEach(notes, s.addNote) }); err != nil {
 		return err
 	}
 	return s.write(func() error {
 		return forEach(notes, func(n noteRecord) error {
-			return s.index.exec("UPDATE notes SET indexed=1 WHERE id=? AND revision=?", n.ID, n.Revision)
+			return s.index.Exec("UPDATE notes SET indexed=1 WHERE id=? AND revision=?", n.ID, n.Revision)
 		})
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"ckpt/internal/store/sqlite"
 )
 
 // Passage is a piece of a session that can be searched.
@@ -24,11 +26,11 @@ type IndexJob struct {
 // Unindexed lists the sessions, of all projects if none is given, that changed since they were indexed.
 // It gives only their ids, because after a rebuild they are all of the store's.
 func (s *Store) Unindexed(project string) (ids []string, err error) {
-	var c conditions
-	c.add(true, "indexed<>version")
-	c.equal("project", project)
+	var c sqlite.Conditions
+	c.Add(true, "indexed<>version")
+	c.Equal("project", project)
 	err = s.useSearch(func() error {
-		ids, err = column[string](s.index, "SELECT id FROM sessions INDEXED BY sessions_unindexed"+c.where()+" ORDER BY active", c.args...)
+		ids, err = sqlite.Column[string](s.index, "SELECT id FROM sessions INDEXED BY sessions_unindexed"+c.Where()+" ORDER BY active", c.Args()...)
 		return err
 	})
 	return ids, err
@@ -47,7 +49,7 @@ func (s *Store) IndexJob(id string) (job IndexJob, err error) {
 }
 
 func (s *Store) cursor(session string) ([]byte, error) {
-	return one[[]byte](s.search, "SELECT cursor FROM cursors WHERE session=?", session)
+	return sqlite.One[[]byte](s.search, "SELECT cursor FROM cursors WHERE session=?", session)
 }
 
 // Index adds a session's passages and moves its cursor, or gives ErrConflict if that is no longer
@@ -55,7 +57,7 @@ func (s *Store) cursor(session string) ([]byte, error) {
 func (s *Store) Index(job IndexJob, cursor []byte, restart bool, passages []Passage, done bool) error {
 	session := job.Session
 	return s.useSearch(func() error {
-		err := s.search.transact(func() error {
+		err := s.search.Transact(func() error {
 			stored, err := s.cursor(session.ID)
 			if err != nil {
 				return err
@@ -73,7 +75,7 @@ func (s *Store) Index(job IndexJob, cursor []byte, restart bool, passages []Pass
 			return err
 		}
 		return s.write(func() error {
-			return s.index.exec("UPDATE sessions SET indexed=? WHERE id=?", session.Version, session.ID)
+			return s.index.Exec("UPDATE sessions SET indexed=? WHERE id=?", session.Version, session.ID)
 		})
 	})
 }
@@ -111,7 +113,7 @@ func (s *Store) addPassages(session Session, cursor []byte, restart bool, passag
 	if err := s.addDocuments(passageClass, session.Project, documents); err != nil {
 		return err
 	}
-	return s.search.exec("INSERT INTO cursors VALUES(?1,?2,?3,?4,?5) ON CONFLICT DO UPDATE SET active=?3, bytes=bytes+?4, cursor=?5",
+	return s.search.Exec("INSERT INTO cursors VALUES(?1,?2,?3,?4,?5) ON CONFLICT DO UPDATE SET active=?3, bytes=bytes+?4, cursor=?5",
 		session.ID, session.Project, session.Active, size, cursor)
 }
 
@@ -120,5 +122,5 @@ func (s *Store) deletePassages(session string) error {
 	if err := s.deleteOfSession(passageClass, session); err != nil {
 		return err
 	}
-	return s.search.exec("UPDATE cursors SET bytes=0 WHERE session=?", session)
+	return s.search.Exec("UPDATE cursors SET bytes=0 WHERE session=?", session)
 }

@@ -9,12 +9,14 @@ import (
 	"strconv"
 	"strings"
 
+	"ckpt/internal/store/blob"
+	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/atomicfile"
 	"ckpt/internal/sys/disk"
 )
 
 // FormatVersion is the version of the folder layout and of the blobs.
-const FormatVersion = 2
+const FormatVersion = blob.FormatVersion
 
 const (
 	formatFile = "format"
@@ -28,9 +30,6 @@ const (
 
 	indexFile  = "index.db"
 	searchFile = "search.db"
-
-	folderMode = 0o700
-	fileMode   = 0o600
 )
 
 func ensureFormat(dir string) error {
@@ -45,17 +44,17 @@ func ensureFormat(dir string) error {
 		}
 		if version < FormatVersion {
 			// A store that cannot be written is read as it is.
-			if err := atomicfile.Write(path, formatLine(), fileMode); !cannotWrite(err) {
+			if err := atomicfile.Write(path, formatLine(), blob.FileMode); !sqlite.CannotWrite(err) {
 				return err
 			}
 		}
 		return nil
 	}
 	// The databases and blobs carry versions too, so a lost format file hides no newer store.
-	if err := os.MkdirAll(dir, folderMode); err != nil {
+	if err := os.MkdirAll(dir, blob.FolderMode); err != nil {
 		return err
 	}
-	return os.WriteFile(path, formatLine(), fileMode)
+	return os.WriteFile(path, formatLine(), blob.FileMode)
 }
 
 func formatLine() []byte { return []byte(strconv.Itoa(FormatVersion) + "\n") }
@@ -69,15 +68,15 @@ func (s *Store) findContent() (err error) {
 	case plain && encrypted:
 		return fmt.Errorf("it has both %s and %s; move away the one that you do not want", plainFolder, encryptedFolder)
 	case !plain && !encrypted || disk.Exists(s.path(discardedFolder)):
-		return &brokenError{cause: errors.New("the content folder is not settled")}
+		return &sqlite.BrokenError{Cause: errors.New("the content folder is not settled")}
 	case plain && s.opts.Encrypt:
 		return ErrPlain
 	}
-	if err := s.dropUnfinishedConversion(); err != nil && !cannotWrite(err) {
+	if err := s.dropUnfinishedConversion(); err != nil && !sqlite.CannotWrite(err) {
 		return err
 	}
-	if s.blobs = (blobs{dir: s.path(plainFolder)}); encrypted {
-		s.blobs, err = unlockBlobs(s.path(encryptedFolder), s.opts.Key)
+	if s.blobs = blob.Plain(s.path(plainFolder)); encrypted {
+		s.blobs, err = blob.Unlock(s.path(encryptedFolder), s.opts.Key, noteFolder, checkpointFolder)
 	}
 	return err
 }
@@ -101,19 +100,19 @@ func (s *Store) settleContent() (err error) {
 }
 
 // startBuilding makes an empty content folder that no other process will look at.
-func (s *Store) startBuilding(encrypt bool) (blobs, error) {
+func (s *Store) startBuilding(encrypt bool) (blob.Folder, error) {
 	dir := s.path(buildingFolder)
 	if err := os.RemoveAll(dir); err != nil {
-		return blobs{}, err
+		return blob.Folder{}, err
 	}
 	if encrypt {
-		return newEncryptedBlobs(dir, s.opts.Key)
+		return blob.Encrypt(dir, s.opts.Key)
 	}
-	return blobs{dir: dir}, os.Mkdir(dir, folderMode)
+	return blob.Plain(dir), os.Mkdir(dir, blob.FolderMode)
 }
 
 func (s *Store) finishBuilding() error {
-	if disk.Exists(filepath.Join(s.path(buildingFolder), keyCheckBlob)) {
+	if disk.Exists(filepath.Join(s.path(buildingFolder), blob.KeyCheck)) {
 		return s.rename(buildingFolder, encryptedFolder)
 	}
 	return s.rename(buildingFolder, plainFolder)

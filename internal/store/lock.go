@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/disk"
 )
 
@@ -36,7 +37,7 @@ func newStoreLock(dir string, timeout time.Duration) *storeLock {
 func (l *storeLock) shared(work func() error) error {
 	err := l.holding(l.gate, l.gate.TryRLock, func() error { return l.wait(l.main.TryRLock) })
 	// A copy on a read-only medium may lack the lock files, and needs none.
-	if err != nil && (!cannotWrite(err) || errors.Is(err, fs.ErrPermission) && disk.Exists(l.main.Path())) {
+	if err != nil && (!sqlite.CannotWrite(err) || errors.Is(err, fs.ErrPermission) && disk.Exists(l.main.Path())) {
 		return err
 	}
 	defer func() { _ = l.main.Unlock() }()

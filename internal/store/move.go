@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/disk"
 )
 
@@ -25,7 +26,7 @@ func (s *Store) MoveProject(from, to string, until time.Time) (done bool, err er
 	m := move{s, from, to}
 	err = s.useSearch(func() error {
 		err := inOrder(
-			func() error { return s.search.transact(m.searchText) },
+			func() error { return s.search.Transact(m.searchText) },
 			func() error {
 				return s.writeDurably(func() error { return inOrder(m.tombstones, m.notes, m.sessions) })
 			},
@@ -73,7 +74,7 @@ func (s *Store) moveCheckpoints(f Filter, place func(checkpoint.Place) checkpoin
 			if err != nil || !until.IsZero() && s.opts.Now().After(until) {
 				return false, err
 			}
-			yield()
+			sqlite.Yield()
 		}
 	}
 }
@@ -96,7 +97,7 @@ func (m move) tombstones() error {
 		if err := m.putTombstone(t); err != nil {
 			return err
 		}
-		return errors.Join(m.blobs.remove(old), m.index.exec("DELETE FROM tombstones WHERE kind=? AND id=? AND project=?", t.Kind, t.ID, m.from))
+		return errors.Join(m.blobs.Remove(old), m.index.Exec("DELETE FROM tombstones WHERE kind=? AND id=? AND project=?", t.Kind, t.ID, m.from))
 	}))
 }
 
@@ -110,7 +111,7 @@ func (m move) notes() error {
 }
 
 func (m move) sessions() error {
-	trees, err := column[string](m.index, "SELECT DISTINCT tree FROM sessions WHERE project=?", m.from)
+	trees, err := sqlite.Column[string](m.index, "SELECT DISTINCT tree FROM sessions WHERE project=?", m.from)
 	return errors.Join(err, forEach(trees, func(tree string) error {
 		from := checkpoint.Place{Project: m.from, Tree: tree}
 		return m.moveSessions(from, m.place(from))
@@ -119,7 +120,7 @@ func (m move) sessions() error {
 
 // moveSessions raises each version, so that no process writes back a row that it read before.
 func (s *Store) moveSessions(from, to checkpoint.Place) error {
-	return s.index.exec("UPDATE sessions SET project=?, tree=?, version=version+1, indexed=indexed+1 WHERE project=? AND tree=?",
+	return s.index.Exec("UPDATE sessions SET project=?, tree=?, version=version+1, indexed=indexed+1 WHERE project=? AND tree=?",
 		to.Project, to.Tree, from.Project, from.Tree)
 }
 
@@ -128,27 +129,27 @@ func (s *Store) moveSessions(from, to checkpoint.Place) error {
 func (s *Store) moveCheckpoint(meta checkpoint.Meta, to checkpoint.Place) error {
 	old := checkpointName(meta)
 	meta.Place = to
-	if disk.Exists(s.blobs.path(old)) {
-		head, cp, err := s.blobs.readCheckpoint(old)
+	if s.blobs.Exists(old) {
+		head, cp, err := readCheckpoint(s.blobs, old)
 		if err == nil {
 			cp.Place = to
-			_, err = s.blobs.writeCheckpoint(cp, head.Transcript)
+			_, err = writeCheckpoint(s.blobs, cp, head.Transcript)
 		}
 		if err = s.passOver(err); err != nil {
 			return err
 		}
 	}
 	if old != checkpointName(meta) {
-		if err := s.blobs.remove(old); err != nil {
+		if err := s.blobs.Remove(old); err != nil {
 			return err
 		}
 	}
-	return s.index.exec("UPDATE checkpoints SET project=?, tree=? WHERE id=?", meta.Project, meta.Tree, meta.ID)
+	return s.index.Exec("UPDATE checkpoints SET project=?, tree=? WHERE id=?", meta.Project, meta.Tree, meta.ID)
 }
 
 // searchText gives the project's shelves their new name, once what the new path had is on them too.
 func (m move) searchText() error {
-	if filed, err := one[bool](m.search, "SELECT 1 FROM shelves WHERE project=?", m.from); err != nil || !filed {
+	if filed, err := sqlite.One[bool](m.search, "SELECT 1 FROM shelves WHERE project=?", m.from); err != nil || !filed {
 		return errors.Join(err, m.searchCursors())
 	}
 	err := forEach([]class{passageClass, checkpointClass}, func(c class) error {
@@ -157,9 +158,9 @@ func (m move) searchText() error {
 			return errors.Join(m.deleteDocuments("id=?", d.id), m.addDocuments(c, m.from, []document{d}))
 		})
 	})
-	return errors.Join(err, m.search.exec("UPDATE OR REPLACE shelves SET project=? WHERE project=?", m.to, m.from), m.searchCursors())
+	return errors.Join(err, m.search.Exec("UPDATE OR REPLACE shelves SET project=? WHERE project=?", m.to, m.from), m.searchCursors())
 }
 
 func (m move) searchCursors() error {
-	return m.search.exec("UPDATE cursors SET project=? WHERE project=?", m.to, m.from)
+	return m.search.Exec("UPDATE cursors SET project=? WHERE project=?", m.to, m.from)
 }

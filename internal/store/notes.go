@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 )
 
 // noteRecord is one revision of a note. A change writes a new blob and then removes the one before.
@@ -48,9 +49,9 @@ func splitTags(joined string) []string {
 	return strings.Split(joined, "\n")
 }
 
-func (c *conditions) labelled(category, tag string) {
-	c.add(category != "", "lower(category)=lower(?)", category)
-	c.add(tag != "", "instr(lower(tags), lower(?))", joinTags([]string{tag}))
+func labelled(c *sqlite.Conditions, category, tag string) {
+	c.Add(category != "", "lower(category)=lower(?)", category)
+	c.Add(tag != "", "instr(lower(tags), lower(?))", joinTags([]string{tag}))
 }
 
 // NoteFilter selects notes. An empty field matches all.
@@ -65,14 +66,14 @@ type NoteFilter struct {
 
 // Notes lists notes, the most recently remembered first.
 func (s *Store) Notes(f NoteFilter) ([]checkpoint.Note, error) {
-	var c conditions
-	c.add(f.Project != "", "project IN (?, '')", f.Project)
-	c.add(f.Critical, "critical=1")
-	c.labelled(f.Category, f.Tag)
-	c.equal("route", f.Route)
-	c.add(!f.Since.IsZero(), "updated>=?", f.Since)
+	var c sqlite.Conditions
+	c.Add(f.Project != "", "project IN (?, '')", f.Project)
+	c.Add(f.Critical, "critical=1")
+	labelled(&c, f.Category, f.Tag)
+	c.Equal("route", f.Route)
+	c.Add(!f.Since.IsZero(), "updated>=?", f.Since)
 	records, err := get(s, func() ([]noteRecord, error) {
-		return s.noteRecords(c.where()+" ORDER BY updated DESC, rowid DESC LIMIT ?", c.limited(f.Limit)...)
+		return s.noteRecords(c.Where()+" ORDER BY updated DESC, rowid DESC LIMIT ?", c.Limited(f.Limit)...)
 	})
 	notes := make([]checkpoint.Note, len(records))
 	for i, record := range records {
@@ -82,7 +83,7 @@ func (s *Store) Notes(f NoteFilter) ([]checkpoint.Note, error) {
 }
 
 func (s *Store) noteRecords(clauses string, args ...any) ([]noteRecord, error) {
-	found, err := rows(s.index, noteFields, "SELECT "+noteColumns+" FROM notes"+clauses, args...)
+	found, err := sqlite.Rows(s.index, noteFields, "SELECT "+noteColumns+" FROM notes"+clauses, args...)
 	records := make([]noteRecord, len(found))
 	for i, row := range found {
 		records[i] = row.noteRecord
@@ -123,7 +124,7 @@ func (s *Store) Remember(note checkpoint.Note) (checkpoint.Note, error) {
 			return s.putNote(stored)
 		})
 		if err == nil && earlier.ID != "" {
-			_ = s.blobs.remove(earlier.name()) // Sweep removes it otherwise.
+			_ = s.blobs.Remove(earlier.name()) // Sweep removes it otherwise.
 		}
 		return err
 	})
@@ -162,11 +163,11 @@ func (s *Store) putNote(note noteRecord) error {
 	if err := s.insertNote(note); err != nil {
 		return err
 	}
-	return s.blobs.writeRecord(note.name(), &note)
+	return s.blobs.WriteRecord(note.name(), &note)
 }
 
 func (s *Store) insertNote(note noteRecord) error {
 	s.added = true
 	fields := append(noteFields(&noteRow{note, joinTags(note.Tags)}), wording(note.Text))
-	return s.index.exec("INSERT OR REPLACE INTO notes("+noteColumns+", wording) VALUES"+values(fields), fields...)
+	return s.index.Exec("INSERT OR REPLACE INTO notes("+noteColumns+", wording) VALUES"+sqlite.Values(fields), fields...)
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"ckpt/internal/store/sqlite"
 )
 
 const (
@@ -39,7 +41,7 @@ func (s *Store) Project(path string) (Project, error) {
 
 func (s *Store) readProject(name string) (Project, error) {
 	var p Project
-	if err := s.blobs.readRecord(name, &p); errors.Is(err, fs.ErrNotExist) {
+	if err := s.blobs.ReadRecord(name, &p); errors.Is(err, fs.ErrNotExist) {
 		return Project{}, nil
 	} else if err != nil {
 		return Project{}, s.passOver(err)
@@ -50,7 +52,7 @@ func (s *Store) readProject(name string) (Project, error) {
 // Owners lists the owners of all paths.
 func (s *Store) Owners() ([]Project, error) {
 	return get(s, func() (all []Project, err error) {
-		names, err := s.blobs.list(projectFolder)
+		names, err := s.blobs.List(projectFolder)
 		err = errors.Join(err, forEach(names, func(name string) error {
 			p, err := s.readProject(name)
 			if p.Path != "" {
@@ -64,19 +66,19 @@ func (s *Store) Owners() ([]Project, error) {
 
 // PutProject records the owner of a path.
 func (s *Store) PutProject(p Project) error {
-	return s.use(func() error { return s.blobs.writeRecord(projectName(p.Path), &p) })
+	return s.use(func() error { return s.blobs.WriteRecord(projectName(p.Path), &p) })
 }
 
 // DropProject leaves a path without an owner.
 func (s *Store) DropProject(path string) error {
-	return s.use(func() error { return s.blobs.remove(projectName(path)) })
+	return s.use(func() error { return s.blobs.Remove(projectName(path)) })
 }
 
 // ChangeOwners runs work while no other process changes who owns a path. On a store that cannot be written
 // it does what it can and reports nothing, so that reading goes on.
 func (s *Store) ChangeOwners(work func() error) error {
 	lock := flock.New(s.path(projectLockFile))
-	if err := s.lock.holding(lock, lock.TryLock, work); !cannotWrite(err) {
+	if err := s.lock.holding(lock, lock.TryLock, work); !sqlite.CannotWrite(err) {
 		return err
 	}
 	return nil
@@ -85,6 +87,6 @@ func (s *Store) ChangeOwners(work func() error) error {
 // Projects lists the paths that have a session or a note.
 func (s *Store) Projects() ([]string, error) {
 	return get(s, func() ([]string, error) {
-		return column[string](s.index, "SELECT project FROM sessions UNION SELECT project FROM notes WHERE project<>''")
+		return sqlite.Column[string](s.index, "SELECT project FROM sessions UNION SELECT project FROM notes WHERE project<>''")
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"ckpt/internal/store/sqlite"
 )
 
 // maxCandidates is how many matches of one class are scored. Past it, the newest are taken, so that a
@@ -32,12 +34,12 @@ func (q Query) classes() []class {
 }
 
 // filters are the query's conditions on a document of one class.
-func (q Query) filters(c class) conditions {
-	var where conditions
-	where.add(c == noteClass && q.Project != "", "project IN (?, '')", q.Project)
-	where.labelled(q.Category, q.Tag)
-	where.equal("route", q.Route)
-	where.add(!q.Since.IsZero(), "at>=?", q.Since)
+func (q Query) filters(c class) sqlite.Conditions {
+	var where sqlite.Conditions
+	where.Add(c == noteClass && q.Project != "", "project IN (?, '')", q.Project)
+	labelled(&where, q.Category, q.Tag)
+	where.Equal("route", q.Route)
+	where.Add(!q.Since.IsZero(), "at>=?", q.Since)
 	return where
 }
 
@@ -49,18 +51,18 @@ func (s *Store) candidates(q Query, expression string) ([]candidate, error) {
 		if err != nil {
 			return nil, err
 		}
-		if filled, err := one[bool](s.search, "SELECT 1 FROM documents WHERE id BETWEEN ? AND ? LIMIT 1", ids.first, ids.last); err != nil {
+		if filled, err := sqlite.One[bool](s.search, "SELECT 1 FROM documents WHERE id BETWEEN ? AND ? LIMIT 1", ids.first, ids.last); err != nil {
 			return nil, err
 		} else if !filled {
 			continue
 		}
 		where, from := q.filters(c), "words"
-		if len(where.terms) > 0 {
+		if where.Where() != "" {
 			from += " CROSS JOIN documents ON id=words.rowid"
 		}
-		where.add(true, "words MATCH ? AND words.rowid BETWEEN ? AND ?", expression, ids.first, ids.last)
-		found, err := rows(s.search, func(c *candidate) []any { return []any{&c.id, &c.score} },
-			"SELECT words.rowid, bm25(words) FROM "+from+where.where()+" ORDER BY words.rowid DESC LIMIT ?", where.limited(maxCandidates)...)
+		where.Add(true, "words MATCH ? AND words.rowid BETWEEN ? AND ?", expression, ids.first, ids.last)
+		found, err := sqlite.Rows(s.search, func(c *candidate) []any { return []any{&c.id, &c.score} },
+			"SELECT words.rowid, bm25(words) FROM "+from+where.Where()+" ORDER BY words.rowid DESC LIMIT ?", where.Limited(maxCandidates)...)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +86,7 @@ func (s *Store) presentTerms(phrases []string) ([]term, error) {
 	const enough = 3
 	everywhere := maxCandidates + 1
 	if len(phrases) > enough {
-		documents, err := one[int](s.search, "SELECT count(*) FROM words_docsize")
+		documents, err := sqlite.One[int](s.search, "SELECT count(*) FROM words_docsize")
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +96,7 @@ func (s *Store) presentTerms(phrases []string) ([]term, error) {
 	for _, phrase := range phrases {
 		// A word that is nowhere may be the start of one, such as an identifier. Stemming would change a final y.
 		for _, form := range []string{phrase, strings.TrimSuffix(phrase[:len(phrase)-1], "y") + `"*`} {
-			count, err := one[int](s.search, "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)", form, everywhere)
+			count, err := sqlite.One[int](s.search, "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)", form, everywhere)
 			if err != nil {
 				return nil, err
 			}

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 )
 
 // ReceiveTombstones is Forget for what another store has forgotten, and returns the checkpoints that are to go.
@@ -32,7 +33,7 @@ func (s *Store) ReceiveTombstones(stones []Tombstone) (gone []checkpoint.Meta, e
 
 // belongsElsewhere reports whether an id is taken outside a project.
 func (s *Store) belongsElsewhere(id, project string) (bool, error) {
-	return one[bool](s.index, `SELECT 1 FROM notes WHERE id=?1 AND project<>?2 UNION ALL SELECT 1 FROM sessions WHERE id=?1 AND project<>?2
+	return sqlite.One[bool](s.index, `SELECT 1 FROM notes WHERE id=?1 AND project<>?2 UNION ALL SELECT 1 FROM sessions WHERE id=?1 AND project<>?2
 		UNION ALL SELECT 1 FROM checkpoints WHERE id=?1 AND project<>?2 LIMIT 1`, id, project)
 }
 
@@ -51,12 +52,12 @@ func (s *Store) ReceiveCheckpoints(project string, pulled []*checkpoint.Checkpoi
 				if wanted, err := s.makeRoomFor(cp); !wanted || err != nil {
 					return err
 				}
-				blob, err := s.blobs.writeCheckpoint(cp, "")
+				written, err := writeCheckpoint(s.blobs, cp, "")
 				if err != nil {
 					return err
 				}
 				added++
-				return errors.Join(s.insertCheckpoint(blob.head, blob.bytes), s.adoptSession(blob.head))
+				return errors.Join(s.insertCheckpoint(written.head, written.bytes), s.adoptSession(written.head))
 			})
 		})
 		return added, err
@@ -111,16 +112,16 @@ func (s *Store) ReceiveNotes(pulled []checkpoint.Note, trusted bool) (int, error
 		if err != nil {
 			return 0, err
 		}
-		return len(changed), s.blobs.remove(replaced...)
+		return len(changed), s.blobs.Remove(replaced...)
 	})
 }
 
 // revisionFor returns what to store for a pulled note, or a zero record if it adds nothing.
 func (s *Store) revisionFor(note checkpoint.Note, trusted bool) (noteRecord, error) {
 	// The same words may have been remembered on two machines, under two ids.
-	buried, buriedErr := one[bool](s.index, "SELECT 1 FROM tombstones WHERE project=? AND kind=? AND (id=? OR fingerprint IN (?,?) AND at>=?)",
+	buried, buriedErr := sqlite.One[bool](s.index, "SELECT 1 FROM tombstones WHERE project=? AND kind=? AND (id=? OR fingerprint IN (?,?) AND at>=?)",
 		note.Project, KindNote, note.ID, wording(note.Text), shortNote+wording(note.Text), note.Created)
-	taken, takenErr := one[bool](s.index, "SELECT 1 FROM notes WHERE id=?", note.ID)
+	taken, takenErr := sqlite.One[bool](s.index, "SELECT 1 FROM notes WHERE id=?", note.ID)
 	same, err := s.noteRecords(" WHERE project=? AND wording=? LIMIT 1", note.Project, wording(note.Text))
 	if err = errors.Join(buriedErr, takenErr, err); buried || err != nil || !SafeName(note.ID) {
 		return noteRecord{}, err

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/blob"
+	"ckpt/internal/store/sqlite"
 )
 
 // recoveryBatch is how many checkpoints are indexed at a time. A rebuild does one batch, the newest,
@@ -14,8 +16,8 @@ const recoveryBatch = 500
 
 // fillIndex gives an empty index its schema, all tombstones and notes, and the newest checkpoints.
 func (s *Store) fillIndex() error {
-	return s.index.transact(func() error {
-		if err := s.index.migrate(indexSchema()); err != nil {
+	return s.index.Transact(func() error {
+		if err := s.index.Migrate(indexSchema()); err != nil {
 			return err
 		}
 		if err := s.adoptTombstones(); err != nil {
@@ -24,7 +26,7 @@ func (s *Store) fillIndex() error {
 		if _, err := s.adoptNotes(); err != nil {
 			return err
 		}
-		names, err := s.blobs.list(checkpointFolder)
+		names, err := s.blobs.List(checkpointFolder)
 		if err != nil {
 			return err
 		}
@@ -52,7 +54,7 @@ func (s *Store) recoverNamed(wanted func(name string) bool) (err error) {
 	}
 	// One listing serves all queries: a blob that is saved later comes with its row.
 	if s.listed == nil {
-		if s.listed, err = s.blobs.list(checkpointFolder); err != nil {
+		if s.listed, err = s.blobs.List(checkpointFolder); err != nil {
 			return err
 		}
 	}
@@ -63,7 +65,7 @@ func (s *Store) recoverNamed(wanted func(name string) bool) (err error) {
 		}
 	}
 	slices.Reverse(names)
-	return s.index.transact(func() error {
+	return s.index.Transact(func() error {
 		_, err := s.adoptCheckpoints(names)
 		return err
 	})
@@ -91,7 +93,7 @@ func (s *Store) adoptCheckpoints(names []string) (adopted int, err error) {
 }
 
 func (s *Store) adoptCheckpoint(name string) (bool, error) {
-	data, err := s.blobs.read(name)
+	data, err := s.blobs.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil // It was removed since it was listed.
 	}
@@ -99,11 +101,11 @@ func (s *Store) adoptCheckpoint(name string) (bool, error) {
 		return false, err
 	}
 	var head checkpointHead
-	if _, err := decodeRecord(name, data, &head); err != nil {
+	if _, err := blob.Decode(name, data, &head); err != nil {
 		return false, err
 	}
 	if !SafeName(head.ID) || checkpointName(head.Meta) != name {
-		return false, damaged(name, errors.New("it holds another checkpoint"))
+		return false, blob.Damaged(name, errors.New("it holds another checkpoint"))
 	}
 	if buried, err := s.buried(head.Meta); err != nil {
 		return false, err
@@ -121,7 +123,7 @@ func (s *Store) dropStale(name string) error {
 	if s.unwritable != nil {
 		return nil
 	}
-	return s.blobs.remove(name)
+	return s.blobs.Remove(name)
 }
 
 // adoptSession makes a session's row from what its checkpoints say, unless the engine has written one.
@@ -135,18 +137,18 @@ func (s *Store) adoptSession(head checkpointHead) error {
 		session.Ended = head.Created
 	}
 	fields := sessionFields(&session)
-	err := s.index.exec("INSERT INTO sessions("+sessionColumns+") VALUES"+values(fields)+` ON CONFLICT DO UPDATE
+	err := s.index.Exec("INSERT INTO sessions("+sessionColumns+") VALUES"+sqlite.Values(fields)+` ON CONFLICT DO UPDATE
 		SET (active, ended, tokens, route, transcript)=(excluded.active, excluded.ended, excluded.tokens, excluded.route, excluded.transcript)
 		WHERE version=1 AND ledger IS NULL AND active<=excluded.active`, fields...)
 	if err != nil {
 		return err
 	}
-	return s.index.exec("UPDATE sessions SET started=?2 WHERE id=?1 AND started>?2", head.Session, head.Created)
+	return s.index.Exec("UPDATE sessions SET started=?2 WHERE id=?1 AND started>?2", head.Session, head.Created)
 }
 
 // adoptNotes indexes the note blobs that are newer than their row, and says how many those were.
 func (s *Store) adoptNotes() (adopted int, err error) {
-	names, err := s.blobs.list(noteFolder)
+	names, err := s.blobs.List(noteFolder)
 	for i := 0; err == nil && i < len(names); i++ {
 		var added bool
 		if added, err = s.adoptNote(names[i]); added {
@@ -160,7 +162,7 @@ func (s *Store) adoptNotes() (adopted int, err error) {
 func (s *Store) adoptNote(name string) (bool, error) {
 	indexed := noteRecord{Note: checkpoint.Note{ID: idOf(name)}}
 	var err error
-	if indexed.Revision, err = one[int](s.index, "SELECT revision FROM notes WHERE id=?", indexed.ID); err != nil || indexed.name() == name {
+	if indexed.Revision, err = sqlite.One[int](s.index, "SELECT revision FROM notes WHERE id=?", indexed.ID); err != nil || indexed.name() == name {
 		return false, err
 	}
 	if buried, err := s.hasTombstone(KindNote, indexed.ID); err != nil {
@@ -169,11 +171,11 @@ func (s *Store) adoptNote(name string) (bool, error) {
 		return false, s.dropStale(name)
 	}
 	var note noteRecord
-	if err := s.blobs.readRecord(name, &note); err != nil {
+	if err := s.blobs.ReadRecord(name, &note); err != nil {
 		return false, err
 	}
 	if note.name() != name {
-		return false, damaged(name, errors.New("it holds another note"))
+		return false, blob.Damaged(name, errors.New("it holds another note"))
 	}
 	if note.Revision < indexed.Revision {
 		return false, s.dropStale(name)

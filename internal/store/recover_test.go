@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/blob"
+	"ckpt/internal/store/sqlite"
 	"ckpt/internal/testbed/expect"
 )
 
@@ -18,7 +20,7 @@ func flipByte(t testing.TB, path string) {
 	t.Helper()
 	data := expect.Must(os.ReadFile(path))
 	data[len(data)/2] ^= 0x10
-	expect.OK(t, os.WriteFile(path, data, fileMode))
+	expect.OK(t, os.WriteFile(path, data, blob.FileMode))
 }
 
 // plantBlob leaves a checkpoint's blob without a row, and without waiting for the disk.
@@ -26,7 +28,7 @@ func plantBlob(t testing.TB, s *Store, cp *checkpoint.Checkpoint) {
 	t.Helper()
 	_, data, err := encodeCheckpoint(cp, "")
 	name := checkpointName(cp.Meta)
-	expect.OK(t, errors.Join(err, os.MkdirAll(filepath.Dir(s.blobs.path(name)), folderMode), os.WriteFile(s.blobs.path(name), s.blobs.cipher.seal(name, data), fileMode)))
+	expect.OK(t, errors.Join(err, os.MkdirAll(filepath.Dir(s.blobs.Path(name)), blob.FolderMode), os.WriteFile(s.blobs.Path(name), s.blobs.Seal(name, data), blob.FileMode)))
 }
 
 // harms are the ways in which a database is lost.
@@ -35,7 +37,7 @@ func harms() map[string]func(path string) error {
 		return func(path string) error {
 			data := expect.Must(os.ReadFile(path))
 			copy(data[from:], bytes.Repeat([]byte("garbage!"), len(data)/8))
-			return os.WriteFile(path, data, fileMode)
+			return os.WriteFile(path, data, blob.FileMode)
 		}
 	}
 	return map[string]func(string) error{
@@ -55,7 +57,7 @@ func TestLostDatabasesAreRebuilt(t *testing.T) {
 			for name, harm := range harms() {
 				t.Log(file, name)
 				expect.Equal(t, find(t, s, "second thought"), []string{note.Text, "second"})
-				expect.OK(t, errors.Join(s.index.emptyLog(), s.search.emptyLog(), s.Close(), harm(s.blobs.path(file))))
+				expect.OK(t, errors.Join(s.index.EmptyLog(), s.search.EmptyLog(), s.Close(), harm(s.blobs.Path(file))))
 				expect.Equal(t, expect.Must(s.Latest(Filter{Tree: here.Tree})), latest)
 				expect.Equal(t, expect.Must(s.Notes(NoteFilter{})), []checkpoint.Note{note})
 				session := expect.Must(s.Sessions(SessionFilter{Tree: here.Tree}))[0]
@@ -71,7 +73,7 @@ func TestOpenStoreFollowsARebuild(t *testing.T) {
 	t.Parallel()
 	watcher := fresh(t)
 	save(t, watcher, sample("one", 1))
-	if err := os.Remove(watcher.blobs.path(indexFile)); err != nil {
+	if err := os.Remove(watcher.blobs.Path(indexFile)); err != nil {
 		t.Skip("this system keeps an open file from being removed")
 	}
 	hook := open(t, watcher.opts)
@@ -113,12 +115,12 @@ func TestDamagedBlobsArePassedOverAndRepaired(t *testing.T) {
 		good, flipped, missing := save(t, s, sample("one", 1, "good")), save(t, s, sample("one", 2, "flipped")), save(t, s, sample("one", 3))
 		note := noteRecord{remember(t, s, "still in its row"), 1}
 		attach(t, s, good.ID, "pack")
-		pack := expect.Must(s.blobs.list(objectFolder))[0]
+		pack := expect.Must(s.blobs.List(objectFolder))[0]
 		expect.Equal(t, len(find(t, s, "flipped")), 1)
 		for _, name := range []string{checkpointName(flipped.Meta), note.name(), pack} {
-			flipByte(t, s.blobs.path(name))
+			flipByte(t, s.blobs.Path(name))
 		}
-		expect.OK(t, s.blobs.remove(checkpointName(missing.Meta)))
+		expect.OK(t, s.blobs.Remove(checkpointName(missing.Meta)))
 
 		expect.Equal(t, expect.Must(s.Latest(Filter{})), good)
 		expect.Equal(t, len(reported), 2)
@@ -129,7 +131,7 @@ func TestDamagedBlobsArePassedOverAndRepaired(t *testing.T) {
 		}
 		expect.Equal(t, len(expect.Must(s.Repair()).Damaged), 4)
 		expect.Equal(t, expect.Must(s.Check()), Report{Checkpoints: 1, Notes: 1})
-		expect.Equal(t, len(expect.Must(s.blobs.list(damagedFolder))), 3)
+		expect.Equal(t, len(expect.Must(s.blobs.List(damagedFolder))), 3)
 		expect.Equal(t, len(find(t, s, "flipped")), 0)
 	})
 }
@@ -138,11 +140,11 @@ func TestRepairFindsCorruptionThatQueriesMiss(t *testing.T) {
 	t.Parallel()
 	s := fresh(t)
 	cp := save(t, s, sample("one", 1))
-	page := expect.Must(one[int](s.index, "SELECT rootpage FROM sqlite_schema WHERE name='checkpoints_suffix'"))
-	expect.OK(t, errors.Join(s.index.emptyLog(), s.Close()))
-	data := expect.Must(os.ReadFile(s.blobs.path(indexFile)))
+	page := expect.Must(sqlite.One[int](s.index, "SELECT rootpage FROM sqlite_schema WHERE name='checkpoints_suffix'"))
+	expect.OK(t, errors.Join(s.index.EmptyLog(), s.Close()))
+	data := expect.Must(os.ReadFile(s.blobs.Path(indexFile)))
 	data[page*4096-3] ^= 1
-	expect.OK(t, os.WriteFile(s.blobs.path(indexFile), data, fileMode))
+	expect.OK(t, os.WriteFile(s.blobs.Path(indexFile), data, blob.FileMode))
 	expect.Equal(t, expect.Must(s.Repair()).Corrupt, []string{indexFile})
 	expect.Equal(t, expect.Must(s.Check()).Sound(), true)
 	expect.Equal(t, expect.Must(s.Checkpoint(cp.ID[19:])), cp)
@@ -154,21 +156,21 @@ func TestSweepAdoptsAndClears(t *testing.T) {
 	s := open(t, Options{Dir: t.TempDir(), Now: func() time.Time { return now }})
 	orphan := sample("one", 1)
 	plantBlob(t, s, orphan)
-	expect.OK(t, os.WriteFile(filepath.Join(filepath.Dir(s.blobs.path(checkpointName(orphan.Meta))), ".ckpt-tmp-1"), nil, fileMode))
+	expect.OK(t, os.WriteFile(filepath.Join(filepath.Dir(s.blobs.Path(checkpointName(orphan.Meta))), ".ckpt-tmp-1"), nil, blob.FileMode))
 	note := noteRecord{remember(t, s, "repeated as the power failed"), 2}
 	note.Uses = 2
-	expect.OK(t, s.blobs.writeRecord(note.name(), &note))
+	expect.OK(t, s.blobs.WriteRecord(note.name(), &note))
 	rowless := save(t, s, sample("two", 0))
 	attach(t, s, rowless.ID, "pack")
-	expect.OK(t, s.deleteCheckpointRows([]checkpoint.Meta{rowless.Meta}), s.blobs.remove(checkpointName(rowless.Meta)))
+	expect.OK(t, s.deleteCheckpointRows([]checkpoint.Meta{rowless.Meta}), s.blobs.Remove(checkpointName(rowless.Meta)))
 
 	expect.Equal(t, expect.Must(s.Sweep()), Swept{Adopted: 2, Removed: 1})
 	expect.Equal(t, expect.Must(s.Latest(Filter{})), orphan)
 	expect.Equal(t, expect.Must(s.Notes(NoteFilter{})), []checkpoint.Note{note.Note})
-	expect.Equal(t, len(expect.Must(s.blobs.list(objectFolder))), 1)
+	expect.Equal(t, len(expect.Must(s.blobs.List(objectFolder))), 1)
 	now = now.Add(2 * snapshotGrace)
 	expect.Equal(t, expect.Must(s.Sweep()), Swept{})
-	expect.Equal(t, len(expect.Must(s.blobs.list(objectFolder))), 0)
+	expect.Equal(t, len(expect.Must(s.blobs.List(objectFolder))), 0)
 }
 
 func TestLocksTimeOut(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 )
 
 // Removal is what a quota takes away. Unlike forgetting, it leaves no tombstone.
@@ -21,7 +22,7 @@ const removalBatch = 200
 // Remove takes things away in small transactions. Compact then shrinks the databases.
 func (s *Store) Remove(r Removal) error {
 	err := inBatches(s, r.Checkpoints, s.removeCheckpoints)
-	if cannotWrite(err) && s.removeCheckpointBlobs(r.Checkpoints) == nil {
+	if sqlite.CannotWrite(err) && s.removeCheckpointBlobs(r.Checkpoints) == nil {
 		// On a full disk, only the blobs can make the room that deleting their rows takes.
 		_ = s.Close()
 		err = inBatches(s, r.Checkpoints, s.removeCheckpoints)
@@ -43,7 +44,7 @@ func (s *Store) removeCheckpoints(metas []checkpoint.Meta) error {
 	if err := s.write(func() error { return s.deleteCheckpointRows(metas) }); err != nil {
 		return err
 	}
-	err := s.search.transact(func() error {
+	err := s.search.Transact(func() error {
 		return forEach(metas, func(m checkpoint.Meta) error {
 			ids := checkpointClass.all()
 			return s.deleteDocuments("session=? AND id BETWEEN ? AND ? AND ref=?", m.Session, ids.first, ids.last, m.ID)
@@ -54,7 +55,7 @@ func (s *Store) removeCheckpoints(metas []checkpoint.Meta) error {
 }
 
 func (s *Store) removeTexts(sessions []checkpoint.HeldSession) error {
-	return s.search.transact(func() error {
+	return s.search.Transact(func() error {
 		return forEach(sessions, func(h checkpoint.HeldSession) error { return s.deletePassages(h.ID) })
 	})
 }
@@ -63,7 +64,7 @@ func (s *Store) removeSessions(sessions []checkpoint.HeldSession) error {
 	var idle []checkpoint.HeldSession
 	err := s.write(func() error {
 		return forEach(sessions, func(h checkpoint.HeldSession) error {
-			if woke, err := one[bool](s.index, "SELECT active>? FROM sessions WHERE id=?", h.Active, h.ID); woke || err != nil {
+			if woke, err := sqlite.One[bool](s.index, "SELECT active>? FROM sessions WHERE id=?", h.Active, h.ID); woke || err != nil {
 				return err
 			}
 			idle = append(idle, h)
@@ -73,9 +74,9 @@ func (s *Store) removeSessions(sessions []checkpoint.HeldSession) error {
 	if err != nil {
 		return err
 	}
-	return s.search.transact(func() error {
+	return s.search.Transact(func() error {
 		return forEach(idle, func(h checkpoint.HeldSession) error {
-			return errors.Join(s.deletePassages(h.ID), s.search.exec("DELETE FROM cursors WHERE session=?", h.ID))
+			return errors.Join(s.deletePassages(h.ID), s.search.Exec("DELETE FROM cursors WHERE session=?", h.ID))
 		})
 	})
 }
@@ -91,7 +92,7 @@ func inBatches[T any](s *Store, items []T, remove func([]T) error) error {
 
 func (s *Store) removeCheckpointBlobs(metas []checkpoint.Meta) error {
 	return forEach(metas, func(m checkpoint.Meta) error {
-		return s.blobs.remove(append(snapshotNames(m.ID), checkpointName(m))...)
+		return s.blobs.Remove(append(snapshotNames(m.ID), checkpointName(m))...)
 	})
 }
 
@@ -100,7 +101,7 @@ func (s *Store) removeCheckpointBlobs(metas []checkpoint.Meta) error {
 func (s *Store) deleteCheckpointRows(metas []checkpoint.Meta) error {
 	queued := map[string]bool{}
 	return forEach(metas, func(m checkpoint.Meta) error {
-		if err := s.index.exec("DELETE FROM checkpoints WHERE id=?", m.ID); err != nil || queued[m.Session] {
+		if err := s.index.Exec("DELETE FROM checkpoints WHERE id=?", m.ID); err != nil || queued[m.Session] {
 			return err
 		}
 		queued[m.Session] = true
@@ -109,9 +110,9 @@ func (s *Store) deleteCheckpointRows(metas []checkpoint.Meta) error {
 }
 
 func (s *Store) queueForSearch(session string) error {
-	return s.index.exec("UPDATE checkpoints SET indexed=0 WHERE session=? AND indexed<>0", session)
+	return s.index.Exec("UPDATE checkpoints SET indexed=0 WHERE session=? AND indexed<>0", session)
 }
 
 func (s *Store) deleteSessionRow(id string) error {
-	return errors.Join(s.index.exec("DELETE FROM states WHERE session=?", id), s.index.exec("DELETE FROM sessions WHERE id=?", id))
+	return errors.Join(s.index.Exec("DELETE FROM states WHERE session=?", id), s.index.Exec("DELETE FROM sessions WHERE id=?", id))
 }

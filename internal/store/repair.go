@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/sys/disk"
+	"ckpt/internal/store/sqlite"
 )
 
 // Repair mends what Check finds, and returns that. A corrupt or incomplete database is rebuilt. A damaged note or
@@ -24,11 +23,11 @@ func (s *Store) Repair() (Report, error) {
 	}
 	if err == nil {
 		err = forEach(stale, func(file string) error {
-			info, err := os.Stat(s.blobs.path(file))
+			info, err := os.Stat(s.blobs.Path(file))
 			if err != nil {
 				return err
 			}
-			return s.mend(&brokenError{path: s.blobs.path(file), file: info, cause: errors.New("it failed its check")})
+			return s.mend(&sqlite.BrokenError{Path: s.blobs.Path(file), File: info, Cause: errors.New("it failed its check")})
 		})
 	}
 	if err == nil && len(report.Damaged) > 0 {
@@ -36,7 +35,7 @@ func (s *Store) Repair() (Report, error) {
 			if err := s.write(func() error { return s.mendBlobs(report.Damaged) }); err != nil {
 				return err
 			}
-			return s.search.transact(s.dropLooseDocuments)
+			return s.search.Transact(s.dropLooseDocuments)
 		})
 	}
 	if err == nil {
@@ -63,9 +62,8 @@ func (s *Store) mendBlobs(names []string) error {
 }
 
 func (s *Store) setAside(name string) error {
-	if disk.Exists(s.blobs.path(name)) {
-		aside := s.blobs.path(damagedFolder + "/" + path.Base(name))
-		if err := errors.Join(makeFolder(filepath.Dir(aside)), os.Rename(s.blobs.path(name), aside)); err != nil {
+	if s.blobs.Exists(name) {
+		if err := s.blobs.Move(name, damagedFolder+"/"+path.Base(name)); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,9 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"ckpt/internal/store/blob"
+	"ckpt/internal/store/sqlite"
 )
 
 // An index that has lost the end of its log, or was put back from a copy, is sound to SQLite and yet lacks
@@ -16,7 +19,7 @@ const (
 )
 
 func (s *Store) countOnDisk() int64 {
-	text, _ := os.ReadFile(s.blobs.path(countFile))
+	text, _ := os.ReadFile(s.blobs.Path(countFile))
 	count, _ := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64)
 	return count
 }
@@ -24,9 +27,9 @@ func (s *Store) countOnDisk() int64 {
 // checkCount returns the index's count, or the error that has the index rebuilt if that is behind.
 func (s *Store) checkCount() (int64, error) {
 	onDisk := s.countOnDisk() // It is read first, because it is written last.
-	count, err := one[int64](s.index, "SELECT value FROM facts WHERE name=?", factCount)
+	count, err := sqlite.One[int64](s.index, "SELECT value FROM facts WHERE name=?", factCount)
 	if err == nil && count < onDisk {
-		err = &brokenError{path: s.index.path, file: s.index.file, cause: errors.New("it had lost its latest changes")}
+		err = s.index.Broken(errors.New("it had lost its latest changes"))
 	}
 	return count, err
 }
@@ -34,7 +37,7 @@ func (s *Store) checkCount() (int64, error) {
 // counted runs work in one transaction, and counts it if it added a blob.
 func (s *Store) counted(work func() error) error {
 	var count int64
-	err := s.index.transact(func() (err error) {
+	err := s.index.Transact(func() (err error) {
 		s.added = false
 		if err := work(); err != nil || !s.added {
 			return err
@@ -53,7 +56,7 @@ func (s *Store) counted(work func() error) error {
 
 // writeCount neither syncs nor reports a failure: a count that is too low only misses a loss.
 func (s *Store) writeCount(count int64) {
-	if file, err := os.OpenFile(s.blobs.path(countFile), os.O_WRONLY|os.O_CREATE, fileMode); err == nil {
+	if file, err := os.OpenFile(s.blobs.Path(countFile), os.O_WRONLY|os.O_CREATE, blob.FileMode); err == nil {
 		_, _ = fmt.Fprintf(file, "%20d\n", count)
 		_ = file.Close()
 	}

@@ -10,8 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
 	"ckpt/internal/testbed/expect"
@@ -87,8 +85,8 @@ func TestQueriesDoNotGrowWithTheStore(t *testing.T) {
 		expect.Must(s.resolve("", first.ID[19:]))
 		expect.Must(s.Notes(NoteFilter{Project: here.Project, Critical: true}))
 		counts := map[string]int{}
-		for sql, statement := range s.index.statements {
-			if count := statement.Status(sqlite3.STMTSTATUS_VM_STEP, true); strings.HasPrefix(sql, "SELECT") {
+		for sql, count := range s.index.Steps() {
+			if strings.HasPrefix(sql, "SELECT") {
 				counts[sql] = count
 			}
 		}
@@ -225,7 +223,7 @@ func BenchmarkUpkeep(b *testing.B) {
 		})
 		b.Run("index checkpoints", func(b *testing.B) {
 			for b.Loop() {
-				expect.OK(b, errors.Join(s.Close(), os.RemoveAll(s.blobs.path(searchFile)), s.IndexCheckpoints()))
+				expect.OK(b, errors.Join(s.Close(), os.RemoveAll(s.blobs.Path(searchFile)), s.IndexCheckpoints()))
 			}
 		})
 		b.Run("plan a prune", func(b *testing.B) {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 )
 
 const (
@@ -54,7 +55,7 @@ func (s *Store) Search(q Query) (hits []Hit, err error) {
 		hits = found.hits
 		return err
 	})
-	if cannotWrite(err) {
+	if sqlite.CannotWrite(err) {
 		hits, err = get(s, func() ([]Hit, error) { return s.searchUnwritable(q) })
 	}
 	if err != nil {
@@ -103,7 +104,7 @@ func (r *results) take(candidates []candidate, terms string) error {
 		if len(r.hits) == r.limit || looks == r.limit+maxLooks {
 			break
 		}
-		found, err := rows(r.store.search, documentFields, "SELECT "+documentColumns+" FROM documents WHERE id=?", c.id)
+		found, err := sqlite.Rows(r.store.search, documentFields, "SELECT "+documentColumns+" FROM documents WHERE id=?", c.id)
 		if err != nil {
 			return err
 		}
@@ -111,7 +112,7 @@ func (r *results) take(candidates []candidate, terms string) error {
 			continue
 		}
 		looks++
-		marked, err := one[string](r.store.search, "SELECT highlight(words, 0, ?, ?) FROM words WHERE words MATCH ? AND rowid=?", markStart, markEnd, terms, c.id)
+		marked, err := sqlite.One[string](r.store.search, "SELECT highlight(words, 0, ?, ?) FROM words WHERE words MATCH ? AND rowid=?", markStart, markEnd, terms, c.id)
 		if err == nil {
 			err = r.add(found[0], snippet(marked))
 		}
@@ -130,9 +131,9 @@ func (r *results) searchLiterally(q Query) error {
 			return err
 		}
 		where := q.filters(c)
-		where.add(true, "id BETWEEN ? AND ? AND instr(text, ?)", ids.first, ids.last, q.Text)
-		found, err := rows(r.store.search, documentFields,
-			"SELECT "+documentColumns+" FROM documents"+where.where()+" ORDER BY id DESC LIMIT ?", where.limited(r.limit+maxLooks)...)
+		where.Add(true, "id BETWEEN ? AND ? AND instr(text, ?)", ids.first, ids.last, q.Text)
+		found, err := sqlite.Rows(r.store.search, documentFields,
+			"SELECT "+documentColumns+" FROM documents"+where.Where()+" ORDER BY id DESC LIMIT ?", where.Limited(r.limit+maxLooks)...)
 		for i := 0; err == nil && i < len(found) && len(r.hits) < r.limit; i++ {
 			if r.fresh(found[i]) {
 				err = r.add(found[i], snippet(strings.Replace(found[i].text, q.Text, markStart+q.Text+markEnd, 1)))
@@ -175,7 +176,7 @@ func (r *results) add(d document, snippet string) (err error) {
 			hit.Snippet = snippet
 		}
 	case KindCheckpoint:
-		hit.From, err = one[string](r.store.index, "SELECT pulled_from FROM checkpoints WHERE id=?", d.ref)
+		hit.From, err = sqlite.One[string](r.store.index, "SELECT pulled_from FROM checkpoints WHERE id=?", d.ref)
 	}
 	r.hits = append(r.hits, hit)
 	return err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
 )
 
 // Session is one conversation with an agent. A row that was rebuilt from checkpoints, or came with a
@@ -50,7 +51,7 @@ type SessionFilter struct {
 func (s *Store) Session(id string) (Session, error) {
 	return get(s, func() (Session, error) {
 		read := func() ([]Session, error) {
-			return rows(s.index, func(row *Session) []any { return append(sessionFields(row), &row.State) },
+			return sqlite.Rows(s.index, func(row *Session) []any { return append(sessionFields(row), &row.State) },
 				"SELECT "+sessionColumns+", state FROM sessions LEFT JOIN states ON session=id WHERE id=?", id)
 		}
 		found, err := read()
@@ -71,33 +72,33 @@ func (s *Store) Session(id string) (Session, error) {
 
 // Sessions lists sessions without their State, the most recently active first.
 func (s *Store) Sessions(f SessionFilter) ([]Session, error) {
-	var c conditions
-	c.equal("project", f.Project)
-	c.equal("tree", f.Tree)
-	c.equal("route", f.Route)
-	c.equal("agent", f.Agent)
-	c.add(f.PID != 0, "pid<>0 AND pid=?", f.PID)
-	c.add(f.Open, "ended=0")
-	c.add(!f.ActiveSince.IsZero(), "active>=?", f.ActiveSince)
-	from := " FROM sessions INDEXED BY " + f.index() + c.where() + " ORDER BY active DESC, rowid DESC LIMIT ?"
+	var c sqlite.Conditions
+	c.Equal("project", f.Project)
+	c.Equal("tree", f.Tree)
+	c.Equal("route", f.Route)
+	c.Equal("agent", f.Agent)
+	c.Add(f.PID != 0, "pid<>0 AND pid=?", f.PID)
+	c.Add(f.Open, "ended=0")
+	c.Add(!f.ActiveSince.IsZero(), "active>=?", f.ActiveSince)
+	from := " FROM sessions INDEXED BY " + f.index() + c.Where() + " ORDER BY active DESC, rowid DESC LIMIT ?"
 	return get(s, func() ([]Session, error) {
 		if err := s.recoverFor(Filter{Tree: f.Tree, Route: f.Route}); err != nil {
 			return nil, err
 		}
 		if f.Keep != nil {
-			return s.keptSessions(f.Keep, from, c.limited(f.Limit))
+			return s.keptSessions(f.Keep, from, c.Limited(f.Limit))
 		}
-		return rows(s.index, sessionFields, "SELECT "+sessionColumns+from, c.limited(f.Limit)...)
+		return sqlite.Rows(s.index, sessionFields, "SELECT "+sessionColumns+from, c.Limited(f.Limit)...)
 	})
 }
 
 func (s *Store) keptSessions(keep func(int, time.Time) bool, from string, args []any) ([]Session, error) {
-	candidates, err := rows(s.index, func(row *Session) []any { return []any{&row.ID, &row.PID, &row.Active} }, "SELECT id, pid, active"+from, args...)
+	candidates, err := sqlite.Rows(s.index, func(row *Session) []any { return []any{&row.ID, &row.PID, &row.Active} }, "SELECT id, pid, active"+from, args...)
 	var kept []Session
 	for _, candidate := range candidates {
 		if err == nil && keep(candidate.PID, candidate.Active) {
 			var found []Session
-			found, err = rows(s.index, sessionFields, "SELECT "+sessionColumns+" FROM sessions WHERE id=?", candidate.ID)
+			found, err = sqlite.Rows(s.index, sessionFields, "SELECT "+sessionColumns+" FROM sessions WHERE id=?", candidate.ID)
 			kept = append(kept, found...)
 		}
 	}
@@ -134,23 +135,23 @@ func (s *Store) putSession(given *Session) error {
 		if err := s.refuseForgotten(session.ID); err != nil {
 			return err
 		}
-		err = s.index.exec("INSERT OR IGNORE INTO sessions("+sessionColumns+") VALUES"+values(fields), fields...)
+		err = s.index.Exec("INSERT OR IGNORE INTO sessions("+sessionColumns+") VALUES"+sqlite.Values(fields), fields...)
 	} else {
-		err = s.index.exec(updateSessionSQL(), append(fields[1:], session.ID, read)...)
+		err = s.index.Exec(updateSessionSQL(), append(fields[1:], session.ID, read)...)
 	}
 	switch {
 	case err != nil:
 		return err
-	case s.index.conn.Changes() == 0:
+	case s.index.Changes() == 0:
 		return fmt.Errorf("session %q: %w", session.ID, ErrConflict)
 	case session.State == nil:
 		return nil
 	}
-	return s.index.exec(putStateSQL, session.ID, session.State)
+	return s.index.Exec(putStateSQL, session.ID, session.State)
 }
 
 const putStateSQL = "INSERT INTO states VALUES(?1,?2) ON CONFLICT DO UPDATE SET state=?2"
 
 func updateSessionSQL() string {
-	return "UPDATE sessions SET (" + sessionColumns[len("id, "):] + ")=" + values(sessionFields(&Session{})[1:]) + " WHERE id=? AND version=?"
+	return "UPDATE sessions SET (" + sessionColumns[len("id, "):] + ")=" + sqlite.Values(sessionFields(&Session{})[1:]) + " WHERE id=? AND version=?"
 }

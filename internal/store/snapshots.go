@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/sys/disk"
 )
 
 // Snapshot ties code to a checkpoint. It is a blob of its own, because a checkpoint cannot be
@@ -35,8 +34,8 @@ func snapshotNames(id string) []string {
 // Snapshot returns a checkpoint's snapshot, which is empty if it has none.
 func (s *Store) Snapshot(id string) (Snapshot, error) {
 	return get(s, func() (snapshot Snapshot, err error) {
-		if SafeName(id) && disk.Exists(s.blobs.path(nameIn(snapshotFolder, id))) {
-			err = s.blobs.readRecord(nameIn(snapshotFolder, id), &snapshot)
+		if SafeName(id) && s.blobs.Exists(nameIn(snapshotFolder, id)) {
+			err = s.blobs.ReadRecord(nameIn(snapshotFolder, id), &snapshot)
 		}
 		return snapshot, err
 	})
@@ -60,13 +59,13 @@ func (s *Store) UpdateSnapshot(id string, change func(*Snapshot) error) error {
 			// The mark lets those that borrow be found without reading the rest.
 			mark := nameIn(borrowingFolder, id)
 			if snapshot.Borrows {
-				err = s.blobs.writeRecord(mark, struct{}{})
+				err = s.blobs.WriteRecord(mark, struct{}{})
 			}
 			if err == nil {
-				err = s.blobs.writeRecord(nameIn(snapshotFolder, id), snapshot)
+				err = s.blobs.WriteRecord(nameIn(snapshotFolder, id), snapshot)
 			}
 			if err == nil && !snapshot.Borrows {
-				err = s.blobs.remove(mark)
+				err = s.blobs.Remove(mark)
 			}
 			return err
 		})
@@ -83,7 +82,7 @@ func (s *Store) Borrowing() ([]string, error) { return s.idsIn(borrowingFolder) 
 
 func (s *Store) idsIn(folder string) ([]string, error) {
 	return get(s, func() ([]string, error) {
-		names, err := s.blobs.list(folder)
+		names, err := s.blobs.List(folder)
 		for i, name := range names {
 			names[i] = idOf(name)
 		}
@@ -101,9 +100,9 @@ func (s *Store) dropLooseSnapshots() error {
 			return err
 		}
 		// Another process may have removed it since it was listed.
-		if info, err := os.Stat(s.blobs.path(nameIn(snapshotFolder, id))); err != nil || s.opts.Now().Sub(info.ModTime()) < snapshotGrace {
+		if info, err := os.Stat(s.blobs.Path(nameIn(snapshotFolder, id))); err != nil || s.opts.Now().Sub(info.ModTime()) < snapshotGrace {
 			return nil
 		}
-		return s.blobs.remove(snapshotNames(id)...)
+		return s.blobs.Remove(snapshotNames(id)...)
 	})
 }

@@ -5,24 +5,15 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ncruces/go-sqlite3"
-	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"ckpt/internal/store/sqlite"
 )
 
 // standInLife is how long an index in memory serves before the one on disk is tried again.
 const standInLife = 3 * time.Second
 
-func openMemoryDatabase() (*database, error) {
-	conn, err := sqlite3.Open(":memory:")
-	if err != nil {
-		return nil, err
-	}
-	return &database{conn: conn, statements: map[string]*sqlite3.Stmt{}}, nil
-}
-
 // standIn serves reads from an index in memory when none can be opened or made on disk.
 func (s *Store) standIn(cause error) (err error) {
-	if s.index, err = openMemoryDatabase(); err != nil {
+	if s.index, err = sqlite.OpenMemory(sqlite.Options{}); err != nil {
 		return err
 	}
 	s.unwritable = fmt.Errorf("the store cannot be written to: %w", cause)
@@ -37,20 +28,22 @@ func (s *Store) searchUnwritable(q Query) ([]Hit, error) {
 	memory := &Store{opts: s.opts, blobs: s.blobs, inUse: true}
 	defer func() { _ = memory.Close() }()
 	var err error
-	if memory.search, err = openMemoryDatabase(); err != nil {
+	if memory.search, err = sqlite.OpenMemory(sqlite.Options{FullText: true}); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(memory.standIn(errors.ErrUnsupported), fts5.Register(memory.search.conn), memory.search.migrate(searchSchema())); err != nil {
+	if err := errors.Join(memory.standIn(errors.ErrUnsupported), memory.search.Migrate(searchSchema())); err != nil {
 		return nil, err
 	}
 	notes, notesErr := memory.noteRecords("")
-	metas, metasErr := rows(memory.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints ORDER BY session, created DESC")
+	metas, metasErr := sqlite.Rows(memory.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints ORDER BY session, created DESC")
 	found := newResults(memory, q)
 	if err := errors.Join(notesErr, metasErr, forEach(notes, memory.addNote), memory.addCheckpoints(metas), found.search(q)); err != nil {
 		return nil, err
 	}
-	if disk, err := s.openUnchecked(s.blobs, searchFile, sqlite3.OPEN_READONLY); err == nil {
-		_ = memory.search.close()
+	opts := s.databaseOptions(s.blobs, searchFile)
+	opts.ReadOnly = true
+	if disk, err := sqlite.Open(s.blobs.Path(searchFile), opts); err == nil {
+		_ = memory.search.Close()
 		memory.search = disk
 		_ = found.search(q) // SQLite may need to write even to read; what memory gave stands.
 	}

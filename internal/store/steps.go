@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"sync"
-	"time"
 )
 
 // forEach stops at the first error.
@@ -20,9 +19,6 @@ func forEach[T any](items []T, do func(T) error) error {
 func inOrder(steps ...func() error) error {
 	return forEach(steps, func(step func() error) error { return step() })
 }
-
-// yield lets others in between two batches: SQLite has no queue, so its waiters poll.
-func yield() { time.Sleep(lockPoll) }
 
 // parallelWorkers lets the disk sync several blobs at once.
 const parallelWorkers = 8

@@ -9,20 +9,22 @@ import (
 	"path/filepath"
 	"time"
 
-	"ckpt/internal/store/objects"
+	"ckpt/internal/store/blob"
+	"ckpt/internal/store/sqlite"
+	"ckpt/internal/store/storeerr"
 )
 
 // The errors that callers tell apart.
 var (
-	ErrNotFound  = errors.New("not found")
-	ErrConflict  = errors.New("changed by another process")
-	ErrAmbiguous = errors.New("ambiguous")
-	ErrNewer     = errors.New("written by a newer version of ckpt; upgrade ckpt to use it")
-	ErrDamaged   = objects.ErrDamaged
-	ErrForgotten = errors.New("was forgotten")
-	ErrBusy      = errors.New("another process holds the store's lock; try again")
-	ErrKey       = errors.New("encryption key")
-	ErrPlain     = errors.New("encryption.enabled is set but the store is not encrypted; run `ckpt encrypt`")
+	ErrNotFound  = storeerr.ErrNotFound
+	ErrConflict  = storeerr.ErrConflict
+	ErrAmbiguous = storeerr.ErrAmbiguous
+	ErrNewer     = storeerr.ErrNewer
+	ErrDamaged   = storeerr.ErrDamaged
+	ErrForgotten = storeerr.ErrForgotten
+	ErrBusy      = storeerr.ErrBusy
+	ErrKey       = storeerr.ErrKey
+	ErrPlain     = storeerr.ErrPlain
 )
 
 const defaultLockTimeout = 5 * time.Second
@@ -45,9 +47,9 @@ type Options struct {
 type Store struct {
 	opts   Options
 	lock   *storeLock
-	blobs  blobs
-	index  *database
-	search *database
+	blobs  blob.Folder
+	index  *sqlite.DB
+	search *sqlite.DB
 	// unwritable is why the index on disk cannot be used, while one in memory stands in for it.
 	unwritable error
 	stoodIn    time.Time
@@ -98,13 +100,13 @@ func prepare(opts Options) (*Store, error) {
 
 // Close releases the store. It syncs nothing: all that was acknowledged is on disk already.
 func (s *Store) Close() error {
-	err := errors.Join(s.index.close(), s.search.close())
+	err := errors.Join(s.index.Close(), s.search.Close())
 	s.index, s.search, s.unwritable, s.listed = nil, nil, nil, nil
 	return err
 }
 
 // Encrypted reports whether the store was encrypted at the time of the last call.
-func (s *Store) Encrypted() bool { return s.blobs.cipher != nil }
+func (s *Store) Encrypted() bool { return s.blobs.Encrypted() }
 
 // use runs one call under the shared lock. If a database turns out to be missing or corrupt, it is
 // replaced and work runs again, so work must be safe to repeat.
@@ -123,7 +125,7 @@ func (s *Store) use(work func() error) error {
 	err := s.lock.shared(connected)
 	// The folder, the index and the search index can each need attention once.
 	for range 3 {
-		var broken *brokenError
+		var broken *sqlite.BrokenError
 		if !errors.As(err, &broken) {
 			break
 		}
@@ -148,7 +150,7 @@ func (s *Store) write(work func() error) error {
 	if s.unwritable != nil {
 		return s.unwritable
 	}
-	if !s.index.conn.GetAutocommit() {
+	if s.index.InTransaction() {
 		return work()
 	}
 	return s.counted(work)
@@ -156,8 +158,8 @@ func (s *Store) write(work func() error) error {
 
 // writeDurably is write for what no transcript can bring back: the rows too outlast a power cut.
 func (s *Store) writeDurably(work func() error) error {
-	if err := s.index.script("PRAGMA synchronous=FULL"); err != nil {
+	if err := s.index.Script("PRAGMA synchronous=FULL"); err != nil {
 		return err
 	}
-	return errors.Join(s.write(work), s.index.script("PRAGMA synchronous=NORMAL"))
+	return errors.Join(s.write(work), s.index.Script("PRAGMA synchronous=NORMAL"))
 }

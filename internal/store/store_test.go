@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,9 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/blob"
 	"ckpt/internal/testbed/expect"
 )
 
@@ -48,7 +46,7 @@ func TestStaleCommitStoresNothing(t *testing.T) {
 	wantError(t, s.Commit(Change{Session: &Session{ID: "one"}}), ErrConflict)
 	wantError(t, s.Commit(Change{Checkpoint: sample("one", 1, "the same id again")}), ErrConflict)
 	expect.Equal(t, stale.Version, int64(1))
-	expect.Equal(t, len(expect.Must(s.blobs.list(checkpointFolder))), 2)
+	expect.Equal(t, len(expect.Must(s.blobs.List(checkpointFolder))), 2)
 	expect.Equal(t, expect.Must(s.Checkpoint(first.ID)), first)
 }
 
@@ -62,33 +60,9 @@ func TestSessionIsCompletedBesideItsBlob(t *testing.T) {
 	if commit(func() error { panic("a fault") }) == nil {
 		t.Error("a panic went unreported")
 	}
-	expect.Equal(t, len(expect.Must(s.blobs.list(checkpointFolder))), 0)
+	expect.Equal(t, len(expect.Must(s.blobs.List(checkpointFolder))), 0)
 	expect.OK(t, commit(func() error { session.State = []byte("late"); return nil }))
 	expect.Equal(t, expect.Must(s.Session("one")).State, []byte("late"))
-}
-
-// Each connection is new, as a hook's is, and so learns of the log only from its file.
-func TestTheLogStaysShort(t *testing.T) {
-	bothWays(t, func(t *testing.T, opts Options) {
-		session := &Session{ID: "one"}
-		for i := range 40 {
-			s := expect.Must(Open(opts))
-			if session.State = bytes.Repeat([]byte{byte(i)}, 60<<10); i == 0 {
-				session.State = make([]byte, 3*walBytes)
-			}
-			expect.OK(t, s.Commit(Change{Session: session}))
-			if size := s.blobs.size(indexFile + "-wal"); s.index.walPages > walLimit || i > 1 && size > 2*walBytes {
-				t.Fatalf("after commit %d the log has %d pages and %d bytes", i, s.index.walPages, size)
-			}
-			expect.OK(t, s.Close())
-			s = expect.Must(Open(opts))
-			expect.Equal(t, expect.Must(s.Session("one")).State, session.State)
-			if pages, _, _ := s.index.conn.WALCheckpoint("main", sqlite3.CHECKPOINT_NOOP); pages > walLimit {
-				t.Fatalf("after commit %d the next process reads %d pages", i, pages)
-			}
-			expect.OK(t, s.Close())
-		}
-	})
 }
 
 func TestIDsCannotEscape(t *testing.T) {
@@ -159,7 +133,7 @@ func TestRepeatedNoteIsMerged(t *testing.T) {
 	expect.Equal(t, expect.Must(s.Notes(NoteFilter{Project: here.Project})), []checkpoint.Note{global, want})
 	expect.Equal(t, expect.Must(s.Notes(NoteFilter{Project: here.Project, Critical: true, Tag: "DB", Category: "Insight"})), []checkpoint.Note{want})
 	expect.Equal(t, len(expect.Must(s.Notes(NoteFilter{Tag: "mon"}))), 0)
-	expect.Equal(t, len(expect.Must(s.blobs.list(noteFolder))), 3)
+	expect.Equal(t, len(expect.Must(s.blobs.List(noteFolder))), 3)
 }
 
 func wantPrivate(t *testing.T, dir string) {
@@ -185,14 +159,14 @@ func TestEverythingIsPrivate(t *testing.T) {
 func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	expect.OK(t, os.WriteFile(filepath.Join(dir, formatFile), fmt.Appendln(nil, FormatVersion+1), fileMode))
+	expect.OK(t, os.WriteFile(filepath.Join(dir, formatFile), fmt.Appendln(nil, FormatVersion+1), blob.FileMode))
 	_, err := Open(Options{Dir: dir})
 	wantError(t, err, ErrNewer)
 	expect.Equal(t, len(expect.Must(os.ReadDir(dir))), 1)
 
 	s := fresh(t)
-	expect.OK(t, s.index.script("PRAGMA user_version=99"))
+	expect.OK(t, s.index.Script("PRAGMA user_version=99"))
 	_, err = Open(s.opts)
 	wantError(t, err, ErrNewer)
-	expect.Equal(t, expect.Must(s.index.version()), 99)
+	expect.Equal(t, expect.Must(s.index.Version()), 99)
 }

@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
+	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/atomicfile"
-	"ckpt/internal/sys/disk"
 )
 
 // Swept counts what Sweep found.
@@ -61,7 +61,7 @@ func (s *Store) sweepBlobs() (swept Swept, err error) {
 	}
 	var temporary, orphans []string
 	for _, folder := range blobFolders() {
-		err = errors.Join(err, s.blobs.walk(folder, func(name string) {
+		err = errors.Join(err, s.blobs.Walk(folder, func(name string) {
 			if isTemporary, _ := path.Match(atomicfile.TempPattern, path.Base(name)); isTemporary {
 				temporary = append(temporary, name)
 			} else if id := idOf(name); folder == checkpointFolder && id != "" && !known[id] {
@@ -82,18 +82,18 @@ func (s *Store) sweepBlobs() (swept Swept, err error) {
 		if err != nil {
 			return swept, err
 		}
-		yield()
+		sqlite.Yield()
 	}
 	return swept, s.write(func() error {
 		// A live writer whose file goes starts again.
-		temporary = slices.DeleteFunc(temporary, func(name string) bool { return !disk.Exists(s.blobs.path(name)) })
+		temporary = slices.DeleteFunc(temporary, func(name string) bool { return !s.blobs.Exists(name) })
 		swept.Removed, s.partial, s.listed = len(temporary), false, nil
-		return errors.Join(s.blobs.remove(temporary...), s.setFact(factPartial, false))
+		return errors.Join(s.blobs.Remove(temporary...), s.setFact(factPartial, false))
 	})
 }
 
 func (s *Store) checkpointIDs() (map[string]bool, error) {
-	ids, err := column[string](s.index, "SELECT id FROM checkpoints")
+	ids, err := sqlite.Column[string](s.index, "SELECT id FROM checkpoints")
 	known := make(map[string]bool, len(ids))
 	for _, id := range ids {
 		known[id] = true
@@ -102,5 +102,5 @@ func (s *Store) checkpointIDs() (map[string]bool, error) {
 }
 
 func (s *Store) hasCheckpoint(id string) (bool, error) {
-	return one[bool](s.index, "SELECT 1 FROM checkpoints WHERE id=?", id)
+	return sqlite.One[bool](s.index, "SELECT 1 FROM checkpoints WHERE id=?", id)
 }

@@ -6,6 +6,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
+	"ckpt/internal/store/sqlite"
 )
 
 // The kinds of thing that can be forgotten or found.
@@ -66,7 +67,7 @@ func (t Tombstone) name() string {
 }
 
 func (s *Store) tombstones(clauses string, args ...any) ([]Tombstone, error) {
-	return rows(s.index, func(t *Tombstone) []any { return append(tombstoneFields(t), &t.Pending) }, "SELECT "+tombstoneColumns+", erased=0 FROM tombstones"+clauses, args...)
+	return sqlite.Rows(s.index, func(t *Tombstone) []any { return append(tombstoneFields(t), &t.Pending) }, "SELECT "+tombstoneColumns+", erased=0 FROM tombstones"+clauses, args...)
 }
 
 // putTombstone hides what it names at once.
@@ -75,7 +76,7 @@ func (s *Store) putTombstone(t Tombstone) error {
 	if err != nil {
 		return err
 	}
-	return s.blobs.writeRecord(held.name(), &held)
+	return s.blobs.WriteRecord(held.name(), &held)
 }
 
 // insertTombstone returns the tombstone that the index then holds, which may be an earlier one.
@@ -89,14 +90,14 @@ func (s *Store) insertTombstone(t Tombstone) (Tombstone, error) {
 	}
 	s.added = true
 	fields := append(tombstoneFields(&t), !t.Pending)
-	return t, s.index.exec("INSERT OR REPLACE INTO tombstones("+tombstoneColumns+", erased) VALUES"+values(fields), fields...)
+	return t, s.index.Exec("INSERT OR REPLACE INTO tombstones("+tombstoneColumns+", erased) VALUES"+sqlite.Values(fields), fields...)
 }
 
 func (s *Store) adoptTombstones() error {
-	names, err := s.blobs.list(tombstoneFolder)
+	names, err := s.blobs.List(tombstoneFolder)
 	for i := 0; err == nil && i < len(names); i++ {
 		var t Tombstone
-		if err = s.blobs.readRecord(names[i], &t); err == nil {
+		if err = s.blobs.ReadRecord(names[i], &t); err == nil {
 			_, err = s.insertTombstone(t)
 		}
 		err = s.passOver(err)
@@ -105,7 +106,7 @@ func (s *Store) adoptTombstones() error {
 }
 
 func (s *Store) hasTombstone(kind, id string) (bool, error) {
-	return one[bool](s.index, "SELECT 1 FROM tombstones WHERE kind=? AND id=?", kind, id)
+	return sqlite.One[bool](s.index, "SELECT 1 FROM tombstones WHERE kind=? AND id=?", kind, id)
 }
 
 // IsForgotten reports whether a session was forgotten. Nothing more is stored for such a session.

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
+
+	"ckpt/internal/store/storeerr"
 )
 
 // A pack is two gzip streams: a list of objects, and then their contents end to end. The list of a
@@ -26,7 +28,7 @@ const (
 )
 
 // ErrDamaged marks a file of a pool that fails its checksum or is missing.
-var ErrDamaged = errors.New("damaged")
+var ErrDamaged = storeerr.ErrDamaged
 
 type pack struct {
 	name  string

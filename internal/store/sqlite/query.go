@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"errors"
@@ -9,15 +9,34 @@ import (
 	"github.com/ncruces/go-sqlite3"
 )
 
-// script runs statements that take no values.
-func (db *database) script(sql string) error { return db.explain(db.conn.Exec(sql)) }
+// Script runs statements that take no values.
+func (db *DB) Script(sql string) error { return db.explain(db.conn.Exec(sql)) }
 
-func (db *database) exec(sql string, args ...any) error {
+// Changes returns how many rows the last statement changed.
+func (db *DB) Changes() int64 { return db.conn.Changes() }
+
+// Exec runs one statement.
+func (db *DB) Exec(sql string, args ...any) error {
 	return db.each(sql, args, func(*sqlite3.Stmt) {})
 }
 
+// Prepare compiles a statement ahead of its use.
+func (db *DB) Prepare(sql string) error {
+	_, err := db.prepare(sql)
+	return err
+}
+
+// Steps returns how many instructions each statement has run since the last call. Unlike time, that does not vary.
+func (db *DB) Steps() map[string]int {
+	counts := map[string]int{}
+	for sql, statement := range db.statements {
+		counts[sql] = statement.Status(sqlite3.STMTSTATUS_VM_STEP, true)
+	}
+	return counts
+}
+
 // prepare compiles a statement, once for the connection.
-func (db *database) prepare(sql string) (statement *sqlite3.Stmt, err error) {
+func (db *DB) prepare(sql string) (statement *sqlite3.Stmt, err error) {
 	if statement = db.statements[sql]; statement == nil {
 		if statement, _, err = db.conn.Prepare(sql); err != nil {
 			return nil, db.explain(err)
@@ -28,7 +47,7 @@ func (db *database) prepare(sql string) (statement *sqlite3.Stmt, err error) {
 }
 
 // each calls row for every result. row must not use the database.
-func (db *database) each(sql string, args []any, row func(*sqlite3.Stmt)) error {
+func (db *DB) each(sql string, args []any, row func(*sqlite3.Stmt)) error {
 	statement, err := db.prepare(sql)
 	if err != nil {
 		return err
@@ -44,8 +63,8 @@ func (db *database) each(sql string, args []any, row func(*sqlite3.Stmt)) error 
 	return db.explain(statement.Reset())
 }
 
-// rows reads every result into the fields that columns points to.
-func rows[T any](db *database, columns func(*T) []any, sql string, args ...any) ([]T, error) {
+// Rows reads every result into the fields that columns points to.
+func Rows[T any](db *DB, columns func(*T) []any, sql string, args ...any) ([]T, error) {
 	var results []T
 	var row T
 	fields := columns(&row)
@@ -58,13 +77,13 @@ func rows[T any](db *database, columns func(*T) []any, sql string, args ...any) 
 	return results, err
 }
 
-// column returns the results of a query for one column.
-func column[T any](db *database, sql string, args ...any) ([]T, error) {
-	return rows(db, func(value *T) []any { return []any{value} }, sql, args...)
+// Column returns the results of a query for one column.
+func Column[T any](db *DB, sql string, args ...any) ([]T, error) {
+	return Rows(db, func(value *T) []any { return []any{value} }, sql, args...)
 }
 
-// one returns a query's single value, or the zero value if it has no result.
-func one[T any](db *database, sql string, args ...any) (value T, err error) {
+// One returns a query's single value, or the zero value if it has no result.
+func One[T any](db *DB, sql string, args ...any) (value T, err error) {
 	err = db.each(sql, args, func(statement *sqlite3.Stmt) { scan(statement, 0, &value) })
 	return value, err
 }
@@ -126,39 +145,44 @@ func scan(statement *sqlite3.Stmt, at int, field any) {
 			*value = time.Unix(0, nanoseconds).UTC()
 		}
 	default:
-		panic(fmt.Sprintf("store: no column is read into a %T", field))
+		panic(fmt.Sprintf("sqlite: no column is read into a %T", field))
 	}
 }
 
-// conditions builds a WHERE clause. Only constant text enters the SQL; values are bound.
-type conditions struct {
+// Conditions builds a WHERE clause. Only constant text enters the SQL; values are bound.
+type Conditions struct {
 	terms []string
 	args  []any
 }
 
-func (c *conditions) add(wanted bool, term string, args ...any) {
+// Add adds a term, if it is wanted.
+func (c *Conditions) Add(wanted bool, term string, args ...any) {
 	if wanted {
 		c.terms, c.args = append(c.terms, term), append(c.args, args...)
 	}
 }
 
-// equal matches a column, unless the value is empty.
-func (c *conditions) equal(name, value string) { c.add(value != "", name+"=?", value) }
+// Equal matches a column, unless the value is empty.
+func (c *Conditions) Equal(name, value string) { c.Add(value != "", name+"=?", value) }
 
-func (c *conditions) where() string {
+// Args returns the values of the terms.
+func (c *Conditions) Args() []any { return c.args }
+
+// Where returns the clause, which is empty if there is no term.
+func (c *Conditions) Where() string {
 	if len(c.terms) == 0 {
 		return ""
 	}
 	return " WHERE " + strings.Join(c.terms, " AND ")
 }
 
-// limited returns the values, followed by one for "LIMIT ?" at which zero means all.
-func (c *conditions) limited(limit int) []any {
+// Limited returns the values, followed by one for "LIMIT ?" at which zero means all.
+func (c *Conditions) Limited(limit int) []any {
 	if limit <= 0 {
 		limit = -1
 	}
 	return append(c.args, limit)
 }
 
-// values returns the placeholders for one row.
-func values(row []any) string { return "(?" + strings.Repeat(",?", len(row)-1) + ")" }
+// Values returns the placeholders for one row.
+func Values(row []any) string { return "(?" + strings.Repeat(",?", len(row)-1) + ")" }

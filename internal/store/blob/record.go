@@ -1,4 +1,4 @@
-package store
+package blob
 
 import (
 	"bytes"
@@ -10,7 +10,12 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/gzip"
+
+	"ckpt/internal/store/storeerr"
 )
+
+// FormatVersion is the version of the records and of the folders that hold them.
+const FormatVersion = 2
 
 // MaxRecordBytes limits a checkpoint or note before compression.
 const MaxRecordBytes = 64 << 20
@@ -22,7 +27,8 @@ const recordPrefix = "ckpt "
 // Setting up a reader costs more than a record does, so bulk work reuses them.
 var gzipReaders sync.Pool
 
-func encodeRecord(head any, rest ...[]byte) ([]byte, error) {
+// Encode makes a record of head, as JSON, and further lines.
+func Encode(head any, rest ...[]byte) ([]byte, error) {
 	line, err := json.Marshal(head)
 	if err != nil {
 		return nil, err
@@ -43,23 +49,23 @@ func encodeRecord(head any, rest ...[]byte) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-// decodeRecord fills head and returns what follows its line.
-func decodeRecord(name string, data []byte, head any) (rest []byte, err error) {
+// Decode fills head and returns what follows its line.
+func Decode(name string, data []byte, head any) (rest []byte, err error) {
 	text, err := unzip(data)
 	if err != nil {
-		return nil, damaged(name, err)
+		return nil, Damaged(name, err)
 	}
 	first, text, _ := bytes.Cut(text, []byte{'\n'})
 	version, err := strconv.Atoi(string(bytes.TrimPrefix(first, []byte(recordPrefix))))
 	if err != nil {
-		return nil, damaged(name, errors.New("it is not a ckpt record"))
+		return nil, Damaged(name, errors.New("it is not a ckpt record"))
 	}
 	if version > FormatVersion {
-		return nil, fmt.Errorf("%s was %w", name, ErrNewer)
+		return nil, fmt.Errorf("%s was %w", name, storeerr.ErrNewer)
 	}
 	line, rest, _ := bytes.Cut(text, []byte{'\n'})
 	if err := json.Unmarshal(line, head); err != nil {
-		return nil, damaged(name, err)
+		return nil, Damaged(name, err)
 	}
 	return rest, nil
 }
@@ -83,27 +89,20 @@ func unzip(data []byte) ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-func (b blobs) writeRecord(name string, head any) error {
-	data, err := encodeRecord(head)
+// WriteRecord writes a record that has only a head.
+func (b Folder) WriteRecord(name string, head any) error {
+	data, err := Encode(head)
 	if err != nil {
 		return err
 	}
-	return b.write(name, data)
+	return b.Write(name, data)
 }
 
-func (b blobs) readRecord(name string, head any) error {
-	data, err := b.read(name)
+// ReadRecord reads the head of a record.
+func (b Folder) ReadRecord(name string, head any) error {
+	data, err := b.Read(name)
 	if err == nil {
-		_, err = decodeRecord(name, data, head)
-	}
-	return err
-}
-
-// passOver reports a damaged blob and says to go on without it. Any other error stands.
-func (s *Store) passOver(err error) error {
-	if errors.Is(err, ErrDamaged) {
-		s.opts.OnDamage(err)
-		return nil
+		_, err = Decode(name, data, head)
 	}
 	return err
 }
