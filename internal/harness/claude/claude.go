@@ -38,7 +38,7 @@ const headlessEntrypoint = "sdk-cli"
 // Signal implements harness.Agent.
 func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, error) {
 	return record.Signal(payload, func(signal *harness.Signal, fields record.Value) {
-		if isForeign(signal, fields) {
+		if isForeign(signal, fields, getenv) {
 			return
 		}
 		if dir := getenv(projectVariable); dir != "" {
@@ -53,10 +53,26 @@ func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, erro
 	})
 }
 
-// isForeign recognises the other programs that run hooks written for Claude Code: Cursor and Codex.
-func isForeign(signal *harness.Signal, fields record.Value) bool {
-	return fields.Member("cursor_version") != "" || fields.Member("conversation_id") != "" ||
-		strings.HasPrefix(filepath.Base(signal.Transcript), "rollout-")
+// isForeign recognises the other programs that run hooks written for Claude Code. The environment is no
+// proof by itself, since a Claude Code started from another agent's shell inherits it.
+func isForeign(signal *harness.Signal, fields record.Value, getenv harness.Getenv) bool {
+	for key := range fields.Members() {
+		switch key {
+		case "cursor_version", "conversation_id": // Cursor
+			return true
+		case "timestamp", "hookEventName": // Copilot CLI, VS Code and Grok Build
+			// A later Claude Code may send these too, and is then known by where it keeps its transcript.
+			if !isOwnTranscript(signal.Transcript, signal.Session) {
+				return true
+			}
+		}
+	}
+	codex := strings.HasPrefix(filepath.Base(signal.Transcript), "rollout-")
+	return codex || signal.Cwd == "" && getenv("DEVIN_PROJECT_DIR") != ""
+}
+
+func isOwnTranscript(path, session string) bool {
+	return filepath.Base(path) == session+".jsonl" && filepath.Base(filepath.Dir(filepath.Dir(path))) == "projects"
 }
 
 func setMoment(signal *harness.Signal, fields record.Value) {

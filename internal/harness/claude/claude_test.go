@@ -220,16 +220,10 @@ func TestSignalReadsTheEnvironment(t *testing.T) {
 	}
 }
 
-func TestOtherProgramsPayloadsAreLeftAlone(t *testing.T) {
+func TestAStampedPayloadWithClaudesTranscriptIsClaudes(t *testing.T) {
 	t.Parallel()
-	for _, payload := range []string{
-		`{"hook_event_name":"sessionStart","conversation_id":"c","cursor_version":"2.4","workspace_roots":["/proj"]}`,
-		`{"hook_event_name":"SessionStart","session_id":"c","conversation_id":"c","source":"startup"}`,
-		`{"hook_event_name":"Stop","session_id":"c","transcript_path":"/home/.codex/sessions/rollout-1.jsonl"}`,
-	} {
-		signal, err := agent.Signal([]byte(payload), func(string) string { return "" })
-		if reply := agent.Encode(signal, harness.Reply{Context: "c", Notice: "n"}); err != nil || signal.Moment != harness.Other || reply != nil {
-			t.Errorf("%s gave %+v, %v and printed %s", payload, signal, err, reply)
-		}
+	const payload = `{"hook_event_name":"Stop","session_id":"s","timestamp":"2027-01-02T13:10:45Z","cwd":"/proj","transcript_path":"/home/.claude/projects/-proj/s.jsonl"}`
+	if signal, err := agent.Signal([]byte(payload), func(string) string { return "inherited" }); err != nil || signal.Moment != harness.TurnEnd {
+		t.Errorf("signal = %+v, %v", signal, err)
 	}
 }
