@@ -136,6 +136,7 @@ func (c *call) answer(what string, agent harness.Agent, signal harness.Signal, s
 	}
 	// The store is not closed: all that was committed is in its files, and the exit lets go of them.
 	report(e.Handle(agent, signal, send))
+	e.AfterSaves()
 	return nil
 }
 

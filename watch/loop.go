@@ -208,6 +208,7 @@ func (l *loop) look(s *followed) {
 	s.looked = time.Now()
 	var result engine.Followed
 	err := bounded.Recover(func() (err error) {
+		defer l.engine.AfterSaves()
 		result, err = l.engine.Follow(s.row)
 		return err
 	})

@@ -29,6 +29,7 @@ func (l *loop) startWriter(ctx context.Context) {
 			return // The hooks report settings that cannot be used.
 		}
 		err = bounded.Recover(func() (err error) {
+			defer e.AfterSaves()
 			next, err = e.WriteDue(ctx)
 			return err
 		})

@@ -56,6 +56,7 @@ func (a *App) engine() (*engine.Engine, error) {
 	}
 	a.warn(e.Problems.Between(config.Ignored, config.Ignored))
 	a.opened = e
+	e.MigrateSnapshots()
 	return e, nil
 }
 

@@ -98,6 +98,7 @@ func Run(args []string, app *App) int {
 		err = app.writeErr
 	}
 	if app.opened != nil {
+		app.opened.AfterSaves()
 		app.warn(app.opened.Close())
 	}
 	switch {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"ckpt/internal/sys/wording"
+
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/notes/audit"
 	"ckpt/internal/store"
@@ -28,7 +30,7 @@ func (e *Engine) Audit(target Target, quick bool) ([]audit.Finding, error) {
 	}
 	findings := audit.Judge(facts)
 	for i := range findings {
-		findings[i].Text = oneLine(e.Clean(findings[i].Text), 2*maxSummary)
+		findings[i].Text = wording.OneLine(e.Clean(findings[i].Text), 2*maxSummary)
 	}
 	return findings, nil
 }

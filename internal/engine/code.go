@@ -33,7 +33,7 @@ func (e *Engine) soleLive() store.Session {
 func (e *Engine) guardAs(row store.Session, c *capture, trigger checkpoint.Trigger, summary string, change func(*tracked)) (id string, err error) {
 	nobody := row.ID == ""
 	if nobody {
-		if row, err = e.manual(e.shared.store, store.Filter{AgentID: e.Config.AgentID}); err != nil {
+		if row, err = e.manual(e.opened(), store.Filter{AgentID: e.Config.AgentID}); err != nil {
 			return "", err
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"ckpt/internal/sys/wording"
+
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/brief"
@@ -157,7 +159,7 @@ func (e *Engine) contextPins(saved *checkpoint.Checkpoint) []checkpoint.Item {
 	for _, key := range saved.CriticalKeys {
 		if value := gjson.GetBytes(context, gjson.Escape(key)); value.Exists() {
 			items = append(items, checkpoint.Item{
-				Section: checkpoint.Decisions, Text: oneLine(key+": "+value.String(), maxPinnedValue), Origin: checkpoint.FromAgent,
+				Section: checkpoint.Decisions, Text: wording.OneLine(key+": "+value.String(), maxPinnedValue), Origin: checkpoint.FromAgent,
 				Layer: checkpoint.Critical, Source: "context", Reason: "pinned", Stated: true, Pinned: true,
 			})
 		}

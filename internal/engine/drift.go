@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -61,7 +60,7 @@ func (e *Engine) headDrift(ctx context.Context, repo *repository, then *checkpoi
 	}
 	branch, head := repo.AskHead(ctx)
 	if branch = e.Clean(branch); branch != then.Branch {
-		name := func(branch string) string { return cmp.Or(oneLine(branch, maxName), "a detached HEAD") }
+		name := func(branch string) string { return cmp.Or(wording.OneLine(branch, maxName), "a detached HEAD") }
 		parts = append(parts, "the branch changed from "+name(e.Clean(then.Branch))+" to "+name(branch))
 	}
 	if head == then.Head || head == "" {
@@ -111,18 +110,9 @@ const maxName = 80
 func (e *Engine) someFiles(changes []worktree.Change) string {
 	var names []string
 	for _, change := range changes {
-		names = append(names, oneLine(e.Clean(change.Path), maxName))
+		names = append(names, wording.OneLine(e.Clean(change.Path), maxName))
 	}
-	return someOf(names)
-}
-
-// someOf lists the first few names.
-func someOf(names []string) string {
-	const named = 3
-	if len(names) > named {
-		return fmt.Sprint(strings.Join(names[:named], ", "), ", ", len(names)-named, " more")
-	}
-	return strings.Join(names, ", ")
+	return wording.Some(names)
 }
 
 func appendCount(parts []string, n int, noun string) []string {

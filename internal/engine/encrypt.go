@@ -15,6 +15,7 @@ func (e *Engine) SetEncrypted(encrypt bool) (changed bool, err error) {
 	}
 	// That setting refuses the plain store which is about to be converted.
 	e.Config.Encryption.Enabled = false
+	e.MigrateSnapshots()
 	db, err := e.store()
 	if err != nil {
 		return false, err

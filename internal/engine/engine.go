@@ -59,8 +59,8 @@ type connection struct {
 	// replying says that a hook has yet to reply, and chores are what waits for that.
 	replying bool
 	chores   []func()
-	// migrated says that snapshots of an older format have been looked for.
-	migrated bool
+	// saves are the checkpoints whose upkeep is still to be done.
+	saves []Saved
 }
 
 // New returns an engine for the work tree that holds dir, or for none if dir is empty.
@@ -116,12 +116,57 @@ func (e *Engine) store() (*store.Store, error) {
 	// A hook checks only when a session starts.
 	if err == nil && !e.recognised && e.ReadUntil.IsZero() {
 		err = e.recognise(e.shared.store, false)
-		if e.recognised = err == nil; e.recognised && !e.shared.migrated {
-			e.shared.migrated = true
-			e.report(e.migrateSnapshots(e.shared.store))
-		}
+		e.recognised = err == nil
 	}
 	return e.shared.store, err
+}
+
+// opened returns the store to a caller that knows it to be open.
+func (e *Engine) opened() *store.Store { return e.shared.store }
+
+// Apart returns a copy with a connection of its own, for another goroutine.
+func (e *Engine) Apart() *Engine {
+	apart := *e
+	apart.shared = &connection{}
+	return &apart
+}
+
+// Commit stores a change. A caller with a deadline waits for another writer only once.
+func (e *Engine) Commit(change store.Change) error {
+	if e.shared.busy {
+		return store.ErrBusy
+	}
+	err := e.shared.store.Commit(change)
+	e.shared.busy = errors.Is(err, store.ErrBusy) && !e.ReadUntil.IsZero()
+	if err == nil && change.Checkpoint != nil {
+		e.shared.saves = append(e.shared.saves, Saved{change.Checkpoint.Meta, e})
+	}
+	return err
+}
+
+// Saved is a checkpoint that was just committed, and the workspace whose settings apply to it.
+type Saved struct {
+	checkpoint.Meta
+	In *Engine
+}
+
+// TakeSaves returns the checkpoints that were committed on this connection since it was last called.
+func (e *Engine) TakeSaves() []Saved {
+	saves := e.shared.saves
+	e.shared.saves = nil
+	return saves
+}
+
+// DeferChores makes AfterReply keep its chores until the returned function is called.
+func (e *Engine) DeferChores() (run func()) {
+	e.shared.replying = true
+	return func() {
+		chores := e.shared.chores
+		e.shared.replying, e.shared.chores = false, nil
+		for _, chore := range chores {
+			chore()
+		}
+	}
 }
 
 func (e *Engine) storeOptions() store.Options {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"ckpt/internal/sys/wording"
+
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/notes/journal"
 	"ckpt/internal/session"
@@ -145,7 +147,7 @@ func (e *Engine) finishSave(t *tracked, request Save) error {
 	e.save(t, cmp.Or(request.Trigger, checkpoint.TriggerSave))
 	saved := t.saved
 	saved.ID, t.ledger.Latest = id, id
-	saved.Summary = cmp.Or(oneLine(e.Clean(cmp.Or(request.Message, request.Goal)), maxSummary), saved.Summary)
+	saved.Summary = cmp.Or(wording.OneLine(e.Clean(cmp.Or(request.Message, request.Goal)), maxSummary), saved.Summary)
 	saved.Workflow = e.Clean(request.Workflow)
 	if request.Tokens != nil {
 		saved.Tokens = *request.Tokens

@@ -16,19 +16,19 @@ import (
 
 // exportAuto rewrites the forms of export.auto after a checkpoint. One that is dated in the past, as a
 // killed session's is, does not replace the export of newer work.
-func (e *Engine) exportAuto(saved *checkpoint.Checkpoint) {
-	if len(e.Config.ExportAuto) == 0 || saved.Trigger == checkpoint.TriggerHistory || saved.Tree != e.Place.Tree {
+func (e *Engine) exportAuto(meta checkpoint.Meta) {
+	if len(e.Config.ExportAuto) == 0 || meta.Trigger == checkpoint.TriggerHistory || meta.Tree != e.Place.Tree {
 		return
 	}
-	if saved.Trigger == checkpoint.TriggerRewind {
+	if meta.Trigger == checkpoint.TriggerRewind {
 		return // The files must stay as the rewind's plan found them.
 	}
-	newest, err := e.List(store.Filter{Route: saved.Route, Limit: 1})
+	newest, err := e.List(store.Filter{Route: meta.Route, Limit: 1})
 	if e.report(err); len(newest) == 0 {
 		return
 	}
-	// The stored checkpoint lacks the lines that were forgotten.
-	if saved, err = e.Find(saved.ID); err != nil {
+	saved, err := optional(e.Find(meta.ID)) // It may have been forgotten since.
+	if saved == nil {
 		e.report(err)
 		return
 	}

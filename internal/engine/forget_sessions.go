@@ -75,7 +75,7 @@ func (e *Engine) forgetInSessions(db *store.Store, project string, gone forget.S
 		_, err := e.update(row.ID, row.Agent, func(t *tracked) error {
 			t.ledger.forget(gone)
 			t.state.Forget(gone)
-			if after, err := t.state.MarshalBinary(); err != nil || bytes.Equal(after, t.State) {
+			if after, err := t.state.MarshalBinary(); err != nil || bytes.Equal(after, t.Session.State) {
 				return err
 			}
 			e.withoutWork(t, t.touch)

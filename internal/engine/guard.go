@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"ckpt/internal/sys/wording"
+
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/shell/risky"
@@ -78,7 +80,7 @@ func (e *Engine) beforeCommand(agent harness.Agent, signal harness.Signal) (harn
 	if _, err := onlyIfOn(own, nil); err != nil {
 		return harness.Reply{}, err
 	}
-	g := &guarding{text: oneLine(e.Clean(signal.Command), maxSummary)}
+	g := &guarding{text: wording.OneLine(e.Clean(signal.Command), maxSummary)}
 	g.command = command{At: e.Now(), From: own.Location.Tree, Reason: e.Clean(risk.Reason), Summary: hashText(g.text)}
 	targets, outside := worktree.Targets(own.Location, risk.Effects)
 	g.noteOutside(own, outside)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"ckpt/internal/sys/wording"
+
 	"ckpt/internal/harness"
 	"ckpt/internal/shell/risky"
 	"ckpt/internal/shell/shellrun"
@@ -67,7 +69,7 @@ func (n *notice) noteUnguarded(e *Engine, target worktree.Target) {
 func (n notice) cleaned(clean func(string) string) notice {
 	n.unsaved = slices.Clone(n.unsaved)
 	for i, name := range n.unsaved {
-		n.unsaved[i] = oneLine(clean(name), maxName)
+		n.unsaved[i] = wording.OneLine(clean(name), maxName)
 	}
 	return n
 }
@@ -88,7 +90,7 @@ func (n notice) reply() harness.Reply {
 		if sentences == nil {
 			lead = "`ckpt undo` cannot bring back "
 		}
-		sentences = append(sentences, lead+someOf(n.unsaved)+".")
+		sentences = append(sentences, lead+wording.Some(n.unsaved)+".")
 	}
 	if sentences == nil {
 		return harness.Reply{}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"ckpt/internal/sys/wording"
+
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/notes/formats"
@@ -43,7 +45,7 @@ var errNothingNew = errors.New("nothing new")
 
 // Import recognises a file and adds what it holds to the route, the project's notes or its history.
 func (e *Engine) Import(request Import) (Imported, error) {
-	request.Name = oneLine(e.Clean(request.Name), maxSummary)
+	request.Name = wording.OneLine(e.Clean(request.Name), maxSummary)
 	d, err := formats.Import(request.Text, e.redactor)
 	if err != nil {
 		return Imported{}, fmt.Errorf("import %s: %w", request.Name, err)

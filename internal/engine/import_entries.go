@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"ckpt/internal/sys/wording"
+
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/notes/formats"
@@ -27,7 +29,7 @@ func (e *Engine) importSessions(request Import, entries []checkpoint.Checkpoint,
 		if err != nil {
 			return err
 		}
-		id := formats.ImportedSession(oneLine(entry.Session, maxSessionID/2), hashText(e.Place.Tree))
+		id := formats.ImportedSession(wording.OneLine(entry.Session, maxSessionID/2), hashText(e.Place.Tree))
 		agent := entry.Agent
 		if config.CheckName(agent) != nil {
 			agent = manualAgent
@@ -71,7 +73,7 @@ func (e *Engine) importNotes(db *store.Store, request Import, notes []checkpoint
 		if promoted := request.Trust && note.Critical && (!old.Critical || old.Origin != checkpoint.FromUser); repeat && !promoted {
 			continue
 		}
-		note.Created, note.Category = e.notLater(note.Created), normalCategory(oneLine(note.Category, maxCategoryLength))
+		note.Created, note.Category = e.notLater(note.Created), normalCategory(wording.OneLine(note.Category, maxCategoryLength))
 		for i, tag := range note.Tags {
 			note.Tags[i] = strings.ToLower(strings.TrimPrefix(tag, "#"))
 		}

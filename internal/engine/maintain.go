@@ -14,6 +14,8 @@ import (
 
 // Maintain does the slow work that hooks leave undone. The watcher calls it when things are quiet.
 func (e *Engine) Maintain() error {
+	e.MigrateSnapshots()
+	defer e.AfterSaves()
 	return errors.Join(e.snapshotRecent(), e.tendCode(context.Background()), e.index(""), e.upkeep())
 }
 
@@ -50,8 +52,17 @@ func (e *Engine) upkeep() error {
 	return err
 }
 
+// AfterSaves does what follows the checkpoints that were just committed: automatic exports, and pruning if no
+// watcher runs. Each door calls it once its own work is done.
+func (e *Engine) AfterSaves() {
+	for _, saved := range e.TakeSaves() {
+		saved.In.exportAuto(saved.Meta)
+		saved.In.report(saved.In.upkeepAfter(saved.Meta))
+	}
+}
+
 // upkeepAfter does a bounded share of the watcher's pruning when there is none.
-func (e *Engine) upkeepAfter(saved *checkpoint.Checkpoint) error {
+func (e *Engine) upkeepAfter(saved checkpoint.Meta) error {
 	db, err := e.store()
 	if err != nil || saved.Trigger == checkpoint.TriggerRisky || db.Rebuilding() || !e.quotaKnown() || watchdog.Running(e.Paths) {
 		return err

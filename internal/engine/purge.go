@@ -46,6 +46,7 @@ func (e *Engine) Purge() error {
 
 func (e *Engine) releaseBeforePurge() error {
 	e.Config.Encryption.Enabled = false
+	e.MigrateSnapshots() // That removes their refs.
 	err := errors.Join(e.unmarkRepositories(), e.Close())
 	if errors.Is(err, store.ErrKey) {
 		// Purging is the way out for someone who has lost the key.

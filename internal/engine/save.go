@@ -2,7 +2,8 @@ package engine
 
 import (
 	"slices"
-	"strings"
+
+	"ckpt/internal/sys/wording"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
@@ -94,14 +95,5 @@ func summarise(items []checkpoint.Item) string {
 		return ""
 	}
 	goal := slices.IndexFunc(items, func(item checkpoint.Item) bool { return item.Section == checkpoint.Goal })
-	return oneLine(items[max(goal, 0)].Text, maxSummary)
-}
-
-// oneLine joins the lines of a cleaned text and shortens it to at most limit characters.
-func oneLine(text string, limit int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) <= limit {
-		return string(runes)
-	}
-	return string(runes[:limit-1]) + "…"
+	return wording.OneLine(items[max(goal, 0)].Text, maxSummary)
 }

@@ -25,6 +25,7 @@ const maxAttempts = 200
 // tracked is a session while it is being worked on. Nothing is stored until update commits it.
 type tracked struct {
 	store.Session
+	// Ledger and State are the decoded forms of the row's fields with those names.
 	ledger ledger
 	state  *session.State
 	db     *store.Store
@@ -80,19 +81,10 @@ func (e *Engine) update(id, agent string, change func(*tracked) error) (*tracked
 			return nil, fmt.Errorf("save session %s: %w", id, err)
 		}
 		if t.saved != nil {
-			e.afterSave(t.saved)
+			watchdog.Wake(e.Paths)
 		}
 		return t, nil
 	}
-}
-
-// afterSave does what follows every committed checkpoint.
-func (e *Engine) afterSave(saved *checkpoint.Checkpoint) {
-	watchdog.Wake(e.Paths)
-	e.afterReply(func() {
-		e.exportAuto(saved)
-		e.report(e.upkeepAfter(saved))
-	})
 }
 
 func (e *Engine) load(id, agent string) (*tracked, error) {
@@ -113,7 +105,7 @@ func (e *Engine) load(id, agent string) (*tracked, error) {
 		return nil, err
 	}
 	var known bool
-	if t.ledger, known = readLedger(t.Session); !known || t.state.UnmarshalBinary(t.State) != nil {
+	if t.ledger, known = readLedger(t.Session); !known || t.state.UnmarshalBinary(t.Session.State) != nil {
 		return t, e.rebuild(t)
 	}
 	// A time that a wrong clock gave would keep the session the newest, and its work from ever being due.
@@ -221,16 +213,11 @@ func (e *Engine) commit(t *tracked) error {
 		if err := encode(); err != nil {
 			return err
 		}
-		if !t.folded && slices.Equal(row.Ledger, t.Ledger) {
+		if !t.folded && slices.Equal(row.Ledger, t.Session.Ledger) {
 			return nil
 		}
 	}
-	if e.shared.busy {
-		return store.ErrBusy
-	}
-	err := t.db.Commit(store.Change{Session: &row, Checkpoint: t.saved, Complete: encode, Forgotten: &t.forgetting.last})
-	e.shared.busy = errors.Is(err, store.ErrBusy) && !e.ReadUntil.IsZero()
-	return err
+	return e.Commit(store.Change{Session: &row, Checkpoint: t.saved, Complete: encode, Forgotten: &t.forgetting.last})
 }
 
 // within returns an engine with the work tree and the settings that were recorded for a session.

@@ -106,7 +106,7 @@ func continues(later, earlier *checkpoint.Checkpoint) bool {
 // Pull takes in what others have pushed for the project.
 func (e *Engine) Pull(request Sharing) (share.Result, error) {
 	result, err := e.exchange(request, share.Exchange.Pull)
-	if db := e.shared.store; result.Forgotten > 0 {
+	if db := e.opened(); result.Forgotten > 0 {
 		err = errors.Join(err, e.refreshExports(db, result.Gone))
 	}
 	if result.Checkpoints+result.Notes > 0 {

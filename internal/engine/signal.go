@@ -27,18 +27,12 @@ const (
 // Handle does what a hook's signal calls for. It sends the reply before any upkeep, which may overrun the
 // hook's deadline, and even if it fails: a brief is still given when the store cannot be written.
 func (e *Engine) Handle(agent harness.Agent, signal harness.Signal, send func(harness.Reply) error) error {
-	e.shared.replying = true
+	defer e.DeferChores()()
 	reply, err := e.handle(agent, signal)
 	if _, off := errors.AsType[*offError](err); off {
 		reply, err = e.PassOver(signal, err)
 	}
-	err = errors.Join(err, send(reply))
-	chores := e.shared.chores
-	e.shared.replying, e.shared.chores = false, nil
-	for _, chore := range chores {
-		chore()
-	}
-	return err
+	return errors.Join(err, send(reply))
 }
 
 // afterReply does a chore now or, in a hook, once the reply has been sent.

@@ -11,6 +11,16 @@ import (
 	"ckpt/internal/worktree"
 )
 
+// MigrateSnapshots brings any snapshots of format 1 into the store. Every door but the hook begins with it.
+func (e *Engine) MigrateSnapshots() {
+	if !store.HasOldSnapshots(e.Paths.Store) {
+		return
+	}
+	if db, err := e.store(); err == nil { // Whoever needs the store will say why it does not open.
+		e.report(e.migrateSnapshots(db))
+	}
+}
+
 // migrateSnapshots moves the snapshots of format 1 from their repositories into the store, and removes
 // their refs. Each step can be done again, and what format 1 kept goes last, so a kill loses nothing.
 // The snapshots of a repository that cannot be found wait for it.
@@ -44,7 +54,7 @@ func (e *Engine) migrateSnapshots(db *store.Store) error {
 
 // migrateSnapshot copies one snapshot of format 1, if there is one and the repository has it.
 func (e *Engine) migrateSnapshot(ctx context.Context, repo *repository, id string) error {
-	db := e.shared.store
+	db := e.opened()
 	record, pack, err := db.OldSnapshot(id)
 	if errors.Is(err, store.ErrDamaged) {
 		e.report(err)
@@ -69,7 +79,7 @@ func (e *Engine) migrateSnapshot(ctx context.Context, repo *repository, id strin
 }
 
 func (e *Engine) borrowAtHead(ctx context.Context, repo *repository, id, tree string) error {
-	saved, err := e.shared.store.Checkpoint(id)
+	saved, err := e.opened().Checkpoint(id)
 	if err != nil || saved.Code == nil {
 		return errors.Join(err, repo.Borrow(ctx, tree, ""))
 	}

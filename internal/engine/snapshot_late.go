@@ -38,8 +38,7 @@ func (e *Engine) snapshotRecent() error {
 
 // snapshotInBackground starts on a checkpoint's snapshot at once, on a connection of its own.
 func (e *Engine) snapshotInBackground(meta checkpoint.Meta) {
-	apart := *e
-	apart.shared = &connection{}
+	apart := e.Apart()
 	e.Background(func() {
 		db, err := apart.store()
 		if err == nil {

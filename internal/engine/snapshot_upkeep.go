@@ -78,7 +78,7 @@ func (e *Engine) makeWhole(ctx context.Context, project string) error {
 func (e *Engine) inEachRepo(ids []string, only string, work func(*repository, []string) error) error {
 	projects, trees := map[string][]string{}, map[string]string{}
 	for _, id := range ids {
-		if saved, err := e.shared.store.Meta(id); err == nil && cmp.Or(only, saved.Project) == saved.Project {
+		if saved, err := e.opened().Meta(id); err == nil && cmp.Or(only, saved.Project) == saved.Project {
 			projects[saved.Project], trees[saved.Project] = append(projects[saved.Project], id), saved.Tree
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"ckpt/internal/sys/wording"
+
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
@@ -49,7 +51,7 @@ func (e *Engine) laterThan(g guarded, repo *repository) (later worktree.Later, e
 	// A command's result comes when it is over, and has the time of the edits that it made by name.
 	answered := g.At
 	if i := slices.IndexFunc(events, func(event session.Event) bool {
-		return event.Kind == session.Command && hashText(oneLine(event.Subject, maxSummary)) == g.Summary
+		return event.Kind == session.Command && hashText(wording.OneLine(event.Subject, maxSummary)) == g.Summary
 	}); i >= 0 {
 		answered = events[i].At
 		if !slices.ContainsFunc(shellrun.Parse(events[i].Subject).Steps, func(step shellrun.Step) bool { return step.Background }) {

@@ -59,7 +59,7 @@ func (e *Engine) heardUntil(row store.Session, l ledger) time.Time {
 		return e.notLater(heard)
 	}
 	// The index may have been rebuilt. Only a save by hand is made while ckpt is off.
-	metas, _ := e.shared.store.Checkpoints(store.Filter{Session: row.ID, Limit: recentSessions})
+	metas, _ := e.opened().Checkpoints(store.Filter{Session: row.ID, Limit: recentSessions})
 	for _, meta := range metas {
 		if !meta.Trigger.Explicit() {
 			return e.notLater(meta.Created)

@@ -132,6 +132,8 @@ func (s *Server) run(request *sdk.CallToolRequest, use access, handle func(call)
 	if err := e.Problems.Between(config.Invalid, config.Invalid); err != nil {
 		return "", err
 	}
+	e.MigrateSnapshots()
+	defer e.AfterSaves()
 	target := engine.Target{Client: cmp.Or(s.Client, engine.AnyClient), ClientPID: s.ClientPID, Current: agents.Session(request.Params.Meta)}
 	off := e.Off(target.Current)
 	if e, err = e.InSession(target); err != nil {

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"os"
+	"path/filepath"
 )
 
 // Format 1 kept a snapshot's objects in the user's repository. A link named a checkpoint's
@@ -15,6 +16,12 @@ const (
 
 type link struct {
 	Digests []string `json:"digests"`
+}
+
+// HasOldSnapshots reports, without opening the store in dir, whether it has snapshots of format 1.
+func HasOldSnapshots(dir string) bool {
+	entries, _ := os.ReadDir(filepath.Join(dir, linkFolder))
+	return len(entries) > 0
 }
 
 // OldSnapshots returns the ids of the checkpoints whose snapshots are still in format 1.

@@ -39,6 +39,24 @@ func Age(span time.Duration) string {
 	return fmt.Sprintf("%d days ago", int(span.Hours()/24))
 }
 
+// OneLine joins the lines of a text and shortens it to at most limit characters.
+func OneLine(text string, limit int) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) <= limit {
+		return string(runes)
+	}
+	return string(runes[:limit-1]) + "…"
+}
+
+// Some lists the first few names, and counts the rest.
+func Some(names []string) string {
+	const named = 3
+	if len(names) > named {
+		return fmt.Sprint(strings.Join(names[:named], ", "), ", ", len(names)-named, " more")
+	}
+	return strings.Join(names, ", ")
+}
+
 // Either lists alternatives: "a, b or c".
 func Either(choices []string) string {
 	last := len(choices) - 1
