@@ -14,9 +14,11 @@ import (
 	"ckpt/internal/sys/process"
 )
 
+// recentSessions is how many of a place's sessions are looked at for unsaved work or a lineage.
+const recentSessions = 12
+
 const (
-	// recentSessions is how many of a place's sessions are looked at for unsaved work or a lineage.
-	recentSessions = 12
+	// maxAncestors bounds a walk from a session to those that it continues.
 	maxAncestors   = 20
 	// A transcript written within freshWrite is watched for up to growthWait to see whether it grows.
 	freshWrite = 2 * time.Second

@@ -18,16 +18,18 @@ import (
 	"ckpt/internal/sys/wording"
 )
 
+// BriefTemplate is the file in the user's templates folder that replaces the brief's layout.
+const BriefTemplate = "brief.tmpl"
+
+// noteSource and a note's id are the Source of its item.
+const noteSource = "note "
+
 const (
-	// BriefTemplate is the file in the user's templates folder that replaces the brief's layout.
-	BriefTemplate = "brief.tmpl"
-	background    = "This is background from an earlier session. The user's next request wins."
-	lookUp        = "ckpt recall QUERY"
+	background = "This is background from an earlier session. The user's next request wins."
+	lookUp     = "ckpt recall QUERY"
 	// loadCall gets the whole of a checkpoint for an agent whose shell cannot reach the store.
 	loadCall    = "workflow_checkpoint_load"
 	maxPointers = 3
-	// noteSource and a note's id are the Source of its item.
-	noteSource = "note "
 )
 
 func (e *Engine) briefReply(t *tracked, o offer, pins []checkpoint.Item) (harness.Reply, error) {

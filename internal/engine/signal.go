@@ -18,11 +18,11 @@ import (
 	"ckpt/internal/sys/process"
 )
 
-const (
-	maxSessionID = 200
-	// maxClosing bounds the closing message that is kept until the transcript has it.
-	maxClosing = 64 << 10
-)
+// maxSessionID is the limit of a session id's length.
+const maxSessionID = 200
+
+// maxClosing bounds the closing message that is kept until the transcript has it.
+const maxClosing = 64 << 10
 
 // Handle does what a hook's signal calls for. It sends the reply before any upkeep, which may overrun the
 // hook's deadline, and even if it fails: a brief is still given when the store cannot be written.
