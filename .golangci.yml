@@ -118,6 +118,17 @@ linters:
           files: ["!$test", "!${config-path}/{hooks,watch,internal/cli,internal/mcp,internal/engine,tools/writercost}/**"]
           deny:
             - { pkg: ckpt/internal/engine, desc: only doors call the engine }
+        # The parts of the engine that a session's life stands on.
+        below-sessions:
+          files: ["!$test", "${config-path}/internal/engine/{ledger,workspace,caller,snapshots,render,exports,oneshot,overview}/**"]
+          deny:
+            - { pkg: ckpt/internal/engine$, desc: a session's life stands on this package }
+        workspace:
+          files: ["!$test", "${config-path}/internal/engine/{ledger,workspace}/**"]
+          list-mode: lax
+          allow: [ckpt/internal/engine/ledger$]
+          deny:
+            - { pkg: ckpt/internal/engine, desc: the workspace knows none of its uses }
         sqlite:
           files: ["!$test", "!${config-path}/internal/store/sqlite/**"]
           deny:

@@ -15,6 +15,8 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/engine"
+	"ckpt/internal/engine/upkeep"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/redact"
@@ -114,29 +116,29 @@ func (c *call) read(agentName string, stdin io.Reader) (harness.Agent, harness.S
 
 func (c *call) answer(what string, agent harness.Agent, signal harness.Signal, stdout io.Writer) error {
 	allowed := deadline(signal)
-	var e *engine.Engine
+	var ws *workspace.Workspace
 	report := func(err error) {
 		if err != nil {
-			c.log(fmt.Errorf("%s: %w", what, err), e)
+			c.log(fmt.Errorf("%s: %w", what, err), ws)
 		}
 	}
 	send := func(reply harness.Reply) error { return write(stdout, agent.Encode(signal, reply)) }
-	options := engine.Options{
+	options := workspace.Options{
 		Paths: c.paths, Env: c.env, Now: time.Now, Report: report,
 		LockTimeout: allowed / 2, ReadUntil: c.started.Add(min(allowed/3, time.Second)),
 	}
-	e, err := engine.New(options, cmp.Or(signal.Dir, "."))
+	ws, err := workspace.New(options, cmp.Or(signal.Dir, "."))
 	if err != nil {
 		reply, err := options.PassOver(signal, err)
 		return errors.Join(err, send(reply))
 	}
 	// A fault that hooks can work around is not logged at every command.
-	if signal.Moment != harness.BeforeCommand && signal.Moment != harness.BeforeRequest && !e.Config.Disable {
-		report(e.Problems.Between(config.Ignored, config.Invalid))
+	if signal.Moment != harness.BeforeCommand && signal.Moment != harness.BeforeRequest && !ws.Config.Disable {
+		report(ws.Problems.Between(config.Ignored, config.Invalid))
 	}
 	// The store is not closed: all that was committed is in its files, and the exit lets go of them.
-	report(e.Handle(agent, signal, send))
-	e.AfterSaves()
+	report(engine.Handle(ws, agent, signal, send))
+	upkeep.AfterSaves(ws)
 	return nil
 }
 
@@ -150,14 +152,14 @@ func write(stdout io.Writer, reply []byte) error {
 	return err
 }
 
-// log records a failure, cleaned with the user's own patterns too once an engine has read them.
-func (c *call) log(err error, e *engine.Engine) {
+// log records a failure, cleaned with the user's own patterns too once a workspace has read them.
+func (c *call) log(err error, ws *workspace.Workspace) {
 	if err == nil {
 		return
 	}
 	clean := new(redact.Redactor).Clean
-	if e != nil {
-		clean = e.Clean
+	if ws != nil {
+		clean = ws.Clean
 	}
 	errlog.Append(c.paths.Logs(), errlog.Entry{At: time.Now(), Log: errlog.Hook, Message: clean(err.Error())})
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"ckpt/internal/engine"
+	"ckpt/internal/engine/upkeep"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/journal"
 	"ckpt/internal/store"
 	"ckpt/internal/store/watchdog"
@@ -37,7 +39,7 @@ type followed struct {
 
 // loop is owned by one goroutine. It sleeps until a file changes or the earliest of its times comes.
 type loop struct {
-	engine   *engine.Engine
+	ws       *workspace.Workspace
 	paths    *watchedPaths
 	sessions map[string]*followed
 	chores   chan<- struct{}
@@ -48,18 +50,18 @@ type loop struct {
 	reloadAt, choresAt, beatAt time.Time
 }
 
-func follow(ctx context.Context, e *engine.Engine, chores chan<- struct{}) error {
+func follow(ctx context.Context, ws *workspace.Workspace, chores chan<- struct{}) error {
 	notify, err := fsnotify.NewWatcher()
 	if err != nil {
 		return fmt.Errorf("watch files: %w", err)
 	}
 	defer func() { _ = notify.Close() }()
-	if err := notify.Add(e.Paths.Run()); err != nil {
-		return fmt.Errorf("watch %s: %w", e.Paths.Run(), err)
+	if err := notify.Add(ws.Paths.Run()); err != nil {
+		return fmt.Errorf("watch %s: %w", ws.Paths.Run(), err)
 	}
 	now := time.Now()
 	l := &loop{
-		engine: e, paths: &watchedPaths{notify: notify, report: e.Report}, sessions: map[string]*followed{}, chores: chores,
+		ws: ws, paths: &watchedPaths{notify: notify, report: ws.Report}, sessions: map[string]*followed{}, chores: chores,
 		lastActivity: now, reloadAt: now, choresAt: now, beatAt: now.Add(watchdog.BeatInterval),
 	}
 	l.writer.done = make(chan time.Time, 1)
@@ -78,7 +80,7 @@ func follow(ctx context.Context, e *engine.Engine, chores chan<- struct{}) error
 			l.notice(event)
 		case err := <-notify.Errors:
 			// Events were lost, so any session may have changed.
-			e.Report(err)
+			ws.Report(err)
 			for _, s := range l.sessions {
 				soon(&s.next, settleDelay)
 			}
@@ -99,7 +101,7 @@ func follow(ctx context.Context, e *engine.Engine, chores chan<- struct{}) error
 }
 
 func (l *loop) toldToLeave(event fsnotify.Event) bool {
-	run := l.engine.Paths.Run()
+	run := l.ws.Paths.Run()
 	if event.Name == filepath.Join(run, watchdog.StopFile) {
 		return event.Has(fsnotify.Create | fsnotify.Write)
 	}
@@ -107,13 +109,13 @@ func (l *loop) toldToLeave(event fsnotify.Event) bool {
 }
 
 func (l *loop) storeGone() bool {
-	_, err := os.Stat(filepath.Join(l.engine.Paths.Run(), watchdog.LockFile))
+	_, err := os.Stat(filepath.Join(l.ws.Paths.Run(), watchdog.LockFile))
 	return err != nil
 }
 
 // notice schedules a look at whatever a changed path concerns.
 func (l *loop) notice(event fsnotify.Event) {
-	if event.Name == filepath.Join(l.engine.Paths.Run(), watchdog.WakeFile) {
+	if event.Name == filepath.Join(l.ws.Paths.Run(), watchdog.WakeFile) {
 		soon(&l.reloadAt, settleDelay)
 		soon(&l.choresAt, settleDelay) // A new checkpoint needs its snapshot before the files move on.
 		l.active()
@@ -141,8 +143,8 @@ func (l *loop) active() {
 func (l *loop) work(ctx context.Context) {
 	if due(&l.beatAt) {
 		l.beatAt = time.Now().Add(watchdog.BeatInterval)
-		if err := watchdog.Beat(l.engine.Paths); err != nil {
-			l.engine.Report(err)
+		if err := watchdog.Beat(l.ws.Paths); err != nil {
+			l.ws.Report(err)
 		}
 		l.lookForMissedWrites()
 	}
@@ -184,9 +186,9 @@ func (l *loop) lookForMissedWrites() {
 
 // reload learns from the store which sessions are live.
 func (l *loop) reload() {
-	rows, err := l.engine.LiveSessions()
+	rows, err := l.ws.LiveSessions()
 	if err != nil {
-		l.engine.Report(err)
+		l.ws.Report(err)
 		soon(&l.reloadAt, retryDelay)
 		return
 	}
@@ -208,8 +210,8 @@ func (l *loop) look(s *followed) {
 	s.looked = time.Now()
 	var result engine.Followed
 	err := bounded.Recover(func() (err error) {
-		defer l.engine.AfterSaves()
-		result, err = l.engine.Follow(s.row)
+		defer upkeep.AfterSaves(l.ws)
+		result, err = engine.Follow(l.ws, s.row)
 		return err
 	})
 	if errors.Is(err, store.ErrForgotten) {
@@ -217,7 +219,7 @@ func (l *loop) look(s *followed) {
 		return
 	}
 	if err != nil {
-		l.engine.Report(fmt.Errorf("follow session %s: %w", s.row.ID, err))
+		l.ws.Report(fmt.Errorf("follow session %s: %w", s.row.ID, err))
 		s.Due = time.Time{} // A save that cannot be made must not keep the watcher from leaving.
 		soon(&s.next, retryDelay)
 		return
@@ -256,5 +258,5 @@ func (l *loop) idle() bool {
 			return false
 		}
 	}
-	return l.choresAt.IsZero() && l.writer.at.IsZero() && !l.writer.busy && time.Since(l.lastActivity) >= l.engine.Config.Watch.Idle
+	return l.choresAt.IsZero() && l.writer.at.IsZero() && !l.writer.busy && time.Since(l.lastActivity) >= l.ws.Config.Watch.Idle
 }

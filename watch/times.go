@@ -16,7 +16,7 @@ func (l *loop) nextTime() time.Time {
 	if !l.writer.busy {
 		consider(l.writer.at)
 	}
-	if end := l.lastActivity.Add(l.engine.Config.Watch.Idle); end.After(time.Now()) {
+	if end := l.lastActivity.Add(l.ws.Config.Watch.Idle); end.After(time.Now()) {
 		consider(end)
 	}
 	for _, s := range l.sessions {

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"ckpt/config"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/upkeep"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store/watchdog"
 	"ckpt/internal/sys/bounded"
 	"ckpt/internal/sys/errlog"
@@ -26,7 +27,7 @@ func Run(ctx context.Context, home, configDir string, env config.Environ, stderr
 	if err != nil || env.Disabled() {
 		return err
 	}
-	follower, err := newEngine(paths, env)
+	follower, err := newWorkspace(paths, env)
 	if err != nil {
 		return err
 	}
@@ -56,22 +57,22 @@ func Run(ctx context.Context, home, configDir string, env config.Environ, stderr
 	return err
 }
 
-func newEngine(paths config.Paths, env config.Environ) (e *engine.Engine, err error) {
+func newWorkspace(paths config.Paths, env config.Environ) (ws *workspace.Workspace, err error) {
 	report := func(err error) {
-		errlog.Append(paths.Logs(), errlog.Entry{At: time.Now(), Log: errlog.Watcher, Message: e.Clean(err.Error())})
+		errlog.Append(paths.Logs(), errlog.Entry{At: time.Now(), Log: errlog.Watcher, Message: ws.Clean(err.Error())})
 	}
-	return engine.New(engine.Options{Paths: paths, Env: env, Now: time.Now, LockTimeout: engine.CommandLockTimeout, Report: report}, "")
+	return workspace.New(workspace.Options{Paths: paths, Env: env, Now: time.Now, LockTimeout: workspace.CommandLockTimeout, Report: report}, "")
 }
 
 // maintain does the slow work on a connection of its own, so that it never delays a checkpoint.
 func maintain(paths config.Paths, env config.Environ, chores <-chan struct{}) {
 	for range chores {
-		e, err := newEngine(paths, env)
+		ws, err := newWorkspace(paths, env)
 		if err != nil {
 			continue // The hooks report settings that cannot be used.
 		}
-		if err := errors.Join(bounded.Recover(e.Maintain), e.Close()); err != nil {
-			e.Report(err)
+		if err := errors.Join(bounded.Recover(func() error { return upkeep.Maintain(ws) }), ws.Close()); err != nil {
+			ws.Report(err)
 		}
 		debug.FreeOSMemory()
 	}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"time"
 
+	"ckpt/internal/engine/upkeep"
+	"ckpt/internal/engine/writing"
 	"ckpt/internal/sys/bounded"
 )
 
-// writer runs the engine's writer beside the loop, which owns this struct and never waits for a model.
+// writer runs the writer beside the loop, which owns this struct and never waits for a model.
 type writer struct {
 	// at is when to look for briefs that are due, or zero.
 	at   time.Time
@@ -20,21 +22,21 @@ type writer struct {
 // startWriter reads the settings anew, so that a change to them needs no restart.
 func (l *loop) startWriter(ctx context.Context) {
 	l.writer.busy = true
-	paths, env := l.engine.Paths, l.engine.Env
+	paths, env := l.ws.Paths, l.ws.Env
 	go func() {
 		var next time.Time
 		defer func() { l.writer.done <- next }()
-		e, err := newEngine(paths, env)
+		ws, err := newWorkspace(paths, env)
 		if err != nil {
 			return // The hooks report settings that cannot be used.
 		}
 		err = bounded.Recover(func() (err error) {
-			defer e.AfterSaves()
-			next, err = e.WriteDue(ctx)
+			defer upkeep.AfterSaves(ws)
+			next, err = writing.WriteDue(ctx, ws)
 			return err
 		})
-		if err = errors.Join(err, e.Close()); err != nil {
-			e.Report(err)
+		if err = errors.Join(err, ws.Close()); err != nil {
+			ws.Report(err)
 		}
 	}()
 }

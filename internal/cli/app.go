@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/config"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/snapshots"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/redact"
 )
 
@@ -25,21 +26,21 @@ type App struct {
 	// overrides are the settings given as flags, in the form of environment variables.
 	overrides config.Environ
 
-	opened   *engine.Engine
+	opened   *workspace.Workspace
 	writeErr error
 }
 
 func (a *App) paths() (config.Paths, error) { return config.Locate(a.home, a.configDir, a.Env) }
 
-func (a *App) options() (engine.Options, error) {
+func (a *App) options() (workspace.Options, error) {
 	paths, err := a.paths()
-	return engine.Options{
-		Paths: paths, Env: slices.Concat(a.Env, a.overrides), Now: a.Now, LockTimeout: engine.CommandLockTimeout, Report: a.warn,
+	return workspace.Options{
+		Paths: paths, Env: slices.Concat(a.Env, a.overrides), Now: a.Now, LockTimeout: workspace.CommandLockTimeout, Report: a.warn,
 	}, err
 }
 
-// engine returns the engine for the current folder. Run closes it.
-func (a *App) engine() (*engine.Engine, error) {
+// workspace returns the workspace for the current folder. Run closes it.
+func (a *App) workspace() (*workspace.Workspace, error) {
 	if a.opened != nil {
 		return a.opened, nil
 	}
@@ -47,17 +48,17 @@ func (a *App) engine() (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := engine.New(options, ".")
+	ws, err := workspace.New(options, ".")
 	if err != nil {
 		return nil, err
 	}
-	if err := e.Problems.Between(config.Invalid, config.Invalid); err != nil {
+	if err := ws.Problems.Between(config.Invalid, config.Invalid); err != nil {
 		return nil, err
 	}
-	a.warn(e.Problems.Between(config.Ignored, config.Ignored))
-	a.opened = e
-	e.MigrateSnapshots()
-	return e, nil
+	a.warn(ws.Problems.Between(config.Ignored, config.Ignored))
+	a.opened = ws
+	snapshots.Migrate(ws)
+	return ws, nil
 }
 
 // warn tells of a failure that the command goes on without.
@@ -68,15 +69,15 @@ func (a *App) warn(err error) {
 }
 
 // action is the body of a command that works on the current folder.
-type action func(e *engine.Engine, args []string) error
+type action func(ws *workspace.Workspace, args []string) error
 
 // run adapts an action to cobra.
 func (a *App) run(body action) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
-		e, err := a.engine()
+		ws, err := a.workspace()
 		if err != nil {
 			return err
 		}
-		return body(e, args)
+		return body(ws, args)
 	}
 }

@@ -3,7 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/caller"
+	"ckpt/internal/engine/status"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/audit"
 )
 
@@ -17,13 +19,13 @@ func auditCommand(app *App) *cobra.Command {
 		Example: "  ckpt audit && git commit\n  ckpt audit --quick --json",
 		Args:    arguments(0, 0),
 	}
-	var target engine.Target
+	var target caller.Target
 	quick := cmd.Flags().Bool("quick", false, "do not read the work tree; take unsaved work from the session")
 	cmd.Flags().StringVar(&target.Session, "session", "", "the `id` of the session whose checks and tasks count")
 	app.routeFlag(cmd)
 	app.jsonFlag(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
-		findings, err := e.Audit(target, *quick)
+	cmd.RunE = app.run(func(ws *workspace.Workspace, _ []string) error {
+		findings, err := status.Audit(ws, target, *quick)
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/status"
+	"ckpt/internal/engine/workspace"
 )
 
 func checkCommand(app *App) *cobra.Command {
@@ -28,11 +29,11 @@ func checkCommand(app *App) *cobra.Command {
 	app.routeFlag(cmd)
 	app.agentFlags(cmd)
 	app.jsonFlag(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, _ []string) error {
 		if !cmd.Flags().Changed("tokens") && *thoughts == "" {
 			return usageError(cmd, errors.New("give the size of the context with --tokens"))
 		}
-		due, err := e.Check(tokens, *thoughts)
+		due, err := status.CheckDue(ws, tokens, *thoughts)
 		if err != nil {
 			return err
 		}

@@ -22,8 +22,8 @@ func (a *App) completeCheckpoints(_ *cobra.Command, args []string, _ string) ([]
 		return nil, cobra.ShellCompDirectiveDefault
 	}
 	var ids []cobra.Completion
-	if e, err := a.engine(); err == nil {
-		metas, _ := e.List(store.Filter{Limit: offered})
+	if ws, err := a.workspace(); err == nil {
+		metas, _ := ws.List(store.Filter{Limit: offered})
 		for _, meta := range metas {
 			ids = append(ids, cobra.CompletionWithDesc(meta.ID, meta.Summary))
 		}
@@ -33,8 +33,8 @@ func (a *App) completeCheckpoints(_ *cobra.Command, args []string, _ string) ([]
 
 func (a *App) completeRoutes(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []cobra.Completion
-	if e, err := a.engine(); err == nil {
-		routes, _ := e.Routes()
+	if ws, err := a.workspace(); err == nil {
+		routes, _ := ws.Routes()
 		for _, route := range routes {
 			names = append(names, route.Route)
 		}
@@ -46,8 +46,8 @@ func (a *App) completeRoutes(*cobra.Command, []string, string) ([]cobra.Completi
 func (a *App) completeSessions(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	const offered = 50
 	var ids []cobra.Completion
-	if e, err := a.engine(); err == nil && len(args) == 0 {
-		rows, _ := e.RecentSessions(offered)
+	if ws, err := a.workspace(); err == nil && len(args) == 0 {
+		rows, _ := ws.RecentSessions(offered)
 		for _, row := range rows {
 			ids = append(ids, redact.Printable(cobra.CompletionWithDesc(row.ID, row.Agent+", "+a.age(row.Active))))
 		}

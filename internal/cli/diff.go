@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/rewind"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/wording"
@@ -27,7 +28,7 @@ func diffCommand(app *App) *cobra.Command {
 	names := cmd.Flags().Bool("name-status", false, "list the files without their changes")
 	app.routeFlag(cmd)
 	app.jsonFlag(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
 		if cmd.ArgsLenAtDash() == 0 {
 			args = append([]string{"latest"}, args...)
 		}
@@ -35,7 +36,7 @@ func diffCommand(app *App) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		d, err := e.Diff(id, args[min(len(args), 1):], !*names)
+		d, err := rewind.Diff(ws, id, args[min(len(args), 1):], !*names)
 		if errors.Is(err, store.ErrNotFound) && disk.Exists(id) {
 			return fmt.Errorf("%w, and a path without an id goes after --, as in `ckpt diff -- PATH`", err)
 		}
@@ -47,7 +48,7 @@ func diffCommand(app *App) *cobra.Command {
 	return cmd
 }
 
-func (a *App) printDiff(d engine.Difference) {
+func (a *App) printDiff(d rewind.Difference) {
 	if d.Missed != "" {
 		a.warn(fmt.Errorf("%s has no code snapshot (%s), so these are the changes since its commit", d.Checkpoint.ID, d.Missed))
 	}

@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/upkeep"
+	"ckpt/internal/engine/workspace"
 )
 
 func encryptCommand(app *App) *cobra.Command {
@@ -17,14 +18,14 @@ func encryptCommand(app *App) *cobra.Command {
 			"run while agents are at work, and to run again after an interruption.",
 		Example: "  ckpt encrypt",
 		Args:    arguments(0, 0),
-		RunE: app.run(func(e *engine.Engine, _ []string) error {
-			changed, err := e.SetEncrypted(true)
+		RunE: app.run(func(ws *workspace.Workspace, _ []string) error {
+			changed, err := upkeep.SetEncrypted(ws, true)
 			switch {
 			case err != nil:
 				return err
 			case changed:
 				app.printf("Encrypted the store. Keep a copy of the key, which is in %s: without it the store cannot be read.\n",
-					cmp.Or(e.Config.Encryption.KeyFile, "the system's keychain under \"ckpt\""))
+					cmp.Or(ws.Config.Encryption.KeyFile, "the system's keychain under \"ckpt\""))
 			default:
 				app.printf("The store is encrypted.\n")
 			}
@@ -40,8 +41,8 @@ func decryptCommand(app *App) *cobra.Command {
 		Long:    "Turn an encrypted store back into a plain one. The key is left where it is.",
 		Example: "  ckpt decrypt",
 		Args:    arguments(0, 0),
-		RunE: app.run(func(e *engine.Engine, _ []string) error {
-			if _, err := e.SetEncrypted(false); err != nil {
+		RunE: app.run(func(ws *workspace.Workspace, _ []string) error {
+			if _, err := upkeep.SetEncrypted(ws, false); err != nil {
 				return err
 			}
 			app.printf("The store is not encrypted.\n")

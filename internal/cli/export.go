@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/exports"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/formats"
 	"ckpt/internal/sys/atomicfile"
 )
@@ -27,7 +28,7 @@ const exportHelp = `Write a checkpoint, the project's notes or its recent sessio
   history     .ai/memory/session-history.md               an entry for each recent session`
 
 type exportOptions struct {
-	request      engine.Export
+	request      exports.Request
 	output       string
 	write, force bool
 	budget       *int
@@ -43,7 +44,7 @@ func exportCommand(app *App) *cobra.Command {
 		Args:              arguments(0, 1),
 		ValidArgsFunction: app.completeCheckpoints,
 	}
-	o := exportOptions{request: engine.Export{Format: formats.Brief}, budget: budgetFlag(cmd)}
+	o := exportOptions{request: exports.Request{Format: formats.Brief}, budget: budgetFlag(cmd)}
 	flags := cmd.Flags()
 	flags.FuncP("format", "f", "the `form` of the file (default brief)", func(name string) (err error) {
 		o.request.Format, err = formats.Named(name)
@@ -58,7 +59,7 @@ func exportCommand(app *App) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("output", "write")
 	app.routeFlag(cmd)
 	app.agentFlags(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) (err error) {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) (err error) {
 		if o.request.ID, err = optionalID(args); err != nil {
 			return err
 		}
@@ -69,11 +70,11 @@ func exportCommand(app *App) *cobra.Command {
 		if err := o.check(app.asJSON); err != nil {
 			return usageError(cmd, err)
 		}
-		file, err := e.Export(o.request)
+		file, err := exports.Of(ws, o.request)
 		if err != nil {
 			return err
 		}
-		return app.deliver(e, file, o)
+		return app.deliver(ws, file, o)
 	})
 	return cmd
 }
@@ -95,15 +96,15 @@ func (o *exportOptions) check(asJSON bool) error {
 	return nil
 }
 
-func (a *App) deliver(e *engine.Engine, file engine.Exported, o exportOptions) (err error) {
+func (a *App) deliver(ws *workspace.Workspace, file exports.File, o exportOptions) (err error) {
 	path := o.output
 	switch {
 	case o.toStdout():
 		a.write(string(file.Data))
 		return nil
 	case o.write:
-		path, err = filepath.Join(e.Place.Tree, file.Path), e.WriteExport(file, o.force)
-		if errors.Is(err, engine.ErrNotOurs) {
+		path, err = filepath.Join(ws.Place.Tree, file.Path), exports.Write(ws, file, o.force)
+		if errors.Is(err, exports.ErrNotOurs) {
 			err = fmt.Errorf("%w; `ckpt import` takes it in, --force replaces it, and --output writes elsewhere", err)
 		}
 	default:
@@ -125,7 +126,7 @@ func writeOutput(path string, data []byte) error {
 	case err == nil && info.IsDir(), strings.HasSuffix(path, "/"):
 		return fmt.Errorf("%s is a folder; name a file", path)
 	case err == nil && !info.Mode().IsRegular():
-		return os.WriteFile(path, data, engine.ExportMode)
+		return os.WriteFile(path, data, exports.Mode)
 	}
-	return atomicfile.Update(path, data, engine.ExportMode)
+	return atomicfile.Update(path, data, exports.Mode)
 }

@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/forgetting"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/sys/wording"
 )
 
@@ -24,17 +25,17 @@ func forgetCommand(app *App) *cobra.Command {
 	line := cmd.Flags().String("line", "", "a word, or any `text` as copied from a brief")
 	dryRun := cmd.Flags().Bool("dry-run", false, "with --line, only list the sentences that would go")
 	app.jsonFlag(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) (err error) {
-		var forgotten engine.Forgotten
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) (err error) {
+		var forgotten forgetting.Forgotten
 		switch {
 		case (*line == "") == (len(args) == 0 || args[0] == ""):
 			return usageError(cmd, errors.New("give either an id or --line"))
 		case *line != "":
-			forgotten, err = e.ForgetLine(*line, *dryRun)
+			forgotten, err = forgetting.Line(ws, *line, *dryRun)
 		case *dryRun:
 			return usageError(cmd, errors.New("--dry-run needs --line"))
 		default:
-			forgotten, err = e.Forget(args[0])
+			forgotten, err = forgetting.ByID(ws, args[0])
 		}
 		if err != nil {
 			return err
@@ -44,7 +45,7 @@ func forgetCommand(app *App) *cobra.Command {
 	return cmd
 }
 
-func (a *App) printForgotten(f engine.Forgotten) {
+func (a *App) printForgotten(f forgetting.Forgotten) {
 	switch {
 	case f.Texts != nil:
 		a.printf("Would forget %s:\n- %s\n", wording.Count(f.Sentences, "sentence"), strings.Join(f.Texts, "\n- "))

@@ -6,21 +6,22 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/exchange"
+	"ckpt/internal/engine/workspace"
 )
 
-func (a *App) importHistory(e *engine.Engine) error {
+func (a *App) importHistory(ws *workspace.Workspace) error {
 	bar := progressbar.NewOptions(1,
 		progressbar.OptionSetWriter(a.Stderr), progressbar.OptionSetVisibility(terminalWidth(a.Stderr) > 0),
 		progressbar.OptionSetDescription("Reading past sessions"), progressbar.OptionSetWidth(20),
 		progressbar.OptionThrottle(time.Second/10), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
-	report := e.Report
-	e.Report = func(err error) {
+	report := ws.Report
+	ws.Report = func(err error) {
 		_ = bar.Clear()
 		report(err)
 	}
 	// A bar that cannot be drawn is no reason to stop.
-	result, err := e.ImportHistory(func(done, total int) {
+	result, err := exchange.ImportHistory(ws, func(done, total int) {
 		if total = max(total, 1); total != bar.GetMax() {
 			bar.ChangeMax(total)
 		}

@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/exchange"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/sys/textfile"
 )
 
@@ -19,7 +20,7 @@ func importCommand(app *App) *cobra.Command {
 			"With --history, take in the past sessions of every agent and project, so that `ckpt recall` finds them.",
 		Example: "  ckpt import CHECKPOINT.md\n  ckpt import .ai/memory/handoff.json --trust --route billing\n  ckpt import --history",
 	}
-	var request engine.Import
+	var request exchange.Import
 	flags := cmd.Flags()
 	flags.BoolVar(&request.Trust, "trust", false, "restore the file's rules, pins and critical context as your own rules")
 	flags.StringVar(&request.Session, "session", "", "the `id` of the session to add the file to")
@@ -36,37 +37,37 @@ func importCommand(app *App) *cobra.Command {
 		}
 		return arguments(1, 1)(cmd, args)
 	}
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) (err error) {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) (err error) {
 		if *history {
-			return app.importHistory(e)
+			return app.importHistory(ws)
 		}
-		if request.Name, request.Text, err = app.readImport(e, args[0]); err != nil {
+		if request.Name, request.Text, err = app.readImport(ws, args[0]); err != nil {
 			return err
 		}
 		request.RouteGiven = flags.Changed("route")
-		result, err := e.Import(request)
+		result, err := exchange.ImportFile(ws, request)
 		if err != nil {
 			return err
 		}
-		return app.answer(result, func() { app.printImported(result, e.Place.Route) })
+		return app.answer(result, func() { app.printImported(result, ws.Place.Route) })
 	})
 	return cmd
 }
 
 // readImport returns a file's text and its name, which is relative to the work tree if it is inside.
-func (a *App) readImport(e *engine.Engine, path string) (name, text string, err error) {
+func (a *App) readImport(ws *workspace.Workspace, path string) (name, text string, err error) {
 	if path == "-" {
 		text, err = textfile.ReadStream(a.Stdin, "stdin")
-		return engine.Stdin, text, err
+		return exchange.Stdin, text, err
 	}
 	if text, err = textfile.Read(path); err != nil {
 		return "", "", err
 	}
-	name = e.InTree(path)
+	name = ws.InTree(path)
 	return filepath.ToSlash(name), text, nil
 }
 
-func (a *App) printImported(result engine.Imported, currentRoute string) {
+func (a *App) printImported(result exchange.Imported, currentRoute string) {
 	a.printf("Imported the %s form: %d of %d entries are new", result.Format, result.Added, result.Entries)
 	if result.Checkpoint != "" {
 		a.printf(" (%s, route %s)", result.Checkpoint, result.Route)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
 )
 
@@ -30,25 +30,25 @@ func listCommand(app *App) *cobra.Command {
 	for _, name := range []string{"route", "session", "agent-type", "agent-id", "limit"} {
 		cmd.MarkFlagsMutuallyExclusive("routes", name)
 	}
-	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, _ []string) error {
 		if *routes {
-			return app.listRoutes(e)
+			return app.listRoutes(ws)
 		}
 		if app.asJSON && !cmd.Flags().Changed("limit") {
 			filter.Limit = 0
 		}
-		return app.listCheckpoints(e, filter)
+		return app.listCheckpoints(ws, filter)
 	})
 	cmd.Flags().Lookup("limit").Usage = "the most `entries` to print, or 0 for all (default: 100, and all with --json)"
 	return cmd
 }
 
-func (a *App) listCheckpoints(e *engine.Engine, filter store.Filter) error {
+func (a *App) listCheckpoints(ws *workspace.Workspace, filter store.Filter) error {
 	limit := filter.Limit
 	if limit > 0 {
 		filter.Limit++ // One more shows whether the limit leaves any out.
 	}
-	metas, err := e.List(filter)
+	metas, err := ws.List(filter)
 	partial := limit > 0 && len(metas) > limit
 	if partial {
 		metas = metas[:limit]
@@ -62,7 +62,7 @@ func (a *App) listCheckpoints(e *engine.Engine, filter store.Filter) error {
 		a.printf("No checkpoint matches. `ckpt list` shows them all, and `ckpt list --routes` the routes.\n")
 		return nil
 	case len(metas) == 0:
-		a.printf("No checkpoints in %s yet. An agent's session saves them, and so does `ckpt save`.\n", e.Place.Tree)
+		a.printf("No checkpoints in %s yet. An agent's session saves them, and so does `ckpt save`.\n", ws.Place.Tree)
 		return nil
 	}
 	a.write(a.terminal().Checkpoints(metas))
@@ -72,15 +72,15 @@ func (a *App) listCheckpoints(e *engine.Engine, filter store.Filter) error {
 	return nil
 }
 
-func (a *App) listRoutes(e *engine.Engine) error {
-	routes, err := e.Routes()
+func (a *App) listRoutes(ws *workspace.Workspace) error {
+	routes, err := ws.Routes()
 	switch {
 	case err != nil:
 		return err
 	case a.asJSON:
 		return a.printJSON(listOf(routes))
 	case len(routes) == 0:
-		a.printf("No routes in %s yet. `ckpt init --route NAME` starts one.\n", e.Place.Tree)
+		a.printf("No routes in %s yet. `ckpt init --route NAME` starts one.\n", ws.Place.Tree)
 		return nil
 	}
 	rows := [][]string{{"ROUTE", "CHECKPOINTS", "SAVED", "TOKENS", "SUMMARY"}}

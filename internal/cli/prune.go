@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/config"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/upkeep"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
 	"ckpt/internal/sys/wording"
 )
@@ -23,12 +24,12 @@ func pruneCommand(app *App) *cobra.Command {
 	}
 	dryRun := cmd.Flags().Bool("dry-run", false, "say what would go and why, and remove nothing")
 	app.jsonFlag(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
-		plan, err := e.Prune(*dryRun)
+	cmd.RunE = app.run(func(ws *workspace.Workspace, _ []string) error {
+		plan, err := upkeep.Prune(ws, *dryRun)
 		if err != nil {
 			return err
 		}
-		return app.answer(plan, func() { app.printPruning(plan, e.Config.Quota, *dryRun) })
+		return app.answer(plan, func() { app.printPruning(plan, ws.Config.Quota, *dryRun) })
 	})
 	return cmd
 }

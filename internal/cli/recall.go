@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/config"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/memory"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
 )
 
@@ -29,19 +30,19 @@ func recallCommand(app *App) *cobra.Command {
 		query.Since, err = config.ParseSince(value, app.Now())
 		return err
 	})
-	limitFlag(cmd, &query.Limit, engine.UsualHits)
+	limitFlag(cmd, &query.Limit, memory.UsualHits)
 	complete(cmd, "route", app.completeRoutes)
 	app.jsonFlag(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
 		if len(args) == 0 && query.Tag+query.Category+query.Route == "" && query.Since.IsZero() {
 			return usageError(cmd, errors.New(`give some words to search for, or "recent"`))
 		}
 		query.Text = strings.Join(args, " ")
-		hits, err := e.Recall(query)
+		hits, err := memory.Recall(ws, query)
 		if err != nil {
 			return err
 		}
-		return app.answer(listOf(hits), func() { app.printf("%s", engine.DescribeHits(hits)) })
+		return app.answer(listOf(hits), func() { app.printf("%s", memory.DescribeHits(hits)) })
 	})
 	return cmd
 }

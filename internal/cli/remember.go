@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/memory"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/sys/textfile"
 )
 
@@ -28,14 +29,14 @@ func rememberCommand(app *App) *cobra.Command {
 	global := flags.Bool("global", false, "keep the note for all of your projects")
 	app.routeFlag(cmd)
 	app.jsonFlag(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) (err error) {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) (err error) {
 		if note.Text, err = app.textOf(args); err != nil {
 			return err
 		}
-		if note, err = e.Remember(note, *global); err != nil {
+		if note, err = memory.Remember(ws, note, *global); err != nil {
 			return err
 		}
-		return app.answer(note, func() { app.printf("%s\n", engine.DescribeNote(note)) })
+		return app.answer(note, func() { app.printf("%s\n", memory.DescribeNote(note)) })
 	})
 	return cmd
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/cli/view"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/status"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/atomicfile"
 )
@@ -34,11 +35,11 @@ func reportCommand(app *App) *cobra.Command {
 	cmd.Flags().StringVar(&filter.Route, "route", "", "only this `route`")
 	complete(cmd, "route", app.completeRoutes)
 	limitFlag(cmd, &filter.Limit, usualReportLength)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) (err error) {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) (err error) {
 		if filter.Session, err = optionalSession(args); err != nil {
 			return err
 		}
-		report, err := e.Review(filter)
+		report, err := status.Review(ws, filter)
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/rewind"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 )
@@ -22,27 +23,27 @@ func rewindCommand(app *App) *cobra.Command {
 	}
 	consent := app.consentFlags(cmd)
 	app.routeFlag(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
 		id, err := optionalID(args)
 		if err != nil {
 			return err
 		}
-		return change[engine.Rewinding]{
-			plan: func() (engine.Rewinding, error) { return e.PlanRewind(id, args[1:]) },
-			apply: func(approved *engine.Rewinding) (engine.Rewinding, error) {
+		return change[rewind.Result]{
+			plan: func() (rewind.Result, error) { return rewind.Plan(ws, id, args[1:]) },
+			apply: func(approved *rewind.Result) (rewind.Result, error) {
 				if approved == nil {
-					return e.Rewind(id, args[1:], nil)
+					return rewind.To(ws, id, args[1:], nil)
 				}
-				return e.Rewind(approved.Checkpoint.ID, args[1:], &approved.Plan)
+				return rewind.To(ws, approved.Checkpoint.ID, args[1:], &approved.Plan)
 			},
 			showPlan: app.printPlan,
-			result:   func(r engine.Rewinding) string { return r.DescribeResult(r.Checkpoint.Tree) },
+			result:   func(r rewind.Result) string { return r.DescribeResult(r.Checkpoint.Tree) },
 		}.run(consent)
 	})
 	return cmd
 }
 
-func (a *App) printPlan(r engine.Rewinding) (question string) {
+func (a *App) printPlan(r rewind.Result) (question string) {
 	a.printf("Rewind to %s\n", a.describe(r.Checkpoint))
 	a.printf("%s%s", r.Describe(), worktree.DescribeFiles("Not in the checkpoint:", r.LeftOut))
 	if len(r.Changes) == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ckpt/internal/engine/upkeep"
 	"ckpt/internal/redact"
 )
 
@@ -98,7 +99,7 @@ func Run(args []string, app *App) int {
 		err = app.writeErr
 	}
 	if app.opened != nil {
-		app.opened.AfterSaves()
+		upkeep.AfterSaves(app.opened)
 		app.warn(app.opened.Close())
 	}
 	switch {

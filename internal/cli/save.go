@@ -7,6 +7,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine"
+	"ckpt/internal/engine/workspace"
 )
 
 func saveCommand(app *App) *cobra.Command {
@@ -54,10 +55,10 @@ func (a *App) saving(cmd *cobra.Command, trigger checkpoint.Trigger) *cobra.Comm
 	a.agentFlags(cmd)
 	a.jsonFlag(cmd)
 	cmd.Args = arguments(0, -1)
-	cmd.RunE = a.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = a.run(func(ws *workspace.Workspace, args []string) error {
 		request.Message = strings.TrimSpace(request.Message + " " + strings.Join(args, " "))
 		request.Unattached = request.Tokens != nil || trigger == checkpoint.TriggerInit
-		saved, err := e.Save(request)
+		saved, err := engine.SaveNow(ws, request)
 		if err != nil {
 			return err
 		}

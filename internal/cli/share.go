@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/exchange"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store/share"
 	"ckpt/internal/sys/wording"
 )
@@ -22,13 +23,13 @@ func pushCommand(app *App) *cobra.Command {
 			"Global notes, transcripts and code snapshots are never sent. What was forgotten is removed there too.",
 		Example: "  ckpt push origin --dry-run\n  ckpt push ~/Sync/ckpt --all",
 	}
-	var request engine.Sharing
+	var request exchange.Sharing
 	host, _ := os.Hostname()
 	cmd.Flags().StringVar(&request.Machine, "from", host, "the `name` that the items show as their origin")
 	cmd.Flags().BoolVar(&request.All, "all", false, "send every session of the project")
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "list what would be sent, and send nothing")
 	app.routeFlag(cmd)
-	return app.sharing(cmd, &request, "Pushed", (*engine.Engine).Push)
+	return app.sharing(cmd, &request, "Pushed", exchange.Push)
 }
 
 func pullCommand(app *App) *cobra.Command {
@@ -40,19 +41,19 @@ func pullCommand(app *App) *cobra.Command {
 			"With --trust, between your own machines, it all counts as yours, and what was forgotten there goes here too.",
 		Example: "  ckpt pull origin --trust\n  ckpt pull ~/Sync/ckpt",
 	}
-	var request engine.Sharing
+	var request exchange.Sharing
 	cmd.Flags().BoolVar(&request.Trust, "trust", false, "take the work, rules, pins and removals as your own")
-	return app.sharing(cmd, &request, "Pulled", (*engine.Engine).Pull)
+	return app.sharing(cmd, &request, "Pulled", exchange.Pull)
 }
 
 // sharing gives a command what push and pull have in common.
-func (a *App) sharing(cmd *cobra.Command, request *engine.Sharing, verb string, run func(*engine.Engine, engine.Sharing) (share.Result, error)) *cobra.Command {
+func (a *App) sharing(cmd *cobra.Command, request *exchange.Sharing, verb string, run func(*workspace.Workspace, exchange.Sharing) (share.Result, error)) *cobra.Command {
 	cmd.Args = arguments(1, 1)
 	cmd.Flags().StringVar(&request.Name, "name", "", "the project's `name` at TARGET (default: known by its git history, or its folder)")
 	a.jsonFlag(cmd)
-	cmd.RunE = a.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = a.run(func(ws *workspace.Workspace, args []string) error {
 		request.Target = args[0]
-		result, err := run(e, *request)
+		result, err := run(ws, *request)
 		for _, reason := range result.Skipped {
 			a.warn(errors.New("skipped: " + reason))
 		}

@@ -11,7 +11,9 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/render"
+	"ckpt/internal/engine/workspace"
+	"ckpt/internal/engine/writing"
 	"ckpt/internal/notes/markdown"
 )
 
@@ -56,27 +58,27 @@ func showCommand(app *App) *cobra.Command {
 	flags := app.briefFlags(cmd)
 	app.routeFlag(cmd)
 	app.agentFlags(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
 		id, err := optionalID(args)
 		if err != nil {
 			return err
 		}
-		saved, err := e.Find(id)
+		saved, err := ws.Find(id)
 		if err != nil {
 			return err
 		}
 		if *flags.write {
 			ctx, stop := flags.context()
 			defer stop()
-			if saved, err = e.Write(ctx, saved, *flags.budget); err != nil {
-				app.warn(engine.Unwritten(err))
+			if saved, err = writing.Write(ctx, ws, saved, *flags.budget); err != nil {
+				app.warn(writing.Unwritten(err))
 				// It is read again, since some of it may have been forgotten meanwhile.
-				if saved, err = e.Find(id); err != nil {
+				if saved, err = ws.Find(id); err != nil {
 					return err
 				}
 			}
 		}
-		text, err := e.Render(saved, *flags.budget)
+		text, err := render.Checkpoint(ws, saved, *flags.budget)
 		if err != nil {
 			return err
 		}
@@ -84,7 +86,7 @@ func showCommand(app *App) *cobra.Command {
 			app.printBrief(text, *flags.explain)
 			return nil
 		}
-		if saved.Context, err = e.ContextOf(saved); err != nil {
+		if saved.Context, err = render.ContextOf(ws, saved); err != nil {
 			return err
 		}
 		return app.printJSON(struct {
@@ -103,12 +105,12 @@ func briefCommand(app *App) *cobra.Command {
 		Args:    arguments(1, 1),
 	}
 	flags := app.briefFlags(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
 		// Little of a transcript is kept, so a few MB more save a tenth of the time.
 		debug.SetGCPercent(250)
 		ctx, stop := flags.context()
 		defer stop()
-		text, err := e.BriefOf(ctx, args[0], *flags.budget, *flags.write)
+		text, err := writing.BriefOf(ctx, ws, args[0], *flags.budget, *flags.write)
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/status"
+	"ckpt/internal/engine/workspace"
 )
 
 func statusCommand(app *App) *cobra.Command {
@@ -18,8 +19,8 @@ func statusCommand(app *App) *cobra.Command {
 	}
 	app.jsonFlag(cmd)
 	all := cmd.Flags().Bool("all", false, "show the sessions of every work tree")
-	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
-		status, err := e.Status(*all)
+	cmd.RunE = app.run(func(ws *workspace.Workspace, _ []string) error {
+		status, err := status.Current(ws, *all)
 		if err != nil {
 			return err
 		}

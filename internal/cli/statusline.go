@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/cli/view"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/status"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/sys/bounded"
@@ -61,22 +62,22 @@ func (a *App) readGauge() harness.Gauge {
 	return gauge
 }
 
-// statusLine has an engine of its own, since it may still be running when the command ends.
+// statusLine has a workspace of its own, since it may still be running when the command ends.
 func (a *App) statusLine(terminal view.Terminal, gauge harness.Gauge) (string, error) {
 	options, err := a.options()
 	if err != nil {
 		return "", err
 	}
 	options.Report, options.LockTimeout = func(error) {}, lineWait/2
-	e, err := engine.New(options, cmp.Or(gauge.Dir, "."))
+	ws, err := workspace.New(options, cmp.Or(gauge.Dir, "."))
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = e.Close() }()
-	if e.Config.Disable {
+	defer func() { _ = ws.Close() }()
+	if ws.Config.Disable {
 		return terminal.StatusNote(gauge.Tokens, gauge.CompactsAt, "off"), nil
 	}
-	live, err := e.Glance(gauge)
+	live, err := status.OfGauge(ws, gauge)
 	switch {
 	case err != nil:
 		return "", err

@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/tasks"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/tracker"
 )
 
@@ -29,7 +30,7 @@ func taskCommand(app *App) *cobra.Command {
 	flags.StringVar(&o.file, "file", "", "the tracker's `path` (default: the files.trackers setting)")
 	flags.StringVar(&o.phase, "phase", "", "the phase's `heading`, or a word of it")
 	flags.BoolVar(&app.asJSON, "json", false, "print JSON")
-	complete(cmd, "phase", app.completeTasks(o, func(row engine.TrackerRow) string { return row.Phase }))
+	complete(cmd, "phase", app.completeTasks(o, func(row tasks.Row) string { return row.Phase }))
 	cmd.AddCommand(taskListCommand(app, o), taskAddCommand(app, o), taskUpdateCommand(app, o))
 	return cmd
 }
@@ -47,18 +48,18 @@ func taskListCommand(app *App, o *taskOptions) *cobra.Command {
 		wanted, err = tracker.StatusNamed(text)
 		return err
 	})
-	cmd.RunE = app.run(func(e *engine.Engine, _ []string) error {
-		rows, err := e.TrackerRows(o.file, o.phase)
+	cmd.RunE = app.run(func(ws *workspace.Workspace, _ []string) error {
+		rows, err := tasks.Rows(ws, o.file, o.phase)
 		if err != nil {
 			return err
 		}
-		rows = slices.DeleteFunc(rows, func(row engine.TrackerRow) bool { return wanted != "" && row.Status != wanted })
+		rows = slices.DeleteFunc(rows, func(row tasks.Row) bool { return wanted != "" && row.Status != wanted })
 		return app.answer(listOf(rows), func() { app.printTasks(rows, wanted != "" || o.phase != "") })
 	})
 	return cmd
 }
 
-func (a *App) printTasks(rows []engine.TrackerRow, filtered bool) {
+func (a *App) printTasks(rows []tasks.Row, filtered bool) {
 	switch {
 	case len(rows) == 0 && filtered:
 		a.printf("No task matches. `ckpt task` lists them all.\n")
@@ -84,11 +85,11 @@ func taskAddCommand(app *App, o *taskOptions) *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	fields := cellFlags(cmd, tracker.ID, tracker.Owner, tracker.Output, tracker.Notes)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
 		if fields[tracker.Title] = strings.TrimSpace(strings.Join(args, " ")); fields[tracker.Title] == "" {
 			return usageError(cmd, errors.New("the title is empty"))
 		}
-		return app.editTask(e, o, "Added", engine.TaskEdit{Fields: fields})
+		return app.editTask(ws, o, "Added", tasks.Edit{Fields: fields})
 	})
 	return cmd
 }
@@ -101,7 +102,7 @@ func taskUpdateCommand(app *App, o *taskOptions) *cobra.Command {
 		Example: "  ckpt task update 3.2.1 done\n  ckpt task update 3.2.2 --status blocked --notes \"Waits for the API key\"",
 		Args:    arguments(1, 2),
 	}
-	ids := app.completeTasks(o, func(row engine.TrackerRow) string { return cobra.CompletionWithDesc(row.ID, row.Title) })
+	ids := app.completeTasks(o, func(row tasks.Row) string { return cobra.CompletionWithDesc(row.ID, row.Title) })
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		if len(args) == 0 {
 			return ids(cmd, args, typed)
@@ -109,7 +110,7 @@ func taskUpdateCommand(app *App, o *taskOptions) *cobra.Command {
 		return tracker.Statuses(), cobra.ShellCompDirectiveNoFileComp
 	}
 	fields := cellFlags(cmd, tracker.Title, tracker.Owner, tracker.Output, tracker.Notes)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
 		switch _, given := fields[tracker.Status]; {
 		case len(args) == 2 && given:
 			return usageError(cmd, errors.New("the status is given twice"))
@@ -121,7 +122,7 @@ func taskUpdateCommand(app *App, o *taskOptions) *cobra.Command {
 		if strings.TrimSpace(args[0]) == "" {
 			return usageError(cmd, errors.New("the id is empty"))
 		}
-		return app.editTask(e, o, "Updated", engine.TaskEdit{Task: args[0], Fields: fields})
+		return app.editTask(ws, o, "Updated", tasks.Edit{Task: args[0], Fields: fields})
 	})
 	return cmd
 }
@@ -147,9 +148,9 @@ func statusFlag(cmd *cobra.Command, usage string, set func(string) error) {
 	complete(cmd, "status", cobra.FixedCompletions(tracker.Statuses(), cobra.ShellCompDirectiveNoFileComp))
 }
 
-func (a *App) editTask(e *engine.Engine, o *taskOptions, verb string, edit engine.TaskEdit) error {
+func (a *App) editTask(ws *workspace.Workspace, o *taskOptions, verb string, edit tasks.Edit) error {
 	edit.File, edit.Phase = o.file, o.phase
-	row, err := e.EditTask(edit)
+	row, err := tasks.Apply(ws, edit)
 	if err != nil {
 		return err
 	}
@@ -158,11 +159,11 @@ func (a *App) editTask(e *engine.Engine, o *taskOptions, verb string, edit engin
 	})
 }
 
-func (a *App) completeTasks(o *taskOptions, offer func(engine.TrackerRow) string) cobra.CompletionFunc {
+func (a *App) completeTasks(o *taskOptions, offer func(tasks.Row) string) cobra.CompletionFunc {
 	return func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		var offers []cobra.Completion
-		if e, err := a.engine(); err == nil {
-			rows, _ := e.TrackerRows(o.file, "")
+		if ws, err := a.workspace(); err == nil {
+			rows, _ := tasks.Rows(ws, o.file, "")
 			for _, row := range rows {
 				offers = append(offers, offer(row))
 			}

@@ -3,7 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/status"
+	"ckpt/internal/engine/workspace"
 )
 
 func timelineCommand(app *App) *cobra.Command {
@@ -17,12 +18,12 @@ func timelineCommand(app *App) *cobra.Command {
 		ValidArgsFunction: app.completeSessions,
 	}
 	app.jsonFlag(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
 		name, err := optionalSession(args)
 		if err != nil {
 			return err
 		}
-		timeline, err := e.Timeline(name)
+		timeline, err := status.Timeline(ws, name)
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/rewind"
+	"ckpt/internal/engine/workspace"
 )
 
 func undoCommand(app *App) *cobra.Command {
@@ -18,21 +19,21 @@ func undoCommand(app *App) *cobra.Command {
 		ValidArgsFunction: app.completeCheckpoints,
 	}
 	consent := app.consentFlags(cmd)
-	cmd.RunE = app.run(func(e *engine.Engine, args []string) error {
+	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
 		id, err := optionalID(args)
 		if err != nil {
 			return err
 		}
-		return change[engine.Undoing]{
-			plan:  func() (engine.Undoing, error) { return e.PlanUndo(id) },
-			apply: func(approved *engine.Undoing) (engine.Undoing, error) { return e.Undo(id, approved) },
-			showPlan: func(u engine.Undoing) string {
-				if app.printf("%s", u.Describe(e.Place.Tree, app.age)); u.Changes() == 0 {
+		return change[rewind.Undoing]{
+			plan:  func() (rewind.Undoing, error) { return rewind.PlanUndo(ws, id) },
+			apply: func(approved *rewind.Undoing) (rewind.Undoing, error) { return rewind.Undo(ws, id, approved) },
+			showPlan: func(u rewind.Undoing) string {
+				if app.printf("%s", u.Describe(ws.Place.Tree, app.age)); u.Changes() == 0 {
 					return ""
 				}
 				return "Bring this back"
 			},
-			result: func(u engine.Undoing) string { return u.DescribeResult(e.Place.Tree) },
+			result: func(u rewind.Undoing) string { return u.DescribeResult(ws.Place.Tree) },
 		}.run(consent)
 	})
 	return cmd

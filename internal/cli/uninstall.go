@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/cli/install"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/upkeep"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store/watchdog"
 )
 
@@ -87,9 +88,9 @@ func (a *App) purge(dryRun bool) error {
 		a.printf("Would delete the store in %s and its code snapshots.\n", options.Paths.Store)
 		return nil
 	}
-	e, err := engine.New(options, "")
+	ws, err := workspace.New(options, "")
 	if err == nil {
-		err = e.Purge()
+		err = upkeep.Purge(ws)
 	}
 	if err != nil {
 		return fmt.Errorf("purge: %w", err)

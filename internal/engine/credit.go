@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/journal"
 	"ckpt/internal/session"
 	"ckpt/internal/shell/shellrun"
@@ -33,7 +34,7 @@ const (
 
 // noteWrite keeps the edits and commands of this reading of the transcript. A client records a tool's
 // result after the tool has run, so these are all that can explain a file's change since the last one.
-func (t *tracked) noteWrite(event session.Event) {
+func (t *Tracked) noteWrite(event session.Event) {
 	if event.Kind != session.Edit && event.Kind != session.Command {
 		return
 	}
@@ -51,9 +52,9 @@ type write struct {
 
 // credit gives a change to the session whose transcript shows it. One that no transcript shows, such
 // as the user's, goes to the session that was at work, if there was only one.
-func (e *Engine) credit(t *tracked, change journal.Change, firstLook bool) verdict {
+func credit(ws *workspace.Workspace, t *Tracked, change journal.Change, firstLook bool) verdict {
 	switch {
-	case firstLook && t.ledger.Latest != "":
+	case firstLook && t.Ledger.Latest != "":
 		return theirs // The index was rebuilt: the checkpoint has the session's lines, and the rest are not its own.
 	case slices.ContainsFunc(t.writes, func(w write) bool { return w.edit && t.isFile(w.subject, change.Path) }):
 		return ours
@@ -61,18 +62,18 @@ func (e *Engine) credit(t *tracked, change journal.Change, firstLook bool) verdi
 		return theirs
 	case slices.ContainsFunc(t.writes, func(w write) bool { return !w.edit && writesTo(w.subject, change) }):
 		return ours
-	case firstLook || !e.atWork(t, change.Modified):
+	case firstLook || !atWork(ws, t, change.Modified):
 		return theirs
-	case !e.hasRival(t, change.Modified):
+	case !hasRival(ws, t, change.Modified):
 		return ours
-	case t.Transcript != "" && change.Modified.After(t.ledger.Hooked) && e.Now().Sub(change.Modified).Abs() < creditWait:
+	case t.Transcript != "" && change.Modified.After(t.Ledger.Hooked) && ws.Now().Sub(change.Modified).Abs() < creditWait:
 		return undecided // The watcher hears of a file before the transcript has the edit.
 	}
 	return theirs
 }
 
 // isFile reports whether a path from the transcript, which may lead through links, is a file of the tree.
-func (t *tracked) isFile(edited, name string) bool {
+func (t *Tracked) isFile(edited, name string) bool {
 	if !strings.EqualFold(filepath.Base(edited), path.Base(name)) {
 		return false
 	}
@@ -98,18 +99,18 @@ func writesTo(command string, change journal.Change) bool {
 }
 
 // atWork reports whether a session was there when a file changed: not yet ended, nor killed before.
-func (e *Engine) atWork(t *tracked, when time.Time) bool {
-	if t.Agent == manualAgent {
-		return !e.Config.Restore.Expired(checkpoint.Meta{Created: t.Active}, when)
+func atWork(ws *workspace.Workspace, t *Tracked, when time.Time) bool {
+	if t.Agent == workspace.ManualAgent {
+		return !ws.Config.Restore.Expired(checkpoint.Meta{Created: t.Active}, when)
 	}
-	return t.Ended.IsZero() && (!when.After(t.ledger.Hooked) || !when.After(t.Active) || e.live(t.Session))
+	return t.Ended.IsZero() && (!when.After(t.Ledger.Hooked) || !when.After(t.Active) || ws.IsLive(t.Session))
 }
 
 // hasRival reports whether another session in the work tree can have changed a file at that time:
 // its transcript went on afterwards, or it is live and was busy just before.
-func (e *Engine) hasRival(t *tracked, when time.Time) bool {
-	rows, err := t.db.Sessions(store.SessionFilter{Tree: t.Tree, Limit: recentSessions})
-	e.report(err)
+func hasRival(ws *workspace.Workspace, t *Tracked, when time.Time) bool {
+	rows, err := t.DB.Sessions(store.SessionFilter{Tree: t.Tree, Limit: workspace.RecentSessions})
+	ws.Warn(err)
 	return slices.ContainsFunc(rows, func(row store.Session) bool {
 		if row.ID == t.ID || row.Transcript == "" || !row.Ended.IsZero() && row.Ended.Before(when) {
 			return false
@@ -118,6 +119,6 @@ func (e *Engine) hasRival(t *tracked, when time.Time) bool {
 		if err != nil {
 			return false
 		}
-		return !info.ModTime().Before(when) || row.ID != t.Parent && when.Sub(info.ModTime()) < creditWait && e.live(row)
+		return !info.ModTime().Before(when) || row.ID != t.Parent && when.Sub(info.ModTime()) < creditWait && ws.IsLive(row)
 	})
 }

@@ -1,196 +1,223 @@
-// Package engine is the only place that sequences work: it reads transcripts, saves, restores,
-// recalls and prunes. The hook, the watcher, the CLI and the MCP server are doors to it.
+// Package engine is the life of a session: it handles a hook's signal, follows the transcript, saves checkpoints
+// and restores them. The packages below it are each one other use of a workspace.
 package engine
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 	"time"
 
-	"ckpt/config"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/formats"
-	"ckpt/internal/redact"
+	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/render"
+	"ckpt/internal/engine/workspace"
+	"ckpt/internal/session"
 	"ckpt/internal/store"
-	"ckpt/internal/store/keys"
-	"ckpt/internal/worktree"
+	"ckpt/internal/store/watchdog"
+	"ckpt/internal/transcript"
 )
 
-// CommandLockTimeout is how long a command waits for another writer.
-const CommandLockTimeout = 5 * time.Second
+// maxAttempts bounds the retries of an update. Each lost race means that another process's won.
+const maxAttempts = 200
 
-// Options is what a door gives the engine.
-type Options struct {
-	Paths config.Paths
-	Env   config.Environ
-	Now   func() time.Time
-	// LockTimeout bounds each wait for another writer.
-	LockTimeout time.Duration
-	// ReadUntil, unless zero, is when to stop reading transcripts and go on with what has been read.
-	ReadUntil time.Time
-	// Report receives the failures that do not stop the work.
-	Report func(error)
-	// Background, if set, runs the snapshot of an explicit save, so that the save does not wait for git.
-	Background func(work func())
+// Tracked is a session while it is being worked on. Nothing is stored until update commits it.
+type Tracked struct {
+	store.Session
+	// Ledger and State are the decoded forms of the row's fields with those names.
+	Ledger ledger.Ledger
+	State  *session.State
+	DB     *store.Store
+
+	// folded says that state has changed and is to be stored.
+	folded     bool
+	forgetting forgetting
+	// rebuiltFrom is the checkpoint that a state was started again from, until the transcript has shown how it opens.
+	rebuiltFrom *checkpoint.Checkpoint
+	// undone is the time of a rewind or an undo that is being undone, which no manifest says yet.
+	undone time.Time
+	// items caches what still stands in state.
+	items []checkpoint.Item
+	// Pending is the checkpoint that the commit will add.
+	Pending *checkpoint.Checkpoint
+	// Reading is the result of catching up the transcript.
+	Reading transcript.Result
+	// OffTimes holds the times in which the session went on with ckpt off, and off says that the last has not ended.
+	OffTimes ledger.OffTimes
+	IsOff    bool
+	// writes are the edits and commands that catching up has just read.
+	writes []write
 }
 
-// Engine works on one store for one work tree and route. It is not safe for concurrent use.
-type Engine struct {
-	Options
-	Config config.Config
-	// Problems are the settings that could not be used. None of them is config.Unsafe.
-	Problems config.Problems
-	Location worktree.Location
-	Place    checkpoint.Place
-
-	redactor *redact.Redactor
-	shared   *connection
-	// recognised says that the engine has checked whose its paths are.
-	recognised bool
-	// visiting says that the engine is for the place of a stored session, where another project may be by now.
-	visiting bool
-}
-
-// connection is the store that engines for several work trees have in common.
-type connection struct {
-	store *store.Store
-	// busy says that a caller with a deadline has spent its one wait for another writer.
-	busy bool
-	// replying says that a hook has yet to reply, and chores are what waits for that.
-	replying bool
-	chores   []func()
-	// saves are the checkpoints whose upkeep is still to be done.
-	saves []Saved
-}
-
-// New returns an engine for the work tree that holds dir, or for none if dir is empty.
-// It opens the store only when that is needed.
-func New(options Options, dir string) (*Engine, error) {
-	return (&Engine{Options: options, shared: &connection{}}).For(dir, options.Env)
-}
-
-// For returns an engine on the same open store for another folder and environment.
-func (e *Engine) For(dir string, env config.Environ) (*Engine, error) { return e.amid(dir, env) }
-
-// amid is For that also heeds the opt-outs and patterns of more folders.
-func (e *Engine) amid(dir string, env config.Environ, more ...string) (*Engine, error) {
-	other := &Engine{Options: e.Options, shared: e.shared}
-	other.Env = env
-	var folders []string
-	if dir != "" {
-		other.Location = worktree.Locate(dir)
-		folders = other.Location.Around(dir)
-	}
-	for _, extra := range more {
-		if extra != "" && !slices.Contains(folders, extra) {
-			folders = append(folders, slices.DeleteFunc(worktree.Around(extra), func(folder string) bool { return slices.Contains(folders, folder) })...)
+// Update loads a session, lets change work on it outside any lock, and commits the state, cursor
+// and checkpoint together. If another process committed first, change runs again on its result.
+// A session that the store does not know is created in the workspace's place, for the given agent.
+func Update(ws *workspace.Workspace, id, agent string, change func(*Tracked) error) (*Tracked, error) {
+	for attempt := 1; ; attempt++ {
+		t, err := Open(ws, id, agent)
+		if err != nil {
+			return nil, err
 		}
+		endless := ws.Now().AddDate(1, 0, 0)
+		t.OffTimes = ws.OffTimes(t.Session, endless)
+		t.IsOff = len(t.OffTimes) > 0 && t.OffTimes[len(t.OffTimes)-1].To.Equal(endless)
+		parent := t.State.Parent
+		if err := change(t); err != nil {
+			return nil, err
+		}
+		if t.State.Parent != parent && t.State.Parent != "" {
+			if again, err := offInFork(ws, t); err != nil {
+				return nil, err
+			} else if again {
+				continue
+			}
+		}
+		err = commit(ws, t)
+		if errors.Is(err, store.ErrConflict) && attempt < maxAttempts {
+			continue
+		}
+		if err != nil {
+			return nil, fmt.Errorf("save session %s: %w", id, err)
+		}
+		if t.Pending != nil {
+			watchdog.Wake(ws.Paths)
+		}
+		return t, nil
 	}
-	other.Config, other.Problems = config.Load(e.Paths, folders, env, formats.Names())
-	if err := unsafe(other.Problems); err != nil {
+}
+
+func Open(ws *workspace.Workspace, id, agent string) (*Tracked, error) {
+	db, err := ws.Store()
+	if err != nil {
 		return nil, err
 	}
-	other.Place = checkpoint.Place{Project: other.Location.Project, Tree: other.Location.Tree, Route: other.Config.Route}
-	var err error
-	other.redactor, err = redact.New(other.Config.RedactPatterns)
-	return other, err
-}
-
-// Clean removes secrets and terminal control sequences from text.
-func (e *Engine) Clean(text string) string { return e.redactor.Clean(text) }
-
-// Close closes the store, for every engine that shares it. A later call opens it again.
-func (e *Engine) Close() error {
-	db := e.shared.store
-	if e.shared.store = nil; db == nil {
-		return nil
+	t := &Tracked{DB: db, State: &session.State{}}
+	t.Session, err = db.Session(id)
+	var lastErr error
+	if t.forgetting.last, lastErr = db.LastForgotten(cmp.Or(t.Project, ws.Place.Project)); lastErr != nil {
+		return nil, lastErr
 	}
-	return db.Close()
-}
-
-func (e *Engine) store() (*store.Store, error) {
-	var err error
-	if e.shared.store == nil {
-		e.shared.store, err = store.Open(e.storeOptions())
+	if errors.Is(err, store.ErrNotFound) {
+		return t, create(ws, t, id, agent)
 	}
-	// A hook checks only when a session starts.
-	if err == nil && !e.recognised && e.ReadUntil.IsZero() {
-		err = e.recognise(e.shared.store, false)
-		e.recognised = err == nil
+	if err != nil {
+		return nil, err
 	}
-	return e.shared.store, err
-}
-
-// opened returns the store to a caller that knows it to be open.
-func (e *Engine) opened() *store.Store { return e.shared.store }
-
-// Apart returns a copy with a connection of its own, for another goroutine.
-func (e *Engine) Apart() *Engine {
-	apart := *e
-	apart.shared = &connection{}
-	return &apart
-}
-
-// Commit stores a change. A caller with a deadline waits for another writer only once.
-func (e *Engine) Commit(change store.Change) error {
-	if e.shared.busy {
-		return store.ErrBusy
+	var known bool
+	if t.Ledger, known = ledger.Read(t.Session); !known || t.State.UnmarshalBinary(t.Session.State) != nil {
+		return t, rebuild(ws, t)
 	}
-	err := e.shared.store.Commit(change)
-	e.shared.busy = errors.Is(err, store.ErrBusy) && !e.ReadUntil.IsZero()
-	if err == nil && change.Checkpoint != nil {
-		e.shared.saves = append(e.shared.saves, Saved{change.Checkpoint.Meta, e})
+	// A time that a wrong clock gave would keep the session the newest, and its work from ever being due.
+	t.Active, t.Ledger.Marks.SavedAt = ws.NotLater(t.Active), ws.NotLater(t.Ledger.Marks.SavedAt)
+	return t, t.State.Use(ws.Config.Layers.Patterns())
+}
+
+func create(ws *workspace.Workspace, t *Tracked, id, agent string) error {
+	if forgotten, err := t.DB.IsForgotten(id); err != nil {
+		return err
+	} else if forgotten {
+		return fmt.Errorf("session %q %w, so nothing more is stored for it; use another session", id, store.ErrForgotten)
 	}
-	return err
+	if err := ws.Recognise(t.DB, true); err != nil {
+		return err
+	}
+	now := ws.Now()
+	t.Session = store.Session{
+		ID: id, Agent: agent, Place: ws.Place, AgentType: ws.Config.AgentType, AgentID: ws.Config.AgentID, Started: now, Active: now,
+	}
+	t.Ledger.Marks.SavedAt = now
+	return resetState(ws, t)
 }
 
-// Saved is a checkpoint that was just committed, and the workspace whose settings apply to it.
-type Saved struct {
-	checkpoint.Meta
-	In *Engine
+func resetState(ws *workspace.Workspace, t *Tracked) error {
+	t.State = &session.State{}
+	t.Touch()
+	return t.State.Use(ws.Config.Layers.Patterns())
 }
 
-// TakeSaves returns the checkpoints that were committed on this connection since it was last called.
-func (e *Engine) TakeSaves() []Saved {
-	saves := e.shared.saves
-	e.shared.saves = nil
-	return saves
+// rebuild starts a session's state again when the index has lost it. The latest checkpoint gives
+// what no transcript holds; the transcript, if it is still there, is then read from its start.
+func rebuild(ws *workspace.Workspace, t *Tracked) error {
+	t.Ledger.Position, t.Ledger.Marks.SavedAt = transcript.Position{}, ws.Now()
+	if err := resetState(ws, t); err != nil {
+		return err
+	}
+	latest, err := workspace.Optional(t.DB.Latest(store.Filter{Session: t.ID, Own: true}))
+	if latest == nil {
+		return err
+	}
+	t.Ledger.Latest, t.Ledger.Fingerprint = latest.ID, Fingerprint(latest.Items, latest.Tasks)
+	if _, err := os.Stat(t.Transcript); err == nil {
+		t.Inherit(carried(*latest))
+		t.rebuiltFrom = latest
+	} else {
+		t.Inherit(latest)
+	}
+	t.Ledger.Marks.Save(t.State.Progress, latest.Created)
+	t.Ledger.Marks.Floor, t.Ledger.Marks.Peak, t.Ledger.Marks.Saved.Consumed = latest.Tokens, latest.Tokens, latest.Consumed
+	return nil
 }
 
-// DeferChores makes AfterReply keep its chores until the returned function is called.
-func (e *Engine) DeferChores() (run func()) {
-	e.shared.replying = true
-	return func() {
-		chores := e.shared.chores
-		e.shared.replying, e.shared.chores = false, nil
-		for _, chore := range chores {
-			chore()
+// Inherit carries on from a checkpoint.
+func (t *Tracked) Inherit(from *checkpoint.Checkpoint) {
+	if from.Session != t.ID {
+		from = handedOn(*from)
+	}
+	t.Add(session.Event{Kind: session.Inherited, At: from.Created, Items: from.Items, Tasks: from.Tasks})
+	t.Ledger.ContextFrom, t.Ledger.CriticalKeys = render.ContextHolder(from), from.CriticalKeys
+	t.Ledger.Check = from.Check
+}
+
+// LastCheck returns the session's last check, or else that of the work which it continues.
+func (t *Tracked) LastCheck() *checkpoint.Check {
+	check := t.State.LastCheck()
+	if check == nil && t.Ledger.Check != nil {
+		check = new(*t.Ledger.Check)
+		check.EditedSince = check.EditedSince || t.State.Changed
+	}
+	return check
+}
+
+// Add folds an event that did not come from the transcript.
+func (t *Tracked) Add(event session.Event) {
+	t.State.Apply(event)
+	t.Touch()
+}
+
+// Touch notes that the state has changed.
+func (t *Tracked) Touch() { t.folded, t.items = true, nil }
+
+func commit(ws *workspace.Workspace, t *Tracked) error {
+	if t.Reading.Bytes > 0 {
+		if gone := t.forgottenFrom(t.State.Progress.Updated, false); gone.HasLines() {
+			t.Ledger.Rewrite(gone.Cut)
 		}
 	}
-}
-
-func (e *Engine) storeOptions() store.Options {
-	return store.Options{
-		Dir:         e.Paths.Store,
-		Encrypt:     e.Config.Encryption.Enabled,
-		Key:         keys.Source(e.Paths.Store, e.Config.Encryption.KeyFile),
-		LockTimeout: e.LockTimeout,
-		Now:         e.Now,
-		OnDamage:    e.report,
+	if t.forgetting.err != nil {
+		return t.forgetting.err
 	}
-}
-
-// report passes on a failure that the work in hand can go on without.
-func (e *Engine) report(err error) {
-	if err != nil {
-		e.Report(err)
+	t.Ledger.AllSaved = !t.Ledger.Marks.Unsaved(t.State.Progress)
+	if t.Reading.Bytes > 0 && !t.IsOff {
+		t.Ledger.LastOn = t.State.Progress.Updated
 	}
-}
-
-// optional turns "not found" into a nil result.
-func optional[T any](value *T, err error) (*T, error) {
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, nil
+	row := t.Session
+	row.State = nil // The stored one stays, unless it has changed.
+	encode := func() (err error) {
+		if row.Ledger, err = json.Marshal(t.Ledger); err == nil && t.folded {
+			row.State, err = t.State.MarshalBinary()
+		}
+		return err
 	}
-	return value, err
+	if t.Pending == nil { // With a checkpoint, the store encodes while the blob is written.
+		if err := encode(); err != nil {
+			return err
+		}
+		if !t.folded && slices.Equal(row.Ledger, t.Session.Ledger) {
+			return nil
+		}
+	}
+	return ws.Commit(store.Change{Session: &row, Checkpoint: t.Pending, Complete: encode, Forgotten: &t.forgetting.last})
 }

@@ -26,12 +26,12 @@ func handedOn(saved checkpoint.Checkpoint) *checkpoint.Checkpoint {
 
 // nameGivers makes the save with this id the giver of its items and tasks. What the session holds already
 // keeps the giver that it has, since callers repeat their earlier lines.
-func (request Save) nameGivers(t *tracked, id string) {
+func (request Save) nameGivers(t *Tracked, id string) {
 	earlier := map[string]checkpoint.Giver{}
-	for _, held := range t.state.Held() {
+	for _, held := range t.State.Held() {
 		earlier[held.Text] = held.Giver
 	}
-	for _, task := range t.state.Tasks() {
+	for _, task := range t.State.Tasks() {
 		earlier[task.Title] = task.Giver
 	}
 	own := checkpoint.GiverOf(checkpoint.Meta{ID: id, Session: t.ID})

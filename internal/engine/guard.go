@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"reflect"
 	"slices"
 	"time"
 
-	"ckpt/internal/sys/wording"
-
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/snapshots"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
 	"ckpt/internal/shell/risky"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/disk"
+	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 )
 
@@ -25,142 +25,115 @@ const (
 	maxTrees = 16
 )
 
-// command is a risky command, a rewind or an undo, as the manifest of one work tree records it.
-type command struct {
-	// At is the same in all the work trees that one command acts on.
-	At time.Time `json:"at"`
-	// From is the work tree of the session that ran it.
-	From string `json:"from"`
-	// Reason says what kind of command it is. Summary is the hash of its text, which its checkpoint has unless
-	// that was made for an earlier one.
-	Reason  string `json:"reason"`
-	Summary uint64 `json:"summary"`
-	// Undoes is the At of the command that an undo takes back.
-	Undoes time.Time `json:"undoes,omitzero"`
-	// To is the checkpoint of a rewind, and Whole says that all its files were asked for.
-	To    string `json:"to,omitempty"`
-	Whole bool   `json:"whole,omitempty"`
-	worktree.Guard
-}
-
-// add records a command once, however often its hook is called.
-func (m *manifest) add(one command) {
-	const most = 50
-	if n := len(m.Commands); n > 0 && m.Commands[n-1].Summary == one.Summary && m.Commands[n-1].Undoes.Equal(one.Undoes) && reflect.DeepEqual(m.Commands[n-1].Stashes, one.Stashes) {
-		m.Commands = m.Commands[:n-1]
-	}
-	m.Commands = append(m.Commands[max(len(m.Commands)-most, 0):], one)
-}
-
 // guarding is the work before one risky command.
 type guarding struct {
-	command
+	snapshots.Command
 	text string
 	notice
 }
 
 // beforeCommand saves a checkpoint before a risky command, in the session's work tree and in any
 // other that the command acts on, and says so. A harmless command never opens the store.
-func (e *Engine) beforeCommand(agent harness.Agent, signal harness.Signal) (harness.Reply, error) {
-	if !e.Config.Triggers.Risky {
+func beforeCommand(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal) (harness.Reply, error) {
+	if !ws.Config.Triggers.Risky {
 		return harness.Reply{}, nil
 	}
 	risk, found := risky.Shell{
-		Dir: cmp.Or(signal.Cwd, e.Location.Tree), Home: e.Env.Home(), Patterns: e.Config.Triggers.RiskyPatterns, Exists: disk.Exists, PowerShell: signal.PowerShell,
+		Dir: cmp.Or(signal.Cwd, ws.Location.Tree), Home: ws.Env.Home(), Patterns: ws.Config.Triggers.RiskyPatterns, Exists: disk.Exists, PowerShell: signal.PowerShell,
 	}.Find(signal.Command)
 	if !found {
 		return harness.Reply{}, nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), min(cmp.Or(e.Config.Snapshot.Timeout, riskyLimit), riskyLimit))
+	ctx, cancel := context.WithTimeout(context.Background(), min(cmp.Or(ws.Config.Snapshot.Timeout, riskyLimit), riskyLimit))
 	defer cancel()
-	own, err := e.ownerOf(signal.Session)
+	own, err := ownerOf(ws, signal.Session)
 	if err != nil {
 		return notice{failed: true}.reply(), err
 	}
-	if _, err := onlyIfOn(own, nil); err != nil {
+	if _, err := workspace.OnlyIfOn(own, nil); err != nil {
 		return harness.Reply{}, err
 	}
-	g := &guarding{text: wording.OneLine(e.Clean(signal.Command), maxSummary)}
-	g.command = command{At: e.Now(), From: own.Location.Tree, Reason: e.Clean(risk.Reason), Summary: hashText(g.text)}
+	g := &guarding{text: wording.OneLine(ws.Clean(signal.Command), workspace.MaxSummary)}
+	g.Command = snapshots.Command{At: ws.Now(), From: own.Location.Tree, Reason: ws.Clean(risk.Reason), Summary: workspace.HashText(g.text)}
 	targets, outside := worktree.Targets(own.Location, risk.Effects)
 	g.noteOutside(own, outside)
 
 	// The checkpoint before the removal of another work tree must not pass for a snapshot of that.
 	elsewhere := len(targets) > 1 && !slices.ContainsFunc(risk.Effects, func(effect risky.Effect) bool { return effect.Action != risky.RemovesTree })
-	err = own.guardTree(ctx, g, targets[0], !elsewhere || targets[0].Effects != nil, func(c *capture) (string, error) {
-		return own.guardSession(agent, signal, c, g)
+	err = guardTree(ctx, own, g, targets[0], !elsewhere || targets[0].Effects != nil, func(c *snapshots.Capture) (string, error) {
+		return guardSession(own, agent, signal, c, g)
 	})
 	for i, target := range targets[1:] {
-		other, otherErr := e.For(target.Tree, e.Env)
+		other, otherErr := ws.For(target.Tree, ws.Env)
 		switch {
 		case otherErr != nil || i >= maxTrees:
 			g.unsaved = append(g.unsaved, target.Tree)
-		case other.Config.Disable || !other.takesSnapshots():
+		case other.Config.Disable || !snapshots.Enabled(other):
 			g.noteUnguarded(other, target)
 		default:
-			otherErr = other.guardTree(ctx, g, target, true, func(c *capture) (string, error) {
-				return other.guardHere(c, g.text)
+			otherErr = guardTree(ctx, other, g, target, true, func(c *snapshots.Capture) (string, error) {
+				return guardHere(other, c, g.text)
 			})
 		}
 		err = errors.Join(err, otherErr)
 	}
 	if err == nil {
-		e.afterReply(func() {
+		ws.AfterReply(func() {
 			ctx, cancel := context.WithDeadline(context.Background(), g.At.Add(riskyLimit))
 			defer cancel()
-			own.tendCodeAlone(ctx)
+			snapshots.MaintainAlone(ctx, own)
 		})
 	}
-	return g.cleaned(e.Clean).reply(), err
+	return g.cleaned(ws.Clean).reply(), err
 }
 
-// ownerOf returns the engine for the work tree in which a session began.
-func (e *Engine) ownerOf(id string) (*Engine, error) {
-	db, err := e.store()
+// ownerOf returns the workspace for the work tree in which a session began.
+func ownerOf(ws *workspace.Workspace, id string) (*workspace.Workspace, error) {
+	db, err := ws.Store()
 	if err != nil {
 		return nil, err
 	}
-	if row, err := db.Session(id); err == nil && row.Tree != e.Place.Tree {
-		return e.within(row)
+	if row, err := db.Session(id); err == nil && row.Tree != ws.Place.Tree {
+		return ws.Within(row)
 	}
-	return e, nil
+	return ws, nil
 }
 
 // guardSession saves the checkpoint of the session that runs a command. One that was forgotten still
 // gets its files saved, but none of its text.
-func (e *Engine) guardSession(agent harness.Agent, signal harness.Signal, c *capture, g *guarding) (string, error) {
-	t, err := e.update(signal.Session, agent.Name(), func(t *tracked) error {
-		if err := e.hear(t, agent, &signal); err != nil {
+func guardSession(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal, c *snapshots.Capture, g *guarding) (string, error) {
+	t, err := Update(ws, signal.Session, agent.Name(), func(t *Tracked) error {
+		if err := takeSignal(ws, t, agent, &signal); err != nil {
 			return err
 		}
-		return e.guard(t, c, checkpoint.TriggerRisky, g.text)
+		return prepareGuard(ws, t, c, checkpoint.TriggerRisky, g.text)
 	})
 	switch {
 	case errors.Is(err, store.ErrForgotten):
-		if g.text, g.Summary = g.Reason, hashText(g.Reason); c == nil {
+		if g.text, g.Summary = g.Reason, workspace.HashText(g.Reason); c == nil {
 			return "", nil
 		}
-		return e.guardHere(c, g.text)
+		return guardHere(ws, c, g.text)
 	case err != nil:
 		return "", err
 	}
-	return t.ledger.Latest, nil
+	return t.Ledger.Latest, nil
 }
 
 // guardTree takes a snapshot of a work tree if one is wanted, and has save make its checkpoint. If the
 // snapshot fails, that is reported and save is called without it.
-func (e *Engine) guardTree(ctx context.Context, g *guarding, target worktree.Target, wanted bool, save func(*capture) (string, error)) error {
-	if !e.takesSnapshots() || !wanted {
-		g.noteUnguarded(e, target)
+func guardTree(ctx context.Context, ws *workspace.Workspace, g *guarding, target worktree.Target, wanted bool, save func(*snapshots.Capture) (string, error)) error {
+	if !snapshots.Enabled(ws) || !wanted {
+		g.noteUnguarded(ws, target)
 		id, err := save(nil)
 		if err == nil && id != "" && !wanted {
-			err = e.noSnapshot(id, "the command removed another work tree, which `ckpt undo` brings back")
+			err = snapshots.MarkMissing(ws, id, "the command removed another work tree, which `ckpt undo` brings back")
 		}
 		return err
 	}
-	one := g.command
-	c, missed := e.captureAndWrite(ctx, func(c *capture) (exact func(string) bool, err error) {
-		one.Guard, err = c.repo.Guard(ctx, c.Snapshot, target.Effects)
+	one := g.Command
+	c, missed := snapshots.CaptureAndWrite(ctx, ws, func(c *snapshots.Capture) (exact func(string) bool, err error) {
+		one.Guard, err = c.Repo.Guard(ctx, c.Snapshot, target.Effects)
 		return one.Reaches(c.Snapshot), err
 	})
 	id, err := save(c)
@@ -168,26 +141,26 @@ func (e *Engine) guardTree(ctx context.Context, g *guarding, target worktree.Tar
 		if g.failed = true; id != "" {
 			// An undo is to say so, and not to go on to the command before.
 			one.Guard = worktree.Guard{}
-			missed = errors.Join(e.miss(id, missed), e.updateManifest(id, func(m *manifest) { m.add(one) }))
+			missed = errors.Join(snapshots.Miss(ws, id, missed), snapshots.UpdateManifest(ws, id, func(m *snapshots.Manifest) { m.Add(one) }))
 		}
-		e.report(missed)
+		ws.Warn(missed)
 		return err
 	}
-	var commands []command
+	var commands []snapshots.Command
 	if one.Summary = g.Summary; one.Notable() {
 		commands = append(commands, one)
 	}
 	if err == nil {
-		err = e.keep(c, id, commands...)
+		err = snapshots.Keep(ws, c, id, commands...)
 	}
-	c.repo.Close()
+	c.Repo.Close()
 	if err != nil {
 		g.failed = true
 		return err
 	}
 	g.noteGuard(one.Guard)
 	if one.ThreatensObjects && one.GitDir == "" {
-		if err := e.makeWhole(ctx, e.Place.Project); err != nil {
+		if err := snapshots.MakeWhole(ctx, ws, ws.Place.Project); err != nil {
 			g.unsaved = append(g.unsaved, "some committed files")
 		}
 	}

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/sys/wording"
-
+	"ckpt/internal/engine/snapshots"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
 	"ckpt/internal/shell/risky"
 	"ckpt/internal/shell/shellrun"
+	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 )
 
@@ -40,7 +41,7 @@ func (n *notice) noteGuard(guard worktree.Guard) {
 }
 
 // noteOutside names what is to be deleted outside git, unless it is temporary or a build's.
-func (n *notice) noteOutside(own *Engine, paths []string) {
+func (n *notice) noteOutside(own *workspace.Workspace, paths []string) {
 	for _, path := range paths {
 		name, inside := own.Location.Relative(path)
 		root := own.Location.Tree
@@ -58,10 +59,10 @@ func (n *notice) noteOutside(own *Engine, paths []string) {
 }
 
 // noteUnguarded is for a work tree that gets no snapshot. Where the user has chosen that, it says nothing.
-func (n *notice) noteUnguarded(e *Engine, target worktree.Target) {
+func (n *notice) noteUnguarded(ws *workspace.Workspace, target worktree.Target) {
 	for _, effect := range target.Effects {
-		if (effect.Action == risky.Removes || effect.Action == risky.Overwrites) && !e.Config.Disable {
-			n.noteOutside(e, effect.Paths)
+		if (effect.Action == risky.Removes || effect.Action == risky.Overwrites) && !ws.Config.Disable {
+			n.noteOutside(ws, effect.Paths)
 		}
 	}
 }
@@ -69,7 +70,7 @@ func (n *notice) noteUnguarded(e *Engine, target worktree.Target) {
 func (n notice) cleaned(clean func(string) string) notice {
 	n.unsaved = slices.Clone(n.unsaved)
 	for i, name := range n.unsaved {
-		n.unsaved[i] = wording.OneLine(clean(name), maxName)
+		n.unsaved[i] = wording.OneLine(clean(name), snapshots.MaxName)
 	}
 	return n
 }

@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/exports"
+	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/formats"
 	"ckpt/internal/notes/journal"
 	"ckpt/internal/notes/outline"
@@ -12,47 +15,47 @@ import (
 
 // openJournal notes what the project's files hold when ckpt first hears of a session. If the
 // session is already under way, the files are read once, and taken in only if it wrote them.
-func (e *Engine) openJournal(t *tracked, starting bool) {
+func openJournal(ws *workspace.Workspace, t *Tracked, starting bool) {
 	if starting {
-		seen := journal.Baseline(t.Tree, e.Config.Files, e.Clean)
-		t.ledger.Journal = &seen
+		seen := journal.Baseline(t.Tree, ws.Config.Files, ws.Clean)
+		t.Ledger.Journal = &seen
 	}
 }
 
 // continueJournal makes the files that fed a session's parent count as read. What has changed in
 // them since is nobody's in this lineage.
-func (e *Engine) continueJournal(t *tracked, parent string) {
-	row, err := t.db.Session(parent)
+func continueJournal(ws *workspace.Workspace, t *Tracked, parent string) {
+	row, err := t.DB.Session(parent)
 	if err != nil || row.Tree != t.Tree {
 		return
 	}
-	if l, _ := readLedger(row); l.Journal != nil {
+	if l, _ := ledger.Read(row); l.Journal != nil {
 		// A save by hand goes on to read what its caller has written since.
-		if t.Agent != manualAgent || t.Version == 0 {
-			e.report(l.Journal.Skip(t.Tree, e.Config.Files, e.Clean))
+		if t.Agent != workspace.ManualAgent || t.Version == 0 {
+			ws.Warn(l.Journal.Skip(t.Tree, ws.Config.Files, ws.Clean))
 		}
-		t.ledger.Journal = l.Journal
+		t.Ledger.Journal = l.Journal
 	}
 }
 
 // readJournal takes in the changes to the project's files that are this session's.
-func (e *Engine) readJournal(t *tracked) error {
-	firstLook := t.ledger.Journal == nil
+func readJournal(ws *workspace.Workspace, t *Tracked) error {
+	firstLook := t.Ledger.Journal == nil
 	if firstLook {
-		t.ledger.Journal = &journal.Seen{}
+		t.Ledger.Journal = &journal.Seen{}
 	}
 	// A session that has ended looks again only when it is resumed.
-	if !t.Ended.IsZero() && !t.ledger.Hooked.After(t.Ended) && t.read.Bytes == 0 {
+	if !t.Ended.IsZero() && !t.Ledger.Hooked.After(t.Ended) && t.Reading.Bytes == 0 {
 		return nil
 	}
-	seen := t.ledger.Journal
-	changes, err := seen.Scan(t.Tree, e.Config.Files, e.Clean)
+	seen := t.Ledger.Journal
+	changes, err := seen.Scan(t.Tree, ws.Config.Files, ws.Clean)
 	for _, change := range changes {
-		switch e.credit(t, change, firstLook) {
+		switch credit(ws, t, change, firstLook) {
 		case ours:
-			t.apply(session.Event{
+			t.Add(session.Event{
 				Kind: session.Written, At: change.Modified, Subject: change.Path,
-				Items: e.withoutExported(change), Tasks: change.Tasks, Retracted: change.Retracted, Phases: change.Phases,
+				Items: withoutExported(ws, change), Tasks: change.Tasks, Retracted: change.Retracted, Phases: change.Phases,
 			}.Without(t.forgottenFrom(change.Modified, false)))
 		case theirs:
 			seen.Decline(change)
@@ -65,12 +68,12 @@ func (e *Engine) readJournal(t *tracked) error {
 }
 
 // withoutExported leaves, of an export that someone edited, the lines that ckpt did not write.
-func (e *Engine) withoutExported(change journal.Change) []checkpoint.Item {
+func withoutExported(ws *workspace.Workspace, change journal.Change) []checkpoint.Item {
 	if !change.Exported {
 		return change.Items
 	}
 	// With no checkpoint here, the export came from elsewhere and all of its new lines are new.
-	last, err := e.Export(Export{Format: formats.WhatsNext})
+	last, err := exports.Of(ws, exports.Request{Format: formats.WhatsNext})
 	if err != nil {
 		return change.Items
 	}

@@ -9,33 +9,33 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/snapshots"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/process"
 )
 
-// recentSessions is how many of a place's sessions are looked at for unsaved work or a lineage.
-const recentSessions = 12
-
 const (
-	// maxAncestors bounds a walk from a session to those that it continues.
-	maxAncestors   = 20
+	// MaxAncestors bounds a walk from a session to those that it continues.
+	MaxAncestors = 20
 	// A transcript written within freshWrite is watched for up to growthWait to see whether it grows.
 	freshWrite = 2 * time.Second
 	growthWait = 300 * time.Millisecond
 )
 
 // newStart offers the newest checkpoint of the session's work tree and route.
-func (e *Engine) newStart(t *tracked) (offer, error) {
+func newStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	if t.Headless && t.Route == checkpoint.DefaultRoute {
 		return offer{}, nil
 	}
-	o, err := e.ownStart(t)
+	o, err := ownStart(ws, t)
 	if err != nil {
 		return o, err
 	}
 	// Another person's work is only pointed to.
-	last, err := t.db.Checkpoints(store.Filter{Tree: t.Tree, Route: t.Route, Limit: 1})
+	last, err := t.DB.Checkpoints(store.Filter{Tree: t.Tree, Route: t.Route, Limit: 1})
 	if err != nil || len(last) == 0 || !last[0].Foreign() {
 		return o, err
 	}
@@ -46,98 +46,98 @@ func (e *Engine) newStart(t *tracked) (offer, error) {
 	return o, nil
 }
 
-func (e *Engine) ownStart(t *tracked) (offer, error) {
-	saved, err := e.newest(t)
+func ownStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
+	saved, err := Newest(ws, t)
 	if err != nil || saved == nil {
 		return offer{}, err
 	}
-	if e.Config.Restore.Expired(saved.Meta, e.Now()) {
+	if ws.Config.Restore.Expired(saved.Meta, ws.Now()) {
 		return offer{saved: saved, withheld: policy.TooOld}, nil
 	}
-	if row, err := t.db.Session(saved.Session); err == nil && (row.PID == 0 || row.PID != t.PID) && e.running(row) {
+	if row, err := t.DB.Session(saved.Session); err == nil && (row.PID == 0 || row.PID != t.PID) && running(ws, row) {
 		return offer{saved: saved, withheld: policy.Running}, nil
 	}
-	return e.carryOn(t, saved)
+	return carryOn(ws, t, saved)
 }
 
-// newest catches up the other sessions of t's place and returns the checkpoint that t continues.
-func (e *Engine) newest(t *tracked) (*checkpoint.Checkpoint, error) {
-	rows, err := t.db.Sessions(store.SessionFilter{Tree: t.Tree, Route: t.Route, Limit: recentSessions})
+// Newest catches up the other sessions of t's place and returns the checkpoint that t continues.
+func Newest(ws *workspace.Workspace, t *Tracked) (*checkpoint.Checkpoint, error) {
+	rows, err := t.DB.Sessions(store.SessionFilter{Tree: t.Tree, Route: t.Route, Limit: workspace.RecentSessions})
 	if err != nil {
 		return nil, err
 	}
 	unstored := map[string]*checkpoint.Checkpoint{}
 	for _, row := range rows {
 		if row.ID != t.ID {
-			unstored[row.ID] = e.settle(row)
+			unstored[row.ID] = saveUnsaved(ws, row)
 		}
 	}
 	filter := store.Filter{Tree: t.Tree, Route: t.Route, AgentID: t.AgentID, Own: true}
-	newest, err := optional(t.db.Latest(filter))
+	newest, err := workspace.Optional(t.DB.Latest(filter))
 	if err == nil && newest == nil && t.AgentID != "" {
-		return commonState(t.db, t.Place)
+		return CommonState(t.DB, t.Place)
 	}
 	interactive := newest
 	if err == nil && newest != nil && newest.Headless {
 		filter.Interactive = true
-		interactive, err = optional(t.db.Latest(filter))
-		if newest.Agent == manualAgent && !newest.Trigger.Explicit() {
+		interactive, err = workspace.Optional(t.DB.Latest(filter))
+		if newest.Agent == workspace.ManualAgent && !newest.Trigger.Explicit() {
 			newest = interactive // It was saved only to hold the files.
 		}
 	}
 	// On a named route, a script's saves and its headless runs are one line of work.
-	scripted := t.Route != checkpoint.DefaultRoute && (t.Agent == manualAgent || interactive != nil && interactive.Agent == manualAgent)
-	if newest = e.Config.Restore.Newest(t.Headless || scripted, t.Route, newest, interactive, e.Now()); newest != nil {
+	scripted := t.Route != checkpoint.DefaultRoute && (t.Agent == workspace.ManualAgent || interactive != nil && interactive.Agent == workspace.ManualAgent)
+	if newest = ws.Config.Restore.Newest(t.Headless || scripted, t.Route, newest, interactive, ws.Now()); newest != nil {
 		newest = cmp.Or(unstored[newest.Session], newest)
 	}
 	return newest, err
 }
 
-// commonState returns what a parallel agent's first start continues: the route's newest checkpoint
+// CommonState returns what a parallel agent's first start continues: the route's newest checkpoint
 // that is not a sibling's.
-func commonState(db *store.Store, place checkpoint.Place) (*checkpoint.Checkpoint, error) {
+func CommonState(db *store.Store, place checkpoint.Place) (*checkpoint.Checkpoint, error) {
 	const depth = 1000
 	metas, err := db.Checkpoints(store.Filter{Tree: place.Tree, Route: place.Route, Own: true, Limit: depth})
 	for _, meta := range metas {
 		if meta.AgentID == "" {
-			return optional(db.Latest(store.Filter{Session: meta.Session}))
+			return workspace.Optional(db.Latest(store.Filter{Session: meta.Session}))
 		}
 	}
 	return nil, err
 }
 
-// settle saves what another session has left unsaved, as one that was killed in mid-turn has.
+// saveUnsaved saves what another session has left unsaved, as one that was killed in mid-turn has.
 // The checkpoint is dated by that work, so that it neither hides its age nor displaces newer work.
 // It is returned only if the store could not take it: a restore can still be made from it.
-func (e *Engine) settle(row store.Session) (unstored *checkpoint.Checkpoint) {
+func saveUnsaved(ws *workspace.Workspace, row store.Session) (unstored *checkpoint.Checkpoint) {
 	if row.Transcript == "" || atRest(row) {
 		return nil
 	}
-	other, err := e.within(row)
+	other, err := ws.Within(row)
 	if err != nil {
-		e.report(err)
+		ws.Warn(err)
 		return nil
 	}
-	_, err = other.update(row.ID, row.Agent, func(t *tracked) error {
-		defer func() { unstored = t.saved }()
-		other.catchUp(t)
-		previous := t.ledger.Marks.SavedAt
-		if !t.ledger.Marks.Unsaved(t.state.Progress) {
+	_, err = Update(other, row.ID, row.Agent, func(t *Tracked) error {
+		defer func() { unstored = t.Pending }()
+		CatchUp(other, t)
+		previous := t.Ledger.Marks.SavedAt
+		if !t.Ledger.Marks.Unsaved(t.State.Progress) {
 			return nil
 		}
-		if err := other.saveIfDue(t, checkpoint.TriggerRestore); err != nil || t.saved == nil {
+		if err := saveIfDue(other, t, checkpoint.TriggerRestore); err != nil || t.Pending == nil {
 			return err
 		}
-		t.saved.Created = slices.MaxFunc([]time.Time{t.Active, previous.Add(time.Millisecond)}, time.Time.Compare)
-		if e.Now().Sub(t.saved.Created) > time.Minute {
-			t.saved.Code = nil // The code as it is now is not what that session left.
+		t.Pending.Created = slices.MaxFunc([]time.Time{t.Active, previous.Add(time.Millisecond)}, time.Time.Compare)
+		if ws.Now().Sub(t.Pending.Created) > time.Minute {
+			t.Pending.Code = nil // The code as it is now is not what that session left.
 		}
 		return nil
 	})
 	if err == nil || errors.Is(err, store.ErrForgotten) {
 		return nil
 	}
-	e.report(err)
+	ws.Warn(err)
 	return unstored
 }
 
@@ -146,21 +146,21 @@ func atRest(row store.Session) bool {
 	if row.Ended.IsZero() {
 		return false
 	}
-	l, _ := readLedger(row)
-	return l.AllSaved && !l.grown(row)
+	l, _ := ledger.Read(row)
+	return l.AllSaved && !l.Grown(row)
 }
 
 // running looks for evidence that a session is at work: a live client, or a transcript that grows.
-func (e *Engine) running(row store.Session) bool {
+func running(ws *workspace.Workspace, row store.Session) bool {
 	if !row.Ended.IsZero() {
 		return false
 	}
 	if row.PID != 0 {
-		l, _ := readLedger(row)
+		l, _ := ledger.Read(row)
 		return process.Alive(row.PID, l.Birth)
 	}
 	before, err := os.Stat(row.Transcript)
-	if err != nil || e.Now().Sub(before.ModTime()) > freshWrite {
+	if err != nil || ws.Now().Sub(before.ModTime()) > freshWrite {
 		return false
 	}
 	for waited := time.Duration(0); waited < growthWait; waited += growthWait / 10 {
@@ -172,15 +172,15 @@ func (e *Engine) running(row store.Session) bool {
 	return false
 }
 
-// lastOfLineage catches a session up and returns its latest checkpoint. A session that did nothing
+// LastOfLineage catches a session up and returns its latest checkpoint. A session that did nothing
 // has none, and stands for the one that it continued.
-func (e *Engine) lastOfLineage(db *store.Store, id string) (*checkpoint.Checkpoint, error) {
-	for range maxAncestors {
+func LastOfLineage(ws *workspace.Workspace, db *store.Store, id string) (*checkpoint.Checkpoint, error) {
+	for range MaxAncestors {
 		row, _ := db.Session(id) // A checkpoint can outlive its session's row.
-		if unstored := e.settle(row); unstored != nil {
+		if unstored := saveUnsaved(ws, row); unstored != nil {
 			return unstored, nil
 		}
-		saved, err := optional(db.Latest(store.Filter{Session: id, Own: true}))
+		saved, err := workspace.Optional(db.Latest(store.Filter{Session: id, Own: true}))
 		if err != nil || saved != nil || row.Parent == "" {
 			return saved, err
 		}
@@ -191,28 +191,28 @@ func (e *Engine) lastOfLineage(db *store.Store, id string) (*checkpoint.Checkpoi
 
 // carryOn makes a session continue another's checkpoint. Inheriting is not work, so the session
 // saves nothing until it has done some. In the other modes the user decides what it continues.
-func (e *Engine) carryOn(t *tracked, saved *checkpoint.Checkpoint) (offer, error) {
-	if e.Config.Restore.Mode != policy.Inject {
+func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint) (offer, error) {
+	if ws.Config.Restore.Mode != policy.Inject {
 		return offer{saved: saved}, nil
 	}
-	drift, _ := e.drift(saved)
-	return offer{saved: saved, drift: drift}, e.succeed(t, saved)
+	drift, _ := snapshots.Drift(ws, saved)
+	return offer{saved: saved, drift: drift}, succeed(ws, t, saved)
 }
 
-func (e *Engine) succeed(t *tracked, saved *checkpoint.Checkpoint) error {
+func succeed(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint) error {
 	t.Parent = saved.Session
-	e.continueJournal(t, saved.Session)
-	e.withoutWork(t, func() { t.inherit(saved) })
+	continueJournal(ws, t, saved.Session)
+	WithoutWork(ws, t, func() { t.Inherit(saved) })
 	return nil
 }
 
-// withoutWork changes a session's state in a way that does not count as unsaved work.
-func (e *Engine) withoutWork(t *tracked, change func()) {
-	idle := !t.ledger.Marks.Unsaved(t.state.Progress)
+// WithoutWork changes a session's state in a way that does not count as unsaved work.
+func WithoutWork(ws *workspace.Workspace, t *Tracked, change func()) {
+	idle := !t.Ledger.Marks.Unsaved(t.State.Progress)
 	change()
-	items := e.standing(t)
+	items := Standing(ws, t)
 	if idle {
-		t.ledger.Fingerprint, t.ledger.Marks.Saved = fingerprint(items, t.state.Tasks()), t.state.Progress
+		t.Ledger.Fingerprint, t.Ledger.Marks.Saved = Fingerprint(items, t.State.Tasks()), t.State.Progress
 	}
 }
 

@@ -1,21 +1,24 @@
 package engine
 
 import (
+	"ckpt/internal/engine/caller"
+	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
 	"ckpt/internal/policy"
 	"ckpt/internal/store"
 )
 
 // afterClear offers the state of the session that /clear replaced.
-func (e *Engine) afterClear(t *tracked, signal harness.Signal) (offer, error) {
-	id, certain, err := e.predecessor(t, signal.PID)
+func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (offer, error) {
+	id, certain, err := predecessor(ws, t, signal.PID)
 	if err != nil {
 		return offer{}, err
 	}
 	if id == "" {
-		return e.newStart(t)
+		return newStart(ws, t)
 	}
-	saved, err := e.lastOfLineage(t.db, id)
+	saved, err := LastOfLineage(ws, t.DB, id)
 	if err != nil || saved == nil {
 		return offer{}, err
 	}
@@ -23,38 +26,35 @@ func (e *Engine) afterClear(t *tracked, signal harness.Signal) (offer, error) {
 		return offer{saved: saved, withheld: policy.Ambiguous}, nil
 	}
 	// Some clients report the end of a cleared session late, or never.
-	_, err = e.update(id, t.Agent, func(old *tracked) error {
+	_, err = Update(ws, id, t.Agent, func(old *Tracked) error {
 		if old.Ended.IsZero() {
-			old.Ended, old.ledger.Hooked = e.Now(), e.Now()
+			old.Ended, old.Ledger.Hooked = ws.Now(), ws.Now()
 		}
-		old.EndCause = endSucceeded
+		old.EndCause = caller.EndSucceeded
 		return nil
 	})
-	e.report(err)
-	if e.Config.Restore.Expired(saved.Meta, e.Now()) {
+	ws.Warn(err)
+	if ws.Config.Restore.Expired(saved.Meta, ws.Now()) {
 		return offer{saved: saved, withheld: policy.TooOld}, nil
 	}
-	return e.carryOn(t, saved)
+	return carryOn(ws, t, saved)
 }
 
-// endSucceeded is the EndCause of a cleared session once its successor has started.
-const endSucceeded = "succeeded"
-
-func (e *Engine) predecessor(t *tracked, pid int) (id string, certain bool, err error) {
-	filter := store.SessionFilter{Tree: t.Tree, Agent: t.Agent, PID: pid, Limit: recentSessions}
+func predecessor(ws *workspace.Workspace, t *Tracked, pid int) (id string, certain bool, err error) {
+	filter := store.SessionFilter{Tree: t.Tree, Agent: t.Agent, PID: pid, Limit: workspace.RecentSessions}
 	if pid == 0 {
 		filter.Route = t.Route
 	}
-	rows, err := t.db.Sessions(filter)
+	rows, err := t.DB.Sessions(filter)
 	var peers []policy.Peer
 	for _, row := range rows {
-		l, _ := readLedger(row)
-		if row.ID != t.ID && (pid != 0 && l.Birth == t.ledger.Birth || pid == 0 && row.Headless == t.Headless) {
+		l, _ := ledger.Read(row)
+		if row.ID != t.ID && (pid != 0 && l.Birth == t.Ledger.Birth || pid == 0 && row.Headless == t.Headless) {
 			peers = append(peers, policy.Peer{
 				ID: row.ID, PID: row.PID, Active: row.Active, Ended: row.Ended, Cleared: row.EndCause == string(harness.Clear),
 			})
 		}
 	}
-	id, certain = policy.Cleared(pid, peers, e.Now())
+	id, certain = policy.Cleared(pid, peers, ws.Now())
 	return id, certain, err
 }

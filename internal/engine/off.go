@@ -2,120 +2,89 @@ package engine
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"time"
 
 	"ckpt/config"
+	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
-	"ckpt/internal/store"
 	"ckpt/internal/store/offlog"
-	"ckpt/internal/sys/disk"
 	"ckpt/internal/worktree"
 )
 
-// offError says that nothing may be stored in some place.
-type offError struct {
-	// source is the file or variable that says so.
-	source string
-	// fault is what is wrong with the settings, or nil if they turn ckpt off.
-	fault error
+// comeOn ends a session's time off, if it has one, and reports whether that took in the signal's own turn.
+func comeOn(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (turnHidden bool, err error) {
+	open, now := offlog.Read(ws.Paths.Off(), t.ID).Open, ws.Now()
+	if open == nil && (signal.Moment != harness.Start || t.Ledger.OffSince(t.Session).IsZero()) {
+		return false, nil
+	}
+	end := now
+	if open != nil {
+		end = cameOn(ws, open, signal)
+		// What the project's own files gained meanwhile is that work's too.
+		if t.Ledger.Journal == nil {
+			openJournal(ws, t, true)
+		}
+		ws.Warn(t.Ledger.Journal.Skip(t.Tree, ws.Config.Files, ws.Clean))
+	}
+	return !end.Before(now), keepOffTimes(ws, t, ws.OffTimes(t.Session, end))
 }
 
-func (e *offError) Error() string {
-	if e.fault != nil {
-		return e.fault.Error()
-	}
-	return "ckpt is turned off by " + e.source
+func keepOffTimes(ws *workspace.Workspace, t *Tracked, all ledger.OffTimes) error {
+	t.OffTimes, t.IsOff = all, false
+	record := offlog.Read(ws.Paths.Off(), t.ID)
+	record.Spans, record.Open, t.Ledger.OldOffTimes = all, nil, nil
+	return offlog.Write(ws.Paths.Off(), t.ID, record)
 }
 
-// unsafe returns the offError for settings that may hide a wish for secrecy, or nil.
-func unsafe(problems config.Problems) error {
-	i := slices.IndexFunc(problems, func(p config.Problem) bool { return p.Severity == config.Unsafe })
-	if i < 0 {
-		return nil
+// offInFork is called when a transcript turns out to begin with a copy of another session's. If ckpt was ever
+// off in that one, it leaves out the whole copy, whose lines may have new times, and reports that what
+// was read must be dropped. The parent's checkpoint then stands in for the copy.
+func offInFork(ws *workspace.Workspace, t *Tracked) (again bool, err error) {
+	parent, own := offlog.Read(ws.Paths.Off(), t.State.Parent), offlog.Read(ws.Paths.Off(), t.ID)
+	if parent.Open == nil && len(parent.Spans) == 0 || own.Copied {
+		return false, nil
 	}
-	return &offError{problems[i].Source, problems.Between(config.Unsafe, config.Unsafe)}
+	own.Spans, own.Copied = append(own.Spans, offlog.Span{To: t.Started}), true
+	return true, offlog.Write(ws.Paths.Off(), t.ID, own)
 }
 
-// Off returns an error if ckpt is off here, or in the named session, whose client may not pass its variables on.
-func (e *Engine) Off(session string) error {
-	if e.Config.Disable {
-		return &offError{source: e.Config.DisabledBy}
-	}
-	if session != "" {
-		if open := offlog.Read(e.Paths.Off(), session).Open; open != nil && open.Cause == offlog.Hash(config.DisableVariable) {
-			return &offError{source: config.DisableVariable}
+// offBeside returns the spans of the sessions whose transcripts lie beside t's. A session that is
+// resumed under a new id may be a copy of any of them, without saying so.
+func offBeside(ws *workspace.Workspace, t *Tracked) (found ledger.OffTimes) {
+	entries, _ := os.ReadDir(filepath.Dir(t.Transcript))
+	for _, entry := range entries {
+		id := strings.TrimSuffix(entry.Name(), filepath.Ext(t.Transcript))
+		if id == t.ID || entry.IsDir() {
+			continue
+		}
+		record := offlog.Read(ws.Paths.Off(), id)
+		if found = append(found, record.Spans...); record.Open == nil {
+			continue
+		}
+		if info, err := entry.Info(); err == nil {
+			row, _ := t.DB.Session(id)
+			l, _ := ledger.Read(row)
+			found = append(found, offlog.Span{From: workspace.LatestOf(record.Open.Since, ws.OnUntil(row, l)), To: info.ModTime().Add(time.Second)})
 		}
 	}
-	return nil
-}
-
-// onlyIfOn takes an engine that is off for an error.
-func onlyIfOn(e *Engine, err error) (*Engine, error) {
-	if err != nil {
-		return nil, err
+	for i := range found {
+		found[i].To = ws.NotLater(found[i].To)
 	}
-	return e, e.Off("")
-}
-
-// strayed reports whether a live session's folder is gone, and with it the settings that its text must pass.
-// Only its hooks know where it is now.
-func (e *Engine) strayed(row store.Session) bool { return !disk.Exists(row.Tree) && e.live(row) }
-
-// PassOver answers a signal whose work failed with err. If that is because ckpt is off, it records the fact,
-// and tells the user of a fault in the settings, once in a session. Any other error is returned as it is.
-func (o Options) PassOver(signal harness.Signal, err error) (harness.Reply, error) {
-	off, isOff := errors.AsType[*offError](err)
-	if !isOff || signal.Session == "" {
-		return harness.Reply{}, err
-	}
-	var reply harness.Reply
-	err = o.recordOff(signal.Session, off, func(open *offlog.Open, begins bool) {
-		switch signal.Moment {
-		case harness.TurnEnd, harness.End, harness.Start:
-			open.Rest = o.Now()
-		default:
-			open.Rest = time.Time{}
-		}
-		if begins && signal.Moment == harness.Start && signal.Cause != harness.Compact {
-			open.Since = o.Now().Add(-hookLag)
-		}
-		if told := offlog.Hash(off.Error()); off.fault != nil && signal.CanNotify && open.Told != told && !o.Env.Disabled() {
-			open.Told = told
-			reply.Notice = fmt.Sprintf("ckpt: nothing is saved or restored until this is mended: %.600s", off.Error())
-		}
-	})
-	if reply.Notice != "" {
-		err = errors.Join(off, err) // For the log.
-	}
-	return reply, err
-}
-
-// recordOff opens a session's time off, if it is not open, and lets change add to what is known of it.
-func (o Options) recordOff(session string, off *offError, change func(open *offlog.Open, begins bool)) error {
-	record := offlog.Read(o.Paths.Off(), session)
-	before := record.Open
-	open := *cmp.Or(before, &offlog.Open{})
-	open.Cause = offlog.Hash(off.source)
-	if change(&open, before == nil); before != nil && open == *before {
-		return nil
-	}
-	record.Open = &open
-	return offlog.Write(o.Paths.Off(), session, record)
+	return found
 }
 
 // cameOn returns the latest time at which ckpt can have come on again, when a hook finds that it has.
 // If a settings file was changed between turns, its time tells, or that of its folder if it is gone.
-func (e *Engine) cameOn(open *offlog.Open, signal harness.Signal) time.Time {
+func cameOn(ws *workspace.Workspace, open *offlog.Open, signal harness.Signal) time.Time {
 	if open.Rest.IsZero() || signal.Moment == harness.Start {
-		return e.Now()
+		return ws.Now()
 	}
-	files := []string{e.Paths.File()}
-	for _, folder := range worktree.Around(cmp.Or(signal.Dir, e.Place.Tree)) {
+	files := []string{ws.Paths.File()}
+	for _, folder := range worktree.Around(cmp.Or(signal.Dir, ws.Place.Tree)) {
 		files = append(files, filepath.Join(folder, config.ProjectFile))
 	}
 	for _, file := range files {
@@ -124,11 +93,9 @@ func (e *Engine) cameOn(open *offlog.Open, signal harness.Signal) time.Time {
 		}
 		for _, path := range []string{file, filepath.Dir(file)} {
 			if info, err := os.Stat(path); err == nil && info.ModTime().After(open.Rest.Add(-time.Second)) {
-				return e.notLater(latestOf(info.ModTime(), open.Rest))
+				return ws.NotLater(workspace.LatestOf(info.ModTime(), open.Rest))
 			}
 		}
 	}
-	return e.Now()
+	return ws.Now()
 }
-
-func latestOf(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }

@@ -1,37 +1,31 @@
 package engine
 
 import (
+	"errors"
 	"slices"
-
-	"ckpt/internal/sys/wording"
+	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/snapshots"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
+	"ckpt/internal/sys/wording"
 )
 
-const maxSummary = 200
-
-// situation describes a session to the policy.
-func (e *Engine) situation(t *tracked) policy.Situation {
+// Situation describes a session to the policy.
+func Situation(ws *workspace.Workspace, t *Tracked) policy.Situation {
 	return policy.Situation{
-		Progress:     t.state.Progress,
-		FilesWritten: t.state.FilesSince(t.ledger.Marks.Saved.Edits),
-		CompactsAt:   e.compactsAt(t.CompactsAt),
-		Now:          e.Now(),
+		Progress:     t.State.Progress,
+		FilesWritten: t.State.FilesSince(t.Ledger.Marks.Saved.Edits),
+		CompactsAt:   ws.CompactsAt(t.CompactsAt),
+		Now:          ws.Now(),
 	}
-}
-
-func (e *Engine) compactsAt(known int) int {
-	if e.Config.Triggers.CompactsAt > 0 {
-		return e.Config.Triggers.CompactsAt
-	}
-	return known
 }
 
 // saveIfDue saves a checkpoint if the policy calls for one, or else under the trigger otherwise,
 // which may be empty. Unchanged state is not saved again; a grown context is a change.
-func (e *Engine) saveIfDue(t *tracked, otherwise checkpoint.Trigger) error {
-	trigger := e.Config.Triggers.Due(t.ledger.Marks, e.situation(t))
+func saveIfDue(ws *workspace.Workspace, t *Tracked, otherwise checkpoint.Trigger) error {
+	trigger := ws.Config.Triggers.Due(t.Ledger.Marks, Situation(ws, t))
 	grown := trigger == checkpoint.TriggerInterval || trigger == checkpoint.TriggerSize || trigger == checkpoint.TriggerShare
 	if trigger == "" || otherwise == checkpoint.TriggerCompact || otherwise == checkpoint.TriggerEnd {
 		trigger = otherwise
@@ -39,53 +33,53 @@ func (e *Engine) saveIfDue(t *tracked, otherwise checkpoint.Trigger) error {
 	if trigger == "" {
 		return nil
 	}
-	changed := e.changed(t)
+	changed := changed(ws, t)
 	if changed || grown {
-		e.save(t, trigger)
+		Prepare(ws, t, trigger)
 		return nil
 	}
 	// The last checkpoint already holds all that the trigger would have saved.
-	t.ledger.Marks.Saved = t.state.Progress
+	t.Ledger.Marks.Saved = t.State.Progress
 	return nil
 }
 
 // changed reports whether a checkpoint would differ from the one that the session last saved or inherited.
-func (e *Engine) changed(t *tracked) bool {
-	if fingerprint(e.standing(t), t.state.Tasks()) != t.ledger.Fingerprint {
+func changed(ws *workspace.Workspace, t *Tracked) bool {
+	if Fingerprint(Standing(ws, t), t.State.Tasks()) != t.Ledger.Fingerprint {
 		return true
 	}
 	// A file that is edited again, or a check that is run again, can leave every line as it was.
-	progress, saved := t.state.Progress, t.ledger.Marks.Saved
+	progress, saved := t.State.Progress, t.Ledger.Marks.Saved
 	return progress.Edits > saved.Edits || progress.Commits > saved.Commits || progress.Wear > saved.Wear || progress.Fixes > saved.Fixes
 }
 
-// save prepares the checkpoint that the session's commit will add. The caller may add to t.saved.
-func (e *Engine) save(t *tracked, trigger checkpoint.Trigger) {
-	items := e.standing(t)
-	now, progress := e.Now(), t.state.Progress
-	t.saved = &checkpoint.Checkpoint{
+// Prepare prepares the checkpoint that the session's commit will add. The caller may add to t.saved.
+func Prepare(ws *workspace.Workspace, t *Tracked, trigger checkpoint.Trigger) {
+	items := Standing(ws, t)
+	now, progress := ws.Now(), t.State.Progress
+	t.Pending = &checkpoint.Checkpoint{
 		Meta: checkpoint.Meta{
 			ID: checkpoint.NewID(now), Session: t.ID, Agent: t.Agent, Place: t.Place, AgentType: t.AgentType, AgentID: t.AgentID,
 			Trigger: trigger, Created: now, Tokens: t.Tokens, Consumed: progress.Consumed, Compactions: progress.Compactions,
 			Summary: summarise(items), Headless: t.Headless,
 		},
-		Parent: t.Parent, Items: items, Tasks: t.state.Tasks(), Check: t.lastCheck(),
-		ContextFrom: t.ledger.ContextFrom, CriticalKeys: t.ledger.CriticalKeys,
-		Code: e.codeState(),
+		Parent: t.Parent, Items: items, Tasks: t.State.Tasks(), Check: t.LastCheck(),
+		ContextFrom: t.Ledger.ContextFrom, CriticalKeys: t.Ledger.CriticalKeys,
+		Code: snapshots.CodeState(ws),
 	}
-	t.ledger.Latest, t.ledger.Fingerprint = t.saved.ID, fingerprint(items, t.saved.Tasks)
-	t.ledger.Marks.Save(progress, now)
+	t.Ledger.Latest, t.Ledger.Fingerprint = t.Pending.ID, Fingerprint(items, t.Pending.Tasks)
+	t.Ledger.Marks.Save(progress, now)
 }
 
-// fingerprint hashes what a checkpoint says, whatever its order and scores. It is 0 for nothing.
-func fingerprint(items []checkpoint.Item, tasks []checkpoint.Task) (sum uint64) {
+// Fingerprint hashes what a checkpoint says, whatever its order and scores. It is 0 for nothing.
+func Fingerprint(items []checkpoint.Item, tasks []checkpoint.Task) (sum uint64) {
 	for _, item := range items {
 		if item.Kind != checkpoint.KindSummary { // It only tells again what was there.
-			sum += hashText(string(item.Section), item.Text)
+			sum += workspace.HashText(string(item.Section), item.Text)
 		}
 	}
 	for _, task := range tasks {
-		sum += hashText(task.Title, string(task.Status))
+		sum += workspace.HashText(task.Title, string(task.Status))
 	}
 	return sum
 }
@@ -95,5 +89,25 @@ func summarise(items []checkpoint.Item) string {
 		return ""
 	}
 	goal := slices.IndexFunc(items, func(item checkpoint.Item) bool { return item.Section == checkpoint.Goal })
-	return wording.OneLine(items[max(goal, 0)].Text, maxSummary)
+	return wording.OneLine(items[max(goal, 0)].Text, workspace.MaxSummary)
 }
+
+// SavePast ends a session at a time in the past, with a checkpoint of that time.
+func SavePast(ws *workspace.Workspace, t *Tracked, when time.Time) error {
+	when = ws.NotLater(when)
+	if t.Version == 0 {
+		t.Started = when
+	}
+	t.Active, t.Ended = when, when
+	if !changed(ws, t) && t.Ledger.Latest != "" {
+		return nil
+	}
+	then := *ws
+	then.Now = func() time.Time { return when }
+	then.Location.GitDir = "" // The code as it is now is not what that session left.
+	Prepare(&then, t, checkpoint.TriggerHistory)
+	return nil
+}
+
+// ErrNothingNew ends an update that would only repeat what is stored.
+var ErrNothingNew = errors.New("nothing new")

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
@@ -18,61 +20,49 @@ import (
 	"ckpt/internal/sys/process"
 )
 
-// maxSessionID is the limit of a session id's length.
-const maxSessionID = 200
-
 // maxClosing bounds the closing message that is kept until the transcript has it.
 const maxClosing = 64 << 10
 
 // Handle does what a hook's signal calls for. It sends the reply before any upkeep, which may overrun the
 // hook's deadline, and even if it fails: a brief is still given when the store cannot be written.
-func (e *Engine) Handle(agent harness.Agent, signal harness.Signal, send func(harness.Reply) error) error {
-	defer e.DeferChores()()
-	reply, err := e.handle(agent, signal)
-	if _, off := errors.AsType[*offError](err); off {
-		reply, err = e.PassOver(signal, err)
+func Handle(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal, send func(harness.Reply) error) error {
+	defer ws.DeferChores()()
+	reply, err := respond(ws, agent, signal)
+	if _, off := errors.AsType[*workspace.OffError](err); off {
+		reply, err = ws.PassOver(signal, err)
 	}
 	return errors.Join(err, send(reply))
 }
 
-// afterReply does a chore now or, in a hook, once the reply has been sent.
-func (e *Engine) afterReply(chore func()) {
-	if e.shared.replying {
-		e.shared.chores = append(e.shared.chores, chore)
-	} else {
-		chore()
-	}
-}
-
-func (e *Engine) handle(agent harness.Agent, signal harness.Signal) (harness.Reply, error) {
+func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal) (harness.Reply, error) {
 	if signal.Moment == harness.Other {
 		return harness.Reply{}, nil
 	}
-	e, err := onlyIfOn(e.whereItIs(signal))
+	ws, err := workspace.OnlyIfOn(whereItIs(ws, signal))
 	if err != nil {
 		return harness.Reply{}, err
 	}
-	if id := signal.Session; id == "" || len(id) > maxSessionID || e.Clean(id) != id {
-		return harness.Reply{}, fmt.Errorf("the payload has no usable session_id (up to %d printable characters)", maxSessionID)
+	if id := signal.Session; id == "" || len(id) > workspace.MaxSessionID || ws.Clean(id) != id {
+		return harness.Reply{}, fmt.Errorf("the payload has no usable session_id (up to %d printable characters)", workspace.MaxSessionID)
 	}
 	var reply harness.Reply
 	switch {
 	case signal.Moment == harness.BeforeCommand:
-		reply, err = e.beforeCommand(agent, signal)
+		reply, err = beforeCommand(ws, agent, signal)
 	case !signal.Subagent:
 		if signal.Moment == harness.Start && signal.Cause == harness.Resume {
-			e.markRepository()
+			ws.MarkRepository()
 		}
-		_, err = e.update(signal.Session, agent.Name(), func(t *tracked) error {
-			own, err := onlyIfOn(e.whereItBegan(t))
+		_, err = Update(ws, signal.Session, agent.Name(), func(t *Tracked) error {
+			own, err := workspace.OnlyIfOn(whereItBegan(ws, t))
 			if err == nil {
-				err = own.hear(t, agent, &signal)
+				err = takeSignal(own, t, agent, &signal)
 			}
 			if err != nil {
 				return err
 			}
-			own.noteForWriter(t, agent, signal.Moment)
-			reply, err = own.answer(t, signal)
+			noteForWriter(own, t, agent, signal.Moment)
+			reply, err = answer(own, t, signal)
 			return err
 		})
 	}
@@ -80,112 +70,112 @@ func (e *Engine) handle(agent harness.Agent, signal harness.Signal) (harness.Rep
 		return harness.Reply{}, nil
 	}
 	if err == nil {
-		e.afterReply(func() { e.summonWatcher(signal.Moment) })
+		ws.AfterReply(func() { summonWatcher(ws, signal.Moment) })
 	}
 	return reply, err
 }
 
 // whereItIs adds the opt-outs and patterns of the folder that the session has gone to.
-func (e *Engine) whereItIs(signal harness.Signal) (*Engine, error) {
-	if e.Config.Disable || signal.Cwd == "" || signal.Cwd == signal.Dir {
-		return e, nil
+func whereItIs(ws *workspace.Workspace, signal harness.Signal) (*workspace.Workspace, error) {
+	if ws.Config.Disable || signal.Cwd == "" || signal.Cwd == signal.Dir {
+		return ws, nil
 	}
-	return e.amid(cmp.Or(signal.Dir, e.Place.Tree), e.Env, signal.Cwd)
+	return ws.Amid(cmp.Or(signal.Dir, ws.Place.Tree), ws.Env, signal.Cwd)
 }
 
-// whereItBegan returns the engine for a session's own work tree, with that tree's settings and code,
+// whereItBegan returns the workspace for a session's own work tree, with that tree's settings and code,
 // although the client may since have changed folder.
-func (e *Engine) whereItBegan(t *tracked) (*Engine, error) {
-	if t.Tree == e.Place.Tree || !disk.Exists(t.Tree) {
-		return e, nil
+func whereItBegan(ws *workspace.Workspace, t *Tracked) (*workspace.Workspace, error) {
+	if t.Tree == ws.Place.Tree || !disk.Exists(t.Tree) {
+		return ws, nil
 	}
-	return e.at(t.Place, e.Env, e.Place.Tree)
+	return ws.At(t.Place, ws.Env, ws.Place.Tree)
 }
 
 // summonWatcher starts a watcher where there is none, as when a session outlasts an idle spell.
-func (e *Engine) summonWatcher(moment harness.Moment) {
+func summonWatcher(ws *workspace.Workspace, moment harness.Moment) {
 	if moment == harness.Start || moment == harness.End {
-		watchdog.Wake(e.Paths)
+		watchdog.Wake(ws.Paths)
 	}
 	// A command only brings a watcher back, so that a harmless one never makes a store.
-	needed := moment != harness.End || e.Config.Writer.Enabled
-	if e.Config.Watch.Autostart && needed && (moment != harness.BeforeCommand || disk.Exists(e.Paths.Run())) {
-		e.report(watchdog.Start(e.Paths, e.Env))
+	needed := moment != harness.End || ws.Config.Writer.Enabled
+	if ws.Config.Watch.Autostart && needed && (moment != harness.BeforeCommand || disk.Exists(ws.Paths.Run())) {
+		ws.Warn(watchdog.Start(ws.Paths, ws.Env))
 	}
 }
 
-// hear records what a signal says about its session, and catches the session up.
-func (e *Engine) hear(t *tracked, agent harness.Agent, signal *harness.Signal) error {
-	turnHidden, err := e.comeOn(t, *signal)
+// takeSignal records what a signal says about its session, and catches the session up.
+func takeSignal(ws *workspace.Workspace, t *Tracked, agent harness.Agent, signal *harness.Signal) error {
+	turnHidden, err := comeOn(ws, t, *signal)
 	if err != nil {
 		return err
 	}
 	if turnHidden {
 		signal.LastMessage = ""
 	}
-	t.ledger.Folders = slices.Compact(slices.DeleteFunc([]string{signal.Dir, signal.Cwd}, func(dir string) bool { return dir == "" || dir == t.Tree }))
-	t.ledger.Hooked, t.ledger.Settings = e.Now(), e.Env.Recorded()
+	t.Ledger.Folders = slices.Compact(slices.DeleteFunc([]string{signal.Dir, signal.Cwd}, func(dir string) bool { return dir == "" || dir == t.Tree }))
+	t.Ledger.Hooked, t.Ledger.Settings = ws.Now(), ws.Env.Recorded()
 	if signal.Transcript != "" && !signal.Subagent {
 		// Other processes, in other folders, read it too.
 		absolute, _ := filepath.Abs(signal.Transcript)
 		t.Transcript = cmp.Or(absolute, signal.Transcript)
 	}
 	if signal.PID != t.PID || signal.Moment == harness.Start {
-		t.PID, t.ledger.Birth, t.Headless = signal.PID, process.Birth(signal.PID), signal.Headless
+		t.PID, t.Ledger.Birth, t.Headless = signal.PID, process.Birth(signal.PID), signal.Headless
 	}
 	if t.Version == 0 {
 		t.Headless = signal.Headless
-		e.openJournal(t, signal.Moment == harness.Start && signal.Cause != harness.Compact)
+		openJournal(ws, t, signal.Moment == harness.Start && signal.Cause != harness.Compact)
 	}
 	if copied := signal.Cause == harness.Fork || signal.Cause == harness.Resume; t.Version == 0 && copied && signal.Moment == harness.Start {
-		if found := e.unheardBeside(t); len(found) > 0 {
-			if err := e.keepUnheard(t, slices.Concat(t.unheard, found)); err != nil {
+		if found := offBeside(ws, t); len(found) > 0 {
+			if err := keepOffTimes(ws, t, slices.Concat(t.OffTimes, found)); err != nil {
 				return err
 			}
 		}
 	}
-	e.catchUp(t)
-	if t.Parent == "" && t.state.Parent != "" {
-		e.report(e.adopt(t, t.state.Parent))
+	CatchUp(ws, t)
+	if t.Parent == "" && t.State.Parent != "" {
+		ws.Warn(adopt(ws, t, t.State.Parent))
 	}
-	model, window := cmp.Or(signal.Model, t.state.Model), cmp.Or(signal.Window, t.state.Progress.Window)
-	if window != 0 || t.CompactsAt == 0 || model != t.state.Model {
-		t.CompactsAt = agent.CompactsAt(model, window, t.Headless, e.Env.Get)
+	model, window := cmp.Or(signal.Model, t.State.Model), cmp.Or(signal.Window, t.State.Progress.Window)
+	if window != 0 || t.CompactsAt == 0 || model != t.State.Model {
+		t.CompactsAt = agent.CompactsAt(model, window, t.Headless, ws.Env.Get)
 	}
 	return nil
 }
 
-func (e *Engine) answer(t *tracked, signal harness.Signal) (harness.Reply, error) {
+func answer(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (harness.Reply, error) {
 	if signal.Moment == harness.Start {
-		return e.start(t, signal)
+		return start(ws, t, signal)
 	}
 	if signal.Moment == harness.End {
-		t.Ended, t.EndCause, t.ledger.Restores.Cause = e.Now(), string(signal.Cause), ""
-		return harness.Reply{}, e.saveIfDue(t, checkpoint.TriggerEnd)
+		t.Ended, t.EndCause, t.Ledger.Restores.Cause = ws.Now(), string(signal.Cause), ""
+		return harness.Reply{}, saveIfDue(ws, t, checkpoint.TriggerEnd)
 	}
-	t.reopen(e.Now())
+	t.reopen(ws.Now())
 	switch signal.Moment {
 	case harness.BeforeCompact:
-		t.ledger.Restores.Cause = ""
-		return harness.Reply{}, e.saveIfDue(t, checkpoint.TriggerCompact)
+		t.Ledger.Restores.Cause = ""
+		return harness.Reply{}, saveIfDue(ws, t, checkpoint.TriggerCompact)
 	case harness.TurnEnd:
-		return e.endTurn(t, signal)
+		return endTurn(ws, t, signal)
 	default:
-		return e.beforeRequest(t, signal)
+		return beforeRequest(ws, t, signal)
 	}
 }
 
-func (e *Engine) endTurn(t *tracked, signal harness.Signal) (harness.Reply, error) {
-	message := strings.TrimSpace(t.forgottenFrom(e.Now(), false).Replace(e.Clean(signal.LastMessage), session.Forgotten))
-	if hashText(message) == t.ledger.LastProse || len(message) > maxClosing {
+func endTurn(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (harness.Reply, error) {
+	message := strings.TrimSpace(t.forgottenFrom(ws.Now(), false).Replace(ws.Clean(signal.LastMessage), session.Forgotten))
+	if workspace.HashText(message) == t.Ledger.LastProse || len(message) > maxClosing {
 		message = ""
 	}
-	t.ledger.Closing, t.items = &closing{Message: message, Unfinished: signal.Unfinished, At: e.Now()}, nil
-	if err := e.saveIfDue(t, checkpoint.TriggerTurn); err != nil || !signal.CanNotify {
+	t.Ledger.Closing, t.items = &ledger.Closing{Message: message, Unfinished: signal.Unfinished, At: ws.Now()}, nil
+	if err := saveIfDue(ws, t, checkpoint.TriggerTurn); err != nil || !signal.CanNotify {
 		return harness.Reply{}, err
 	}
-	situation := e.situation(t)
-	return harness.Reply{Notice: adviceLine(e.Config.Triggers.Advise(&t.ledger.Marks, situation), situation)}, nil
+	situation := Situation(ws, t)
+	return harness.Reply{Notice: adviceLine(ws.Config.Triggers.Advise(&t.Ledger.Marks, situation), situation)}, nil
 }
 
 func adviceLine(advice policy.Advice, s policy.Situation) string {
@@ -199,5 +189,31 @@ func adviceLine(advice policy.Advice, s policy.Situation) string {
 		return "ckpt: the same failure or correction keeps coming back. Restart now (/clear); the work is saved."
 	default:
 		return ""
+	}
+}
+
+// Endpoint is a hash of where this environment has a client send its requests. It is 0 for the usual place.
+func Endpoint(ws *workspace.Workspace, client harness.Asker) (sum uint64) {
+	for _, name := range client.EndpointVariables() {
+		if value := ws.Env.Get(name); value != "" {
+			sum += workspace.HashText(name, value)
+		}
+	}
+	return sum
+}
+
+// noteForWriter is all that a hook does for the writer.
+func noteForWriter(ws *workspace.Workspace, t *Tracked, agent harness.Agent, moment harness.Moment) {
+	if client, ok := agent.(harness.Asker); ok {
+		t.Ledger.Endpoint = Endpoint(ws, client)
+	}
+	if !ws.Config.Writer.Enabled {
+		return
+	}
+	if moment == harness.BeforeCompact {
+		t.Ledger.Writing.Compacting = t.State.Mark().Order
+	}
+	if moment == harness.BeforeCompact || moment == harness.TurnEnd {
+		ws.AfterReply(func() { watchdog.Wake(ws.Paths) })
 	}
 }

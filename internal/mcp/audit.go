@@ -3,6 +3,7 @@ package mcp
 import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"ckpt/internal/engine/status"
 	"ckpt/internal/notes/audit"
 )
 
@@ -15,6 +16,6 @@ type auditArguments struct {
 }
 
 func (c call) audit(in auditArguments) (string, error) {
-	findings, err := c.Audit(c.target, in.Quick)
+	findings, err := status.Audit(c.Workspace, c.target, in.Quick)
 	return audit.Describe(findings), err
 }

@@ -12,6 +12,8 @@ import (
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine"
+	"ckpt/internal/engine/memory"
+	"ckpt/internal/engine/render"
 )
 
 const usualListLength = 20
@@ -52,7 +54,7 @@ func describe(meta checkpoint.Meta) entry {
 }
 
 func (c call) save(in saveArguments) (string, error) {
-	saved, err := c.Save(engine.Save{
+	saved, err := engine.SaveNow(c.Workspace, engine.Save{
 		Target: c.aim(in.which).target, Origin: checkpoint.FromAgent, Message: in.Message, Goal: in.Goal,
 		Done: in.Done, Decisions: in.Decisions, NextSteps: in.NextSteps, Blockers: in.Blockers, Context: in.Context,
 	})
@@ -74,7 +76,7 @@ func (c call) load(in loadArguments) (string, error) {
 			return "", fmt.Errorf("budget: %w", err)
 		}
 	}
-	loaded, err := c.Load(in.CheckpointID, c.aim(in.which).target, in.Budget)
+	loaded, err := render.Load(c.Workspace, in.CheckpointID, c.aim(in.which).target, in.Budget)
 	if err != nil {
 		return "", err
 	}
@@ -82,7 +84,7 @@ func (c call) load(in loadArguments) (string, error) {
 		entry
 		Brief   string              `json:"brief"`
 		Context json.RawMessage     `json:"context,omitempty"`
-		Dropped []engine.DroppedKey `json:"dropped,omitempty"`
+		Dropped []render.DroppedKey `json:"dropped,omitempty"`
 	}{describe(loaded.Meta), loaded.Brief.Text, loaded.Context, loaded.Dropped})
 }
 
@@ -92,7 +94,7 @@ type listArguments struct {
 }
 
 func (c call) list(in listArguments) (string, error) {
-	metas, err := c.ListFor(c.aim(in.which).target, cmp.Or(max(in.Limit, 0), usualListLength))
+	metas, err := render.ListFor(c.Workspace, c.aim(in.which).target, cmp.Or(max(in.Limit, 0), usualListLength))
 	if err != nil {
 		return "", err
 	}
@@ -117,11 +119,11 @@ func (c call) markCritical(in markArguments) (string, error) {
 	case "":
 		return "", errors.New("give one of text, noteId and contextKey")
 	case in.Text:
-		note, err = c.Remember(checkpoint.Note{Text: in.Text, Critical: true, Origin: checkpoint.FromAgent}, false)
+		note, err = memory.Remember(c.Workspace, checkpoint.Note{Text: in.Text, Critical: true, Origin: checkpoint.FromAgent}, false)
 	case in.NoteID:
-		note, err = c.PinNote(in.NoteID)
+		note, err = memory.PinNote(c.Workspace, in.NoteID)
 	case in.ContextKey:
-		saved, err := c.PinKey(in.ContextKey, c.aim(in.which).target)
+		saved, err := engine.PinKey(c.Workspace, in.ContextKey, c.aim(in.which).target)
 		if err != nil {
 			return "", err
 		}
@@ -129,5 +131,5 @@ func (c call) markCritical(in markArguments) (string, error) {
 	default:
 		return "", errors.New("give only one of text, noteId and contextKey in a call")
 	}
-	return engine.DescribeNote(note), err
+	return memory.DescribeNote(note), err
 }

@@ -9,7 +9,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/memory"
 	"ckpt/internal/store"
 )
 
@@ -30,10 +30,10 @@ type rememberArguments struct {
 }
 
 func (c call) remember(in rememberArguments) (string, error) {
-	note, err := c.Remember(checkpoint.Note{
+	note, err := memory.Remember(c.Workspace, checkpoint.Note{
 		Text: in.Text, Category: in.Category, Tags: in.Tags, Example: in.Example, Critical: in.Critical, Origin: checkpoint.FromAgent,
 	}, in.Global)
-	return engine.DescribeNote(note), err
+	return memory.DescribeNote(note), err
 }
 
 type recallArguments struct {
@@ -46,12 +46,12 @@ type recallArguments struct {
 }
 
 func (c call) recall(in recallArguments) (text string, err error) {
-	query := store.Query{Text: in.Query, Tag: in.Tag, Category: in.Category, Route: in.Route, Limit: cmp.Or(max(in.Limit, 0), engine.UsualHits)}
+	query := store.Query{Text: in.Query, Tag: in.Tag, Category: in.Category, Route: in.Route, Limit: cmp.Or(max(in.Limit, 0), memory.UsualHits)}
 	if in.Since != "" {
 		if query.Since, err = config.ParseSince(in.Since, c.Now()); err != nil {
 			return "", fmt.Errorf("since: %w", err)
 		}
 	}
-	hits, err := c.Recall(query)
-	return engine.DescribeHits(hits), err
+	hits, err := memory.Recall(c.Workspace, query)
+	return memory.DescribeHits(hits), err
 }

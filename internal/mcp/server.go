@@ -16,7 +16,10 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"ckpt/config"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/caller"
+	"ckpt/internal/engine/snapshots"
+	"ckpt/internal/engine/upkeep"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/sys/plainjson"
 )
@@ -26,7 +29,7 @@ const instructions = "Memory across compactions and sessions. Save a checkpoint 
 
 // Server serves one client.
 type Server struct {
-	Options engine.Options
+	Options workspace.Options
 	Version string
 	// Client is the agent that started the server, and ClientPID its process.
 	Client    string
@@ -34,7 +37,7 @@ type Server struct {
 
 	// mu serialises calls, which the SDK may make at once, on the one open store.
 	mu   sync.Mutex
-	base *engine.Engine
+	base *workspace.Workspace
 }
 
 // Serve answers requests until the client closes its end.
@@ -64,9 +67,9 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 // call is one use of a tool.
 type call struct {
-	*engine.Engine
+	*workspace.Workspace
 	// target is what the client itself tells of its session.
-	target engine.Target
+	target caller.Target
 }
 
 // access says what a tool does to the store. Codex runs a tool unasked only if it is annotated so.
@@ -114,33 +117,33 @@ func decode(arguments json.RawMessage, into any) error {
 
 func encode(value any) (string, error) { return plainjson.Encode(value, "", "") }
 
-// run gives a call an engine with the settings as they are now, in the place of the calling session.
+// run gives a call a workspace with the settings as they are now, in the place of the calling session.
 func (s *Server) run(request *sdk.CallToolRequest, use access, handle func(call) (string, error)) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var err error
 	if s.base == nil {
-		if s.base, err = engine.New(s.Options, ""); err != nil {
+		if s.base, err = workspace.New(s.Options, ""); err != nil {
 			return "", err
 		}
 	}
 	env := s.Options.Env
-	e, err := s.base.For(cmp.Or(agents.Project(env.Get), "."), env)
+	ws, err := s.base.For(cmp.Or(agents.Project(env.Get), "."), env)
 	if err != nil {
 		return "", err
 	}
-	if err := e.Problems.Between(config.Invalid, config.Invalid); err != nil {
+	if err := ws.Problems.Between(config.Invalid, config.Invalid); err != nil {
 		return "", err
 	}
-	e.MigrateSnapshots()
-	defer e.AfterSaves()
-	target := engine.Target{Client: cmp.Or(s.Client, engine.AnyClient), ClientPID: s.ClientPID, Current: agents.Session(request.Params.Meta)}
-	off := e.Off(target.Current)
-	if e, err = e.InSession(target); err != nil {
+	snapshots.Migrate(ws)
+	defer upkeep.AfterSaves(ws)
+	target := caller.Target{Client: cmp.Or(s.Client, caller.AnyClient), ClientPID: s.ClientPID, Current: agents.Session(request.Params.Meta)}
+	off := ws.Off(target.Current)
+	if ws, err = caller.InSession(ws, target); err != nil {
 		return "", err
 	}
-	if off = cmp.Or(off, e.Off("")); off != nil && use == adds {
+	if off = cmp.Or(off, ws.Off("")); off != nil && use == adds {
 		return "", fmt.Errorf("%w, so nothing is stored; go on without it", off)
 	}
-	return handle(call{e, target})
+	return handle(call{ws, target})
 }

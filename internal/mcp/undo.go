@@ -4,6 +4,8 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"ckpt/internal/engine/rewind"
 )
 
 // The tool only shows the plan. Tools run unasked, and a command that changes files is for the user to allow.
@@ -12,7 +14,7 @@ func (s *Server) addUndoTool(server *sdk.Server) error {
 }
 
 func (c call) undoPlan(struct{}) (string, error) {
-	u, err := c.PlanUndo("")
+	u, err := rewind.PlanUndo(c.Workspace, "")
 	text := u.Describe(c.Place.Tree, func(at time.Time) string { return c.Now().Sub(at).Round(time.Second).String() + " ago" })
 	if u.Changes() > 0 {
 		text += "To do this, run `ckpt undo --yes` in the shell.\n"

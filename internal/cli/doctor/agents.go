@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ckpt/internal/cli/install"
+	"ckpt/internal/engine/status"
 	"ckpt/internal/sys/wording"
 )
 
@@ -87,7 +88,7 @@ func (x *exam) checkClient(c client) {
 	if len(c.Hooks) > 0 && c.Verdict.Plugin {
 		x.note(c.area(), Warning, "ckpt is installed twice, in the settings and as a plugin: briefs come once, but tools are listed twice", "Remove one of them.")
 	}
-	if x.engine != nil {
+	if x.ws != nil {
 		where += "; " + x.checkContact(c)
 	}
 	if !slices.ContainsFunc(x.checks[before:], func(check Check) bool { return check.Level == Failure }) {
@@ -135,7 +136,7 @@ func (x *exam) checkTools(c client) {
 
 // checkContact returns when the agent was last seen.
 func (x *exam) checkContact(c client) string {
-	contact, err := x.engine.Contact(c.Site.Agent)
+	contact, err := status.ActivityOf(x.ws, c.Site.Agent)
 	if err != nil {
 		x.storeFault(err)
 		return "its sessions cannot be read"
@@ -148,8 +149,8 @@ func (x *exam) checkContact(c client) string {
 		x.note(c.area(), Warning, "its transcripts have record types that ckpt passes over: "+few(contact.UnknownTypes),
 			"Upgrade ckpt. If briefs lack something, report these names.")
 	}
-	if settings, err := os.Stat(c.Site.Hooks.Path); err == nil && !c.inProject && contact.Unheard.After(settings.ModTime()) {
-		x.note(c.area(), Warning, "no hook ran in its latest session, active "+x.age(contact.Unheard),
+	if settings, err := os.Stat(c.Site.Hooks.Path); err == nil && !c.inProject && contact.Unhooked.After(settings.ModTime()) {
+		x.note(c.area(), Warning, "no hook ran in its latest session, active "+x.age(contact.Unhooked),
 			"Start a new session, in a folder that the client trusts and where ckpt is not turned off.")
 	}
 	if contact.Hooked.IsZero() {

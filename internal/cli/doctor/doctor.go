@@ -11,7 +11,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/cli/install"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/formats"
 	"ckpt/internal/store/watchdog"
 	"ckpt/internal/sys/wording"
@@ -44,7 +44,7 @@ type Report struct {
 
 // Options says what to examine.
 type Options struct {
-	Engine  engine.Options
+	Engine  workspace.Options
 	Install install.Options
 	// Dir is the folder whose project settings count.
 	Dir string
@@ -56,8 +56,8 @@ type exam struct {
 	Options
 	tree   string
 	config config.Config
-	// engine is nil while the store cannot be used.
-	engine *engine.Engine
+	// workspace is nil while the store cannot be used.
+	ws     *workspace.Workspace
 	checks []Check
 }
 
@@ -71,8 +71,8 @@ func Examine(options Options) Report {
 	x.checkWriter()
 	x.checkGit()
 	x.checkLogs()
-	if x.engine != nil {
-		_ = x.engine.Close()
+	if x.ws != nil {
+		_ = x.ws.Close()
 	}
 	return Report{OK: !slices.ContainsFunc(x.checks, func(c Check) bool { return c.Level == Failure }), Checks: x.checks}
 }

@@ -7,7 +7,8 @@ import (
 	"runtime"
 	"strings"
 
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/upkeep"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/wording"
@@ -20,18 +21,18 @@ func (x *exam) checkStore() {
 		x.note(area, Warning, err.Error(), "It was mended or passed over. If it comes back, check the disk.")
 	}
 	// The store's settings are the user's alone, so a project's broken file is no obstacle.
-	e, err := engine.New(options, "")
+	ws, err := workspace.New(options, "")
 	if err != nil {
 		x.note(area, Warning, "not checked: the settings that say how to open it are broken", "Correct them and run `ckpt doctor` again.")
 		return
 	}
-	health, err := e.Health(x.Repair)
+	health, err := upkeep.CheckStore(ws, x.Repair)
 	if err != nil {
-		_ = e.Close()
+		_ = ws.Close()
 		x.storeFault(err)
 		return
 	}
-	x.engine = e
+	x.ws = ws
 	if health.Unwritable != nil {
 		x.storeFault(fmt.Errorf("nothing can be saved: %w", health.Unwritable))
 	}

@@ -3,15 +3,16 @@ package doctor
 import (
 	"fmt"
 
+	"ckpt/internal/engine/writing"
 	"ckpt/internal/sys/wording"
 )
 
 func (x *exam) checkWriter() {
 	const area = "writer"
-	if x.engine == nil {
+	if x.ws == nil {
 		return
 	}
-	w := x.engine.WriterStatus()
+	w := writing.WriterStatus(x.ws)
 	use := fmt.Sprintf("%s and %d tokens today", wording.Count(w.Calls, "call"), w.Tokens)
 	if w.DailyTokens > 0 {
 		use += fmt.Sprintf(", of at most %d", w.DailyTokens)

@@ -1,0 +1,137 @@
+package exchange
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine"
+	"ckpt/internal/engine/exports"
+	"ckpt/internal/engine/forgetting"
+	"ckpt/internal/engine/workspace"
+	"ckpt/internal/store"
+	"ckpt/internal/store/share"
+)
+
+// SharingScratch is the store's folder for the temporary copy of a git remote.
+const SharingScratch = "sharing"
+
+// Sharing is a push or a pull.
+type Sharing struct {
+	// Target is a folder or a git remote, and Name what the project is known by there, if not by its history.
+	Target, Name string
+	// Machine is the origin that pushed items show.
+	Machine string
+	// All pushes every session, not only the work in hand. DryRun only says what would be pushed.
+	All, DryRun bool
+	// Trust takes what is pulled as the user's own, removals included.
+	Trust bool
+}
+
+// Push shares the project's notes, and the work in hand or else all of its checkpoints.
+func Push(ws *workspace.Workspace, request Sharing) (share.Result, error) {
+	return exchange(ws, request, func(x share.Exchange) (result share.Result, err error) {
+		var withheld int
+		if x.Work, err = engine.Newest(ws, &engine.Tracked{DB: x.Store, Session: store.Session{Agent: workspace.ManualAgent, Place: ws.Place, AgentID: ws.Config.AgentID}}); x.Work != nil && !x.All {
+			withheld, err = keepToOwnWork(ws, x.Store, x.Work)
+		}
+		if err != nil {
+			return result, err
+		}
+		if result, err = x.Push(); result.Checkpoints > 0 {
+			result.Withheld = withheld
+		}
+		return result, err
+	})
+}
+
+// keepToOwnWork takes out of a checkpoint what it inherited from sessions of other work, such as a private
+// chat before /clear, and says how many lines that were.
+func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.Checkpoint) (withheld int, err error) {
+	own := checkpoint.Givers{}
+	own.Add(saved.Session)
+	for later, n := saved, 0; later.Parent != "" && n < engine.MaxAncestors; n++ {
+		earlier, err := engine.LastOfLineage(ws, db, later.Parent)
+		if err != nil {
+			return 0, err
+		}
+		if earlier == nil || earlier.Agent != workspace.ManualAgent && !continues(later, earlier) {
+			break
+		}
+		own.Add(earlier.Session)
+		later = earlier
+	}
+	other := func(giver checkpoint.Giver) bool { return giver != "" && !own.Has(giver) }
+	withheld = len(saved.Items) + len(saved.Tasks)
+	saved.Items = slices.DeleteFunc(saved.Items, func(item checkpoint.Item) bool { return other(item.Giver) })
+	saved.Tasks = slices.DeleteFunc(saved.Tasks, func(task checkpoint.Task) bool { return other(task.Giver) })
+	if saved.Check != nil && other(saved.Check.Giver) {
+		saved.Check = nil
+	}
+	if saved.ContextFrom != "" {
+		// The checkpoint that holds the context does not go along.
+		holder, err := workspace.Optional(db.Checkpoint(saved.ContextFrom))
+		if err != nil {
+			return 0, err
+		}
+		if saved.ContextFrom = ""; holder != nil && !other(checkpoint.GiverOf(holder.Meta)) {
+			saved.Context = holder.Context
+		} else {
+			saved.CriticalKeys = nil
+		}
+	}
+	return withheld - len(saved.Items) - len(saved.Tasks), nil
+}
+
+// continues reports whether a session is at the work of an earlier one: it has no goal of its own, or has
+// changed one of the same files.
+func continues(later, earlier *checkpoint.Checkpoint) bool {
+	own := checkpoint.Givers{}
+	own.Add(later.Session)
+	hasGoal := false
+	for _, item := range later.Items {
+		if item.Giver != "" && !own.Has(item.Giver) {
+			if item.Section == checkpoint.Goal && !item.Stated { // Its own prompts have named no other work.
+				return true
+			}
+			continue
+		}
+		hasGoal = hasGoal || item.Section == checkpoint.Goal
+		if item.Section == checkpoint.Files && slices.ContainsFunc(earlier.Items, func(before checkpoint.Item) bool {
+			return before.Section == checkpoint.Files && before.Text == item.Text
+		}) {
+			return true
+		}
+	}
+	return !hasGoal
+}
+
+// Pull takes in what others have pushed for the project.
+func Pull(ws *workspace.Workspace, request Sharing) (share.Result, error) {
+	result, err := exchange(ws, request, share.Exchange.Pull)
+	if db := ws.Opened(); result.Forgotten > 0 {
+		err = errors.Join(err, exports.Refresh(ws, db, result.Gone))
+	}
+	if result.Checkpoints+result.Notes > 0 {
+		ws.MarkRepository()
+	}
+	return result, err
+}
+
+func exchange(ws *workspace.Workspace, request Sharing, run func(share.Exchange) (share.Result, error)) (share.Result, error) {
+	db, err := ws.Store()
+	if err != nil {
+		return share.Result{}, err
+	}
+	result, err := run(share.Exchange{
+		Store: db, Place: ws.Place, Target: request.Target, Name: request.Name, Machine: request.Machine, Trust: request.Trust,
+		All: request.All, DryRun: request.DryRun, Erase: func() error { return forgetting.Erase(ws, db) },
+		Redactor: ws.Redactor, Env: ws.Env, Scratch: filepath.Join(ws.Paths.Store, SharingScratch), Now: ws.Now(),
+	})
+	// A remote's address can hold a password.
+	if err != nil && ws.Clean(err.Error()) != err.Error() {
+		err = errors.New(ws.Clean(err.Error()))
+	}
+	return result, err
+}

@@ -1,0 +1,132 @@
+// Package render turns stored checkpoints into briefs, with the project's pins and the user's template.
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"ckpt/internal/brief"
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/workspace"
+	"ckpt/internal/harness"
+	"ckpt/internal/store"
+	"ckpt/internal/sys/textfile"
+	"ckpt/internal/sys/wording"
+)
+
+// BriefTemplate is the file in the user's templates folder that replaces the brief's layout.
+const BriefTemplate = "brief.tmpl"
+
+// noteSource and a note's id are the Source of its item.
+const noteSource = "note "
+
+// Inject renders a brief for a client. A fault in the user's template must not cost the session its brief.
+func Inject(ws *workspace.Workspace, input brief.Input) (brief.Brief, error) {
+	options := BriefOptions(ws, 0)
+	options.MaxBytes = harness.MaxContextBytes
+	input.Notices = slices.DeleteFunc(input.Notices, func(line string) bool { return line == "" })
+	text, err := ReadLayout(ws).Render(input, options)
+	if err != nil {
+		ws.Warn(err)
+		return brief.Render(input, options)
+	}
+	return text, nil
+}
+
+// layout is the user's template as it was read: empty if there is none.
+type layout struct {
+	path, template string
+	err            error
+}
+
+func ReadLayout(ws *workspace.Workspace) layout {
+	l := layout{path: filepath.Join(ws.Paths.Templates(), BriefTemplate)}
+	l.template, l.err = textfile.Read(l.path)
+	return l
+}
+
+func (l layout) Render(input brief.Input, options brief.Options) (brief.Brief, error) {
+	if l.err != nil && !errors.Is(l.err, fs.ErrNotExist) {
+		return brief.Brief{}, l.err
+	}
+	options.Template = l.template
+	text, err := brief.Render(input, options)
+	if err != nil {
+		return text, fmt.Errorf("%s: %w; mend or remove the file", l.path, err)
+	}
+	return text, nil
+}
+
+// Checkpoint returns a checkpoint's brief, with its project's pinned notes. A budget of 0 is the configured one.
+func Checkpoint(ws *workspace.Workspace, saved *checkpoint.Checkpoint, budget int) (brief.Brief, error) {
+	pins, err := Pins(ws, saved.Project)
+	if err != nil {
+		return brief.Brief{}, err
+	}
+	return ReadLayout(ws).Render(InputOf(ws, saved, Owner(saved.Meta), pins), BriefOptions(ws, budget))
+}
+
+func InputOf(ws *workspace.Workspace, saved *checkpoint.Checkpoint, whose string, pins []checkpoint.Item) brief.Input {
+	return brief.Input{Title: title(ws, saved.Meta, whose), Items: slices.Concat(pins, ContextPins(ws, saved), saved.Items), More: brief.More(saved.ID)}
+}
+
+func BriefOptions(ws *workspace.Workspace, budget int) brief.Options {
+	return brief.Options{Budget: cmp.Or(budget, ws.Config.Restore.Budget), Layers: ws.Config.Layers}
+}
+
+func Items(ws *workspace.Workspace, title string, items []checkpoint.Item, budget int, more string) (brief.Brief, error) {
+	return ReadLayout(ws).Render(brief.Input{Title: title, Items: items, More: more}, BriefOptions(ws, budget))
+}
+
+func title(ws *workspace.Workspace, saved checkpoint.Meta, whose string) string {
+	return fmt.Sprintf("Checkpoint %s (%s, %s)", saved.ID, whose, wording.Age(ws.Now().Sub(saved.Created)))
+}
+
+// Pins returns the project's critical notes as items. Only the user's own are rules.
+func Pins(ws *workspace.Workspace, project string) ([]checkpoint.Item, error) {
+	db, err := ws.Store()
+	if err != nil {
+		return nil, err
+	}
+	notes, err := db.Notes(store.NoteFilter{Project: project, Critical: true})
+	return PinItems(notes), err
+}
+
+func PinItems(notes []checkpoint.Note) []checkpoint.Item {
+	var items []checkpoint.Item
+	for _, note := range notes {
+		item := checkpoint.Item{
+			Section: checkpoint.Decisions, Text: note.Text, Origin: note.Origin, Layer: checkpoint.Critical,
+			Source: noteSource + note.ID, Reason: "pinned", Stated: true, Pinned: true,
+		}
+		if note.Origin == checkpoint.FromUser {
+			item.Section = checkpoint.Rules
+		} else if note.From != "" {
+			item.Text = "(from " + note.From + ") " + item.Text
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// Owner says whose a checkpoint is.
+func Owner(saved checkpoint.Meta) string {
+	owner := fmt.Sprintf("%s session %.8s", saved.Agent, saved.Session)
+	if saved.Agent == workspace.ManualAgent {
+		owner = "saved by hand"
+	}
+	if saved.AgentID != "" {
+		owner += ", agent " + saved.AgentID
+	}
+	if saved.Route != checkpoint.DefaultRoute {
+		owner += ", route " + saved.Route
+	}
+	if saved.PulledFrom != "" {
+		owner += ", pulled from " + saved.PulledFrom
+	}
+	return owner
+}

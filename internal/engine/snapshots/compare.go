@@ -1,0 +1,39 @@
+package snapshots
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/workspace"
+	"ckpt/internal/worktree"
+)
+
+var ErrNoCode = errors.New("this repository has neither its snapshot nor its commit")
+
+// ThenAndNow returns the files at a checkpoint, and at present. Where the checkpoint has no
+// snapshot, missed is set and the tree is that of its commit.
+func ThenAndNow(ctx context.Context, ws *workspace.Workspace, repo *Repository, saved *checkpoint.Checkpoint) (then Past, now worktree.Snapshot, err error) {
+	then, err = Fetch(ctx, ws, repo, saved)
+	if err == nil && then.Tree == "" && saved.Code != nil {
+		then.Tree, err = repo.TreeOf(ctx, saved.Code.Head)
+	}
+	// Before the first commit there are no files.
+	if err == nil && then.Tree == "" && (saved.Code == nil || saved.Code.Head != "") {
+		err = fmt.Errorf("compare with %s: %w; `ckpt list` shows the other checkpoints", saved.ID, ErrNoCode)
+	}
+	if err == nil {
+		now, err = Present(ctx, ws, repo, false)
+	}
+	return then, now, err
+}
+
+// changedSince narrows a comparison with a checkpoint's commit to the files written since the
+// checkpoint: the others were uncommitted even then.
+func changedSince(ws *workspace.Workspace, saved *checkpoint.Checkpoint, then Past, changes []worktree.Change) []worktree.Change {
+	return slices.DeleteFunc(changes, func(change worktree.Change) bool {
+		return then.Missed != "" && !ws.WrittenAfter(saved.Created, change.Path)
+	})
+}
