@@ -6,24 +6,6 @@ import (
 	"ckpt/internal/store/blob"
 )
 
-// The folders that hold blobs.
-const (
-	checkpointFolder = "checkpoints"
-	noteFolder       = "notes"
-	tombstoneFolder  = "tombstones"
-	snapshotFolder   = "snapshots"
-	borrowingFolder  = "borrowing"
-	objectFolder     = "objects"
-	// damagedFolder holds what Repair set aside.
-	damagedFolder = "damaged"
-)
-
-func blobFolders() []string {
-	return []string{
-		projectFolder, checkpointFolder, noteFolder, tombstoneFolder, snapshotFolder, borrowingFolder, objectFolder, attachmentFolder, linkFolder, damagedFolder,
-	}
-}
-
 // SafeName reports whether an id can be part of a file's name on every system.
 func SafeName(id string) bool {
 	for _, c := range []byte(id) {
@@ -45,3 +27,6 @@ func (s *Store) passOver(err error) error {
 
 // MaxRecordBytes limits a checkpoint or note before compression.
 const MaxRecordBytes = blob.MaxRecordBytes
+
+// FormatVersion is the version of the folder layout and of the blobs.
+const FormatVersion = blob.FormatVersion

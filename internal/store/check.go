@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/objects"
 	"ckpt/internal/store/sqlite"
 )
@@ -26,7 +27,7 @@ func (r Report) Sound() bool { return len(r.Damaged)+len(r.Corrupt)+r.Unindexed 
 // Check reads every blob and verifies both databases. It changes nothing.
 func (s *Store) Check() (Report, error) {
 	return get(s, func() (report Report, err error) {
-		for _, file := range []string{indexFile, searchFile} {
+		for _, file := range []string{layout.IndexFile, layout.SearchFile} {
 			if sound, err := s.soundDatabase(file); err != nil {
 				return report, err
 			} else if !sound {
@@ -34,12 +35,12 @@ func (s *Store) Check() (Report, error) {
 			}
 		}
 		var indexed map[string]bool
-		if !slices.Contains(report.Corrupt, indexFile) {
+		if !slices.Contains(report.Corrupt, layout.IndexFile) {
 			if indexed, err = s.indexedBlobs(); err != nil {
 				return report, err
 			}
 		}
-		err = forEach([]string{checkpointFolder, noteFolder, tombstoneFolder, snapshotFolder, objectFolder}, func(folder string) error {
+		err = forEach([]string{layout.Checkpoints, layout.Notes, layout.Tombstones, layout.Snapshots, layout.Objects}, func(folder string) error {
 			return s.checkFolder(folder, indexed, &report)
 		})
 		if err != nil || len(indexed) == 0 {
@@ -75,18 +76,18 @@ func (s *Store) soundDatabase(file string) (bool, error) {
 
 // indexedBlobs returns the names of the blobs that the index expects.
 func (s *Store) indexedBlobs() (map[string]bool, error) {
-	metas, metasErr := sqlite.Rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints")
-	notes, notesErr := s.noteRecords("")
-	stones, err := s.tombstones("")
+	metas, metasErr := s.index.CheckpointsWhere("")
+	notes, notesErr := s.index.NotesWhere("")
+	stones, err := s.index.TombstonesWhere("")
 	names := make(map[string]bool, len(metas))
 	for _, meta := range metas {
 		names[checkpointName(meta)] = true
 	}
 	for _, note := range notes {
-		names[note.name()] = true
+		names[noteName(note.ID, note.Revision)] = true
 	}
 	for _, t := range stones {
-		names[t.name()] = true
+		names[tombstoneName(t)] = true
 	}
 	return names, errors.Join(metasErr, notesErr, err)
 }
@@ -98,7 +99,7 @@ func (s *Store) checkFolder(folder string, indexed map[string]bool, report *Repo
 		return err
 	}
 	return forEach(names, func(name string) error {
-		if folder == objectFolder {
+		if folder == layout.Objects {
 			var data []byte
 			if data, err = s.blobs.Read(name); err == nil {
 				err = objects.Verify(name, data)
@@ -113,9 +114,9 @@ func (s *Store) checkFolder(folder string, indexed map[string]bool, report *Repo
 			return nil
 		case err != nil:
 			report.Damaged = append(report.Damaged, name)
-		case folder == noteFolder:
+		case folder == layout.Notes:
 			report.Notes++
-		case folder == checkpointFolder:
+		case folder == layout.Checkpoints:
 			report.Checkpoints++
 			if !indexed[name] {
 				report.Unindexed++

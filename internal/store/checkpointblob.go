@@ -12,6 +12,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/blob"
+	"ckpt/internal/store/layout"
 )
 
 // checkpointHead is the first line of a checkpoint's record: all that rebuilding the index needs.
@@ -27,7 +28,7 @@ type checkpointHead struct {
 // checkpointName is checkpoints/DAY/ID.TREE.ROUTE.SESSION.gz. The last three are short hashes, by which
 // a restore finds its blobs while there is no index. Names sort by time.
 func checkpointName(m checkpoint.Meta) string {
-	return checkpointFolder + "/" + m.Created.UTC().Format("2006-01-02") + "/" +
+	return layout.Checkpoints + "/" + m.Created.UTC().Format("2006-01-02") + "/" +
 		m.ID + "." + digest(m.Tree, 2) + "." + digest(m.Route, 1) + "." + digest(m.Session, 3) + ".gz"
 }
 
@@ -38,7 +39,7 @@ func idOf(name string) string {
 }
 
 // namePattern matches the names of the checkpoints that may pass the filter.
-func (f Filter) namePattern() func(name string) bool {
+func namePattern(f Filter) func(name string) bool {
 	wanted := [...]string{digest(f.Tree, 2), digest(f.Route, 1), digest(f.Session, 3)}
 	given := [...]bool{f.Tree != "", f.Route != "", f.Session != ""}
 	return func(name string) bool {
@@ -113,4 +114,9 @@ func pinsOf(cp *checkpoint.Checkpoint) string {
 	}
 	slices.Sort(pins)
 	return digest(strings.Join(pins, "\x00"), 8)
+}
+
+// row is what the index records of a checkpoint whose blob has so many bytes.
+func (h checkpointHead) row(bytes int) checkpoint.Held {
+	return checkpoint.Held{Meta: h.Meta, Pins: h.Pins, Bytes: int64(bytes)}
 }

@@ -5,8 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/gofrs/flock"
-
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/objects"
 	"ckpt/internal/store/sqlite"
 )
@@ -14,15 +13,15 @@ import (
 // Code is the store's pool of git objects. While it is open, no process removes one.
 type Code struct {
 	*objects.Pool
-	lock *flock.Flock
+	lock *layout.Lock
 	open *int
 }
 
 // OpenCode reads which objects the store has. The caller must Close the result.
 func (s *Store) OpenCode() (*Code, error) {
-	code := &Code{lock: flock.New(s.path(codeLockFile)), open: &s.openCode}
+	code := &Code{lock: s.dir.CodeLock(), open: &s.openCode}
 	// A copy on a read-only medium needs no lock.
-	if err := s.lock.wait(code.lock.TryRLock); err != nil && !sqlite.CannotWrite(err) {
+	if err := code.lock.Share(); err != nil && !sqlite.CannotWrite(err) {
 		return nil, err
 	}
 	s.openCode++
@@ -37,16 +36,16 @@ func (s *Store) OpenCode() (*Code, error) {
 // Close gives up what was not flushed.
 func (c *Code) Close() {
 	*c.open--
-	_ = c.lock.Unlock()
+	c.lock.Release()
 }
 
 // objectFiles takes the store's lock for each file, so that a conversion can come between two.
 type objectFiles struct{ s *Store }
 
-func objectName(name string) string { return objectFolder + "/" + name }
+func objectName(name string) string { return layout.Objects + "/" + name }
 
 func (f objectFiles) List() ([]string, error) {
-	names, err := get(f.s, func() ([]string, error) { return f.s.blobs.List(objectFolder) })
+	names, err := get(f.s, func() ([]string, error) { return f.s.blobs.List(layout.Objects) })
 	for i, name := range names {
 		names[i] = path.Base(name)
 	}
@@ -72,7 +71,7 @@ func (f objectFiles) Remove(names ...string) error {
 // CodeBytes returns the size of all code on disk.
 func (s *Store) CodeBytes() (int64, error) {
 	return get(s, func() (bytes int64, err error) {
-		for _, folder := range []string{objectFolder, attachmentFolder} {
+		for _, folder := range []string{layout.Objects, layout.Attachments} {
 			names, listErr := s.blobs.List(folder)
 			for _, name := range names {
 				bytes += s.blobs.Size(name)
@@ -86,7 +85,7 @@ func (s *Store) CodeBytes() (int64, error) {
 // CodeShares charges each object to the last of the checkpoints that has it, and returns their bytes.
 func (s *Store) CodeShares(ids []string) ([]int64, error) {
 	return get(s, func() ([]int64, error) {
-		if !s.blobs.Exists(objectFolder) {
+		if !s.blobs.Exists(layout.Objects) {
 			return make([]int64, len(ids)), nil
 		}
 		_, shares, err := s.reachOf(ids)
@@ -116,13 +115,13 @@ func (s *Store) reachOf(ids []string) (*objects.Reach, []int64, error) {
 // taking snapshots, and makes them wait only while it looks again and deletes.
 func (s *Store) dropLooseCode() error {
 	// Whoever has the code open through this store would be waited for in vain. A later call does the work.
-	if err := s.dropLooseAttachments(); err != nil || s.openCode > 0 || !s.blobs.Exists(objectFolder) {
+	if err := s.dropLooseAttachments(); err != nil || s.openCode > 0 || !s.blobs.Exists(layout.Objects) {
 		return err
 	}
-	lock, untidy := flock.New(s.path(codeLockFile)), false
-	withReach := func(try func() (bool, error), work func(*objects.Reach) error) error {
-		return s.lock.holding(lock, try, func() error {
-			ids, err := s.idsIn(snapshotFolder)
+	lock, untidy := s.dir.CodeLock(), false
+	withReach := func(hold func(func() error) error, work func(*objects.Reach) error) error {
+		return hold(func() error {
+			ids, err := s.idsIn(layout.Snapshots)
 			if err != nil {
 				return err
 			}
@@ -133,12 +132,12 @@ func (s *Store) dropLooseCode() error {
 			return work(reach)
 		})
 	}
-	err := withReach(lock.TryRLock, func(reach *objects.Reach) error {
+	err := withReach(lock.Shared, func(reach *objects.Reach) error {
 		untidy, _ = reach.Prepare() // Tidy meets the same fault, once it has made room.
 		return nil
 	})
 	if err != nil || !untidy {
 		return err
 	}
-	return withReach(lock.TryLock, (*objects.Reach).Tidy)
+	return withReach(lock.Exclusive, (*objects.Reach).Tidy)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/objects"
 	"ckpt/internal/testbed/expect"
 )
@@ -100,7 +101,7 @@ func TestATreeThatLostAFileIsNoLongerTakenForWhole(t *testing.T) {
 	t.Parallel()
 	s := fresh(t)
 	attach(t, s, save(t, s, sample("one", 1)).ID, "shared")
-	first := expect.Must(s.blobs.List(objectFolder))[0]
+	first := expect.Must(s.blobs.List(layout.Objects))[0]
 	second := save(t, s, sample("one", 2)).ID
 	root := attach(t, s, second, "shared", "own")
 	flipByte(t, s.blobs.Path(first))

@@ -50,8 +50,8 @@ func (s *Store) Commit(change Change) error {
 func (s *Store) commitCheckpoint(change Change) error {
 	cp := change.Checkpoint
 	transcript, transcriptErr := s.transcriptOf(change.Session, cp.Session)
-	taken, err := s.hasCheckpoint(cp.ID)
-	if err = errors.Join(transcriptErr, err, s.putInOrder(&cp.Meta)); err != nil {
+	taken, err := s.index.HasCheckpoint(cp.ID)
+	if err = errors.Join(transcriptErr, err, s.index.PutInOrder(&cp.Meta, s.opts.Now())); err != nil {
 		return err
 	}
 	if taken {
@@ -71,33 +71,16 @@ func (s *Store) commitCheckpoint(change Change) error {
 	return err
 }
 
-// putInOrder makes a new checkpoint sort after those of its work tree that were saved before it, whatever
-// the clock said then: those with an earlier date and, unless it is a past session's, those dated after now.
-func (s *Store) putInOrder(m *checkpoint.Meta) error {
-	last, err := sqlite.One[time.Time](s.index, "SELECT created FROM checkpoints INDEXED BY checkpoints_tree WHERE tree=?1 AND created>?2"+
-		" AND ("+dated+"<=?2 OR ?3 AND "+dated+">?4) ORDER BY created DESC LIMIT 1",
-		m.Tree, m.Created, m.Trigger != checkpoint.TriggerHistory, s.opts.Now())
-	if err != nil || last.IsZero() {
-		return err
-	}
-	// One that is dated back goes between two, where only the order of rows can tell it from the earlier.
-	between, err := sqlite.One[bool](s.index, "SELECT 1 FROM checkpoints INDEXED BY checkpoints_tree WHERE tree=? AND created>? LIMIT 1", m.Tree, last)
-	if m.Order = last; !between {
-		m.Order = last.Add(time.Nanosecond)
-	}
-	return err
-}
-
 // prepareRows does the part of writeRows that need not wait for the blob.
 func (s *Store) prepareRows(change Change) error {
-	err := s.refuseForgotten(change.Checkpoint.Session)
+	err := s.index.RefuseForgotten(change.Checkpoint.Session)
 	if err == nil && change.Complete != nil {
 		err = change.Complete()
 	}
 	if err != nil {
 		return err
 	}
-	return forEach([]string{updateSessionSQL(), putStateSQL, insertCheckpointSQL()}, s.index.Prepare)
+	return s.index.PrepareSave()
 }
 
 func (s *Store) writeRows(change Change, written writtenCheckpoint) error {
@@ -106,10 +89,10 @@ func (s *Store) writeRows(change Change, written writtenCheckpoint) error {
 		write = s.writeDurably
 	}
 	return write(func() error {
-		if err := errors.Join(s.refuseForgotten(written.saved.Session), s.putChanged(change)); err != nil {
+		if err := errors.Join(s.index.RefuseForgotten(written.saved.Session), s.putChanged(change)); err != nil {
 			return err
 		}
-		return s.insertCheckpoint(written.head, written.bytes)
+		return s.index.AddCheckpoint(written.head.row(written.bytes))
 	})
 }
 
@@ -119,14 +102,14 @@ func (s *Store) putChanged(change Change) error {
 			return cmp.Or(err, ErrConflict)
 		}
 	}
-	return s.putSession(change.Session)
+	return s.index.PutSession(change.Session)
 }
 
 func (s *Store) transcriptOf(session *Session, id string) (string, error) {
 	if session != nil {
 		return session.Transcript, nil
 	}
-	return sqlite.One[string](s.index, "SELECT transcript FROM sessions WHERE id=?", id)
+	return sqlite.One[string](s.index.DB, "SELECT transcript FROM sessions WHERE id=?", id)
 }
 
 // writtenCheckpoint is a blob that is on disk and has no row yet.
@@ -150,31 +133,7 @@ func writeCheckpoint(b blob.Folder, cp *checkpoint.Checkpoint, transcript string
 // takeBack removes the blob of a commit that failed, unless a sweep has adopted it meanwhile.
 // Whatever it leaves behind is a whole checkpoint.
 func (s *Store) takeBack(meta checkpoint.Meta) {
-	if adopted, _ := s.hasCheckpoint(meta.ID); !adopted {
+	if adopted, _ := s.index.HasCheckpoint(meta.ID); !adopted {
 		_ = s.blobs.Remove(checkpointName(meta))
 	}
-}
-
-// insertCheckpoint keeps a row that is there, which a sweep made from the same blob.
-func (s *Store) insertCheckpoint(head checkpointHead, bytes int) error {
-	if s.added = true; head.Order.IsZero() {
-		head.Order = head.Created
-	}
-	return s.index.Exec(insertCheckpointSQL(), checkpointFields(&head, bytes)...)
-}
-
-func checkpointFields(head *checkpointHead, bytes int) []any {
-	return append(metaFields(&head.Meta), head.Pins, bytes)
-}
-
-func insertCheckpointSQL() string {
-	return "INSERT OR IGNORE INTO checkpoints(" + writtenColumns + ", pins, bytes) VALUES" + sqlite.Values(checkpointFields(&checkpointHead{}, 0))
-}
-
-func (s *Store) refuseForgotten(sessionID string) error {
-	forgotten, err := s.IsForgotten(sessionID)
-	if forgotten {
-		return fmt.Errorf("session %q %w", sessionID, ErrForgotten)
-	}
-	return err
 }

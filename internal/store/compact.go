@@ -2,7 +2,8 @@ package store
 
 import (
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/store/sqlite"
+	"ckpt/internal/store/index"
+	"ckpt/internal/store/layout"
 )
 
 // factStale counts the bytes of passages that were deleted but whose words are still in the search index.
@@ -30,9 +31,9 @@ func (s *Store) Compact() error {
 // dropStaleWords rewrites the whole word index, so it waits until that wins back a good share.
 func (s *Store) dropStaleWords() error {
 	const share = 20
-	stale, err := sqlite.One[int64](s.index, "SELECT value FROM facts WHERE name=?", factStale)
-	if err != nil || stale*share <= s.blobs.Size(searchFile) {
+	stale, err := index.Fact[int64](&s.index, factStale)
+	if err != nil || stale*share <= s.blobs.Size(layout.SearchFile) {
 		return err
 	}
-	return inOrder(s.compactSearch, func() error { return s.write(func() error { return s.setFact(factStale, 0) }) })
+	return inOrder(s.compactSearch, func() error { return s.write(func() error { return s.index.SetFact(factStale, 0) }) })
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"ckpt/internal/store/blob"
+	"ckpt/internal/store/index"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -23,18 +25,18 @@ func (s *Store) connect() error {
 	if err := s.findContent(); err != nil {
 		return err
 	}
-	index, err := s.openFile(indexFile)
+	db, err := s.openFile(layout.IndexFile)
 	if sqlite.CannotWrite(err) {
 		return s.standIn(err)
 	}
 	if err != nil {
 		return err
 	}
-	s.index = index
-	if _, err := s.checkCount(); err != nil {
+	s.index = index.On(db, s.blobs.Path(layout.IndexFile))
+	if err := s.index.CheckCurrent(); err != nil {
 		return err
 	}
-	s.partial, err = s.fact(factPartial)
+	s.partial, err = index.Fact[bool](&s.index, factPartial)
 	return err
 }
 
@@ -46,7 +48,7 @@ func (s *Store) useSearch(work func() error) error {
 		}
 		if !s.search.Current() {
 			_ = s.search.Close()
-			if s.search, err = s.openFile(searchFile); err != nil {
+			if s.search, err = s.openFile(layout.SearchFile); err != nil {
 				return err
 			}
 			// Indexing passes over each page about once, and would fill both caches for nothing.
@@ -60,10 +62,10 @@ func (s *Store) useSearch(work func() error) error {
 }
 
 func schemaOf(file string) []string {
-	if file == searchFile {
+	if file == layout.SearchFile {
 		return searchSchema()
 	}
-	return indexSchema()
+	return index.Schema()
 }
 
 func (s *Store) openFile(file string) (*sqlite.DB, error) {
@@ -79,19 +81,19 @@ func (s *Store) openFile(file string) (*sqlite.DB, error) {
 
 func (s *Store) databaseOptions(content blob.Folder, file string) sqlite.Options {
 	// A search row must be on disk before the index records that it was made.
-	return sqlite.Options{Key: content.DatabaseKey(), Timeout: s.opts.LockTimeout, FullText: file == searchFile, Durable: file == searchFile}
+	return sqlite.Options{Key: content.DatabaseKey(), Timeout: s.opts.LockTimeout, FullText: file == layout.SearchFile, Durable: file == layout.SearchFile}
 }
 
 // mend settles the content folder and replaces a broken database, unless another process just has.
 func (s *Store) mend(broken *sqlite.BrokenError) error {
 	// Closing comes last, or the new file could be given the identity of the broken one.
-	err := s.lock.exclusive(func() error {
-		if err := errors.Join(s.settleContent(), s.findContent()); err != nil {
+	err := s.dir.Exclusive(func() error {
+		if err := errors.Join(s.dir.Settle(s.opts.Encrypt), s.findContent()); err != nil {
 			return err
 		}
-		file := indexFile
-		if filepath.Base(broken.Path) == searchFile {
-			file = searchFile
+		file := layout.IndexFile
+		if filepath.Base(broken.Path) == layout.SearchFile {
+			file = layout.SearchFile
 		}
 		if !s.stillBroken(file, broken) {
 			return s.Close()
@@ -102,7 +104,7 @@ func (s *Store) mend(broken *sqlite.BrokenError) error {
 		_ = s.Close()
 		return s.replace(file)
 	})
-	if sqlite.CannotWrite(err) && filepath.Base(broken.Path) == indexFile {
+	if sqlite.CannotWrite(err) && filepath.Base(broken.Path) == layout.IndexFile {
 		_ = s.Close()
 		return s.standIn(err)
 	}
@@ -120,7 +122,7 @@ func (s *Store) stillBroken(file string, broken *sqlite.BrokenError) bool {
 
 // replace makes a database anew. Its schema commits with its first content, so a kill leaves it empty.
 func (s *Store) replace(file string) error {
-	if file == searchFile {
+	if file == layout.SearchFile {
 		if err := s.connect(); err != nil {
 			return err
 		}
@@ -132,18 +134,23 @@ func (s *Store) replace(file string) error {
 	if err != nil {
 		return err
 	}
-	if file == searchFile {
+	if file == layout.SearchFile {
 		return errors.Join(db.Migrate(searchSchema()), db.Close())
 	}
-	s.index = db
+	s.index = index.On(db, s.blobs.Path(layout.IndexFile))
 	if err = s.fillIndex(); err == nil {
 		return nil
 	}
-	s.index = nil
+	s.index = index.Index{}
 	return errors.Join(err, db.Close())
 }
 
 func (s *Store) markAllUnindexed() error {
 	return s.index.Script(`UPDATE sessions SET indexed=0 WHERE indexed<>0;
 		UPDATE checkpoints SET indexed=0 WHERE indexed<>0; UPDATE notes SET indexed=0 WHERE indexed<>0`)
+}
+
+func (s *Store) findContent() (err error) {
+	s.blobs, err = s.dir.Content(s.opts.Encrypt)
+	return err
 }

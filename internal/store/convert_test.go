@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/blob"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/testbed/expect"
 )
@@ -41,45 +41,19 @@ func TestConvertKeepsWhatIsSavedMeanwhile(t *testing.T) {
 	other := open(t, s.opts)
 	doomed := remember(t, s, "forgotten meanwhile")
 	save(t, s, sample("one", 1, "rewritten by a forgotten line", "kept"))
-	target, copied := expect.Must(s.startBuilding(true)), map[string]os.FileInfo{}
-	expect.OK(t, copyBlobs(s.blobs, target, copied))
+	conversion := expect.Must(s.dir.Convert(s.blobs, true))
+	target := conversion.Target
+	expect.OK(t, conversion.CopyBlobs())
 	save(t, other, sample("one", 2))
 	erased(other, doomed.ID)
 	expect.OK(t, eraseLine(other, "rewritten by a forgotten line"))
-	expect.OK(t, copyBlobs(s.blobs, target, copied))
-	for _, folder := range blobFolders() {
+	expect.OK(t, conversion.CopyBlobs())
+	for _, folder := range layout.BlobFolders() {
 		names := expect.Must(s.blobs.List(folder))
 		expect.Equal(t, expect.Must(target.List(folder)), names)
 		for _, name := range names {
 			expect.Equal(t, expect.Must(target.Read(name)), expect.Must(s.blobs.Read(name)))
 		}
-	}
-}
-
-func TestKilledConversionLeavesNoPlaintext(t *testing.T) {
-	t.Parallel()
-	for _, left := range []string{"swap", discardedFolder, buildingFolder} {
-		s := fresh(t)
-		note := remember(t, s, "otterword")
-		plain := filepath.Join(t.TempDir(), "copy")
-		expect.OK(t, os.CopyFS(plain, os.DirFS(s.blobs.Dir())))
-		expect.OK(t, errors.Join(s.Convert(true), s.Close()))
-		if left == "swap" {
-			left = discardedFolder
-			expect.OK(t, s.rename(encryptedFolder, buildingFolder))
-		}
-		expect.OK(t, os.Rename(plain, s.path(left)))
-		expect.Equal(t, expect.Must(open(t, s.opts).Notes(NoteFilter{})), []checkpoint.Note{note})
-		expect.Equal(t, filesWith(t, s.opts.Dir, "otterword"), []string(nil))
-	}
-}
-
-func TestTwoContentFoldersAreBothKept(t *testing.T) {
-	t.Parallel()
-	s := fresh(t)
-	expect.OK(t, os.Mkdir(s.path(encryptedFolder), blob.FolderMode))
-	if _, err := Open(s.opts); err == nil || !s.blobs.Exists(indexFile) {
-		t.Errorf("got %v", err)
 	}
 }
 
@@ -95,12 +69,12 @@ func TestWrongKeyChangesNothing(t *testing.T) {
 	}
 	flipByte(t, s.blobs.Path(blob.KeyCheck))
 	expect.Equal(t, expect.Must(open(t, s.opts).Session("one")).State, []byte("state"))
-	expect.Equal(t, disk.Exists(s.path(plainFolder)), false)
+	expect.Equal(t, disk.Exists(filepath.Join(dir, "plain.store")), false)
 
 	dir = t.TempDir()
 	_, err := Open(Options{Dir: dir, Encrypt: true, Key: missing})
 	wantError(t, err, ErrKey)
-	expect.Equal(t, disk.Exists(filepath.Join(dir, plainFolder)), false)
+	expect.Equal(t, disk.Exists(filepath.Join(dir, "plain.store")), false)
 	_, err = Open(Options{Dir: fresh(t).opts.Dir, Encrypt: true, Key: fixedKey("k")})
 	wantError(t, err, ErrPlain)
 }
@@ -110,7 +84,7 @@ func TestEncryptedBlobCannotStandInForAnother(t *testing.T) {
 	s := open(t, Options{Dir: t.TempDir(), Encrypt: true, Key: fixedKey("k")})
 	a, b := save(t, s, sample("one", 1)).ID, save(t, s, sample("one", 2)).ID
 	attach(t, s, a, "a")
-	expect.OK(t, os.Rename(s.blobs.Path(nameIn(snapshotFolder, a)), s.blobs.Path(nameIn(snapshotFolder, b))))
+	expect.OK(t, os.Rename(s.blobs.Path(nameIn(layout.Snapshots, a)), s.blobs.Path(nameIn(layout.Snapshots, b))))
 	_, err := s.Snapshot(b)
 	wantError(t, err, ErrDamaged)
 }

@@ -159,7 +159,7 @@ func (s *Store) dropLooseDocuments() error {
 		return err
 	}
 	return forEach(documents, func(d document) error {
-		known, err := s.hasCheckpoint(d.ref)
+		known, err := s.index.HasCheckpoint(d.ref)
 		if err == nil && !known {
 			err = s.deleteDocuments("id=?", d.id)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
+	"ckpt/internal/store/layout"
 )
 
 // Erase removes what some of a project's tombstones name from the blobs, both databases and their logs,
@@ -33,7 +34,7 @@ func (s *Store) markErased(t Tombstone) error {
 	if t.Pending = false; err != nil || s.index.Changes() == 0 {
 		return err
 	}
-	return s.blobs.WriteRecord(t.name(), &t)
+	return s.blobs.WriteRecord(tombstoneName(t), &t)
 }
 
 // eraseRecords removes blobs before rows, which are how a second attempt would find them.
@@ -43,12 +44,12 @@ func (s *Store) eraseRecords(stones []Tombstone) error {
 		if err != nil {
 			return err
 		}
-		if err := inOrder(func() error { return s.removeCheckpointBlobs(metas) }, func() error { return s.deleteCheckpointRows(metas) }); err != nil {
+		if err := inOrder(func() error { return s.removeCheckpointBlobs(metas) }, func() error { return s.index.DeleteCheckpoints(metas) }); err != nil {
 			return err
 		}
 		switch t.Kind {
 		case KindSession:
-			return s.deleteSessionRow(t.ID)
+			return s.index.DeleteSession(t.ID)
 		case KindNote:
 			return s.index.Exec("DELETE FROM notes WHERE id=?", t.ID)
 		}
@@ -59,7 +60,7 @@ func (s *Store) eraseRecords(stones []Tombstone) error {
 	}
 	// Adopting removes the blobs of forgotten notes. What is damaged cannot be shown to be free of anything.
 	_, err = s.adoptNotes()
-	return errors.Join(err, os.RemoveAll(s.blobs.Path(damagedFolder)))
+	return errors.Join(err, os.RemoveAll(s.blobs.Path(layout.Damaged)))
 }
 
 // eraseInBlobs writes again each checkpoint of a project that holds something forgotten.
@@ -75,7 +76,7 @@ func (s *Store) eraseInBlobs(project string, set forget.Set) error {
 		if err := s.search.Transact(func() error { return s.deleteOfSession(checkpointClass, cp.Session) }); err != nil {
 			return err
 		}
-		return s.write(func() error { return errors.Join(s.rewrite(cp.Meta, set), s.queueForSearch(cp.Session)) })
+		return s.write(func() error { return errors.Join(s.rewrite(cp.Meta, set), s.index.QueueForSearch(cp.Session)) })
 	})
 }
 

@@ -3,19 +3,11 @@ package store
 import (
 	"time"
 
-	"ckpt/internal/store/sqlite"
+	"ckpt/internal/store/index"
 )
 
 // factPartial is set while a rebuilt index lacks checkpoints.
 const factPartial = "partial"
-
-func (s *Store) fact(name string) (bool, error) {
-	return sqlite.One[bool](s.index, "SELECT value FROM facts WHERE name=?", name)
-}
-
-func (s *Store) setFact(name string, value any) error {
-	return s.index.Exec("INSERT OR REPLACE INTO facts VALUES(?,?)", name, value)
-}
 
 // Claim reports whether a recurring chore is due. If so its bookmark is set to now, so that of all the
 // processes that ask, one does it.
@@ -34,7 +26,7 @@ func (s *Store) Claim(chore string, every time.Duration) (claimed bool, err erro
 			if err := check(); !claimed {
 				return err
 			}
-			return s.setFact(chore, now)
+			return s.index.SetFact(chore, now)
 		})
 	})
 	return claimed && err == nil, err
@@ -43,11 +35,11 @@ func (s *Store) Claim(chore string, every time.Duration) (claimed bool, err erro
 // Bookmark returns the time that SetBookmark last gave a name, or the zero time.
 func (s *Store) Bookmark(name string) (time.Time, error) {
 	return get(s, func() (time.Time, error) {
-		return sqlite.One[time.Time](s.index, "SELECT value FROM facts WHERE name=?", name)
+		return index.Fact[time.Time](&s.index, name)
 	})
 }
 
 // SetBookmark records how far a chore has got. It is lost with the index.
 func (s *Store) SetBookmark(name string, at time.Time) error {
-	return s.use(func() error { return s.write(func() error { return s.setFact(name, at) }) })
+	return s.use(func() error { return s.write(func() error { return s.index.SetFact(name, at) }) })
 }

@@ -9,6 +9,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
 	"ckpt/internal/session/prose"
+	"ckpt/internal/store/index"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -49,8 +50,8 @@ func (s *Store) Forget(project, id string) (gone Forgotten, err error) {
 func (s *Store) ForgetLines(project string, lines []forget.Line) (forget.Set, error) {
 	return get(s, func() (gone forget.Set, err error) {
 		err = s.writeDurably(func() error {
-			held, heldErr := s.tombstones(" WHERE project=? AND kind BETWEEN ? AND ?", project, KindLine, KindLineAgain)
-			notes, err := s.noteRecords(" WHERE project IN (?, '')", project)
+			held, heldErr := s.index.TombstonesWhere(" WHERE project=? AND kind BETWEEN ? AND ?", project, KindLine, KindLineAgain)
+			notes, err := s.index.NotesWhere(" WHERE project IN (?, '')", project)
 			if err = errors.Join(heldErr, err); err != nil {
 				return err
 			}
@@ -64,7 +65,7 @@ func (s *Store) ForgetLines(project string, lines []forget.Line) (forget.Set, er
 				gone.Add(line, now)
 				err = errors.Join(err, s.bury(Tombstone{Kind: KindLine, Project: project, ID: line.ID, Fingerprint: line.Fingerprint}, now))
 			}
-			return errors.Join(err, forEach(notes, func(note noteRecord) error { return s.forgetInNote(note.Note, gone, now) }))
+			return errors.Join(err, forEach(notes, func(note index.Note) error { return s.forgetInNote(note.Note, gone, now) }))
 		})
 		return gone, err
 	})
@@ -77,7 +78,7 @@ func (s *Store) forgetInNote(note checkpoint.Note, gone forget.Set, now time.Tim
 	rest := note
 	rest.ID, rest.Text, rest.Example, rest.Tags = newNoteID(), gone.Cut(note.Text), gone.Cut(note.Example), slices.DeleteFunc(slices.Clone(note.Tags), gone.Holds)
 	if rest.Created = now.Add(time.Nanosecond).UTC(); len(prose.Runs(rest.Text)) > 0 && !gone.Holds(wholeNote(rest)) {
-		if err := s.putNote(noteRecord{rest, 1}); err != nil {
+		if err := s.putNote(index.Note{Note: rest, Revision: 1}); err != nil {
 			return err
 		}
 	}
@@ -87,8 +88,8 @@ func (s *Store) forgetInNote(note checkpoint.Note, gone forget.Set, now time.Tim
 // bury writes a new tombstone. That of a note comes with the note's text in place of its fingerprint.
 func (s *Store) bury(t Tombstone, now time.Time) error {
 	if text := t.Fingerprint; t.Kind == KindNote {
-		if t.Fingerprint = wording(text); forget.LineOf(text, false).Short() {
-			t.Fingerprint = shortNote + t.Fingerprint
+		if t.Fingerprint = index.Wording(text); forget.LineOf(text, false).Short() {
+			t.Fingerprint = index.ShortNote + t.Fingerprint
 		}
 	}
 	t.At, t.Pending = now.UTC(), true
@@ -99,7 +100,7 @@ func (s *Store) bury(t Tombstone, now time.Time) error {
 func (s *Store) findForgettable(project, id string) (Tombstone, error) {
 	for _, match := range []string{"=?1", " BETWEEN ?1 AND ?1||'~'"} {
 		fields := func(t *Tombstone) []any { return []any{&t.Kind, &t.Project, &t.ID, &t.Fingerprint} }
-		found, err := sqlite.Rows(s.index, fields, "SELECT 'note', project, id, text FROM notes WHERE id"+match+" AND (+project='' OR ?2 IN ('', project))"+
+		found, err := sqlite.Rows(s.index.DB, fields, "SELECT 'note', project, id, text FROM notes WHERE id"+match+" AND (+project='' OR ?2 IN ('', project))"+
 			" UNION ALL SELECT 'session', project, id, '' FROM sessions WHERE id"+match+" AND ?2 IN ('', project) LIMIT 2", id, project)
 		if err == nil && len(found) == 0 {
 			// A session's text can outlive its row, when the index was rebuilt.
@@ -126,9 +127,9 @@ func (s *Store) findForgettable(project, id string) (Tombstone, error) {
 func (s *Store) checkpointsUnder(t Tombstone) ([]checkpoint.Meta, error) {
 	switch t.Kind {
 	case KindCheckpoint:
-		return sqlite.Rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints WHERE id=?", t.ID)
+		return s.index.CheckpointsWhere(" WHERE id=?", t.ID)
 	case KindSession:
-		return sqlite.Rows(s.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints WHERE session=?", t.ID)
+		return s.index.CheckpointsWhere(" WHERE session=?", t.ID)
 	}
 	return nil, nil
 }

@@ -7,13 +7,14 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/testbed/expect"
 )
 
 func loseIndex(t testing.TB, s *Store) {
 	t.Helper()
 	expect.OK(t, s.Close())
-	expect.OK(t, os.Remove(s.blobs.Path(indexFile)))
+	expect.OK(t, os.Remove(s.blobs.Path(layout.IndexFile)))
 }
 
 func eraseAll(s *Store) error { return s.Erase(here.Project, expect.Must(s.Unerased())) }
@@ -96,7 +97,7 @@ func TestInterruptedForgetCanBeFinished(t *testing.T) {
 	save(t, s, sample("one", 1, "voleword"))
 	expect.Equal(t, len(find(t, s, "voleword")), 1)
 	stone := Tombstone{Kind: KindSession, Project: here.Project, ID: "one", Pending: true}
-	expect.OK(t, s.blobs.WriteRecord(stone.name(), &stone))
+	expect.OK(t, s.blobs.WriteRecord(tombstoneName(stone), &stone))
 	expect.Must(s.Sweep())
 	expect.OK(t, eraseAll(s))
 	expect.Equal(t, filesWith(t, s.opts.Dir, "oleword"), []string(nil))

@@ -47,26 +47,28 @@ func Unapplied(stones []Tombstone, cp *checkpoint.Checkpoint) forget.Set {
 // LastForgotten returns when something of a project was last forgotten, or the zero time. It reads one row.
 func (s *Store) LastForgotten(project string) (time.Time, error) {
 	return get(s, func() (time.Time, error) {
-		return sqlite.One[time.Time](s.index, "SELECT at FROM tombstones INDEXED BY tombstones_project WHERE project=? ORDER BY at DESC LIMIT 1", project)
+		return sqlite.One[time.Time](s.index.DB, "SELECT at FROM tombstones INDEXED BY tombstones_project WHERE project=? ORDER BY at DESC LIMIT 1", project)
 	})
 }
 
 // ForgottenSince returns what a project has forgotten since a time: the latest so many things, or all if limit is negative.
 func (s *Store) ForgottenSince(project string, since time.Time, limit int) (forget.Set, error) {
 	return get(s, func() (forget.Set, error) {
-		stones, err := s.tombstones(" INDEXED BY tombstones_project WHERE project=? AND at>=? ORDER BY at DESC LIMIT ?", project, since, limit)
+		stones, err := s.index.TombstonesWhere(" INDEXED BY tombstones_project WHERE project=? AND at>=? ORDER BY at DESC LIMIT ?", project, since, limit)
 		return SetOf(stones), err
 	})
 }
 
 // Unerased returns the tombstones, of all projects, for which Erase has not finished.
 func (s *Store) Unerased() ([]Tombstone, error) {
-	return get(s, func() ([]Tombstone, error) { return s.tombstones(" INDEXED BY tombstones_unerased WHERE erased=0") })
+	return get(s, func() ([]Tombstone, error) {
+		return s.index.TombstonesWhere(" INDEXED BY tombstones_unerased WHERE erased=0")
+	})
 }
 
 // unerasedIn returns what a project's blobs may still hold although it is forgotten.
 func (s *Store) unerasedIn(project string) (forget.Set, error) {
-	stones, err := s.tombstones(" INDEXED BY tombstones_unerased WHERE erased=0 AND project=?", project)
+	stones, err := s.index.TombstonesWhere(" INDEXED BY tombstones_unerased WHERE erased=0 AND project=?", project)
 	return SetOf(stones), err
 }
 

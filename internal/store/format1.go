@@ -4,15 +4,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"ckpt/internal/store/layout"
 )
 
 // Format 1 kept a snapshot's objects in the user's repository. A link named a checkpoint's
 // attachments: a manifest and, in an encrypted store, a git pack. Moving them takes git, and so is
 // the engine's work.
-const (
-	linkFolder       = "links"
-	attachmentFolder = "attachments"
-)
 
 type link struct {
 	Digests []string `json:"digests"`
@@ -20,24 +18,24 @@ type link struct {
 
 // HasOldSnapshots reports, without opening the store in dir, whether it has snapshots of format 1.
 func HasOldSnapshots(dir string) bool {
-	entries, _ := os.ReadDir(filepath.Join(dir, linkFolder))
+	entries, _ := os.ReadDir(filepath.Join(dir, layout.Links))
 	return len(entries) > 0
 }
 
 // OldSnapshots returns the ids of the checkpoints whose snapshots are still in format 1.
-func (s *Store) OldSnapshots() ([]string, error) { return s.idsIn(linkFolder) }
+func (s *Store) OldSnapshots() ([]string, error) { return s.idsIn(layout.Links) }
 
 // OldSnapshot returns what format 1 kept for a checkpoint. The manifest is nil if that is nothing.
 func (s *Store) OldSnapshot(id string) (manifest, pack []byte, err error) {
 	err = s.use(func() error {
 		var l link
-		if !SafeName(id) || !s.blobs.Exists(nameIn(linkFolder, id)) {
+		if !SafeName(id) || !s.blobs.Exists(nameIn(layout.Links, id)) {
 			return nil
 		}
-		err := s.blobs.ReadRecord(nameIn(linkFolder, id), &l)
+		err := s.blobs.ReadRecord(nameIn(layout.Links, id), &l)
 		for i, part := range []*[]byte{&manifest, &pack} {
 			if err == nil && i < len(l.Digests) {
-				*part, err = s.blobs.Read(attachmentFolder + "/" + l.Digests[i])
+				*part, err = s.blobs.Read(layout.Attachments + "/" + l.Digests[i])
 			}
 		}
 		return err
@@ -48,21 +46,21 @@ func (s *Store) OldSnapshot(id string) (manifest, pack []byte, err error) {
 // DropOldSnapshots removes what format 1 kept for checkpoints.
 func (s *Store) DropOldSnapshots(ids []string) error {
 	return s.use(func() error {
-		err := forEach(ids, func(id string) error { return s.blobs.Remove(nameIn(linkFolder, id)) })
+		err := forEach(ids, func(id string) error { return s.blobs.Remove(nameIn(layout.Links, id)) })
 		return errors.Join(err, s.dropLooseAttachments())
 	})
 }
 
 // dropLooseAttachments needs no lock, since nothing makes links any more.
 func (s *Store) dropLooseAttachments() error {
-	names, err := s.blobs.List(attachmentFolder)
-	links, linksErr := s.blobs.List(linkFolder)
+	names, err := s.blobs.List(layout.Attachments)
+	links, linksErr := s.blobs.List(layout.Links)
 	linked := map[string]bool{}
 	err = errors.Join(err, linksErr, forEach(links, func(name string) error {
 		var l link
 		err := s.blobs.ReadRecord(name, &l)
 		for _, digest := range l.Digests {
-			linked[attachmentFolder+"/"+digest] = true
+			linked[layout.Attachments+"/"+digest] = true
 		}
 		return s.passOver(err)
 	}))
@@ -75,6 +73,6 @@ func (s *Store) dropLooseAttachments() error {
 		}
 	}
 	// Each fails while the folder holds something.
-	_, _ = os.Remove(s.blobs.Path(attachmentFolder)), os.Remove(s.blobs.Path(linkFolder))
+	_, _ = os.Remove(s.blobs.Path(layout.Attachments)), os.Remove(s.blobs.Path(layout.Links))
 	return err
 }

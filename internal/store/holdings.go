@@ -44,14 +44,13 @@ func (s *Store) HoldingsAfter(after time.Time, sessions int) (checkpoint.Holding
 // Count returns the number of a session's checkpoints.
 func (s *Store) Count(session string) (int, error) {
 	return get(s, func() (int, error) {
-		return sqlite.One[int](s.index, "SELECT count(*) FROM checkpoints WHERE session=?", session)
+		return sqlite.One[int](s.index.DB, "SELECT count(*) FROM checkpoints WHERE session=?", session)
 	})
 }
 
 // held charges each file of code to the newest checkpoint that has it.
 func (s *Store) held(where string, args ...any) ([]checkpoint.Held, error) {
-	held, err := sqlite.Rows(s.index, func(c *checkpoint.Held) []any { return append(metaFields(&c.Meta), &c.Pins, &c.Bytes) },
-		"SELECT "+metaColumns+", pins, bytes FROM checkpoints"+where+" ORDER BY created, rowid", args...)
+	held, err := s.index.SizedCheckpoints(where, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +67,7 @@ func (s *Store) held(where string, args ...any) ([]checkpoint.Held, error) {
 
 // heldSessions gives all sessions for a negative limit, and then those too of which only text is left.
 func (s *Store) heldSessions(after time.Time, limit int) ([]checkpoint.HeldSession, error) {
-	sessions, err := sqlite.Rows(s.index, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.StateBytes} },
+	sessions, err := sqlite.Rows(s.index.DB, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.StateBytes} },
 		`SELECT id, project, active, coalesce(length(ledger), 0)+coalesce((SELECT length(state) FROM states WHERE session=id), 0)
 		FROM sessions WHERE active>? ORDER BY active LIMIT ?`, after, limit)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/index"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -21,8 +22,7 @@ func (s *Store) IndexCheckpoints() error {
 			if err := s.finishRecovery(); err != nil {
 				return err
 			}
-			metas, err := sqlite.Rows(s.index, metaFields,
-				"SELECT "+metaColumns+" FROM checkpoints WHERE indexed=0 ORDER BY session DESC, rowid DESC LIMIT ?", indexBatch)
+			metas, err := s.index.CheckpointsWhere(" WHERE indexed=0 ORDER BY session DESC, rowid DESC LIMIT ?", indexBatch)
 			if more = len(metas) == indexBatch; err != nil || len(metas) == 0 {
 				return err
 			}
@@ -65,7 +65,7 @@ func (s *Store) addCheckpoints(metas []checkpoint.Meta) error {
 }
 
 func (s *Store) addCheckpoint(meta checkpoint.Meta, known map[string]bool) error {
-	if buried, err := s.buried(meta); buried || err != nil {
+	if buried, err := s.index.CheckpointForgotten(meta); buried || err != nil {
 		return err
 	}
 	cp, err := s.load(meta)
@@ -109,7 +109,7 @@ func searchableLines(cp *checkpoint.Checkpoint) []string {
 
 // indexNotes makes all notes searchable.
 func (s *Store) indexNotes() error {
-	notes, err := s.noteRecords(" WHERE indexed=0")
+	notes, err := s.index.NotesWhere(" WHERE indexed=0")
 	if err != nil || len(notes) == 0 {
 		return err
 	}
@@ -117,19 +117,19 @@ func (s *Store) indexNotes() error {
 		return err
 	}
 	return s.write(func() error {
-		return forEach(notes, func(n noteRecord) error {
+		return forEach(notes, func(n index.Note) error {
 			return s.index.Exec("UPDATE notes SET indexed=1 WHERE id=? AND revision=?", n.ID, n.Revision)
 		})
 	})
 }
 
-func (s *Store) addNote(note noteRecord) error {
-	buried, err := s.hasTombstone(KindNote, note.ID)
+func (s *Store) addNote(note index.Note) error {
+	buried, err := s.index.HasTombstone(KindNote, note.ID)
 	if err = errors.Join(err, s.deleteNote(note.ID)); buried || err != nil {
 		return err
 	}
 	return s.addDocuments(noteClass, note.Project, []document{{
-		kind: KindNote, ref: note.ID, project: note.Project, route: note.Route, category: note.Category, tags: joinTags(note.Tags),
+		kind: KindNote, ref: note.ID, project: note.Project, route: note.Route, category: note.Category, tags: index.JoinTags(note.Tags),
 		at: note.Updated, text: wholeNote(note.Note),
 	}})
 }

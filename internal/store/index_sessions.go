@@ -30,7 +30,7 @@ func (s *Store) Unindexed(project string) (ids []string, err error) {
 	c.Add(true, "indexed<>version")
 	c.Equal("project", project)
 	err = s.useSearch(func() error {
-		ids, err = sqlite.Column[string](s.index, "SELECT id FROM sessions INDEXED BY sessions_unindexed"+c.Where()+" ORDER BY active", c.Args()...)
+		ids, err = sqlite.Column[string](s.index.DB, "SELECT id FROM sessions INDEXED BY sessions_unindexed"+c.Where()+" ORDER BY active", c.Args()...)
 		return err
 	})
 	return ids, err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/index"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/disk"
 )
@@ -50,7 +51,7 @@ func (s *Store) MoveTree(project, from, to string, until time.Time) (done bool, 
 			return err
 		}
 		return s.write(func() error {
-			return s.moveSessions(checkpoint.Place{Project: project, Tree: from}, checkpoint.Place{Project: project, Tree: to})
+			return s.index.MoveSessions(checkpoint.Place{Project: project, Tree: from}, checkpoint.Place{Project: project, Tree: to})
 		})
 	})
 	return done && err == nil, err
@@ -92,7 +93,7 @@ func (m move) place(p checkpoint.Place) checkpoint.Place {
 func (m move) tombstones() error {
 	stones, err := m.Tombstones(m.from)
 	return errors.Join(err, forEach(stones, func(t Tombstone) error {
-		old := t.name()
+		old := tombstoneName(t)
 		t.Project = m.to
 		if err := m.putTombstone(t); err != nil {
 			return err
@@ -103,25 +104,19 @@ func (m move) tombstones() error {
 
 // notes leaves the earlier revisions to Sweep.
 func (m move) notes() error {
-	notes, err := m.noteRecords(" WHERE project=?", m.from)
-	return errors.Join(err, forEach(notes, func(note noteRecord) error {
+	notes, err := m.index.NotesWhere(" WHERE project=?", m.from)
+	return errors.Join(err, forEach(notes, func(note index.Note) error {
 		note.Project, note.Revision = m.to, note.Revision+1
 		return m.putNote(note)
 	}))
 }
 
 func (m move) sessions() error {
-	trees, err := sqlite.Column[string](m.index, "SELECT DISTINCT tree FROM sessions WHERE project=?", m.from)
+	trees, err := sqlite.Column[string](m.index.DB, "SELECT DISTINCT tree FROM sessions WHERE project=?", m.from)
 	return errors.Join(err, forEach(trees, func(tree string) error {
 		from := checkpoint.Place{Project: m.from, Tree: tree}
-		return m.moveSessions(from, m.place(from))
+		return m.index.MoveSessions(from, m.place(from))
 	}))
-}
-
-// moveSessions raises each version, so that no process writes back a row that it read before.
-func (s *Store) moveSessions(from, to checkpoint.Place) error {
-	return s.index.Exec("UPDATE sessions SET project=?, tree=?, version=version+1, indexed=indexed+1 WHERE project=? AND tree=?",
-		to.Project, to.Tree, from.Project, from.Tree)
 }
 
 // moveCheckpoint writes the new blob, removes the old one and only then changes the row, so that a move

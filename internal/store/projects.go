@@ -5,14 +5,8 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
-)
-
-const (
-	projectFolder   = "projects"
-	projectLockFile = "projects.lock"
 )
 
 // Project says whose the records are that the store files under a path.
@@ -32,7 +26,7 @@ type Project struct {
 	Arriving bool `json:"arriving,omitempty"`
 }
 
-func projectName(path string) string { return projectFolder + "/" + digest(path, 12) + ".gz" }
+func projectName(path string) string { return layout.Projects + "/" + digest(path, 12) + ".gz" }
 
 // Project returns the owner of a path, or the zero Project if it has none.
 func (s *Store) Project(path string) (Project, error) {
@@ -52,7 +46,7 @@ func (s *Store) readProject(name string) (Project, error) {
 // Owners lists the owners of all paths.
 func (s *Store) Owners() ([]Project, error) {
 	return get(s, func() (all []Project, err error) {
-		names, err := s.blobs.List(projectFolder)
+		names, err := s.blobs.List(layout.Projects)
 		err = errors.Join(err, forEach(names, func(name string) error {
 			p, err := s.readProject(name)
 			if p.Path != "" {
@@ -77,8 +71,7 @@ func (s *Store) DropProject(path string) error {
 // ChangeOwners runs work while no other process changes who owns a path. On a store that cannot be written
 // it does what it can and reports nothing, so that reading goes on.
 func (s *Store) ChangeOwners(work func() error) error {
-	lock := flock.New(s.path(projectLockFile))
-	if err := s.lock.holding(lock, lock.TryLock, work); !sqlite.CannotWrite(err) {
+	if err := s.dir.ProjectLock().Exclusive(work); !sqlite.CannotWrite(err) {
 		return err
 	}
 	return nil
@@ -87,6 +80,6 @@ func (s *Store) ChangeOwners(work func() error) error {
 // Projects lists the paths that have a session or a note.
 func (s *Store) Projects() ([]string, error) {
 	return get(s, func() ([]string, error) {
-		return sqlite.Column[string](s.index, "SELECT project FROM sessions UNION SELECT project FROM notes WHERE project<>''")
+		return sqlite.Column[string](s.index.DB, "SELECT project FROM sessions UNION SELECT project FROM notes WHERE project<>''")
 	})
 }

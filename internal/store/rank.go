@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ckpt/internal/store/index"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -37,7 +38,7 @@ func (q Query) classes() []class {
 func (q Query) filters(c class) sqlite.Conditions {
 	var where sqlite.Conditions
 	where.Add(c == noteClass && q.Project != "", "project IN (?, '')", q.Project)
-	labelled(&where, q.Category, q.Tag)
+	index.Labelled(&where, q.Category, q.Tag)
 	where.Equal("route", q.Route)
 	where.Add(!q.Since.IsZero(), "at>=?", q.Since)
 	return where

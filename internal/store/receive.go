@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/index"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -33,7 +34,7 @@ func (s *Store) ReceiveTombstones(stones []Tombstone) (gone []checkpoint.Meta, e
 
 // belongsElsewhere reports whether an id is taken outside a project.
 func (s *Store) belongsElsewhere(id, project string) (bool, error) {
-	return sqlite.One[bool](s.index, `SELECT 1 FROM notes WHERE id=?1 AND project<>?2 UNION ALL SELECT 1 FROM sessions WHERE id=?1 AND project<>?2
+	return sqlite.One[bool](s.index.DB, `SELECT 1 FROM notes WHERE id=?1 AND project<>?2 UNION ALL SELECT 1 FROM sessions WHERE id=?1 AND project<>?2
 		UNION ALL SELECT 1 FROM checkpoints WHERE id=?1 AND project<>?2 LIMIT 1`, id, project)
 }
 
@@ -57,7 +58,7 @@ func (s *Store) ReceiveCheckpoints(project string, pulled []*checkpoint.Checkpoi
 					return err
 				}
 				added++
-				return errors.Join(s.insertCheckpoint(written.head, written.bytes), s.adoptSession(written.head))
+				return errors.Join(s.index.AddCheckpoint(written.head.row(written.bytes)), s.index.AdoptSession(written.head.Meta, written.head.Transcript, written.head.Parent))
 			})
 		})
 		return added, err
@@ -66,7 +67,7 @@ func (s *Store) ReceiveCheckpoints(project string, pulled []*checkpoint.Checkpoi
 
 // makeRoomFor removes the row of an earlier pull of the same checkpoint, if that says something else.
 func (s *Store) makeRoomFor(cp *checkpoint.Checkpoint) (wanted bool, err error) {
-	buried, buriedErr := s.buried(cp.Meta)
+	buried, buriedErr := s.index.CheckpointForgotten(cp.Meta)
 	foreign, foreignErr := s.belongsElsewhere(cp.Session, cp.Project)
 	known, err := s.checkpointsUnder(Tombstone{Kind: KindCheckpoint, ID: cp.ID})
 	if err = errors.Join(buriedErr, foreignErr, err); buried || foreign || err != nil {
@@ -84,7 +85,7 @@ func (s *Store) makeRoomFor(cp *checkpoint.Checkpoint) (wanted bool, err error) 
 	if held, err := s.load(known[0]); err == nil && sameJSON(held, cp) {
 		return false, nil
 	}
-	return true, s.deleteCheckpointRows(known)
+	return true, s.index.DeleteCheckpoints(known)
 }
 
 func sameJSON(a, b any) bool {
@@ -105,7 +106,7 @@ func (s *Store) ReceiveNotes(pulled []checkpoint.Note, trusted bool) (int, error
 				if next.Revision == 0 || err != nil {
 					return err
 				}
-				changed[next.ID], replaced = true, append(replaced, noteRecord{next.Note, next.Revision - 1}.name())
+				changed[next.ID], replaced = true, append(replaced, noteName(next.ID, next.Revision-1))
 				return s.putNote(next)
 			})
 		})
@@ -117,21 +118,21 @@ func (s *Store) ReceiveNotes(pulled []checkpoint.Note, trusted bool) (int, error
 }
 
 // revisionFor returns what to store for a pulled note, or a zero record if it adds nothing.
-func (s *Store) revisionFor(note checkpoint.Note, trusted bool) (noteRecord, error) {
+func (s *Store) revisionFor(note checkpoint.Note, trusted bool) (index.Note, error) {
 	// The same words may have been remembered on two machines, under two ids.
-	buried, buriedErr := sqlite.One[bool](s.index, "SELECT 1 FROM tombstones WHERE project=? AND kind=? AND (id=? OR fingerprint IN (?,?) AND at>=?)",
-		note.Project, KindNote, note.ID, wording(note.Text), shortNote+wording(note.Text), note.Created)
-	taken, takenErr := sqlite.One[bool](s.index, "SELECT 1 FROM notes WHERE id=?", note.ID)
-	same, err := s.noteRecords(" WHERE project=? AND wording=? LIMIT 1", note.Project, wording(note.Text))
+	buried, buriedErr := sqlite.One[bool](s.index.DB, "SELECT 1 FROM tombstones WHERE project=? AND kind=? AND (id=? OR fingerprint IN (?,?) AND at>=?)",
+		note.Project, KindNote, note.ID, index.Wording(note.Text), index.ShortNote+index.Wording(note.Text), note.Created)
+	taken, takenErr := sqlite.One[bool](s.index.DB, "SELECT 1 FROM notes WHERE id=?", note.ID)
+	same, err := s.index.NotesWhere(" WHERE project=? AND wording=? LIMIT 1", note.Project, index.Wording(note.Text))
 	if err = errors.Join(buriedErr, takenErr, err); buried || err != nil || !SafeName(note.ID) {
-		return noteRecord{}, err
+		return index.Note{}, err
 	}
 	if len(same) == 0 {
 		if taken {
-			return noteRecord{}, nil
+			return index.Note{}, nil
 		}
 		note.Tags = mergedTags(nil, note.Tags)
-		return noteRecord{note, 1}, nil
+		return index.Note{Note: note, Revision: 1}, nil
 	}
 	held, next := same[0].Note, same[0].Note
 	if trusted || held.From != "" && !held.Critical {
@@ -143,7 +144,7 @@ func (s *Store) revisionFor(note checkpoint.Note, trusted bool) (noteRecord, err
 		}
 	}
 	if next.Uses = max(held.Uses, note.Uses); sameJSON(next, held) {
-		return noteRecord{}, nil
+		return index.Note{}, nil
 	}
-	return noteRecord{next, same[0].Revision + 1}, nil
+	return index.Note{Note: next, Revision: same[0].Revision + 1}, nil
 }

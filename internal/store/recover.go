@@ -7,6 +7,8 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/blob"
+	"ckpt/internal/store/index"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -17,7 +19,7 @@ const recoveryBatch = 500
 // fillIndex gives an empty index its schema, all tombstones and notes, and the newest checkpoints.
 func (s *Store) fillIndex() error {
 	return s.index.Transact(func() error {
-		if err := s.index.Migrate(indexSchema()); err != nil {
+		if err := s.index.Migrate(index.Schema()); err != nil {
 			return err
 		}
 		if err := s.adoptTombstones(); err != nil {
@@ -26,13 +28,13 @@ func (s *Store) fillIndex() error {
 		if _, err := s.adoptNotes(); err != nil {
 			return err
 		}
-		names, err := s.blobs.List(checkpointFolder)
+		names, err := s.blobs.List(layout.Checkpoints)
 		if err != nil {
 			return err
 		}
 		s.partial, s.listed = len(names) > recoveryBatch, names
 		_, err = s.adoptCheckpoints(names[max(0, len(names)-recoveryBatch):])
-		return errors.Join(err, s.setFact(factPartial, s.partial), s.setFact(factCount, s.countOnDisk()))
+		return errors.Join(err, s.index.SetFact(factPartial, s.partial), s.index.MarkRebuilt())
 	})
 }
 
@@ -41,12 +43,12 @@ func (s *Store) recoverFor(f Filter) error {
 	if !s.partial {
 		return nil
 	}
-	return s.recoverNamed(f.namePattern())
+	return s.recoverNamed(namePattern(f))
 }
 
 func (s *Store) recoverNamed(wanted func(name string) bool) (err error) {
 	if s.partial {
-		s.partial, err = s.fact(factPartial)
+		s.partial, err = index.Fact[bool](&s.index, factPartial)
 	}
 	if !s.partial {
 		s.listed = nil
@@ -54,7 +56,7 @@ func (s *Store) recoverNamed(wanted func(name string) bool) (err error) {
 	}
 	// One listing serves all queries: a blob that is saved later comes with its row.
 	if s.listed == nil {
-		if s.listed, err = s.blobs.List(checkpointFolder); err != nil {
+		if s.listed, err = s.blobs.List(layout.Checkpoints); err != nil {
 			return err
 		}
 	}
@@ -74,7 +76,7 @@ func (s *Store) recoverNamed(wanted func(name string) bool) (err error) {
 // adoptCheckpoints indexes the named blobs that have no row, and says how many those were.
 func (s *Store) adoptCheckpoints(names []string) (adopted int, err error) {
 	for _, name := range names {
-		known, err := s.hasCheckpoint(idOf(name))
+		known, err := s.index.HasCheckpoint(idOf(name))
 		if err != nil {
 			return adopted, err
 		}
@@ -107,15 +109,15 @@ func (s *Store) adoptCheckpoint(name string) (bool, error) {
 	if !SafeName(head.ID) || checkpointName(head.Meta) != name {
 		return false, blob.Damaged(name, errors.New("it holds another checkpoint"))
 	}
-	if buried, err := s.buried(head.Meta); err != nil {
+	if buried, err := s.index.CheckpointForgotten(head.Meta); err != nil {
 		return false, err
 	} else if buried {
 		return false, s.dropStale(name)
 	}
-	if err := s.insertCheckpoint(head, len(data)); err != nil {
+	if err := s.index.AddCheckpoint(head.row(len(data))); err != nil {
 		return false, err
 	}
-	return true, s.adoptSession(head)
+	return true, s.index.AdoptSession(head.Meta, head.Transcript, head.Parent)
 }
 
 // dropStale removes a blob that was forgotten or replaced, and that a killed process left.
@@ -126,29 +128,9 @@ func (s *Store) dropStale(name string) error {
 	return s.blobs.Remove(name)
 }
 
-// adoptSession makes a session's row from what its checkpoints say, unless the engine has written one.
-func (s *Store) adoptSession(head checkpointHead) error {
-	session := Session{
-		ID: head.Session, Agent: head.Agent, Place: head.Place, AgentType: head.AgentType, AgentID: head.AgentID,
-		Transcript: head.Transcript, Parent: head.Parent, Headless: head.Headless, Tokens: head.Tokens,
-		Started: head.Created, Active: head.Created, Version: 1,
-	}
-	if head.Trigger == checkpoint.TriggerEnd || head.PulledFrom != "" {
-		session.Ended = head.Created
-	}
-	fields := sessionFields(&session)
-	err := s.index.Exec("INSERT INTO sessions("+sessionColumns+") VALUES"+sqlite.Values(fields)+` ON CONFLICT DO UPDATE
-		SET (active, ended, tokens, route, transcript)=(excluded.active, excluded.ended, excluded.tokens, excluded.route, excluded.transcript)
-		WHERE version=1 AND ledger IS NULL AND active<=excluded.active`, fields...)
-	if err != nil {
-		return err
-	}
-	return s.index.Exec("UPDATE sessions SET started=?2 WHERE id=?1 AND started>?2", head.Session, head.Created)
-}
-
 // adoptNotes indexes the note blobs that are newer than their row, and says how many those were.
 func (s *Store) adoptNotes() (adopted int, err error) {
-	names, err := s.blobs.List(noteFolder)
+	names, err := s.blobs.List(layout.Notes)
 	for i := 0; err == nil && i < len(names); i++ {
 		var added bool
 		if added, err = s.adoptNote(names[i]); added {
@@ -160,25 +142,25 @@ func (s *Store) adoptNotes() (adopted int, err error) {
 }
 
 func (s *Store) adoptNote(name string) (bool, error) {
-	indexed := noteRecord{Note: checkpoint.Note{ID: idOf(name)}}
+	indexed := index.Note{Note: checkpoint.Note{ID: idOf(name)}}
 	var err error
-	if indexed.Revision, err = sqlite.One[int](s.index, "SELECT revision FROM notes WHERE id=?", indexed.ID); err != nil || indexed.name() == name {
+	if indexed.Revision, err = sqlite.One[int](s.index.DB, "SELECT revision FROM notes WHERE id=?", indexed.ID); err != nil || noteName(indexed.ID, indexed.Revision) == name {
 		return false, err
 	}
-	if buried, err := s.hasTombstone(KindNote, indexed.ID); err != nil {
+	if buried, err := s.index.HasTombstone(KindNote, indexed.ID); err != nil {
 		return false, err
 	} else if buried {
 		return false, s.dropStale(name)
 	}
-	var note noteRecord
+	var note index.Note
 	if err := s.blobs.ReadRecord(name, &note); err != nil {
 		return false, err
 	}
-	if note.name() != name {
+	if noteName(note.ID, note.Revision) != name {
 		return false, blob.Damaged(name, errors.New("it holds another note"))
 	}
 	if note.Revision < indexed.Revision {
 		return false, s.dropStale(name)
 	}
-	return true, errors.Join(s.insertNote(note), s.dropStale(indexed.name()))
+	return true, errors.Join(s.index.PutNote(note), s.dropStale(noteName(indexed.ID, indexed.Revision)))
 }

@@ -12,6 +12,8 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/blob"
+	"ckpt/internal/store/index"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/testbed/expect"
 )
@@ -53,7 +55,7 @@ func TestLostDatabasesAreRebuilt(t *testing.T) {
 		save(t, s, sample("one", 1, "first"))
 		latest := save(t, s, sample("one", 2, "second"))
 		note := remember(t, s, "a pinned thought")
-		for _, file := range []string{indexFile, searchFile} {
+		for _, file := range []string{layout.IndexFile, layout.SearchFile} {
 			for name, harm := range harms() {
 				t.Log(file, name)
 				expect.Equal(t, find(t, s, "second thought"), []string{note.Text, "second"})
@@ -73,7 +75,7 @@ func TestOpenStoreFollowsARebuild(t *testing.T) {
 	t.Parallel()
 	watcher := fresh(t)
 	save(t, watcher, sample("one", 1))
-	if err := os.Remove(watcher.blobs.Path(indexFile)); err != nil {
+	if err := os.Remove(watcher.blobs.Path(layout.IndexFile)); err != nil {
 		t.Skip("this system keeps an open file from being removed")
 	}
 	hook := open(t, watcher.opts)
@@ -98,7 +100,7 @@ func TestPartialIndexFetchesWhatIsAskedFor(t *testing.T) {
 
 	s = open(t, s.opts)
 	expect.Equal(t, s.Rebuilding(), true)
-	expect.Equal(t, len(expect.Must(s.checkpointIDs())), recoveryBatch)
+	expect.Equal(t, len(expect.Must(s.index.CheckpointIDs())), recoveryBatch)
 	expect.Equal(t, expect.Must(s.Latest(Filter{Tree: old[0].Tree, Route: "default"})), old[0])
 	expect.Equal(t, expect.Must(s.Session("old1")).Tree, old[1].Tree)
 	expect.Equal(t, expect.Must(s.Checkpoint(old[2].ID)), old[2])
@@ -113,11 +115,11 @@ func TestDamagedBlobsArePassedOverAndRepaired(t *testing.T) {
 		opts.OnDamage = func(err error) { reported = append(reported, err) }
 		s := open(t, opts)
 		good, flipped, missing := save(t, s, sample("one", 1, "good")), save(t, s, sample("one", 2, "flipped")), save(t, s, sample("one", 3))
-		note := noteRecord{remember(t, s, "still in its row"), 1}
+		note := index.Note{remember(t, s, "still in its row"), 1}
 		attach(t, s, good.ID, "pack")
-		pack := expect.Must(s.blobs.List(objectFolder))[0]
+		pack := expect.Must(s.blobs.List(layout.Objects))[0]
 		expect.Equal(t, len(find(t, s, "flipped")), 1)
-		for _, name := range []string{checkpointName(flipped.Meta), note.name(), pack} {
+		for _, name := range []string{checkpointName(flipped.Meta), noteName(note.ID, note.Revision), pack} {
 			flipByte(t, s.blobs.Path(name))
 		}
 		expect.OK(t, s.blobs.Remove(checkpointName(missing.Meta)))
@@ -131,7 +133,7 @@ func TestDamagedBlobsArePassedOverAndRepaired(t *testing.T) {
 		}
 		expect.Equal(t, len(expect.Must(s.Repair()).Damaged), 4)
 		expect.Equal(t, expect.Must(s.Check()), Report{Checkpoints: 1, Notes: 1})
-		expect.Equal(t, len(expect.Must(s.blobs.List(damagedFolder))), 3)
+		expect.Equal(t, len(expect.Must(s.blobs.List(layout.Damaged))), 3)
 		expect.Equal(t, len(find(t, s, "flipped")), 0)
 	})
 }
@@ -140,12 +142,12 @@ func TestRepairFindsCorruptionThatQueriesMiss(t *testing.T) {
 	t.Parallel()
 	s := fresh(t)
 	cp := save(t, s, sample("one", 1))
-	page := expect.Must(sqlite.One[int](s.index, "SELECT rootpage FROM sqlite_schema WHERE name='checkpoints_suffix'"))
+	page := expect.Must(sqlite.One[int](s.index.DB, "SELECT rootpage FROM sqlite_schema WHERE name='checkpoints_suffix'"))
 	expect.OK(t, errors.Join(s.index.EmptyLog(), s.Close()))
-	data := expect.Must(os.ReadFile(s.blobs.Path(indexFile)))
+	data := expect.Must(os.ReadFile(s.blobs.Path(layout.IndexFile)))
 	data[page*4096-3] ^= 1
-	expect.OK(t, os.WriteFile(s.blobs.Path(indexFile), data, blob.FileMode))
-	expect.Equal(t, expect.Must(s.Repair()).Corrupt, []string{indexFile})
+	expect.OK(t, os.WriteFile(s.blobs.Path(layout.IndexFile), data, blob.FileMode))
+	expect.Equal(t, expect.Must(s.Repair()).Corrupt, []string{layout.IndexFile})
 	expect.Equal(t, expect.Must(s.Check()).Sound(), true)
 	expect.Equal(t, expect.Must(s.Checkpoint(cp.ID[19:])), cp)
 }
@@ -157,20 +159,20 @@ func TestSweepAdoptsAndClears(t *testing.T) {
 	orphan := sample("one", 1)
 	plantBlob(t, s, orphan)
 	expect.OK(t, os.WriteFile(filepath.Join(filepath.Dir(s.blobs.Path(checkpointName(orphan.Meta))), ".ckpt-tmp-1"), nil, blob.FileMode))
-	note := noteRecord{remember(t, s, "repeated as the power failed"), 2}
+	note := index.Note{remember(t, s, "repeated as the power failed"), 2}
 	note.Uses = 2
-	expect.OK(t, s.blobs.WriteRecord(note.name(), &note))
+	expect.OK(t, s.blobs.WriteRecord(noteName(note.ID, note.Revision), &note))
 	rowless := save(t, s, sample("two", 0))
 	attach(t, s, rowless.ID, "pack")
-	expect.OK(t, s.deleteCheckpointRows([]checkpoint.Meta{rowless.Meta}), s.blobs.Remove(checkpointName(rowless.Meta)))
+	expect.OK(t, s.index.DeleteCheckpoints([]checkpoint.Meta{rowless.Meta}), s.blobs.Remove(checkpointName(rowless.Meta)))
 
 	expect.Equal(t, expect.Must(s.Sweep()), Swept{Adopted: 2, Removed: 1})
 	expect.Equal(t, expect.Must(s.Latest(Filter{})), orphan)
 	expect.Equal(t, expect.Must(s.Notes(NoteFilter{})), []checkpoint.Note{note.Note})
-	expect.Equal(t, len(expect.Must(s.blobs.List(objectFolder))), 1)
+	expect.Equal(t, len(expect.Must(s.blobs.List(layout.Objects))), 1)
 	now = now.Add(2 * snapshotGrace)
 	expect.Equal(t, expect.Must(s.Sweep()), Swept{})
-	expect.Equal(t, len(expect.Must(s.blobs.List(objectFolder))), 0)
+	expect.Equal(t, len(expect.Must(s.blobs.List(layout.Objects))), 0)
 }
 
 func TestLocksTimeOut(t *testing.T) {
@@ -182,7 +184,7 @@ func TestLocksTimeOut(t *testing.T) {
 		_, err := waiter.Checkpoints(Filter{})
 		return err
 	}))
-	expect.OK(t, holder.lock.exclusive(func() error {
+	expect.OK(t, holder.dir.Exclusive(func() error {
 		_, err := waiter.Checkpoints(Filter{})
 		wantError(t, err, ErrBusy)
 		return nil

@@ -41,7 +41,7 @@ func (s *Store) Remove(r Removal) error {
 
 // removeCheckpoints takes rows before blobs, so that a kill leaves whole checkpoints and no damage.
 func (s *Store) removeCheckpoints(metas []checkpoint.Meta) error {
-	if err := s.write(func() error { return s.deleteCheckpointRows(metas) }); err != nil {
+	if err := s.write(func() error { return s.index.DeleteCheckpoints(metas) }); err != nil {
 		return err
 	}
 	err := s.search.Transact(func() error {
@@ -51,7 +51,7 @@ func (s *Store) removeCheckpoints(metas []checkpoint.Meta) error {
 		})
 	})
 	// A sweep may have taken the blobs for orphans meanwhile.
-	return errors.Join(err, s.write(func() error { return errors.Join(s.removeCheckpointBlobs(metas), s.deleteCheckpointRows(metas)) }))
+	return errors.Join(err, s.write(func() error { return errors.Join(s.removeCheckpointBlobs(metas), s.index.DeleteCheckpoints(metas)) }))
 }
 
 func (s *Store) removeTexts(sessions []checkpoint.HeldSession) error {
@@ -64,11 +64,11 @@ func (s *Store) removeSessions(sessions []checkpoint.HeldSession) error {
 	var idle []checkpoint.HeldSession
 	err := s.write(func() error {
 		return forEach(sessions, func(h checkpoint.HeldSession) error {
-			if woke, err := sqlite.One[bool](s.index, "SELECT active>? FROM sessions WHERE id=?", h.Active, h.ID); woke || err != nil {
+			if woke, err := sqlite.One[bool](s.index.DB, "SELECT active>? FROM sessions WHERE id=?", h.Active, h.ID); woke || err != nil {
 				return err
 			}
 			idle = append(idle, h)
-			return s.deleteSessionRow(h.ID)
+			return s.index.DeleteSession(h.ID)
 		})
 	})
 	if err != nil {
@@ -94,25 +94,4 @@ func (s *Store) removeCheckpointBlobs(metas []checkpoint.Meta) error {
 	return forEach(metas, func(m checkpoint.Meta) error {
 		return s.blobs.Remove(append(snapshotNames(m.ID), checkpointName(m))...)
 	})
-}
-
-// deleteCheckpointRows queues the rest of each session for search, since a line that was found through
-// a removed checkpoint may be in others too.
-func (s *Store) deleteCheckpointRows(metas []checkpoint.Meta) error {
-	queued := map[string]bool{}
-	return forEach(metas, func(m checkpoint.Meta) error {
-		if err := s.index.Exec("DELETE FROM checkpoints WHERE id=?", m.ID); err != nil || queued[m.Session] {
-			return err
-		}
-		queued[m.Session] = true
-		return s.queueForSearch(m.Session)
-	})
-}
-
-func (s *Store) queueForSearch(session string) error {
-	return s.index.Exec("UPDATE checkpoints SET indexed=0 WHERE session=? AND indexed<>0", session)
-}
-
-func (s *Store) deleteSessionRow(id string) error {
-	return errors.Join(s.index.Exec("DELETE FROM states WHERE session=?", id), s.index.Exec("DELETE FROM sessions WHERE id=?", id))
 }

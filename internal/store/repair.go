@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/index"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -18,8 +20,8 @@ func (s *Store) Repair() (Report, error) {
 	report, err := s.Check()
 	stale := report.Corrupt
 	// A session's state may be as far behind as the index, and would hide what the missing checkpoints hold.
-	if report.Unindexed > 0 && !s.partial && !slices.Contains(stale, indexFile) {
-		stale = append([]string{indexFile}, stale...)
+	if report.Unindexed > 0 && !s.partial && !slices.Contains(stale, layout.IndexFile) {
+		stale = append([]string{layout.IndexFile}, stale...)
 	}
 	if err == nil {
 		err = forEach(stale, func(file string) error {
@@ -51,26 +53,26 @@ func (s *Store) mendBlobs(names []string) error {
 	if err := forEach(names, s.setAside); err != nil {
 		return err
 	}
-	notes, notesErr := s.noteRecords("")
-	stones, err := s.tombstones("")
+	notes, notesErr := s.index.NotesWhere("")
+	stones, err := s.index.TombstonesWhere("")
 	if err = errors.Join(notesErr, err); err != nil {
 		return err
 	}
-	notes = slices.DeleteFunc(notes, func(n noteRecord) bool { return !slices.Contains(names, n.name()) })
-	stones = slices.DeleteFunc(stones, func(t Tombstone) bool { return !slices.Contains(names, t.name()) })
+	notes = slices.DeleteFunc(notes, func(n index.Note) bool { return !slices.Contains(names, noteName(n.ID, n.Revision)) })
+	stones = slices.DeleteFunc(stones, func(t Tombstone) bool { return !slices.Contains(names, tombstoneName(t)) })
 	return errors.Join(forEach(notes, s.putNote), forEach(stones, s.putTombstone))
 }
 
 func (s *Store) setAside(name string) error {
 	if s.blobs.Exists(name) {
-		if err := s.blobs.Move(name, damagedFolder+"/"+path.Base(name)); err != nil {
+		if err := s.blobs.Move(name, layout.Damaged+"/"+path.Base(name)); err != nil {
 			return err
 		}
 	}
-	if !strings.HasPrefix(name, checkpointFolder) {
+	if !strings.HasPrefix(name, layout.Checkpoints) {
 		return nil
 	}
 	metas, err := s.checkpointsUnder(Tombstone{Kind: KindCheckpoint, ID: idOf(name)})
 	metas = slices.DeleteFunc(metas, func(m checkpoint.Meta) bool { return checkpointName(m) != name })
-	return errors.Join(err, s.deleteCheckpointRows(metas))
+	return errors.Join(err, s.index.DeleteCheckpoints(metas))
 }

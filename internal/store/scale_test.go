@@ -12,6 +12,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/testbed/expect"
 )
 
@@ -55,8 +56,8 @@ func fill(t testing.TB, s *Store, from, to int) {
 		for i := from; i < to && err == nil; i++ {
 			cp := sample(fmt.Sprint("session-", i/4), i)
 			cp.Headless = i > 0
-			if err = s.insertCheckpoint(checkpointHead{Meta: cp.Meta}, 1); i%4 == 0 {
-				err = errors.Join(err, s.putSession(&Session{ID: cp.Session, Place: here, PID: 1 + i, Active: cp.Created}))
+			if err = s.index.AddCheckpoint(checkpoint.Held{Meta: cp.Meta, Bytes: 1}); i%4 == 0 {
+				err = errors.Join(err, s.index.PutSession(&Session{ID: cp.Session, Place: here, PID: 1 + i, Active: cp.Created}))
 			}
 		}
 		return err
@@ -223,7 +224,7 @@ func BenchmarkUpkeep(b *testing.B) {
 		})
 		b.Run("index checkpoints", func(b *testing.B) {
 			for b.Loop() {
-				expect.OK(b, errors.Join(s.Close(), os.RemoveAll(s.blobs.Path(searchFile)), s.IndexCheckpoints()))
+				expect.OK(b, errors.Join(s.Close(), os.RemoveAll(s.blobs.Path(layout.SearchFile)), s.IndexCheckpoints()))
 			}
 		})
 		b.Run("plan a prune", func(b *testing.B) {

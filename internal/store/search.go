@@ -168,7 +168,7 @@ func (r *results) add(d document, snippet string) (err error) {
 	}
 	switch d.kind {
 	case KindNote:
-		notes, err := r.store.noteRecords(" WHERE id=?", d.ref)
+		notes, err := r.store.index.NotesWhere(" WHERE id=?", d.ref)
 		if len(notes) == 0 {
 			return err
 		}
@@ -176,7 +176,7 @@ func (r *results) add(d document, snippet string) (err error) {
 			hit.Snippet = snippet
 		}
 	case KindCheckpoint:
-		hit.From, err = sqlite.One[string](r.store.index, "SELECT pulled_from FROM checkpoints WHERE id=?", d.ref)
+		hit.From, err = sqlite.One[string](r.store.index.DB, "SELECT pulled_from FROM checkpoints WHERE id=?", d.ref)
 	}
 	r.hits = append(r.hits, hit)
 	return err

@@ -1,157 +1,26 @@
 package store
 
-import (
-	"fmt"
-	"time"
-
-	"ckpt/internal/checkpoint"
-	"ckpt/internal/store/sqlite"
-)
-
-// Session is one conversation with an agent. A row that was rebuilt from checkpoints, or came with a
-// pulled one, has neither Ledger nor State.
-type Session struct {
-	ID, Agent string
-	checkpoint.Place
-	AgentType, AgentID, Transcript, Parent string
-	PID                                    int
-	Headless                               bool
-	Started, Active, Ended                 time.Time
-	EndCause                               string
-	Tokens, CompactsAt                     int
-	// Version is 0 for a session that is not stored yet, and grows with each commit.
-	Version int64
-	// Ledger is the engine's bookkeeping, and State the folded transcript.
-	Ledger, State []byte
-}
-
-const sessionColumns = `id, agent, project, tree, route, agent_type, agent_id, transcript, parent,
-	pid, headless, started, active, ended, end_cause, tokens, compacts_at, version, ledger`
-
-func sessionFields(s *Session) []any {
-	return []any{
-		&s.ID, &s.Agent, &s.Project, &s.Tree, &s.Route, &s.AgentType, &s.AgentID, &s.Transcript, &s.Parent,
-		&s.PID, &s.Headless, &s.Started, &s.Active, &s.Ended, &s.EndCause, &s.Tokens, &s.CompactsAt, &s.Version, &s.Ledger,
-	}
-}
-
-// SessionFilter selects sessions. An empty field matches all.
-type SessionFilter struct {
-	Project, Tree, Route, Agent string
-	PID                         int
-	// Open selects the sessions that have not ended.
-	Open        bool
-	ActiveSince time.Time
-	Limit       int
-	// Keep, if set, chooses among the sessions within the Limit. Of open ones, the rest are never read.
-	Keep func(pid int, active time.Time) bool
-}
+import "errors"
 
 // Session returns one session with its state, or ErrNotFound.
 func (s *Store) Session(id string) (Session, error) {
 	return get(s, func() (Session, error) {
-		read := func() ([]Session, error) {
-			return sqlite.Rows(s.index, func(row *Session) []any { return append(sessionFields(row), &row.State) },
-				"SELECT "+sessionColumns+", state FROM sessions LEFT JOIN states ON session=id WHERE id=?", id)
-		}
-		found, err := read()
-		if err == nil && len(found) == 0 && s.partial {
+		session, err := s.index.Session(id)
+		if errors.Is(err, ErrNotFound) && s.partial {
 			if err = s.recoverFor(Filter{Session: id}); err == nil {
-				found, err = read()
+				return s.index.Session(id)
 			}
 		}
-		if err != nil {
-			return Session{}, err
-		}
-		if len(found) == 0 {
-			return Session{}, fmt.Errorf("session %q: %w", id, ErrNotFound)
-		}
-		return found[0], nil
+		return session, err
 	})
 }
 
 // Sessions lists sessions without their State, the most recently active first.
 func (s *Store) Sessions(f SessionFilter) ([]Session, error) {
-	var c sqlite.Conditions
-	c.Equal("project", f.Project)
-	c.Equal("tree", f.Tree)
-	c.Equal("route", f.Route)
-	c.Equal("agent", f.Agent)
-	c.Add(f.PID != 0, "pid<>0 AND pid=?", f.PID)
-	c.Add(f.Open, "ended=0")
-	c.Add(!f.ActiveSince.IsZero(), "active>=?", f.ActiveSince)
-	from := " FROM sessions INDEXED BY " + f.index() + c.Where() + " ORDER BY active DESC, rowid DESC LIMIT ?"
 	return get(s, func() ([]Session, error) {
 		if err := s.recoverFor(Filter{Tree: f.Tree, Route: f.Route}); err != nil {
 			return nil, err
 		}
-		if f.Keep != nil {
-			return s.keptSessions(f.Keep, from, c.Limited(f.Limit))
-		}
-		return sqlite.Rows(s.index, sessionFields, "SELECT "+sessionColumns+from, c.Limited(f.Limit)...)
+		return s.index.Sessions(f)
 	})
-}
-
-func (s *Store) keptSessions(keep func(int, time.Time) bool, from string, args []any) ([]Session, error) {
-	candidates, err := sqlite.Rows(s.index, func(row *Session) []any { return []any{&row.ID, &row.PID, &row.Active} }, "SELECT id, pid, active"+from, args...)
-	var kept []Session
-	for _, candidate := range candidates {
-		if err == nil && keep(candidate.PID, candidate.Active) {
-			var found []Session
-			found, err = sqlite.Rows(s.index, sessionFields, "SELECT "+sessionColumns+" FROM sessions WHERE id=?", candidate.ID)
-			kept = append(kept, found...)
-		}
-	}
-	return kept, err
-}
-
-// index names the narrowest index, so that the cost of a query never rests on the planner's guess.
-func (f SessionFilter) index() string {
-	switch {
-	case f.PID != 0:
-		return "sessions_pid"
-	case f.Open:
-		return "sessions_open"
-	case f.Tree != "":
-		return "sessions_tree"
-	case f.Project != "":
-		return "sessions_project"
-	}
-	return "sessions_active"
-}
-
-// putSession stores the next version of a session, if the stored one is the one that was read.
-func (s *Store) putSession(given *Session) error {
-	if given == nil {
-		return nil
-	}
-	session := *given
-	read := session.Version
-	session.Version++
-	fields := sessionFields(&session)
-	var err error
-	if read == 0 {
-		// Forgetting removes the row, so only a new row needs the check.
-		if err := s.refuseForgotten(session.ID); err != nil {
-			return err
-		}
-		err = s.index.Exec("INSERT OR IGNORE INTO sessions("+sessionColumns+") VALUES"+sqlite.Values(fields), fields...)
-	} else {
-		err = s.index.Exec(updateSessionSQL(), append(fields[1:], session.ID, read)...)
-	}
-	switch {
-	case err != nil:
-		return err
-	case s.index.Changes() == 0:
-		return fmt.Errorf("session %q: %w", session.ID, ErrConflict)
-	case session.State == nil:
-		return nil
-	}
-	return s.index.Exec(putStateSQL, session.ID, session.State)
-}
-
-const putStateSQL = "INSERT INTO states VALUES(?1,?2) ON CONFLICT DO UPDATE SET state=?2"
-
-func updateSessionSQL() string {
-	return "UPDATE sessions SET (" + sessionColumns[len("id, "):] + ")=" + sqlite.Values(sessionFields(&Session{})[1:]) + " WHERE id=? AND version=?"
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/layout"
 )
 
 // Snapshot ties code to a checkpoint. It is a blob of its own, because a checkpoint cannot be
@@ -28,14 +29,14 @@ func nameIn(folder, id string) string { return folder + "/" + id + ".gz" }
 
 // snapshotNames returns the blobs that can belong to a checkpoint's snapshot.
 func snapshotNames(id string) []string {
-	return []string{nameIn(snapshotFolder, id), nameIn(borrowingFolder, id), nameIn(linkFolder, id)}
+	return []string{nameIn(layout.Snapshots, id), nameIn(layout.Borrowing, id), nameIn(layout.Links, id)}
 }
 
 // Snapshot returns a checkpoint's snapshot, which is empty if it has none.
 func (s *Store) Snapshot(id string) (Snapshot, error) {
 	return get(s, func() (snapshot Snapshot, err error) {
-		if SafeName(id) && s.blobs.Exists(nameIn(snapshotFolder, id)) {
-			err = s.blobs.ReadRecord(nameIn(snapshotFolder, id), &snapshot)
+		if SafeName(id) && s.blobs.Exists(nameIn(layout.Snapshots, id)) {
+			err = s.blobs.ReadRecord(nameIn(layout.Snapshots, id), &snapshot)
 		}
 		return snapshot, err
 	})
@@ -49,7 +50,7 @@ func (s *Store) UpdateSnapshot(id string, change func(*Snapshot) error) error {
 	}
 	return s.use(func() error {
 		return s.write(func() error {
-			if known, err := s.hasCheckpoint(id); err != nil || !known && !s.partial {
+			if known, err := s.index.HasCheckpoint(id); err != nil || !known && !s.partial {
 				return err
 			}
 			snapshot, err := s.Snapshot(id)
@@ -57,12 +58,12 @@ func (s *Store) UpdateSnapshot(id string, change func(*Snapshot) error) error {
 				return err
 			}
 			// The mark lets those that borrow be found without reading the rest.
-			mark := nameIn(borrowingFolder, id)
+			mark := nameIn(layout.Borrowing, id)
 			if snapshot.Borrows {
 				err = s.blobs.WriteRecord(mark, struct{}{})
 			}
 			if err == nil {
-				err = s.blobs.WriteRecord(nameIn(snapshotFolder, id), snapshot)
+				err = s.blobs.WriteRecord(nameIn(layout.Snapshots, id), snapshot)
 			}
 			if err == nil && !snapshot.Borrows {
 				err = s.blobs.Remove(mark)
@@ -78,7 +79,7 @@ func (s *Store) Meta(id string) (checkpoint.Meta, error) {
 }
 
 // Borrowing returns the ids of the checkpoints whose snapshots borrow, oldest first.
-func (s *Store) Borrowing() ([]string, error) { return s.idsIn(borrowingFolder) }
+func (s *Store) Borrowing() ([]string, error) { return s.idsIn(layout.Borrowing) }
 
 func (s *Store) idsIn(folder string) ([]string, error) {
 	return get(s, func() ([]string, error) {
@@ -91,16 +92,16 @@ func (s *Store) idsIn(folder string) ([]string, error) {
 }
 
 func (s *Store) dropLooseSnapshots() error {
-	ids, err := s.idsIn(snapshotFolder)
+	ids, err := s.idsIn(layout.Snapshots)
 	if err != nil {
 		return err
 	}
 	return forEach(ids, func(id string) error {
-		if known, err := s.hasCheckpoint(id); known || err != nil {
+		if known, err := s.index.HasCheckpoint(id); known || err != nil {
 			return err
 		}
 		// Another process may have removed it since it was listed.
-		if info, err := os.Stat(s.blobs.Path(nameIn(snapshotFolder, id))); err != nil || s.opts.Now().Sub(info.ModTime()) < snapshotGrace {
+		if info, err := os.Stat(s.blobs.Path(nameIn(layout.Snapshots, id))); err != nil || s.opts.Now().Sub(info.ModTime()) < snapshotGrace {
 			return nil
 		}
 		return s.blobs.Remove(snapshotNames(id)...)

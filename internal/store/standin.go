@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"ckpt/internal/store/index"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -12,10 +14,12 @@ import (
 const standInLife = 3 * time.Second
 
 // standIn serves reads from an index in memory when none can be opened or made on disk.
-func (s *Store) standIn(cause error) (err error) {
-	if s.index, err = sqlite.OpenMemory(sqlite.Options{}); err != nil {
+func (s *Store) standIn(cause error) error {
+	db, err := sqlite.OpenMemory(sqlite.Options{})
+	if err != nil {
 		return err
 	}
+	s.index = index.On(db, s.blobs.Path(layout.IndexFile))
 	s.unwritable = fmt.Errorf("the store cannot be written to: %w", cause)
 	err = s.fillIndex()
 	s.stoodIn = time.Now()
@@ -34,15 +38,15 @@ func (s *Store) searchUnwritable(q Query) ([]Hit, error) {
 	if err := errors.Join(memory.standIn(errors.ErrUnsupported), memory.search.Migrate(searchSchema())); err != nil {
 		return nil, err
 	}
-	notes, notesErr := memory.noteRecords("")
-	metas, metasErr := sqlite.Rows(memory.index, metaFields, "SELECT "+metaColumns+" FROM checkpoints ORDER BY session, created DESC")
+	notes, notesErr := memory.index.NotesWhere("")
+	metas, metasErr := memory.index.CheckpointsWhere(" ORDER BY session, created DESC")
 	found := newResults(memory, q)
 	if err := errors.Join(notesErr, metasErr, forEach(notes, memory.addNote), memory.addCheckpoints(metas), found.search(q)); err != nil {
 		return nil, err
 	}
-	opts := s.databaseOptions(s.blobs, searchFile)
+	opts := s.databaseOptions(s.blobs, layout.SearchFile)
 	opts.ReadOnly = true
-	if disk, err := sqlite.Open(s.blobs.Path(searchFile), opts); err == nil {
+	if disk, err := sqlite.Open(s.blobs.Path(layout.SearchFile), opts); err == nil {
 		_ = memory.search.Close()
 		memory.search = disk
 		_ = found.search(q) // SQLite may need to write even to read; what memory gave stands.

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"ckpt/internal/store/blob"
+	"ckpt/internal/store/index"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/store/storeerr"
 )
@@ -46,9 +48,9 @@ type Options struct {
 // no lock between calls, and follows a rebuild or conversion made by another process.
 type Store struct {
 	opts   Options
-	lock   *storeLock
+	dir    *layout.Dir
 	blobs  blob.Folder
-	index  *sqlite.DB
+	index  index.Index
 	search *sqlite.DB
 	// unwritable is why the index on disk cannot be used, while one in memory stands in for it.
 	unwritable error
@@ -57,8 +59,6 @@ type Store struct {
 	partial bool
 	// listed has the names of the checkpoints' blobs meanwhile.
 	listed []string
-	// added says that the present transaction has given a blob its row.
-	added bool
 	// inUse is set during a call, so that the calls which it makes share its lock.
 	inUse bool
 	// openCode counts the results of OpenCode that are not closed yet.
@@ -79,7 +79,6 @@ func Open(opts Options) (*Store, error) {
 	return s, nil
 }
 
-// prepare checks the format before anything is written, so that a newer store stays untouched.
 func prepare(opts Options) (*Store, error) {
 	dir, err := filepath.Abs(opts.Dir)
 	if err != nil {
@@ -92,16 +91,14 @@ func prepare(opts Options) (*Store, error) {
 	if opts.OnDamage == nil {
 		opts.OnDamage = func(error) {}
 	}
-	if err := ensureFormat(dir); err != nil {
-		return nil, err
-	}
-	return &Store{opts: opts, lock: newStoreLock(dir, opts.LockTimeout)}, nil
+	folder, err := layout.Open(dir, opts.Key, opts.LockTimeout)
+	return &Store{opts: opts, dir: folder}, err
 }
 
 // Close releases the store. It syncs nothing: all that was acknowledged is on disk already.
 func (s *Store) Close() error {
 	err := errors.Join(s.index.Close(), s.search.Close())
-	s.index, s.search, s.unwritable, s.listed = nil, nil, nil, nil
+	s.index, s.search, s.unwritable, s.listed = index.Index{}, nil, nil, nil
 	return err
 }
 
@@ -122,7 +119,7 @@ func (s *Store) use(work func() error) error {
 		}
 		return work()
 	}
-	err := s.lock.shared(connected)
+	err := s.dir.Shared(connected)
 	// The folder, the index and the search index can each need attention once.
 	for range 3 {
 		var broken *sqlite.BrokenError
@@ -130,7 +127,7 @@ func (s *Store) use(work func() error) error {
 			break
 		}
 		if err = s.mend(broken); err == nil {
-			err = s.lock.shared(connected)
+			err = s.dir.Shared(connected)
 		}
 	}
 	return err
@@ -150,16 +147,22 @@ func (s *Store) write(work func() error) error {
 	if s.unwritable != nil {
 		return s.unwritable
 	}
-	if s.index.InTransaction() {
-		return work()
-	}
-	return s.counted(work)
+	return s.index.Write(work)
 }
+
+// Exists reports whether a store has been made in dir.
+func Exists(dir string) bool { return layout.Exists(dir) }
+
+// Files returns patterns, for fs.Glob, of every file that a store keeps in its folder.
+func Files() []string { return layout.Files() }
+
+// Folders returns patterns of the folders that hold Files, the inner ones first.
+func Folders() []string { return layout.Folders() }
 
 // writeDurably is write for what no transcript can bring back: the rows too outlast a power cut.
 func (s *Store) writeDurably(work func() error) error {
-	if err := s.index.Script("PRAGMA synchronous=FULL"); err != nil {
-		return err
+	if s.unwritable != nil {
+		return s.unwritable
 	}
-	return errors.Join(s.write(work), s.index.Script("PRAGMA synchronous=NORMAL"))
+	return s.index.WriteDurably(work)
 }

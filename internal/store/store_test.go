@@ -12,6 +12,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/blob"
+	"ckpt/internal/store/layout"
 	"ckpt/internal/testbed/expect"
 )
 
@@ -46,7 +47,7 @@ func TestStaleCommitStoresNothing(t *testing.T) {
 	wantError(t, s.Commit(Change{Session: &Session{ID: "one"}}), ErrConflict)
 	wantError(t, s.Commit(Change{Checkpoint: sample("one", 1, "the same id again")}), ErrConflict)
 	expect.Equal(t, stale.Version, int64(1))
-	expect.Equal(t, len(expect.Must(s.blobs.List(checkpointFolder))), 2)
+	expect.Equal(t, len(expect.Must(s.blobs.List(layout.Checkpoints))), 2)
 	expect.Equal(t, expect.Must(s.Checkpoint(first.ID)), first)
 }
 
@@ -60,7 +61,7 @@ func TestSessionIsCompletedBesideItsBlob(t *testing.T) {
 	if commit(func() error { panic("a fault") }) == nil {
 		t.Error("a panic went unreported")
 	}
-	expect.Equal(t, len(expect.Must(s.blobs.List(checkpointFolder))), 0)
+	expect.Equal(t, len(expect.Must(s.blobs.List(layout.Checkpoints))), 0)
 	expect.OK(t, commit(func() error { session.State = []byte("late"); return nil }))
 	expect.Equal(t, expect.Must(s.Session("one")).State, []byte("late"))
 }
@@ -133,7 +134,7 @@ func TestRepeatedNoteIsMerged(t *testing.T) {
 	expect.Equal(t, expect.Must(s.Notes(NoteFilter{Project: here.Project})), []checkpoint.Note{global, want})
 	expect.Equal(t, expect.Must(s.Notes(NoteFilter{Project: here.Project, Critical: true, Tag: "DB", Category: "Insight"})), []checkpoint.Note{want})
 	expect.Equal(t, len(expect.Must(s.Notes(NoteFilter{Tag: "mon"}))), 0)
-	expect.Equal(t, len(expect.Must(s.blobs.List(noteFolder))), 3)
+	expect.Equal(t, len(expect.Must(s.blobs.List(layout.Notes))), 3)
 }
 
 func wantPrivate(t *testing.T, dir string) {
@@ -159,7 +160,7 @@ func TestEverythingIsPrivate(t *testing.T) {
 func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	expect.OK(t, os.WriteFile(filepath.Join(dir, formatFile), fmt.Appendln(nil, FormatVersion+1), blob.FileMode))
+	expect.OK(t, os.WriteFile(filepath.Join(dir, "format"), fmt.Appendln(nil, FormatVersion+1), blob.FileMode))
 	_, err := Open(Options{Dir: dir})
 	wantError(t, err, ErrNewer)
 	expect.Equal(t, len(expect.Must(os.ReadDir(dir))), 1)

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/atomicfile"
 )
@@ -55,16 +56,16 @@ func (s *Store) finishRecovery() (err error) {
 // sweepBlobs removes temporary files and indexes every checkpoint that has no row. It looks without the
 // write lock and acts with it, in batches, so that hooks go on meanwhile.
 func (s *Store) sweepBlobs() (swept Swept, err error) {
-	known, err := s.checkpointIDs()
+	known, err := s.index.CheckpointIDs()
 	if err != nil {
 		return swept, err
 	}
 	var temporary, orphans []string
-	for _, folder := range blobFolders() {
+	for _, folder := range layout.BlobFolders() {
 		err = errors.Join(err, s.blobs.Walk(folder, func(name string) {
 			if isTemporary, _ := path.Match(atomicfile.TempPattern, path.Base(name)); isTemporary {
 				temporary = append(temporary, name)
-			} else if id := idOf(name); folder == checkpointFolder && id != "" && !known[id] {
+			} else if id := idOf(name); folder == layout.Checkpoints && id != "" && !known[id] {
 				orphans = append(orphans, name)
 			}
 		}))
@@ -88,19 +89,6 @@ func (s *Store) sweepBlobs() (swept Swept, err error) {
 		// A live writer whose file goes starts again.
 		temporary = slices.DeleteFunc(temporary, func(name string) bool { return !s.blobs.Exists(name) })
 		swept.Removed, s.partial, s.listed = len(temporary), false, nil
-		return errors.Join(s.blobs.Remove(temporary...), s.setFact(factPartial, false))
+		return errors.Join(s.blobs.Remove(temporary...), s.index.SetFact(factPartial, false))
 	})
-}
-
-func (s *Store) checkpointIDs() (map[string]bool, error) {
-	ids, err := sqlite.Column[string](s.index, "SELECT id FROM checkpoints")
-	known := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		known[id] = true
-	}
-	return known, err
-}
-
-func (s *Store) hasCheckpoint(id string) (bool, error) {
-	return sqlite.One[bool](s.index, "SELECT 1 FROM checkpoints WHERE id=?", id)
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 
+	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -18,7 +19,7 @@ type Usage struct {
 // Usage adds up what the index records, without looking at each checkpoint's file.
 func (s *Store) Usage() (Usage, error) {
 	return get(s, func() (Usage, error) {
-		found, err := sqlite.Rows(s.index, func(u *Usage) []any { return []any{&u.Bytes, &u.Checkpoints, &u.Sessions, &u.Notes} },
+		found, err := sqlite.Rows(s.index.DB, func(u *Usage) []any { return []any{&u.Bytes, &u.Checkpoints, &u.Sessions, &u.Notes} },
 			"SELECT sum(bytes), count(*), (SELECT count(*) FROM sessions), (SELECT count(*) FROM notes) FROM checkpoints")
 		if err != nil {
 			return Usage{}, err
@@ -30,14 +31,14 @@ func (s *Store) Usage() (Usage, error) {
 			found[0].Bytes += bytes
 			return err
 		}
-		err = errors.Join(err, add(s.index), s.readSearch(func() error { return add(s.search) }))
+		err = errors.Join(err, add(s.index.DB), s.readSearch(func() error { return add(s.search) }))
 		return found[0], err
 	})
 }
 
 // readSearch is useSearch for work that can do without, where there is no search index or no room to open it.
 func (s *Store) readSearch(work func() error) error {
-	if !s.blobs.Exists(searchFile) {
+	if !s.blobs.Exists(layout.SearchFile) {
 		return nil
 	}
 	if err := s.useSearch(work); !sqlite.CannotWrite(err) {

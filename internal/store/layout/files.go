@@ -1,4 +1,4 @@
-package store
+package layout
 
 import (
 	"strings"
@@ -21,8 +21,8 @@ func contentFolders() []string {
 // have other files there.
 func Files() []string {
 	digest := strings.Repeat("[0-9a-f]", 16) + "*"
-	content := []string{indexFile + "*", searchFile + "*", blob.KeyCheck, atomicfile.TempPattern, attachmentFolder + "/" + digest, damagedFolder + "/" + digest}
-	for _, folder := range append(blobFolders(), checkpointFolder+"/*") {
+	content := []string{IndexFile + "*", SearchFile + "*", blob.KeyCheck, atomicfile.TempPattern, Attachments + "/" + digest, Damaged + "/" + digest}
+	for _, folder := range append(BlobFolders(), Checkpoints+"/*") {
 		content = append(content, folder+"/*.gz", folder+"/"+atomicfile.TempPattern)
 	}
 	var patterns []string
@@ -39,7 +39,7 @@ func Files() []string {
 func Folders() []string {
 	var patterns []string
 	for _, content := range contentFolders() {
-		for _, folder := range append([]string{checkpointFolder + "/*"}, blobFolders()...) {
+		for _, folder := range append([]string{Checkpoints + "/*"}, BlobFolders()...) {
 			patterns = append(patterns, content+"/"+folder)
 		}
 		patterns = append(patterns, content)

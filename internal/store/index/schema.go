@@ -1,10 +1,9 @@
-package store
+package index
 
-// A schema is a list of migrations. A released step is never changed; a new one is appended.
-
-// indexSchema is parsed by every hook call, and each of its indexes costs a page per save.
+// Schema is a list of migrations. A released step is never changed; a new one is appended.
+// It is parsed by every hook call, and each of its indexes costs a page per save.
 // Times are nanoseconds since 1970, or 0.
-func indexSchema() []string {
+func Schema() []string {
 	return []string{`
 CREATE TABLE facts(name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE sessions(id TEXT PRIMARY KEY, agent, project, tree, route, agent_type, agent_id, transcript, parent,
@@ -39,17 +38,4 @@ CREATE INDEX tombstones_project ON tombstones(project, kind)`,
 		`DROP INDEX tombstones_project; CREATE INDEX tombstones_project ON tombstones(project, at);
 CREATE INDEX tombstones_unerased ON tombstones(project) WHERE erased=0`,
 	}
-}
-
-// searchSchema is in a file of its own, so that indexing never holds up a hook.
-func searchSchema() []string {
-	return []string{`
-CREATE TABLE shelves(id INTEGER PRIMARY KEY, project UNIQUE);
-CREATE TABLE documents(id INTEGER PRIMARY KEY, kind, ref, project, session, agent, route, category, tags, at, text);
-CREATE INDEX documents_session ON documents(session);
-CREATE INDEX documents_note ON documents(ref) WHERE kind='note';
-CREATE TABLE cursors(session TEXT PRIMARY KEY, project, active, bytes, cursor);
-CREATE VIRTUAL TABLE words USING fts5(text, content=documents, content_rowid=id,
-  tokenize='porter unicode61 remove_diacritics 2');
-INSERT INTO words(words, rank) VALUES('automerge', 8)`}
 }
