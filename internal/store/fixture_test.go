@@ -81,6 +81,7 @@ func wantFixture(t *testing.T, s *Store, version int) {
 	cp := fixtureCheckpoint()
 	expect.Equal(t, expect.Must(s.Check()), Report{Checkpoints: 1, Notes: 1})
 	expect.Equal(t, expect.Must(s.Latest(Filter{Tree: here.Tree})), cp)
+	expect.Equal(t, HasOldSnapshots(s.opts.Dir), version == 1)
 	if old, _, err := s.OldSnapshot(cp.ID); version == 1 {
 		expect.Equal(t, expect.Must(old, err), []byte("pack"))
 	} else {

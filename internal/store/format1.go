@@ -3,7 +3,6 @@ package store
 import (
 	"errors"
 	"os"
-	"path/filepath"
 
 	"ckpt/internal/store/layout"
 )
@@ -18,8 +17,7 @@ type link struct {
 
 // HasOldSnapshots reports, without opening the store in dir, whether it has snapshots of format 1.
 func HasOldSnapshots(dir string) bool {
-	entries, _ := os.ReadDir(filepath.Join(dir, layout.Links))
-	return len(entries) > 0
+	return layout.HasBlobs(dir, layout.Links)
 }
 
 // OldSnapshots returns the ids of the checkpoints whose snapshots are still in format 1.

@@ -115,7 +115,10 @@ func TestFiltersAndRoutes(t *testing.T) {
 			t.Errorf("%+v gave %q, want %q", filter, got, want)
 		}
 	}
-	expect.Equal(t, expect.Must(s.Routes(here.Project, here.Tree)), []RouteSummary{{"docs", 1, routed.Created, routed.Meta}, {"default", 1, plain.Created, plain.Meta}})
+	expect.Equal(t, expect.Must(s.Routes(here.Project, here.Tree)), []RouteSummary{
+		{Route: "docs", Checkpoints: 1, Created: routed.Created, Latest: routed.Meta},
+		{Route: "default", Checkpoints: 1, Created: plain.Created, Latest: plain.Meta},
+	})
 	expect.Equal(t, expect.Must(s.Routes(here.Project, ""))[0].Checkpoints, 2)
 	expect.Equal(t, len(expect.Must(s.Sessions(SessionFilter{Project: here.Project, ActiveSince: routed.Created}))), 2)
 	expect.Equal(t, expect.Must(s.Sessions(SessionFilter{Tree: here.Tree, Limit: 1}))[0].ID, "b")

@@ -1,6 +1,9 @@
 package layout
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"ckpt/internal/store/blob"
@@ -45,4 +48,12 @@ func Folders() []string {
 		patterns = append(patterns, content)
 	}
 	return patterns
+}
+
+// HasBlobs reports whether the store in dir has anything in one of its blob folders. It needs no key.
+func HasBlobs(dir, folder string) bool {
+	return slices.ContainsFunc(contentFolders(), func(content string) bool {
+		entries, _ := os.ReadDir(filepath.Join(dir, content, folder))
+		return len(entries) > 0
+	})
 }
