@@ -115,7 +115,7 @@ func TestDamagedBlobsArePassedOverAndRepaired(t *testing.T) {
 		opts.OnDamage = func(err error) { reported = append(reported, err) }
 		s := open(t, opts)
 		good, flipped, missing := save(t, s, sample("one", 1, "good")), save(t, s, sample("one", 2, "flipped")), save(t, s, sample("one", 3))
-		note := index.Note{remember(t, s, "still in its row"), 1}
+		note := index.Note{Note: remember(t, s, "still in its row"), Revision: 1}
 		attach(t, s, good.ID, "pack")
 		pack := expect.Must(s.blobs.List(layout.Objects))[0]
 		expect.Equal(t, len(find(t, s, "flipped")), 1)
@@ -159,7 +159,7 @@ func TestSweepAdoptsAndClears(t *testing.T) {
 	orphan := sample("one", 1)
 	plantBlob(t, s, orphan)
 	expect.OK(t, os.WriteFile(filepath.Join(filepath.Dir(s.blobs.Path(checkpointName(orphan.Meta))), ".ckpt-tmp-1"), nil, blob.FileMode))
-	note := index.Note{remember(t, s, "repeated as the power failed"), 2}
+	note := index.Note{Note: remember(t, s, "repeated as the power failed"), Revision: 2}
 	note.Uses = 2
 	expect.OK(t, s.blobs.WriteRecord(noteName(note.ID, note.Revision), &note))
 	rowless := save(t, s, sample("two", 0))
