@@ -83,11 +83,11 @@ type call struct {
 // step does work, which must end within limit of the hook's start, and reports whether it succeeded.
 // The work stays on the calling goroutine: handing it to another would cost a tenth of a short call.
 func (c *call) step(what string, limit time.Duration, work func() error) bool {
-	watchdog := time.AfterFunc(limit-time.Since(c.started), func() {
+	timer := time.AfterFunc(limit-time.Since(c.started), func() {
 		c.log(fmt.Errorf("%s: gave up after %v", what, limit), nil)
 		c.quit()
 	})
-	defer watchdog.Stop()
+	defer timer.Stop()
 	err := bounded.Recover(work)
 	if err != nil {
 		c.log(fmt.Errorf("%s: %w", what, err), nil)

@@ -14,7 +14,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/synth"
 )
@@ -183,7 +183,7 @@ func TestSixteenHooksWithWatcherCommandsAndMCP(t *testing.T) {
 			group.Go(func() { client.Call("remember", `{"text": "`+called+`"}`) })
 		}
 		group.Wait()
-		_, err := watchdog.Stop(u.Paths())
+		_, err := watchlock.Stop(u.Paths().Run())
 		u.ok(err)
 		// On a slow machine a hook may give up on the lock. It says so, and the next event catches up.
 		failures := u.Failures()

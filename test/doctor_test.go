@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"ckpt/internal/cli/doctor"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/synth"
 )
@@ -136,7 +136,7 @@ func TestDoctorGoesOnPastAStoreThatDoesNotOpen(t *testing.T) {
 
 func TestDoctorFindsAHungWatcher(t *testing.T) {
 	h := healthyHome(t)
-	release, err := watchdog.Claim(h.Paths())
+	release, err := watchlock.Claim(h.Paths().Run())
 	if err != nil {
 		t.Fatal(err)
 	}

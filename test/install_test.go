@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/synth"
 )
@@ -152,15 +152,15 @@ func TestAnUpgradeReplacesTheWatcherAndAnUninstallEndsIt(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	exited := h.Watch()
-	old := watchdog.Look(h.Paths()).PID
+	old := watchlock.Look(h.Paths().Run()).PID
 	h.Ckpt("install", "--agent", "claude")
 	<-exited
 	testbed.Eventually(t, "another watcher runs", func() bool {
-		now := watchdog.Look(h.Paths())
+		now := watchlock.Look(h.Paths().Run())
 		return now.PID != 0 && now.PID != old
 	})
 	h.Ckpt("uninstall")
-	if watchdog.Running(h.Paths()) {
+	if watchlock.Running(h.Paths().Run()) {
 		t.Error("the watcher outlived the uninstall")
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/synth"
 )
@@ -75,6 +75,6 @@ func TestWatcherLeavesASaveThatItCannotMake(t *testing.T) {
 	testbed.Eventually(t, "the watcher has read the edit", func() bool { return strings.Contains(h.StoreBytes(), "lexer.go") })
 	h.Write(".ckpt.yaml", "triggers: [\n")
 	s.Do(synth.Edit("parser.go"))
-	testbed.Eventually(t, "the watcher has left", func() bool { return !watchdog.Running(h.Paths()) })
+	testbed.Eventually(t, "the watcher has left", func() bool { return !watchlock.Running(h.Paths().Run()) })
 	testbed.Has(t, h.Failures(), ".ckpt.yaml")
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 )
 
@@ -64,12 +64,12 @@ func TestInstallScriptInstallsAndUpgradesFromAnArchive(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		_, _ = watchdog.Stop(h.Paths())
+		_, _ = watchlock.Stop(h.Paths().Run())
 		_ = watcher.Wait()
 	})
-	testbed.Eventually(t, "the watcher runs", func() bool { return watchdog.Running(h.Paths()) })
+	testbed.Eventually(t, "the watcher runs", func() bool { return watchlock.Running(h.Paths().Run()) })
 	testbed.Has(t, h.Exec("", "sh", dir+"/install.sh").Stdout, "up to date", "Restarted the watcher")
-	testbed.Eventually(t, "the new watcher runs", func() bool { return watchdog.Running(h.Paths()) })
+	testbed.Eventually(t, "the new watcher runs", func() bool { return watchlock.Running(h.Paths().Run()) })
 
 	if err := os.RemoveAll(dir); err != nil {
 		t.Fatal(err)

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 )
@@ -97,7 +97,7 @@ func TestASnapshotIsMadeWholeBeforeItsObjectsAreDestroyed(t *testing.T) {
 	want := c.files()
 	// A watcher that seems to run and does nothing.
 	expect.OK(t, os.MkdirAll(c.Paths().Run(), 0o700))
-	release := expect.Must(watchdog.Claim(c.Paths()))
+	release := expect.Must(watchlock.Claim(c.Paths().Run()))
 	defer func() { expect.OK(t, release()) }()
 	id := c.runs(destroy)
 	expect.Equal(t, c.borrowing(), 1)

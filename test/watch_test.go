@@ -10,7 +10,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/synth"
 )
@@ -205,7 +205,7 @@ func TestOneOfManyWatchersStays(t *testing.T) {
 	for range 15 {
 		delete(running, <-exited)
 	}
-	testbed.Eventually(t, "the last one holds the lock", func() bool { return running[watchdog.Look(h.Paths()).PID] != nil })
+	testbed.Eventually(t, "the last one holds the lock", func() bool { return running[watchlock.Look(h.Paths().Run()).PID] != nil })
 	for _, last := range running {
 		_ = last.Kill()
 	}
@@ -217,7 +217,7 @@ func TestHooksStartOneWatcherThatLeavesWhenIdle(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t).With("CKPT_WATCH_AUTOSTART=true")
 	h.Configure("watch:\n  idle: 3s\n")
-	t.Cleanup(func() { _, _ = watchdog.Stop(h.Paths()) })
+	t.Cleanup(func() { _, _ = watchlock.Stop(h.Paths().Run()) })
 	for i := range 100 {
 		s := h.Session("codex")
 		s.Start(harness.Startup)
@@ -229,7 +229,7 @@ func TestHooksStartOneWatcherThatLeavesWhenIdle(t *testing.T) {
 	s.Start(harness.Startup)
 	s.Do(synth.Prompt("Port the parser."), synth.Usage(50_000))
 	wantSaved(t, h, "interval@50000")
-	testbed.Eventually(t, "the watcher has left", func() bool { return !watchdog.Running(h.Paths()) })
+	testbed.Eventually(t, "the watcher has left", func() bool { return !watchlock.Running(h.Paths().Run()) })
 
 	// A session that comes back to life gets a new one at its next command.
 	s.Do(synth.Usage(100_000)).Hook(s.OnCommand("ls"))
@@ -263,7 +263,7 @@ func TestWatcherWatchesOnlyLiveSessions(t *testing.T) {
 	s.Start(harness.Startup)
 	s.Do(synth.Prompt("Port the parser."), synth.Usage(50_000))
 	savedSoFar(t, h, before+1)
-	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", watchdog.Look(h.Paths()).PID))
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", watchlock.Look(h.Paths().Run()).PID))
 	watches := 0
 	for _, path := range descriptors {
 		info, _ := os.ReadFile(path)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"ckpt/internal/harness"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 	"ckpt/internal/testbed/synth"
@@ -157,7 +157,7 @@ func TestTheWriterEndsWithTheWatcher(t *testing.T) {
 	w := withWatchedWriter(testbed.NewHome(t), forkChild+"wait")
 	workedSession(w.Home, "claude").End("")
 	w.child()
-	expect.Must(watchdog.Stop(w.Paths()))
+	expect.Must(watchlock.Stop(w.Paths().Run()))
 	w.wantChildGone()
 	expect.Equal(t, w.status().Failures, 0)
 }
@@ -201,7 +201,7 @@ func TestTheWatcherBacksOffAtARateLimit(t *testing.T) {
 	first.End("")
 	second.End("")
 	w.awaitError("429")
-	expect.Must(watchdog.Stop(w.Paths()))
+	expect.Must(watchlock.Stop(w.Paths().Run()))
 	status := w.status()
 	expect.Equal(t, status.RetryAt.Sub(status.LastErrorAt).Round(time.Minute), 30*time.Minute)
 	expect.Equal(t, w.calls(), 1)

@@ -16,8 +16,8 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/journal"
 	"ckpt/internal/store"
-	"ckpt/internal/store/watchdog"
 	"ckpt/internal/sys/bounded"
+	"ckpt/internal/sys/watchlock"
 )
 
 const (
@@ -62,7 +62,7 @@ func follow(ctx context.Context, ws *workspace.Workspace, chores chan<- struct{}
 	now := time.Now()
 	l := &loop{
 		ws: ws, paths: &watchedPaths{notify: notify, report: ws.Report}, sessions: map[string]*followed{}, chores: chores,
-		lastActivity: now, reloadAt: now, choresAt: now, beatAt: now.Add(watchdog.BeatInterval),
+		lastActivity: now, reloadAt: now, choresAt: now, beatAt: now.Add(watchlock.BeatInterval),
 	}
 	l.writer.done = make(chan time.Time, 1)
 	ctx, cancel := context.WithCancel(ctx)
@@ -102,20 +102,20 @@ func follow(ctx context.Context, ws *workspace.Workspace, chores chan<- struct{}
 
 func (l *loop) toldToLeave(event fsnotify.Event) bool {
 	run := l.ws.Paths.Run()
-	if event.Name == filepath.Join(run, watchdog.StopFile) {
+	if event.Name == filepath.Join(run, watchlock.StopFile) {
 		return event.Has(fsnotify.Create | fsnotify.Write)
 	}
-	return event.Has(fsnotify.Remove|fsnotify.Rename) && (event.Name == run || event.Name == filepath.Join(run, watchdog.LockFile))
+	return event.Has(fsnotify.Remove|fsnotify.Rename) && (event.Name == run || event.Name == filepath.Join(run, watchlock.LockFile))
 }
 
 func (l *loop) storeGone() bool {
-	_, err := os.Stat(filepath.Join(l.ws.Paths.Run(), watchdog.LockFile))
+	_, err := os.Stat(filepath.Join(l.ws.Paths.Run(), watchlock.LockFile))
 	return err != nil
 }
 
 // notice schedules a look at whatever a changed path concerns.
 func (l *loop) notice(event fsnotify.Event) {
-	if event.Name == filepath.Join(l.ws.Paths.Run(), watchdog.WakeFile) {
+	if event.Name == filepath.Join(l.ws.Paths.Run(), watchlock.WakeFile) {
 		soon(&l.reloadAt, settleDelay)
 		soon(&l.choresAt, settleDelay) // A new checkpoint needs its snapshot before the files move on.
 		l.active()
@@ -142,8 +142,8 @@ func (l *loop) active() {
 // work does all whose time has come.
 func (l *loop) work(ctx context.Context) {
 	if due(&l.beatAt) {
-		l.beatAt = time.Now().Add(watchdog.BeatInterval)
-		if err := watchdog.Beat(l.ws.Paths); err != nil {
+		l.beatAt = time.Now().Add(watchlock.BeatInterval)
+		if err := watchlock.Beat(l.ws.Paths.Run()); err != nil {
 			l.ws.Report(err)
 		}
 		l.lookForMissedWrites()

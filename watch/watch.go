@@ -12,9 +12,9 @@ import (
 	"ckpt/config"
 	"ckpt/internal/engine/upkeep"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/store/watchdog"
 	"ckpt/internal/sys/bounded"
 	"ckpt/internal/sys/errlog"
+	"ckpt/internal/sys/watchlock"
 )
 
 // quietSpell is how long after the last change the slow work starts.
@@ -32,8 +32,8 @@ func Run(ctx context.Context, home, configDir string, env config.Environ, stderr
 		return err
 	}
 	defer func() { _ = follower.Close() }()
-	release, err := watchdog.Claim(paths)
-	if errors.Is(err, watchdog.ErrRunning) {
+	release, err := watchlock.Claim(paths.Run())
+	if errors.Is(err, watchlock.ErrRunning) {
 		_, err = fmt.Fprintln(stderr, "ckpt-watch:", err)
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/cli/install"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 )
 
 func installCommand(app *App) *cobra.Command {
@@ -36,10 +36,10 @@ func installCommand(app *App) *cobra.Command {
 			return err
 		}
 		// A watcher that is running may be of the version before.
-		running, err := watchdog.Stop(options.Paths)
+		running, err := watchlock.Stop(options.Paths.Run())
 		if err == nil && running {
 			app.printf("Restarted the watcher.\n")
-			err = watchdog.Start(options.Paths, app.Env)
+			err = watchlock.Start(options.Paths.Run(), "ckpt-watch", options.Paths.Flags(), app.Env)
 		}
 		if err == nil && len(plan.Sites) > 0 {
 			app.printf("ckpt works in sessions started from now on. `ckpt doctor` checks that it does.\n")

@@ -10,7 +10,7 @@ import (
 	"ckpt/internal/cli/install"
 	"ckpt/internal/engine/upkeep"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 )
 
 func uninstallCommand(app *App) *cobra.Command {
@@ -52,7 +52,7 @@ func uninstallCommand(app *App) *cobra.Command {
 		}
 		if !flags.dryRun {
 			// The hook of an agent that still has ckpt starts another watcher.
-			_, err = watchdog.Stop(options.Paths)
+			_, err = watchlock.Stop(options.Paths.Run())
 		}
 		switch {
 		case err != nil:

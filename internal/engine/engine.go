@@ -17,7 +17,7 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/transcript"
 )
 
@@ -83,7 +83,7 @@ func Update(ws *workspace.Workspace, id, agent string, change func(*Tracked) err
 			return nil, fmt.Errorf("save session %s: %w", id, err)
 		}
 		if t.Pending != nil {
-			watchdog.Wake(ws.Paths)
+			watchlock.Wake(ws.Paths.Run())
 		}
 		return t, nil
 	}

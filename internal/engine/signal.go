@@ -15,9 +15,9 @@ import (
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
-	"ckpt/internal/store/watchdog"
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/process"
+	"ckpt/internal/sys/watchlock"
 )
 
 // maxClosing bounds the closing message that is kept until the transcript has it.
@@ -95,12 +95,12 @@ func whereItBegan(ws *workspace.Workspace, t *Tracked) (*workspace.Workspace, er
 // summonWatcher starts a watcher where there is none, as when a session outlasts an idle spell.
 func summonWatcher(ws *workspace.Workspace, moment harness.Moment) {
 	if moment == harness.Start || moment == harness.End {
-		watchdog.Wake(ws.Paths)
+		watchlock.Wake(ws.Paths.Run())
 	}
 	// A command only brings a watcher back, so that a harmless one never makes a store.
 	needed := moment != harness.End || ws.Config.Writer.Enabled
 	if ws.Config.Watch.Autostart && needed && (moment != harness.BeforeCommand || disk.Exists(ws.Paths.Run())) {
-		ws.Warn(watchdog.Start(ws.Paths, ws.Env))
+		ws.Warn(watchlock.Start(ws.Paths.Run(), "ckpt-watch", ws.Paths.Flags(), ws.Env))
 	}
 }
 
@@ -214,6 +214,6 @@ func noteForWriter(ws *workspace.Workspace, t *Tracked, agent harness.Agent, mom
 		t.Ledger.Writing.Compacting = t.State.Mark().Order
 	}
 	if moment == harness.BeforeCompact || moment == harness.TurnEnd {
-		ws.AfterReply(func() { watchdog.Wake(ws.Paths) })
+		ws.AfterReply(func() { watchlock.Wake(ws.Paths.Run()) })
 	}
 }

@@ -36,13 +36,13 @@ const (
 
 // PrunedCheckpoint is a checkpoint that is to go, with its code snapshot.
 type PrunedCheckpoint struct {
-	checkpoint.Held
+	checkpoint.Stored
 	Limit Limit `json:"reason"`
 }
 
 // PrunedSession is a session that is to lose its search text and, if Whole, its state and row too.
 type PrunedSession struct {
-	checkpoint.HeldSession
+	checkpoint.StoredSession
 	Whole bool  `json:"whole"`
 	Limit Limit `json:"reason"`
 }
@@ -58,7 +58,7 @@ type Pruning struct {
 
 // Prune decides what goes: first all that is too old, then a session's surplus, then what it takes to
 // fit the size. Notes are not its business, and it never takes a checkpoint that is protected.
-func (q Quota) Prune(h checkpoint.Holdings, now time.Time) Pruning {
+func (q Quota) Prune(h checkpoint.Inventory, now time.Time) Pruning {
 	p := newPruner(h, now)
 	if q.MaxAge > 0 {
 		cutoff := now.Add(-q.MaxAge)
@@ -89,7 +89,7 @@ func (q Quota) Prune(h checkpoint.Holdings, now time.Time) Pruning {
 
 type pruner struct {
 	now       time.Time
-	held      []checkpoint.Held
+	held      []checkpoint.Stored
 	protected []bool
 	dropped   []Limit
 	// bySession has the positions in held of each session's checkpoints.
@@ -101,7 +101,7 @@ type pruner struct {
 	plan Pruning
 }
 
-func newPruner(h checkpoint.Holdings, now time.Time) *pruner {
+func newPruner(h checkpoint.Inventory, now time.Time) *pruner {
 	p := &pruner{
 		now: now, held: h.Checkpoints, protected: protect(h.Checkpoints, now),
 		dropped: make([]Limit, len(h.Checkpoints)), bySession: map[string][]int{}, used: map[string]int64{},
@@ -111,7 +111,7 @@ func newPruner(h checkpoint.Holdings, now time.Time) *pruner {
 		p.used[held.Project] += held.Bytes
 	}
 	for _, session := range h.Sessions {
-		p.sessions = append(p.sessions, PrunedSession{HeldSession: session})
+		p.sessions = append(p.sessions, PrunedSession{StoredSession: session})
 		p.used[session.Project] += session.StateBytes + session.TextBytes
 	}
 	slices.SortFunc(p.sessions, func(a, b PrunedSession) int { return cmp.Or(a.Active.Compare(b.Active), cmp.Compare(a.ID, b.ID)) })
@@ -120,7 +120,7 @@ func newPruner(h checkpoint.Holdings, now time.Time) *pruner {
 
 // protect marks explicit saves, recent points of undo, and on each route the latest checkpoint of every
 // kind that a restore can ask for, and the latest with each set of pinned items.
-func protect(held []checkpoint.Held, now time.Time) []bool {
+func protect(held []checkpoint.Stored, now time.Time) []bool {
 	type line struct {
 		tree, route, agent, pins string
 		headless, foreign        bool

@@ -30,8 +30,8 @@ type savedAgo struct {
 	headless    bool
 }
 
-func holdingsOf(all []savedAgo) checkpoint.Holdings {
-	var h checkpoint.Holdings
+func holdingsOf(all []savedAgo) checkpoint.Inventory {
+	var h checkpoint.Inventory
 	slices.SortStableFunc(all, func(a, b savedAgo) int { return cmp.Compare(b.age, a.age) })
 	position := map[string]int{}
 	for i, s := range all {
@@ -39,10 +39,10 @@ func holdingsOf(all []savedAgo) checkpoint.Holdings {
 			ID: fmt.Sprint("cp-", i), Session: s.session, Place: checkpoint.Place{Route: cmp.Or(s.route, "default")},
 			Trigger: cmp.Or(s.trigger, checkpoint.TriggerTurn), Created: pruneNow.Add(-s.age), Headless: s.headless,
 		}
-		h.Checkpoints = append(h.Checkpoints, checkpoint.Held{Meta: meta, Pins: s.pins, Bytes: 100})
+		h.Checkpoints = append(h.Checkpoints, checkpoint.Stored{Meta: meta, Pins: s.pins, Bytes: 100})
 		if _, known := position[s.session]; !known {
 			position[s.session] = len(h.Sessions)
-			h.Sessions = append(h.Sessions, checkpoint.HeldSession{ID: s.session, StateBytes: 10, TextBytes: 50})
+			h.Sessions = append(h.Sessions, checkpoint.StoredSession{ID: s.session, StateBytes: 10, TextBytes: 50})
 		}
 		h.Sessions[position[s.session]].Active = meta.Created
 	}
@@ -57,7 +57,7 @@ func series(session string, count int, last, step time.Duration) (all []savedAgo
 	return all
 }
 
-func describePruning(h checkpoint.Holdings, plan Pruning) string {
+func describePruning(h checkpoint.Inventory, plan Pruning) string {
 	var text strings.Builder
 	fate := map[string]Limit{}
 	for _, pruned := range plan.Checkpoints {
@@ -122,12 +122,12 @@ func TestPruneKeepsItsPromises(t *testing.T) {
 		quota := Quota{MaxBytes: r.Int64N(8000), MaxAge: time.Duration(r.IntN(70)) * pruneDay, PerSession: r.IntN(15)}
 		h := holdingsOf(all)
 		plan := quota.Prune(h, pruneNow)
-		left := slices.DeleteFunc(slices.Clone(h.Checkpoints), func(held checkpoint.Held) bool {
+		left := slices.DeleteFunc(slices.Clone(h.Checkpoints), func(held checkpoint.Stored) bool {
 			return slices.ContainsFunc(plan.Checkpoints, func(p PrunedCheckpoint) bool { return p.ID == held.ID })
 		})
 		for _, gone := range plan.Checkpoints {
 			undo := gone.Trigger != checkpoint.TriggerTurn && pruneNow.Sub(gone.Created) < 14*pruneDay
-			succeeded := slices.ContainsFunc(left, func(l checkpoint.Held) bool {
+			succeeded := slices.ContainsFunc(left, func(l checkpoint.Stored) bool {
 				return l.Route == gone.Route && !l.Created.Before(gone.Created) && (gone.Pins == "" || l.Pins == gone.Pins)
 			})
 			if gone.Trigger.Explicit() || undo || !succeeded {
@@ -135,22 +135,22 @@ func TestPruneKeepsItsPromises(t *testing.T) {
 			}
 		}
 		for _, s := range plan.Sessions {
-			if s.Whole && slices.ContainsFunc(left, func(l checkpoint.Held) bool { return l.Session == s.ID }) {
+			if s.Whole && slices.ContainsFunc(left, func(l checkpoint.Stored) bool { return l.Session == s.ID }) {
 				t.Fatalf("seed %d: session %s went although it has checkpoints", seed, s.ID)
 			}
 		}
-		if again := quota.Prune(checkpoint.Holdings{Checkpoints: left, Bytes: h.Bytes - plan.Freed}, pruneNow); len(again.Checkpoints) > 0 {
+		if again := quota.Prune(checkpoint.Inventory{Checkpoints: left, Bytes: h.Bytes - plan.Freed}, pruneNow); len(again.Checkpoints) > 0 {
 			t.Fatalf("seed %d: a second run prunes %+v", seed, again.Checkpoints)
 		}
 	}
 }
 
 func TestThinningAsASessionGrowsLeavesNoWideGap(t *testing.T) {
-	var h checkpoint.Holdings
+	var h checkpoint.Inventory
 	for _, held := range holdingsOf(series("long", 1000, 0, time.Minute)).Checkpoints {
 		h.Checkpoints = append(h.Checkpoints, held)
 		for _, gone := range (Quota{PerSession: 30}).Prune(h, pruneNow).Checkpoints {
-			h.Checkpoints = slices.DeleteFunc(h.Checkpoints, func(held checkpoint.Held) bool { return held.ID == gone.ID })
+			h.Checkpoints = slices.DeleteFunc(h.Checkpoints, func(held checkpoint.Stored) bool { return held.ID == gone.ID })
 		}
 	}
 	if len(h.Checkpoints) != 30 || h.Checkpoints[0].ID != "cp-0" {
@@ -166,11 +166,11 @@ func TestThinningAsASessionGrowsLeavesNoWideGap(t *testing.T) {
 func TestNoProjectPaysForALargerOne(t *testing.T) {
 	for seed := range uint64(300) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		var h checkpoint.Holdings
+		var h checkpoint.Inventory
 		sizes := map[string]int64{}
 		for i := range 60 {
 			project := fmt.Sprint(r.IntN(1 + r.IntN(4)))
-			held := checkpoint.Held{Bytes: r.Int64N(1000), Meta: checkpoint.Meta{
+			held := checkpoint.Stored{Bytes: r.Int64N(1000), Meta: checkpoint.Meta{
 				ID: fmt.Sprint(i), Session: project, Place: checkpoint.Place{Project: project, Tree: project}, Created: pruneNow.Add(time.Duration(i-99) * pruneDay),
 				Trigger: []checkpoint.Trigger{checkpoint.TriggerTurn, checkpoint.TriggerSave}[r.IntN(2)],
 			}}

@@ -117,6 +117,6 @@ func pinsOf(cp *checkpoint.Checkpoint) string {
 }
 
 // row is what the index records of a checkpoint whose blob has so many bytes.
-func (h checkpointHead) row(bytes int) checkpoint.Held {
-	return checkpoint.Held{Meta: h.Meta, Pins: h.Pins, Bytes: int64(bytes)}
+func (h checkpointHead) row(bytes int) checkpoint.Stored {
+	return checkpoint.Stored{Meta: h.Meta, Pins: h.Pins, Bytes: int64(bytes)}
 }

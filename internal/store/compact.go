@@ -9,7 +9,7 @@ import (
 // factStale counts the bytes of passages that were deleted but whose words are still in the search index.
 const factStale = "stale"
 
-func (s *Store) noteStale(sessions []checkpoint.HeldSession) error {
+func (s *Store) noteStale(sessions []checkpoint.StoredSession) error {
 	var bytes int64
 	for _, session := range sessions {
 		bytes += session.TextBytes

@@ -11,29 +11,29 @@ import (
 // textSizes gives each session its share of the search index, up to a few times the length of its text.
 const textSizes = "SELECT session, project, active, bytes*(SELECT min(5, 1.0*(" + sqlite.UsedBytes + ")/max(sum(bytes), 1)) FROM cursors) FROM cursors"
 
-// Holdings lists all checkpoints and sessions.
-func (s *Store) Holdings() (checkpoint.Holdings, error) {
-	return get(s, func() (checkpoint.Holdings, error) {
+// Inventory lists all checkpoints and sessions.
+func (s *Store) Inventory() (checkpoint.Inventory, error) {
+	return get(s, func() (checkpoint.Inventory, error) {
 		if err := s.finishRecovery(); err != nil {
-			return checkpoint.Holdings{}, err
+			return checkpoint.Inventory{}, err
 		}
 		usage, usageErr := s.Usage()
 		held, heldErr := s.held("")
 		sessions, err := s.heldSessions(time.Time{}, -1)
-		return checkpoint.Holdings{Checkpoints: held, Sessions: sessions, Bytes: usage.Bytes}, errors.Join(usageErr, heldErr, err)
+		return checkpoint.Inventory{Checkpoints: held, Sessions: sessions, Bytes: usage.Bytes}, errors.Join(usageErr, heldErr, err)
 	})
 }
 
-// HoldingsOf lists one session's checkpoints.
-func (s *Store) HoldingsOf(session string) (checkpoint.Holdings, error) {
-	held, err := get(s, func() ([]checkpoint.Held, error) { return s.held(" WHERE session=?", session) })
-	return checkpoint.Holdings{Checkpoints: held}, err
+// InventoryOf lists one session's checkpoints.
+func (s *Store) InventoryOf(session string) (checkpoint.Inventory, error) {
+	held, err := get(s, func() ([]checkpoint.Stored, error) { return s.held(" WHERE session=?", session) })
+	return checkpoint.Inventory{Checkpoints: held}, err
 }
 
-// HoldingsAfter lists the longest idle of the sessions that were active after a time, up to a number,
+// InventoryAfter lists the longest idle of the sessions that were active after a time, up to a number,
 // with their checkpoints. It leaves Bytes unset.
-func (s *Store) HoldingsAfter(after time.Time, sessions int) (checkpoint.Holdings, error) {
-	return get(s, func() (h checkpoint.Holdings, err error) {
+func (s *Store) InventoryAfter(after time.Time, sessions int) (checkpoint.Inventory, error) {
+	return get(s, func() (h checkpoint.Inventory, err error) {
 		held, heldErr := s.held(" WHERE session IN (SELECT id FROM sessions WHERE active>? ORDER BY active LIMIT ?)", after, sessions)
 		h.Checkpoints = held
 		h.Sessions, err = s.heldSessions(after, sessions)
@@ -49,7 +49,7 @@ func (s *Store) Count(session string) (int, error) {
 }
 
 // held charges each file of code to the newest checkpoint that has it.
-func (s *Store) held(where string, args ...any) ([]checkpoint.Held, error) {
+func (s *Store) held(where string, args ...any) ([]checkpoint.Stored, error) {
 	held, err := s.index.SizedCheckpoints(where, args...)
 	if err != nil {
 		return nil, err
@@ -66,15 +66,15 @@ func (s *Store) held(where string, args ...any) ([]checkpoint.Held, error) {
 }
 
 // heldSessions gives all sessions for a negative limit, and then those too of which only text is left.
-func (s *Store) heldSessions(after time.Time, limit int) ([]checkpoint.HeldSession, error) {
-	sessions, err := sqlite.Rows(s.index.DB, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.StateBytes} },
+func (s *Store) heldSessions(after time.Time, limit int) ([]checkpoint.StoredSession, error) {
+	sessions, err := sqlite.Rows(s.index.DB, func(h *checkpoint.StoredSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.StateBytes} },
 		`SELECT id, project, active, coalesce(length(ledger), 0)+coalesce((SELECT length(state) FROM states WHERE session=id), 0)
 		FROM sessions WHERE active>? ORDER BY active LIMIT ?`, after, limit)
 	if err != nil {
 		return sessions, err
 	}
 	err = s.readSearch(func() error {
-		texts, err := sqlite.Rows(s.search, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.TextBytes} }, textSizes)
+		texts, err := sqlite.Rows(s.search, func(h *checkpoint.StoredSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.TextBytes} }, textSizes)
 		position := make(map[string]int, len(sessions))
 		for i, session := range sessions {
 			position[session.ID] = i

@@ -13,7 +13,7 @@ import (
 type Removal struct {
 	Checkpoints []checkpoint.Meta
 	// Texts lose their passages, and Sessions their row and state too, unless they were active since.
-	Texts, Sessions []checkpoint.HeldSession
+	Texts, Sessions []checkpoint.StoredSession
 }
 
 // removalBatch is how many things are removed in one transaction.
@@ -54,16 +54,16 @@ func (s *Store) removeCheckpoints(metas []checkpoint.Meta) error {
 	return errors.Join(err, s.write(func() error { return errors.Join(s.removeCheckpointBlobs(metas), s.index.DeleteCheckpoints(metas)) }))
 }
 
-func (s *Store) removeTexts(sessions []checkpoint.HeldSession) error {
+func (s *Store) removeTexts(sessions []checkpoint.StoredSession) error {
 	return s.search.Transact(func() error {
-		return forEach(sessions, func(h checkpoint.HeldSession) error { return s.deletePassages(h.ID) })
+		return forEach(sessions, func(h checkpoint.StoredSession) error { return s.deletePassages(h.ID) })
 	})
 }
 
-func (s *Store) removeSessions(sessions []checkpoint.HeldSession) error {
-	var idle []checkpoint.HeldSession
+func (s *Store) removeSessions(sessions []checkpoint.StoredSession) error {
+	var idle []checkpoint.StoredSession
 	err := s.write(func() error {
-		return forEach(sessions, func(h checkpoint.HeldSession) error {
+		return forEach(sessions, func(h checkpoint.StoredSession) error {
 			if woke, err := sqlite.One[bool](s.index.DB, "SELECT active>? FROM sessions WHERE id=?", h.Active, h.ID); woke || err != nil {
 				return err
 			}
@@ -75,7 +75,7 @@ func (s *Store) removeSessions(sessions []checkpoint.HeldSession) error {
 		return err
 	}
 	return s.search.Transact(func() error {
-		return forEach(idle, func(h checkpoint.HeldSession) error {
+		return forEach(idle, func(h checkpoint.StoredSession) error {
 			return errors.Join(s.deletePassages(h.ID), s.search.Exec("DELETE FROM cursors WHERE session=?", h.ID))
 		})
 	})

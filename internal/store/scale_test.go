@@ -56,7 +56,7 @@ func fill(t testing.TB, s *Store, from, to int) {
 		for i := from; i < to && err == nil; i++ {
 			cp := sample(fmt.Sprint("session-", i/4), i)
 			cp.Headless = i > 0
-			if err = s.index.AddCheckpoint(checkpoint.Held{Meta: cp.Meta, Bytes: 1}); i%4 == 0 {
+			if err = s.index.AddCheckpoint(checkpoint.Stored{Meta: cp.Meta, Bytes: 1}); i%4 == 0 {
 				err = errors.Join(err, s.index.PutSession(&Session{ID: cp.Session, Place: here, PID: 1 + i, Active: cp.Created}))
 			}
 		}
@@ -229,7 +229,7 @@ func BenchmarkUpkeep(b *testing.B) {
 		})
 		b.Run("plan a prune", func(b *testing.B) {
 			for b.Loop() {
-				policy.Quota{MaxBytes: 1, PerSession: 2}.Prune(expect.Must(s.Holdings()), epoch)
+				policy.Quota{MaxBytes: 1, PerSession: 2}.Prune(expect.Must(s.Inventory()), epoch)
 			}
 		})
 		b.Run("prune half", func(b *testing.B) {

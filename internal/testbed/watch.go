@@ -3,7 +3,7 @@ package testbed
 import (
 	"os"
 
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 )
 
 // Watch runs the watcher until the test ends. The channel is closed when it has exited.
@@ -20,12 +20,12 @@ func (h *Home) Watch() <-chan struct{} {
 		_ = cmd.Wait()
 	}()
 	h.T.Cleanup(func() {
-		if _, err := watchdog.Stop(h.Paths()); err != nil {
+		if _, err := watchlock.Stop(h.Paths().Run()); err != nil {
 			h.T.Error(err)
 			_ = cmd.Process.Kill()
 		}
 		<-exited
 	})
-	Eventually(h.T, "the watcher runs", func() bool { return watchdog.Look(h.Paths()).PID == cmd.Process.Pid })
+	Eventually(h.T, "the watcher runs", func() bool { return watchlock.Look(h.Paths().Run()).PID == cmd.Process.Pid })
 	return exited
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 )
@@ -51,7 +51,7 @@ func BenchmarkCode(b *testing.B) {
 			h := project.With("CKPT_HOME="+b.TempDir(), fmt.Sprint("CKPT_ENCRYPTION_ENABLED=", encrypted), "CKPT_ENCRYPTION_KEY_FILE="+keyFile(project))
 			h.T = b
 			check(os.MkdirAll(h.Paths().Run(), 0o700))
-			release := expect.Must(watchdog.Claim(h.Paths()))
+			release := expect.Must(watchlock.Claim(h.Paths().Run()))
 			b.Cleanup(func() { check(release()) })
 			s := h.Session("claude")
 			s.Turn("Add a rate limit.", "Done.")

@@ -12,7 +12,7 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/harness"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/synth"
 )
@@ -30,7 +30,7 @@ func BenchmarkWatchedHook(b *testing.B) {
 		h := testbed.NewHome(b).With("CKPT_QUOTA_PER_SESSION=0")
 		s := followedSession(h, size)
 		h.Watch()
-		pid := watchdog.Look(h.Paths()).PID
+		pid := watchlock.Look(h.Paths().Run()).PID
 		hookEvents(b, s, func() {
 			awaitIdle(pid, 100*time.Millisecond)
 			// The baseline must not be the one to wake the processor.

@@ -13,7 +13,7 @@ import (
 
 	"ckpt/internal/harness"
 	"ckpt/internal/store"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 	"ckpt/internal/testbed/synth"
@@ -34,7 +34,7 @@ func BenchmarkWatcher(b *testing.B) {
 		h.Write(filepath.Join(filepath.Dir(live[0].Path), fmt.Sprintf("old-%d.jsonl", i)), "{}\n")
 	}
 	h.Watch()
-	pid := watchdog.Look(h.Paths()).PID
+	pid := watchlock.Look(h.Paths().Run()).PID
 	awaitIdle(pid, 3*time.Second) // It indexes the old sessions first.
 
 	db := expect.Must(store.Open(store.Options{Dir: h.Store, Now: time.Now, LockTimeout: time.Minute}))

@@ -13,7 +13,7 @@ import (
 	"ckpt/internal/cli/install"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/formats"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 )
@@ -106,7 +106,7 @@ func (x *exam) checkConfig() {
 
 func (x *exam) checkWatcher() {
 	const area = "watcher"
-	status := watchdog.Look(x.Engine.Paths)
+	status := watchlock.Look(x.Engine.Paths.Run())
 	switch {
 	case status.Stalled(x.Engine.Now()):
 		x.note(area, Failure, fmt.Sprintf("process %d is hung: its last heartbeat was %s", status.PID, x.age(status.Beat)),

@@ -10,7 +10,7 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
 	"ckpt/internal/store"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/worktree"
 )
 
@@ -32,8 +32,8 @@ func Maintain(ctx context.Context, ws *workspace.Workspace) error {
 
 // MaintainAlone is tendCode for a caller that has just kept a snapshot, unless the watcher will do it.
 func MaintainAlone(ctx context.Context, ws *workspace.Workspace) {
-	if inHook := !ws.ReadUntil.IsZero(); watchdog.Running(ws.Paths) || inHook && ws.Config.Watch.Autostart {
-		watchdog.Wake(ws.Paths)
+	if inHook := !ws.ReadUntil.IsZero(); watchlock.Running(ws.Paths.Run()) || inHook && ws.Config.Watch.Autostart {
+		watchlock.Wake(ws.Paths.Run())
 		return
 	}
 	ws.Warn(Maintain(ctx, ws))

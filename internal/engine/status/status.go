@@ -11,7 +11,7 @@ import (
 	"ckpt/internal/engine/writing"
 	"ckpt/internal/harness"
 	"ckpt/internal/store"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 )
 
 // backlogTime bounds the reading of one session's backlog; past it the middle is skipped.
@@ -109,7 +109,7 @@ func heading(ws *workspace.Workspace, row store.Session) overview.Session {
 }
 
 func watcher(ws *workspace.Workspace) overview.Watcher {
-	look := watchdog.Look(ws.Paths)
+	look := watchlock.Look(ws.Paths.Run())
 	return overview.Watcher{
 		Running: look.Running, PID: look.PID, Autostart: ws.Config.Watch.Autostart,
 		Stalled: look.Stalled(ws.Now()),

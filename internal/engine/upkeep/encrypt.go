@@ -7,7 +7,7 @@ import (
 	"ckpt/internal/engine/exchange"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 )
 
 // SetEncrypted converts the store, and reports whether it was not already as asked. Running it again
@@ -25,7 +25,7 @@ func SetEncrypted(ws *workspace.Workspace, encrypt bool) (changed bool, err erro
 	}
 	if changed = db.Encrypted() != encrypt; changed {
 		// The watcher may have started before the key was configured. The next hook starts another.
-		if _, err := watchdog.Stop(ws.Paths); err != nil {
+		if _, err := watchlock.Stop(ws.Paths.Run()); err != nil {
 			return false, err
 		}
 	}

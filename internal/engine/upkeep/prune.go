@@ -30,7 +30,7 @@ func Prune(ws *workspace.Workspace, dryRun bool) (policy.Pruning, error) {
 	}
 	code, err := snapshots.Fit(ws, dryRun)
 	ws.Warn(err)
-	held, err := db.Holdings()
+	held, err := db.Inventory()
 	if err != nil {
 		return policy.Pruning{}, err
 	}
@@ -52,9 +52,9 @@ func remove(ws *workspace.Workspace, db *store.Store, plan policy.Pruning) error
 	}
 	for _, pruned := range plan.Sessions {
 		if pruned.Whole {
-			removal.Sessions = append(removal.Sessions, pruned.HeldSession)
+			removal.Sessions = append(removal.Sessions, pruned.StoredSession)
 		} else {
-			removal.Texts = append(removal.Texts, pruned.HeldSession)
+			removal.Texts = append(removal.Texts, pruned.StoredSession)
 		}
 	}
 	if len(plan.Checkpoints)+len(plan.Sessions) == 0 {

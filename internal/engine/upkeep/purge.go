@@ -13,8 +13,8 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
 	"ckpt/internal/store/offlog"
-	"ckpt/internal/store/watchdog"
 	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/watchlock"
 )
 
 // Purge removes the store and its marks in repositories. CKPT_HOME may be any folder, so only files
@@ -24,7 +24,7 @@ func Purge(ws *workspace.Workspace) error {
 		"logs/hook.log", "logs/hook-*.log", "logs/hook.lock", "logs/watch.log", "logs/watch-*.log", "logs/watch.lock",
 		"off/" + offlog.Pattern, "off/" + atomicfile.TempPattern,
 	}
-	for _, name := range slices.Concat(watchdog.Files(), oneshot.Files()) {
+	for _, name := range slices.Concat(watchlock.Files(), oneshot.Files()) {
 		files = append(files, "run/"+name)
 	}
 	if store.Exists(ws.Paths.Store) {

@@ -14,7 +14,7 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
 	"ckpt/internal/store"
-	"ckpt/internal/store/watchdog"
+	"ckpt/internal/sys/watchlock"
 )
 
 // Maintain does the slow work that hooks leave undone. The watcher calls it when things are quiet.
@@ -66,7 +66,7 @@ func AfterSaves(ws *workspace.Workspace) {
 // pruneAfter does a bounded share of the watcher's pruning when there is none.
 func pruneAfter(ws *workspace.Workspace, saved checkpoint.Meta) error {
 	db, err := ws.Store()
-	if err != nil || saved.Trigger == checkpoint.TriggerRisky || db.Rebuilding() || !ws.QuotaKnown() || watchdog.Running(ws.Paths) {
+	if err != nil || saved.Trigger == checkpoint.TriggerRisky || db.Rebuilding() || !ws.QuotaKnown() || watchlock.Running(ws.Paths.Run()) {
 		return err
 	}
 	// A surplus that is all protected would otherwise be looked at on every save.
@@ -89,7 +89,7 @@ func thin(ws *workspace.Workspace, db *store.Store, session string, due func(sur
 	if err != nil || count <= limit || !due(count-limit, max(limit/4, 1)) {
 		return err
 	}
-	held, err := db.HoldingsOf(session)
+	held, err := db.InventoryOf(session)
 	if err != nil {
 		return err
 	}
@@ -108,12 +108,12 @@ func pruneOldest(ws *workspace.Workspace, db *store.Store) error {
 	if err = errors.Join(usageErr, err); err != nil {
 		return err
 	}
-	var held checkpoint.Holdings
+	var held checkpoint.Inventory
 	if limit := quota(ws).MaxBytes; limit > 0 && usage.Bytes > limit {
 		// Only the whole store shows which project is to pay.
-		held, err = db.Holdings()
+		held, err = db.Inventory()
 	} else {
-		held, err = db.HoldingsAfter(after, pruneWindow)
+		held, err = db.InventoryAfter(after, pruneWindow)
 	}
 	if err != nil {
 		return err

@@ -144,17 +144,17 @@ func (x *Index) PutInOrder(m *checkpoint.Meta, now time.Time) error {
 }
 
 // AddCheckpoint keeps a row that is there, which a sweep made from the same blob.
-func (x *Index) AddCheckpoint(c checkpoint.Held) error {
+func (x *Index) AddCheckpoint(c checkpoint.Stored) error {
 	if x.added = true; c.Order.IsZero() {
 		c.Order = c.Created
 	}
 	return x.Exec(addCheckpointSQL(), heldFields(&c)...)
 }
 
-func heldFields(c *checkpoint.Held) []any { return append(metaFields(&c.Meta), &c.Pins, &c.Bytes) }
+func heldFields(c *checkpoint.Stored) []any { return append(metaFields(&c.Meta), &c.Pins, &c.Bytes) }
 
 func addCheckpointSQL() string {
-	return "INSERT OR IGNORE INTO checkpoints(" + writtenColumns + ", pins, bytes) VALUES" + sqlite.Values(heldFields(&checkpoint.Held{}))
+	return "INSERT OR IGNORE INTO checkpoints(" + writtenColumns + ", pins, bytes) VALUES" + sqlite.Values(heldFields(&checkpoint.Stored{}))
 }
 
 // PrepareSave compiles the statements of a save, so that its transaction is short.
@@ -163,7 +163,7 @@ func (x *Index) PrepareSave() error {
 }
 
 // SizedCheckpoints is CheckpointsWhere with the pins and the size of each blob, the oldest first.
-func (x *Index) SizedCheckpoints(where string, args ...any) ([]checkpoint.Held, error) {
+func (x *Index) SizedCheckpoints(where string, args ...any) ([]checkpoint.Stored, error) {
 	return sqlite.Rows(x.DB, heldFields, "SELECT "+metaColumns+", pins, bytes FROM checkpoints"+where+" ORDER BY created, rowid", args...)
 }
 

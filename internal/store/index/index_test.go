@@ -52,7 +52,7 @@ func TestTheOrderOfSavingWinsOverAWrongClock(t *testing.T) {
 	for i, at := range []time.Time{now.AddDate(0, 0, 7), now} {
 		m := checkpoint.Meta{ID: fmt.Sprint("cp-", i), Created: at}
 		expect.OK(t, x.PutInOrder(&m, at))
-		expect.OK(t, x.AddCheckpoint(checkpoint.Held{Meta: m}))
+		expect.OK(t, x.AddCheckpoint(checkpoint.Stored{Meta: m}))
 	}
 	newest := expect.Must(x.Checkpoints(Filter{Limit: 1}))[0]
 	expect.Equal(t, []any{newest.ID, newest.Created}, []any{"cp-1", now})

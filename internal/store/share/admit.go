@@ -32,7 +32,7 @@ func label[T ~string](name T) T {
 	return T(runes)
 }
 
-func origin(p store.Parcel) string { return cmp.Or(label(p.From), "elsewhere") }
+func origin(p store.SharedItem) string { return cmp.Or(label(p.From), "elsewhere") }
 
 // plausible keeps a date from the future from making something the newest for ever.
 func (x Exchange) plausible(at time.Time) time.Time {
@@ -48,7 +48,7 @@ func (x Exchange) line(text string) string {
 }
 
 // admitNote cleans a pulled note as if it had been typed here.
-func (x Exchange) admitNote(p store.Parcel) (checkpoint.Note, error) {
+func (x Exchange) admitNote(p store.SharedItem) (checkpoint.Note, error) {
 	note := *p.Note
 	note.Project, note.From, note.Route, note.Category = x.Place.Project, origin(p), label(note.Route), x.line(note.Category)
 	note.Text, note.Example = x.Redactor.Clean(note.Text), x.Redactor.Clean(note.Example)
@@ -68,7 +68,7 @@ func (x Exchange) admitNote(p store.Parcel) (checkpoint.Note, error) {
 
 // admitCheckpoint cleans a pulled checkpoint and puts it in this work tree. It copies field by field, so
 // that nothing comes in unchecked.
-func (x Exchange) admitCheckpoint(p store.Parcel) (*checkpoint.Checkpoint, error) {
+func (x Exchange) admitCheckpoint(p store.SharedItem) (*checkpoint.Checkpoint, error) {
 	in := p.Checkpoint
 	if !strings.HasPrefix(in.ID, "cp-") || in.Session == "" || in.Context != nil && !json.Valid(in.Context) {
 		return nil, fmt.Errorf("checkpoint %s is %w: it has no id, no session or a broken context", in.ID, store.ErrDamaged)

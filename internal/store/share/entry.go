@@ -50,8 +50,8 @@ func tombstoneEntry(t store.Tombstone) entry {
 	return entry{id: hash(t.ID), detail: hash(version), kind: kindTombstone}
 }
 
-// entryOf returns the name that a parcel must have, without its key.
-func entryOf(p store.Parcel) entry {
+// entryOf returns the name that an item must have, without its key.
+func entryOf(p store.SharedItem) entry {
 	switch {
 	case p.Checkpoint != nil && p.Note == nil && p.Tombstone == nil:
 		return checkpointEntry(p.Checkpoint.Meta)

@@ -25,11 +25,11 @@ func (f folder) projects() ([]string, error) {
 	return names, err
 }
 
-func (f folder) read(project string, work func(*box) error) error {
-	return withBox(string(f), folderPrefix+project, true, work)
+func (f folder) read(project string, work func(*collection) error) error {
+	return withCollection(string(f), folderPrefix+project, true, work)
 }
 
-func (f folder) update(project string, work func(*box) error) error {
+func (f folder) update(project string, work func(*collection) error) error {
 	info, err := os.Stat(string(f))
 	if err == nil {
 		err = makeLike(filepath.Join(string(f), folderPrefix+project), info.Mode())

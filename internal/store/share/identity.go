@@ -102,14 +102,14 @@ func (id identity) compare(name string) likeness {
 	return different
 }
 
-// holdsTheirCommit reports whether the project has the commit at which a box's newest checkpoint was saved.
-func (x Exchange) holdsTheirCommit(project git, b *box) bool {
+// holdsTheirCommit reports whether the project has the commit at which a collection's newest checkpoint was saved.
+func (x Exchange) holdsTheirCommit(project git, b *collection) bool {
 	for _, e := range slices.Backward(b.entries) {
 		if !e.isCheckpoint() {
 			continue
 		}
-		if parcel, _ := b.get(x.Store, e); parcel.Checkpoint != nil && parcel.Checkpoint.Code != nil && parcel.Checkpoint.Code.Head != "" {
-			_, err := project.run("cat-file", "-e", label(parcel.Checkpoint.Code.Head))
+		if item, _ := b.get(x.Store, e); item.Checkpoint != nil && item.Checkpoint.Code != nil && item.Checkpoint.Code.Head != "" {
+			_, err := project.run("cat-file", "-e", label(item.Checkpoint.Code.Head))
 			return err == nil
 		}
 	}

@@ -12,7 +12,7 @@ import (
 const pullBatch = 20
 
 // pull takes the tombstones first, so that nothing forgotten comes in with the rest.
-func (x Exchange) pull(b *box, result *Result) error {
+func (x Exchange) pull(b *collection, result *Result) error {
 	held, err := x.Store.Tombstones(x.Place.Project)
 	if err = errors.Join(err, b.checkKeys(x.Store.KeyID())); err != nil {
 		return err
@@ -27,7 +27,7 @@ func (x Exchange) pull(b *box, result *Result) error {
 }
 
 // pullTombstones only counts those that it does not trust: anyone who can write to the target can make one.
-func (x Exchange) pullTombstones(b *box, result *Result, held []store.Tombstone) error {
+func (x Exchange) pullTombstones(b *collection, result *Result, held []store.Tombstone) error {
 	stones, err := b.tombstones(x.Store, result)
 	if err != nil {
 		return err
@@ -59,9 +59,9 @@ func (x Exchange) pullTombstones(b *box, result *Result, held []store.Tombstone)
 	return x.Erase()
 }
 
-func (x Exchange) pullNotes(b *box, result *Result) error {
+func (x Exchange) pullNotes(b *collection, result *Result) error {
 	var notes []checkpoint.Note
-	err := b.each(x.Store, result, func(e entry) bool { return e.kind == kindNote }, func(p store.Parcel) error {
+	err := b.each(x.Store, result, func(e entry) bool { return e.kind == kindNote }, func(p store.SharedItem) error {
 		note, err := x.admitNote(p)
 		if err == nil {
 			notes = append(notes, note)
@@ -80,12 +80,12 @@ func (x Exchange) pullNotes(b *box, result *Result) error {
 	return err
 }
 
-func (x Exchange) pullCheckpoints(b *box, result *Result, held []store.Tombstone) error {
+func (x Exchange) pullCheckpoints(b *collection, result *Result, held []store.Tombstone) error {
 	metas, err := x.Store.Checkpoints(store.Filter{Project: x.Place.Project})
 	if err != nil {
 		return err
 	}
-	known, newest, forgotten := map[string]checkpoint.Meta{}, map[string]string{}, newGraveyard(held)
+	known, newest, forgotten := map[string]checkpoint.Meta{}, map[string]string{}, newForgotten(held)
 	for _, m := range metas {
 		known[m.ID], newest[hash(m.Session)] = m, max(newest[hash(m.Session)], m.ID)
 	}
@@ -105,7 +105,7 @@ func (x Exchange) pullCheckpoints(b *box, result *Result, held []store.Tombstone
 		result.Checkpoints, batch = result.Checkpoints+added, nil
 		return err
 	}
-	err = b.each(x.Store, result, wanted, func(p store.Parcel) error {
+	err = b.each(x.Store, result, wanted, func(p store.SharedItem) error {
 		cp, err := x.admitCheckpoint(p)
 		if err != nil {
 			return err

@@ -13,15 +13,15 @@ import (
 // pusher is one attempt at a push.
 type pusher struct {
 	Exchange
-	*box
-	graveyard
+	*collection
+	forgotten
 	result *Result
 	there  map[entry]bool
 	// applied is for Checkpoint.Applied.
 	applied []int64
 }
 
-func (x Exchange) push(b *box, result *Result) error {
+func (x Exchange) push(b *collection, result *Result) error {
 	*result = Result{}
 	ours, err := x.Store.Tombstones(x.Place.Project)
 	if err = errors.Join(err, b.checkKeys(x.Store.KeyID())); err != nil {
@@ -31,7 +31,7 @@ func (x Exchange) push(b *box, result *Result) error {
 	if err != nil {
 		return err
 	}
-	p := pusher{Exchange: x, box: b, graveyard: newGraveyard(slices.Concat(ours, theirs)), result: result, there: map[entry]bool{}}
+	p := pusher{Exchange: x, collection: b, forgotten: newForgotten(slices.Concat(ours, theirs)), result: result, there: map[entry]bool{}}
 	for _, e := range b.entries {
 		p.there[e.anyKey()] = true
 	}
@@ -52,7 +52,7 @@ func (x Exchange) push(b *box, result *Result) error {
 			}
 		}
 		t.Project, t.Untrusted, t.Pending = "", false, false
-		if err := p.put(x.Store, store.Parcel{From: x.Machine, Tombstone: &t}); err != nil {
+		if err := p.put(x.Store, store.SharedItem{From: x.Machine, Tombstone: &t}); err != nil {
 			return err
 		}
 		result.count(t)
@@ -74,15 +74,15 @@ func (p pusher) tidy(newlyForgotten bool) error {
 		exposed[e.anyKey()] = e.key == plainKey && p.Store.KeyID() != ""
 		return exposed[e.anyKey()] || newlyForgotten && e.isCheckpoint()
 	}
-	return p.each(p.Store, p.result, wanted, func(parcel store.Parcel) error {
+	return p.each(p.Store, p.result, wanted, func(item store.SharedItem) error {
 		changed := false
-		if parcel.Checkpoint != nil {
-			parcel.Checkpoint, changed = p.erase(parcel.Checkpoint)
+		if item.Checkpoint != nil {
+			item.Checkpoint, changed = p.erase(item.Checkpoint)
 		}
-		if !changed && !exposed[entryOf(parcel)] {
+		if !changed && !exposed[entryOf(item)] {
 			return nil
 		}
-		return p.put(p.Store, parcel)
+		return p.put(p.Store, item)
 	})
 }
 
@@ -98,7 +98,7 @@ func (p pusher) pushNotes() error {
 			continue
 		}
 		note.Project, note.From = "", ""
-		if err := p.put(p.Store, store.Parcel{From: p.Machine, Note: &note}); err != nil {
+		if err := p.put(p.Store, store.SharedItem{From: p.Machine, Note: &note}); err != nil {
 			return err
 		}
 		p.result.Notes++
@@ -139,7 +139,7 @@ func (p pusher) pushCheckpoints() error {
 			cp.Created = meta.Created
 			err = p.pushCheckpoint(cp)
 		}
-		if err = p.result.passOver(err); err != nil {
+		if err = p.result.skipUnreadable(err); err != nil {
 			return err
 		}
 	}
@@ -157,5 +157,5 @@ func (p pusher) pushCheckpoint(cp *checkpoint.Checkpoint) error {
 	}
 	p.result.Sent = append(p.result.Sent, Sent{store.KindCheckpoint, cp.ID, cp.Summary})
 	p.result.Checkpoints++
-	return p.put(p.Store, store.Parcel{From: from, Checkpoint: cp})
+	return p.put(p.Store, store.SharedItem{From: from, Checkpoint: cp})
 }

@@ -48,16 +48,16 @@ func (r remote) projects() ([]string, error) {
 	return slices.Sorted(maps.Keys(heads)), err
 }
 
-func (r remote) read(project string, work func(*box) error) error {
+func (r remote) read(project string, work func(*collection) error) error {
 	return r.withCheckout(project, func(c checkout) error {
 		if _, err := c.fetch(); err != nil {
 			return err
 		}
-		return withBox(c.root, checkoutFolder, false, work)
+		return withCollection(c.root, checkoutFolder, false, work)
 	})
 }
 
-func (r remote) update(project string, work func(*box) error) error {
+func (r remote) update(project string, work func(*collection) error) error {
 	return r.withCheckout(project, func(c checkout) error {
 		heads, err := r.heads()
 		for attempt := 1; err == nil; attempt++ {
@@ -67,7 +67,7 @@ func (r remote) update(project string, work func(*box) error) error {
 					return err
 				}
 			}
-			if err := withBox(c.root, checkoutFolder, false, work); err != nil {
+			if err := withCollection(c.root, checkoutFolder, false, work); err != nil {
 				return err
 			}
 			pushErr := c.push(base)

@@ -66,14 +66,14 @@ type Sent struct {
 // Push adds to the target what it lacks, and removes from it what was forgotten.
 func (x Exchange) Push() (result Result, err error) {
 	err = x.withTarget(true, func(t target, self identity, names []string) error {
-		push := func(b *box) error {
+		push := func(b *collection) error {
 			b.dryRun = x.DryRun
 			return x.push(b, &result)
 		}
 		visit := t.update
 		switch {
 		case x.DryRun && len(names) == 0:
-			return push(&box{})
+			return push(&collection{})
 		case x.DryRun:
 			visit = t.read
 		case len(names) == 0:
@@ -99,7 +99,7 @@ func (x Exchange) Pull() (result Result, err error) {
 			return errors.New("nothing has been pushed there for this project; push first, or give both sides the same --name")
 		}
 		for _, name := range names {
-			if err := t.read(name, func(b *box) error { return x.pull(b, &result) }); err != nil {
+			if err := t.read(name, func(b *collection) error { return x.pull(b, &result) }); err != nil {
 				return err
 			}
 		}
@@ -117,8 +117,8 @@ func (r *Result) count(t store.Tombstone) {
 	}
 }
 
-// passOver records a file that cannot be read. Any other error stands.
-func (r *Result) passOver(err error) error {
+// skipUnreadable records a file that cannot be read. Any other error stands.
+func (r *Result) skipUnreadable(err error) error {
 	if errors.Is(err, store.ErrDamaged) || errors.Is(err, store.ErrNewer) {
 		r.Skipped = append(r.Skipped, err.Error())
 		return nil

@@ -123,11 +123,11 @@ func eachTarget(t *testing.T, test func(t *testing.T, target string)) {
 func (m *machine) contents() string {
 	var text strings.Builder
 	expect.OK(m.t, m.withTarget(false, func(t target, _ identity, names []string) error {
-		return t.read(names[0], func(b *box) error {
+		return t.read(names[0], func(b *collection) error {
 			for _, e := range b.entries {
 				data := expect.Must(os.ReadFile(filepath.Join(b.dir, e.String())))
-				if parcel, err := m.Store.Unpack(e.String(), data, false); err == nil {
-					fmt.Fprintf(&text, "%+v %+v", parcel.Checkpoint, parcel.Note)
+				if item, err := m.Store.Unpack(e.String(), data, false); err == nil {
+					fmt.Fprintf(&text, "%+v %+v", item.Checkpoint, item.Note)
 				}
 				text.Write(data)
 			}

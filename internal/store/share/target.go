@@ -66,9 +66,9 @@ type target interface {
 	// projects lists the names of the projects that it holds.
 	projects() ([]string, error)
 	// read gives work a project's files.
-	read(project string, work func(*box) error) error
+	read(project string, work func(*collection) error) error
 	// update is read that keeps what work changed, and runs it again if another push came first.
-	update(project string, work func(*box) error) error
+	update(project string, work func(*collection) error) error
 }
 
 // withTarget finds the names under which the target has this project. First pushes that race can give it several.
@@ -87,7 +87,7 @@ func (x Exchange) withTarget(pushing bool, work func(t target, self identity, na
 	for _, name := range all {
 		verdict := self.compare(name)
 		if verdict == alike {
-			err := t.read(name, func(b *box) error {
+			err := t.read(name, func(b *collection) error {
 				if x.holdsTheirCommit(project, b) {
 					verdict = same
 				}

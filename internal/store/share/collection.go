@@ -14,9 +14,9 @@ import (
 	"ckpt/internal/sys/disk"
 )
 
-// box is the files of one project at a target. Others can write there, so it follows no links and
+// collection is the files of one project at a target. Others can write there, so it follows no links and
 // passes over names that are not its own.
-type box struct {
+type collection struct {
 	dir  string
 	mode fs.FileMode
 	// lasting says that the files are the target's own, not a temporary copy.
@@ -27,8 +27,8 @@ type box struct {
 	entries []entry
 }
 
-func withBox(parent, name string, lasting bool, work func(*box) error) error {
-	b := &box{dir: filepath.Join(parent, name), lasting: lasting}
+func withCollection(parent, name string, lasting bool, work func(*collection) error) error {
+	b := &collection{dir: filepath.Join(parent, name), lasting: lasting}
 	info, err := os.Lstat(b.dir)
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func withBox(parent, name string, lasting bool, work func(*box) error) error {
 }
 
 // checkKeys refuses a target that has anything which the store's key does not open.
-func (b *box) checkKeys(keyID string) error {
+func (b *collection) checkKeys(keyID string) error {
 	switch {
 	case !slices.ContainsFunc(b.entries, func(e entry) bool { return e.key != plainKey && e.key != keyID }):
 		return nil
@@ -61,36 +61,36 @@ func (b *box) checkKeys(keyID string) error {
 	return errors.New("what is shared there is encrypted with another key; both stores need the same encryption.key_file")
 }
 
-// get returns a parcel that is what its name says, or an empty one if the file was removed meanwhile.
-func (b *box) get(db *store.Store, e entry) (store.Parcel, error) {
+// get returns an item that is what its name says, or an empty one if the file was removed meanwhile.
+func (b *collection) get(db *store.Store, e entry) (store.SharedItem, error) {
 	path := filepath.Join(b.dir, e.String())
 	if info, err := os.Lstat(path); err == nil && info.Size() > store.MaxRecordBytes {
-		return store.Parcel{}, fmt.Errorf("%s is %w: it is larger than one item may be", e, store.ErrDamaged)
+		return store.SharedItem{}, fmt.Errorf("%s is %w: it is larger than one item may be", e, store.ErrDamaged)
 	}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return store.Parcel{}, nil
+		return store.SharedItem{}, nil
 	}
 	if err != nil {
-		return store.Parcel{}, err
+		return store.SharedItem{}, err
 	}
-	parcel, err := db.Unpack(e.String(), data, e.key != plainKey)
-	if err == nil && entryOf(parcel) != e.anyKey() {
+	item, err := db.Unpack(e.String(), data, e.key != plainKey)
+	if err == nil && entryOf(item) != e.anyKey() {
 		err = fmt.Errorf("%s is %w: it holds something else", e, store.ErrDamaged)
 	}
 	if err != nil {
-		return store.Parcel{}, err
+		return store.SharedItem{}, err
 	}
-	return parcel, nil
+	return item, nil
 }
 
-// put adds a parcel, encrypted if the store is, in place of any plain copy.
-func (b *box) put(db *store.Store, parcel store.Parcel) error {
-	e := entryOf(parcel)
+// put adds an item, encrypted if the store is, in place of any plain copy.
+func (b *collection) put(db *store.Store, item store.SharedItem) error {
+	e := entryOf(item)
 	if e.key = db.KeyID(); e.key == "" {
 		e.key = plainKey
 	}
-	data, err := db.Pack(e.String(), parcel)
+	data, err := db.Pack(e.String(), item)
 	if err != nil || b.dryRun {
 		return err
 	}
@@ -105,32 +105,32 @@ func (b *box) put(db *store.Store, parcel store.Parcel) error {
 	return b.remove(e)
 }
 
-func (b *box) remove(e entry) error {
+func (b *collection) remove(e entry) error {
 	if b.dryRun {
 		return nil
 	}
 	return disk.Remove(filepath.Join(b.dir, e.String()))
 }
 
-// each visits the sound parcels among the wanted entries.
-func (b *box) each(db *store.Store, result *Result, wanted func(entry) bool, visit func(store.Parcel) error) error {
+// each visits the sound items among the wanted entries.
+func (b *collection) each(db *store.Store, result *Result, wanted func(entry) bool, visit func(store.SharedItem) error) error {
 	for _, e := range b.entries {
 		if !wanted(e) {
 			continue
 		}
-		parcel, err := b.get(db, e)
-		if entryOf(parcel) != (entry{}) {
-			err = visit(parcel)
+		item, err := b.get(db, e)
+		if entryOf(item) != (entry{}) {
+			err = visit(item)
 		}
-		if err = result.passOver(err); err != nil {
+		if err = result.skipUnreadable(err); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *box) tombstones(db *store.Store, result *Result) (stones []store.Tombstone, err error) {
-	err = b.each(db, result, func(e entry) bool { return e.kind == kindTombstone }, func(p store.Parcel) error {
+func (b *collection) tombstones(db *store.Store, result *Result) (stones []store.Tombstone, err error) {
+	err = b.each(db, result, func(e entry) bool { return e.kind == kindTombstone }, func(p store.SharedItem) error {
 		stones = append(stones, *p.Tombstone)
 		return nil
 	})

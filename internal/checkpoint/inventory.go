@@ -2,17 +2,17 @@ package checkpoint
 
 import "time"
 
-// Holdings is what a quota needs to know of a store.
-type Holdings struct {
+// Inventory is what a quota needs to know of a store.
+type Inventory struct {
 	// Checkpoints are in order, oldest first.
-	Checkpoints []Held
-	Sessions    []HeldSession
+	Checkpoints []Stored
+	Sessions    []StoredSession
 	// Bytes is the size of the whole store.
 	Bytes int64
 }
 
-// Held is a stored checkpoint.
-type Held struct {
+// Stored is a checkpoint with its size.
+type Stored struct {
 	Meta
 	// Pins names its set of pinned items, and is empty if it has none.
 	Pins string `json:"-"`
@@ -20,8 +20,8 @@ type Held struct {
 	Bytes int64 `json:"bytes"`
 }
 
-// HeldSession is a stored session, with the sizes of its state and of its text in the search index.
-type HeldSession struct {
+// StoredSession is a stored session, with the sizes of its state and of its text in the search index.
+type StoredSession struct {
 	ID         string    `json:"id"`
 	Project    string    `json:"project"`
 	Active     time.Time `json:"active"`

@@ -5,8 +5,8 @@ import (
 	"ckpt/internal/store/blob"
 )
 
-// Parcel is one checkpoint, note or tombstone on its way between stores.
-type Parcel struct {
+// SharedItem is one checkpoint, note or tombstone on its way between stores.
+type SharedItem struct {
 	// From names the machine that made it.
 	From       string                 `json:"from"`
 	Checkpoint *checkpoint.Checkpoint `json:"checkpoint,omitempty"`
@@ -14,29 +14,29 @@ type Parcel struct {
 	Tombstone  *Tombstone             `json:"tombstone,omitempty"`
 }
 
-// Pack encodes a parcel as a blob of the given name, encrypted if the store is.
-func (s *Store) Pack(name string, parcel Parcel) ([]byte, error) {
+// Pack encodes an item as a blob of the given name, encrypted if the store is.
+func (s *Store) Pack(name string, item SharedItem) ([]byte, error) {
 	var context []byte
-	if parcel.Checkpoint != nil {
-		bare := *parcel.Checkpoint
-		context, bare.Context, parcel.Checkpoint = bare.Context, nil, &bare
+	if item.Checkpoint != nil {
+		bare := *item.Checkpoint
+		context, bare.Context, item.Checkpoint = bare.Context, nil, &bare
 	}
-	data, err := blob.Encode(&parcel, context)
+	data, err := blob.Encode(&item, context)
 	return s.blobs.Seal(name, data), err
 }
 
 // Unpack decodes what Pack made in a plain store or, if sealed, in one with this store's key.
-func (s *Store) Unpack(name string, data []byte, sealed bool) (parcel Parcel, err error) {
+func (s *Store) Unpack(name string, data []byte, sealed bool) (item SharedItem, err error) {
 	if sealed {
 		if data, err = s.blobs.Unseal(name, data); err != nil {
-			return parcel, blob.Damaged(name, err)
+			return item, blob.Damaged(name, err)
 		}
 	}
-	context, err := blob.Decode(name, data, &parcel)
-	if parcel.Checkpoint != nil && len(context) > 0 {
-		parcel.Checkpoint.Context = context
+	context, err := blob.Decode(name, data, &item)
+	if item.Checkpoint != nil && len(context) > 0 {
+		item.Checkpoint.Context = context
 	}
-	return parcel, err
+	return item, err
 }
 
 // KeyID tells one key from another without giving it away. It is empty for a plain store.

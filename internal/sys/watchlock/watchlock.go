@@ -1,6 +1,6 @@
-// Package watchdog keeps one watcher to a store. The watcher holds a lock, which dies with it, and
+// Package watchlock keeps one watcher to a folder. The watcher holds a lock there, which dies with it, and
 // is signalled through files beside that lock.
-package watchdog
+package watchlock
 
 import (
 	"context"
@@ -16,11 +16,10 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"ckpt/config"
 	"ckpt/internal/sys/process"
 )
 
-// The files in the store's run folder.
+// The files in the folder.
 const (
 	LockFile = "watch.lock"
 	// WakeFile is written when sessions or checkpoints have changed.
@@ -30,7 +29,7 @@ const (
 	beatFile = "heartbeat"
 )
 
-// Files lists the files in the run folder.
+// Files lists the files in the folder.
 func Files() []string { return []string{WakeFile, StopFile, beatFile, LockFile} }
 
 // BeatInterval is how often a healthy watcher renews its heartbeat.
@@ -43,15 +42,15 @@ const (
 	stopWait  = 10 * time.Second
 )
 
-// ErrRunning means that the store already has a watcher.
+// ErrRunning means that the folder already has a watcher.
 var ErrRunning = errors.New("a watcher is already running for this store")
 
-// Claim makes the caller the store's watcher until it calls release or dies.
-func Claim(paths config.Paths) (release func() error, err error) {
-	if err := os.MkdirAll(paths.Run(), 0o700); err != nil {
+// Claim makes the caller the folder's watcher until it calls release or dies.
+func Claim(dir string) (release func() error, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(paths.Run(), LockFile))
+	lock := flock.New(filepath.Join(dir, LockFile))
 	ctx, cancel := context.WithTimeout(context.Background(), claimWait)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, retryDelay); errors.Is(err, context.DeadlineExceeded) {
@@ -59,24 +58,24 @@ func Claim(paths config.Paths) (release func() error, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(filepath.Join(paths.Run(), StopFile))
-	return lock.Close, Beat(paths)
+	_ = os.Remove(filepath.Join(dir, StopFile))
+	return lock.Close, Beat(dir)
 }
 
 // Beat records that the calling watcher is responsive.
-func Beat(paths config.Paths) error {
-	return os.WriteFile(filepath.Join(paths.Run(), beatFile), []byte(strconv.Itoa(os.Getpid())), 0o600)
+func Beat(dir string) error {
+	return os.WriteFile(filepath.Join(dir, beatFile), []byte(strconv.Itoa(os.Getpid())), 0o600)
 }
 
 // Running reports whether a watcher holds the lock.
-func Running(paths config.Paths) bool {
-	lock := flock.New(filepath.Join(paths.Run(), LockFile), flock.SetFlag(os.O_RDONLY))
+func Running(dir string) bool {
+	lock := flock.New(filepath.Join(dir, LockFile), flock.SetFlag(os.O_RDONLY))
 	defer func() { _ = lock.Close() }()
 	free, err := lock.TryRLock()
 	return err == nil && !free
 }
 
-// Status describes the store's watcher.
+// Status describes the folder's watcher.
 type Status struct {
 	Running bool      `json:"running"`
 	PID     int       `json:"pid,omitempty"`
@@ -89,10 +88,10 @@ func (s Status) Stalled(now time.Time) bool {
 	return !s.Beat.IsZero() && now.Sub(s.Beat) > missedBeats*BeatInterval
 }
 
-// Look returns the status of the store's watcher.
-func Look(paths config.Paths) Status {
-	status := Status{Running: Running(paths)}
-	path := filepath.Join(paths.Run(), beatFile)
+// Look returns the status of the folder's watcher.
+func Look(dir string) Status {
+	status := Status{Running: Running(dir)}
+	path := filepath.Join(dir, beatFile)
 	if info, err := os.Stat(path); err == nil && status.Running {
 		text, _ := os.ReadFile(path)
 		status.PID, _ = strconv.Atoi(strings.TrimSpace(string(text)))
@@ -102,27 +101,27 @@ func Look(paths config.Paths) Status {
 }
 
 // Wake tells a running watcher to look at the store again. Without one it does nothing.
-func Wake(paths config.Paths) {
-	if file, err := os.OpenFile(filepath.Join(paths.Run(), WakeFile), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
+func Wake(dir string) {
+	if file, err := os.OpenFile(filepath.Join(dir, WakeFile), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
 		_, _ = file.WriteString("\n")
 		_ = file.Close()
 	}
 }
 
-// Start starts the ckpt-watch that is installed beside the calling program, unless one is running.
-func Start(paths config.Paths, env config.Environ) error {
-	if Running(paths) {
+// Start starts the named program that is installed beside the calling one, unless a watcher is running.
+func Start(dir, name string, args, env []string) error {
+	if Running(dir) {
 		return nil
 	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	program := filepath.Join(filepath.Dir(self), "ckpt-watch")
+	program := filepath.Join(filepath.Dir(self), name)
 	if runtime.GOOS == "windows" {
 		program += ".exe"
 	}
-	cmd := exec.Command(program, paths.Flags()...)
+	cmd := exec.Command(program, args...)
 	// The watcher must not keep the project's folder in use.
 	cmd.Dir, cmd.Env = filepath.Dir(self), env
 	if err := process.Detach(cmd); err != nil {
@@ -131,17 +130,17 @@ func Start(paths config.Paths, env config.Environ) error {
 	return nil
 }
 
-// Stop asks the store's watcher to leave and waits until it has. It reports whether there was one.
-func Stop(paths config.Paths) (bool, error) {
-	if !Running(paths) {
+// Stop asks the folder's watcher to leave and waits until it has. It reports whether there was one.
+func Stop(dir string) (bool, error) {
+	if !Running(dir) {
 		return false, nil
 	}
-	for limit := time.Now().Add(stopWait); Running(paths); time.Sleep(retryDelay) {
+	for limit := time.Now().Add(stopWait); Running(dir); time.Sleep(retryDelay) {
 		if time.Now().After(limit) {
-			return true, fmt.Errorf("the watcher does not answer; end process %d and try again", Look(paths).PID)
+			return true, fmt.Errorf("the watcher does not answer; end process %d and try again", Look(dir).PID)
 		}
 		// Asking again reaches a watcher that was still starting.
-		if err := os.WriteFile(filepath.Join(paths.Run(), StopFile), []byte("\n"), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, StopFile), []byte("\n"), 0o600); err != nil {
 			return true, err
 		}
 	}
