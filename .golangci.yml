@@ -115,7 +115,7 @@ linters:
             - { pkg: ckpt/internal/mcp, desc: only the command line uses it }
             - { pkg: github.com/spf13/cobra, desc: only the command line uses it }
         engine:
-          files: ["!$test", "!${config-path}/{hooks,watch,internal/cli,internal/mcp,internal/engine,tools/writercost}/**"]
+          files: ["!$test", "!${config-path}/{hooks,watch,internal/cli,internal/mcp,internal/engine,internal/testbed/inprocess,tools/writercost}/**"]
           deny:
             - { pkg: ckpt/internal/engine, desc: only doors call the engine }
         # The parts of the engine that a session's life stands on.
