@@ -54,7 +54,6 @@ linters:
             - ckpt/internal/forget
             - ckpt/internal/notes/audit
             - ckpt/internal/notes/formats
-            - ckpt/internal/notes/markdown
             - ckpt/internal/notes/outline
             - ckpt/internal/notes/stamp
             - ckpt/internal/notes/tracker
@@ -62,6 +61,7 @@ linters:
             - ckpt/internal/redact
             - ckpt/internal/session
             - ckpt/internal/shell
+            - ckpt/internal/sys/markdown
             - ckpt/internal/sys/plainjson
             - ckpt/internal/sys/textfile # for Decode
             - ckpt/internal/sys/wording

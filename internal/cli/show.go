@@ -14,7 +14,7 @@ import (
 	"ckpt/internal/engine/render"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/engine/writing"
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 // rendered is a brief in JSON. Kept and Dropped are given with --explain.

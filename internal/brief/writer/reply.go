@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/session"
 	"ckpt/internal/session/prose"
+	"ckpt/internal/sys/markdown"
 )
 
 // The limits of a reply. What is past the last two is cut.

@@ -14,6 +14,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/overview"
 	"ckpt/internal/redact"
+	"ckpt/internal/sys/markdown"
 	"ckpt/internal/sys/wording"
 	"ckpt/templates/report"
 )
@@ -166,23 +167,20 @@ func newChangeList(lines []overview.Line) *changeList {
 // splitBrief finds the headings and bullets of a brief, whatever its template. Its title repeats the entry's.
 func splitBrief(text string) []briefPart {
 	var parts []briefPart
-	for line := range strings.Lines(redact.Printable(text)) {
-		line = strings.TrimSpace(line)
-		if line == "" || len(parts) == 0 && strings.HasPrefix(line, "# Checkpoint") {
+	for line := range markdown.Lines(redact.Printable(text)) {
+		switch bullet := line.Kind == markdown.Bullet; {
+		case line.Text == "", line.Level == 1 && len(parts) == 0:
 			continue
-		}
-		if heading, ok := strings.CutPrefix(line, "## "); ok {
-			parts = append(parts, briefPart{Heading: heading})
+		case line.Kind == markdown.Heading:
+			parts = append(parts, briefPart{Heading: line.Text})
 			continue
-		}
-		bullet, isBullet := strings.CutPrefix(line, "- ")
-		if len(parts) == 0 || isBullet && len(parts[len(parts)-1].Others) > 0 {
+		case len(parts) == 0, bullet && len(parts[len(parts)-1].Others) > 0:
 			parts = append(parts, briefPart{})
 		}
-		if part := &parts[len(parts)-1]; isBullet {
-			part.Bullets = append(part.Bullets, bullet)
+		if part := &parts[len(parts)-1]; line.Kind == markdown.Bullet {
+			part.Bullets = append(part.Bullets, line.Text)
 		} else {
-			part.Others = append(part.Others, line)
+			part.Others = append(part.Others, line.Text)
 		}
 	}
 	return parts

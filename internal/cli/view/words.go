@@ -9,8 +9,8 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/overview"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/redact"
+	"ckpt/internal/sys/markdown"
 	"ckpt/internal/sys/wording"
 )
 

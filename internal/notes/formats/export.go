@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/stamp"
+	"ckpt/internal/sys/markdown"
 	"ckpt/internal/sys/plainjson"
 	"ckpt/internal/sys/textfile"
 	"ckpt/templates"

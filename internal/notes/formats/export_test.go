@@ -15,9 +15,9 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/notes/formats"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/stamp"
 	"ckpt/internal/policy"
+	"ckpt/internal/sys/markdown"
 )
 
 var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)

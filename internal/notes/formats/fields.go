@@ -3,7 +3,7 @@ package formats
 import (
 	"strings"
 
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 // cutField reads a line such as "- **Category:** insight", and returns the field's one name.

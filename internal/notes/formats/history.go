@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/outline"
+	"ckpt/internal/sys/markdown"
 )
 
 const importedMark = "@import-"

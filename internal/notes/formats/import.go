@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/tracker"
 	"ckpt/internal/redact"
+	"ckpt/internal/sys/markdown"
 )
 
 // The limits of an import, beside the size of any text file.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 const (

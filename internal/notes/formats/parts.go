@@ -3,7 +3,7 @@ package formats
 import (
 	"strings"
 
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 // part is a heading and all the text from its line to the next part.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/outline"
+	"ckpt/internal/sys/markdown"
 )
 
 // traits are what tells the Markdown forms apart.

@@ -8,8 +8,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/outline"
+	"ckpt/internal/sys/markdown"
 )
 
 // routeFrontMatter finds a route's YAML, also under a title or without the lines around it.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 func formatTime(t time.Time) string { return t.UTC().Format(time.RFC3339) }

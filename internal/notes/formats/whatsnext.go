@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/outline"
 	"ckpt/internal/notes/stamp"
 	"ckpt/internal/notes/tracker"
+	"ckpt/internal/sys/markdown"
 )
 
 // importMark follows an untrusted rule, as it does in a brief.

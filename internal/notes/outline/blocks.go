@@ -5,8 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/tracker"
+	"ckpt/internal/sys/markdown"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 // The values of an item's Field that a heading or prefix gives.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/tracker"
+	"ckpt/internal/sys/markdown"
 )
 
 // scope is a heading, or a line that introduces a list, and what it says of the text under it.

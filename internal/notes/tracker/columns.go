@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 // Column is the meaning of a table's column.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 // Fields are the cells that an edit sets. A status is any text that ParseStatus reads.

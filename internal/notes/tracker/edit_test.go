@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"ckpt/internal/notes/markdown"
 	"ckpt/internal/notes/tracker"
+	"ckpt/internal/sys/markdown"
 )
 
 func utf16(order unicode.Endianness) func(string) string {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 // spelling lists the ways to write one status. The first of each kind is what an edit writes.

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"ckpt/internal/sys/markdown"
 )
 
 // In a sentence of over longSentence bytes, the first semicolon or dash after shortestPart ends one too.
@@ -60,7 +62,7 @@ func abbreviates(before, after string) bool {
 	case len(word) == len("e.g") && word[1] == '.':
 		return !isDigit(word[0])
 	case len(word) <= len("vs") && (word == before || unicode.IsLower(next) && word != ""):
-		return word != before || isListLabel(word+".")
+		return word != before || markdown.IsListNumber(word+".")
 	}
 	return strings.HasSuffix(before, ".")
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"ckpt/internal/sys/markdown"
 )
 
 // The lines around the part of a prompt that the client knows to have been pasted.
@@ -110,13 +112,13 @@ func (s *splitter) text(message string) {
 	for message != "" {
 		var raw string
 		raw, message, _ = strings.Cut(message, "\n")
-		line := strings.TrimSpace(plainSpaces(raw))
+		line := strings.TrimSpace(markdown.PlainSpaces(raw))
 		switch {
 		case line == "":
 			s.pending |= Opens
 		case s.closer != "" && strings.HasPrefix(line, s.closer):
 			s.closer, s.block, s.machineLines = "", 0, 0
-		case s.closer == "" && s.opensBlock(line, message), isRuler(line):
+		case s.closer == "" && s.opensBlock(line, message), markdown.IsRule(line):
 		default:
 			if s.block == 0 {
 				line, message = unwrapped(line, message)
@@ -130,13 +132,14 @@ func (s *splitter) text(message string) {
 
 // opensBlock reports whether the line is a fence, or a tag that a later line closes.
 func (s *splitter) opensBlock(line, rest string) bool {
-	for _, fence := range [...]string{"```", "~~~", `"""`} {
-		if strings.HasPrefix(line, fence) && strings.Count(line, fence) == 1 {
-			if s.closer, s.block = fence, Quoted|Machine; fence == `"""` {
-				s.block = Quoted
-			}
-			return true
-		}
+	if fence := markdown.Fence(line); fence != "" {
+		// People are careless with fences in a prompt, so any of this kind closes the block.
+		s.closer, s.block = fence[:len("```")], Quoted|Machine
+		return true
+	}
+	if strings.HasPrefix(line, `"""`) && strings.Count(line, `"""`) == 1 {
+		s.closer, s.block = `"""`, Quoted
+		return true
 	}
 	if line[0] != '<' || strings.IndexByte(line, '>') != len(line)-1 {
 		return false
@@ -153,7 +156,7 @@ func unwrapped(line, rest string) (string, string) {
 	const narrowest = 50
 	for last := line; len(last) >= narrowest && len(line) < maxSentenceBytes && !endsInStop(last); {
 		next, after, _ := strings.Cut(rest, "\n")
-		last = strings.TrimSpace(plainSpaces(next))
+		last = strings.TrimSpace(markdown.PlainSpaces(next))
 		if first, _ := utf8.DecodeRuneInString(last); !unicode.IsLower(first) || machineMade(last) || machineMade(line) {
 			break
 		}

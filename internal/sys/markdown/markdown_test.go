@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"ckpt/internal/notes/markdown"
+	"ckpt/internal/sys/markdown"
 )
 
 // sketch gives each line that has content as its kind's letter and its text.
@@ -26,6 +26,7 @@ func TestLines(t *testing.T) {
 		"\uFEFF- a\r\n* b\r1. c\n2) d\n2024. e":         {"B a", "B b", "B c", "B d", "T 2024. e"},
 		"````md\n```\n# no\n```\n````\n# yes":           {"C ```", "C # no", "C ```", "H yes"},
 		"~~~\n```\n~~~\n```inline``` text":              {"C ```", "T ```inline``` text"},
+		"~~~~~~~~^^^^\n•a\n120. b\n1、c\n* * *":          {"T ~~~~~~~~^^^^", "B a", "B b", "B c"},
 		"<!--\n# no\n-->\n> quoted":                     {"T quoted"},
 		"---\ntitle: x\n---\nbody":                      {"T body"},
 		"---\nDecision: x\n---\nbody":                   {"T Decision: x", "T body"},

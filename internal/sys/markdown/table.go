@@ -1,9 +1,6 @@
 package markdown
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // Cell is a cell of a table row: its text, and the bytes of the row between its two pipes.
 type Cell struct {
@@ -52,48 +49,4 @@ func CellText(text string) string {
 		text = text[:last] + loneTick + text[last+1:]
 	}
 	return strings.ReplaceAll(OneLine(text), "|", `\|`)
-}
-
-// PlainSpaces replaces the no-break spaces of text that was copied from a web page.
-func PlainSpaces(text string) string { return strings.ReplaceAll(text, "\u00a0", " ") }
-
-// OneLine joins the lines of a text and evens out its spacing.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// Unbold removes paired ** marks outside code spans. Those of a glob such as src/**/*.go stay.
-func Unbold(text string) string {
-	var out strings.Builder
-	ticks := 0
-	for {
-		before, after, opened := strings.Cut(text, "**")
-		inner, rest, closed := strings.Cut(after, "**")
-		if !opened || !closed {
-			return out.String() + text
-		}
-		out.WriteString(before)
-		ticks += strings.Count(before, "`")
-		if ticks%2 == 0 && inner != "" && inner == strings.Trim(inner, " /") && !strings.HasSuffix(before, "/") {
-			out.WriteString(inner)
-			ticks += strings.Count(inner, "`")
-			text = rest
-		} else {
-			out.WriteString("**")
-			text = after
-		}
-	}
-}
-
-// Words returns the lower-case words of a label, without numbers, emoji and marks around them.
-func Words(label string) []string {
-	var words []string
-	for field := range strings.FieldsFuncSeq(strings.ToLower(label), separates) {
-		if word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) }); word != "" {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
-func separates(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune("_-/&,:()（）：", r)
 }

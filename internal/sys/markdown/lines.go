@@ -1,5 +1,6 @@
-// Package markdown splits Markdown into classified lines. It knows fences, comments, front matter,
-// headings, lists and tables, and keeps byte offsets so that a line can be edited in place.
+// Package markdown is the one reader of Markdown. CutMarks, Fence and Plain read a line of any text,
+// such as a message. Lines reads a whole file with them, and adds what only files have: front matter,
+// comments, underlined headings, tables, and byte offsets so that a line can be edited in place.
 package markdown
 
 import (
@@ -36,6 +37,8 @@ type Line struct {
 	Level, Indent int
 	// Number counts from 1. Start and End are byte offsets, without the line ending.
 	Number, Start, End int
+	// Tag says that a heading is a tag alone on its line. A closing tag has no Text.
+	Tag bool
 }
 
 type scanner struct {
@@ -108,8 +111,9 @@ func cutLine(text string) (line, rest string) {
 }
 
 func (s *scanner) classify(line *Line, raw, next string) {
-	text := strings.TrimSpace(raw)
-	line.Indent = indent(raw)
+	spaced := PlainSpaces(raw)
+	text := strings.TrimSpace(spaced)
+	line.Indent = indent(spaced)
 	switch {
 	case s.underline:
 		s.underline = false
@@ -122,27 +126,32 @@ func (s *scanner) classify(line *Line, raw, next string) {
 	case s.inComment || strings.HasPrefix(text, "<!--"):
 		s.inComment = !strings.Contains(text, "-->")
 	default:
-		s.content(line, strings.TrimLeft(PlainSpaces(text), "> "), strings.TrimSpace(next))
+		s.content(line, strings.TrimLeft(text, "> "), next)
 	}
 	s.header = line.Kind == Row && !s.inTable()
 	s.previous = line.Kind
 }
 
 func (s *scanner) content(line *Line, text, next string) {
-	if s.fence = fenceMarker(text); s.fence != "" || text == "" || isRule(text) {
+	if s.fence = Fence(text); s.fence != "" || strings.Trim(text, "* ") == "" || IsRule(text) && !strings.Contains(text, "|") {
 		return
 	}
-	if line.Level, line.Text = heading(text); line.Level > 0 {
-		line.Kind = Heading
+	if name, found := tag(text); found {
+		line.Kind, line.Level, line.Text, line.Tag = Heading, tagLevel, name, true
 		return
 	}
-	var listed bool
-	line.Text, listed = cutBullet(text)
+	marks, rest := CutMarks(tidyMark(text))
+	line.Text, next = strings.TrimSpace(rest[len(marks.Number):]), strings.TrimSpace(next)
 	switch {
+	case marks.Level > 0:
+		line.Kind, line.Level = Heading, marks.Level
+		if open := strings.TrimRight(line.Text, "#"); strings.HasSuffix(open, " ") {
+			line.Text = strings.TrimSpace(open)
+		}
 	// Further down a table, single dashes are the empty cells of a row.
 	case isDelimiter(text) && (s.header || strings.Contains(text, "--")):
 		line.Kind = Delimiter
-	case listed:
+	case marks.Listed:
 		line.Kind = Bullet
 	case text[0] == '|', strings.Contains(text, "|") && (s.inTable() || isDelimiter(next)):
 		line.Kind = Row
@@ -160,48 +169,23 @@ func indent(raw string) int {
 	return len(lead) + 3*strings.Count(lead, "\t")
 }
 
-func fenceMarker(text string) string {
-	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(text, text[:1])
-	if text[0] == '`' && strings.Contains(info, "`") {
-		return ""
-	}
-	return text[:len(text)-len(info)]
-}
-
-func isRule(text string) bool {
-	return len(text) >= 3 && strings.ContainsAny(text[:1], "-*_=") && strings.Trim(text, text[:1]+" ") == ""
-}
-
 func isDelimiter(text string) bool {
 	return strings.Trim(text, "|:- \t") == "" && strings.Contains(text, "|") && strings.Contains(text, "-")
 }
 
-// heading reads "## Title", or a snake_case tag alone on its line, as handoffs written for a model
-// have them. A closing tag is a heading without text.
-func heading(text string) (level int, title string) {
-	title = strings.TrimLeft(text, "#")
-	level = len(text) - len(title)
-	// "##Title" is a heading as people type it, but "#12" and "#include" are not.
-	if level > 1 && level <= 6 || level == 1 && (title == "" || title[0] == ' ' || title[0] == '\t') {
-		if open := strings.TrimRight(title, "#"); strings.HasSuffix(open, " ") {
-			title = open
-		}
-		return level, strings.TrimSpace(title)
-	}
+// tag reads a snake_case tag alone on its line, as handoffs written for a model have them.
+func tag(text string) (name string, found bool) {
 	if len(text) < 3 || text[0] != '<' || text[len(text)-1] != '>' {
-		return 0, ""
+		return "", false
 	}
-	name := text[1 : len(text)-1]
+	name = text[1 : len(text)-1]
 	switch strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") {
 	case "":
-		return tagLevel, strings.ReplaceAll(name, "_", " ")
+		return strings.ReplaceAll(name, "_", " "), true
 	case "/":
-		return tagLevel, ""
+		return "", true
 	}
-	return 0, ""
+	return "", false
 }
 
 // underlineLevel takes only a short phrase for a heading: in notes, a rule often follows a sentence.
@@ -217,19 +201,24 @@ func underlineLevel(text, next string) int {
 	return 0
 }
 
-func cutBullet(text string) (rest string, found bool) {
+// tidyMark puts in their usual form the marks that people also type in a file: "##Title", "•item",
+// "1、item", "100. item", and a tab after a mark. "#12" and "#include" are no headings.
+func tidyMark(text string) string {
 	const longestNumber = 3
-	marks := []string{"- ", "* ", "+ ", "-\t", "*\t", "•"}
-	rest = strings.TrimLeft(text, "0123456789")
-	if digits := len(text) - len(rest); digits > longestNumber {
-		return text, false
-	} else if digits > 0 {
-		marks = []string{". ", ") ", ".\t", "、"}
+	if title := strings.TrimLeft(text, "#"); len(text)-len(title) > 1 || strings.HasPrefix(text, "#\t") {
+		return text[:len(text)-len(title)] + " " + title
+	}
+	marks := []string{"-\t", "*\t", "•", "・"}
+	rest := strings.TrimLeft(text, digits)
+	if length := len(text) - len(rest); length > longestNumber {
+		return text
+	} else if length > 0 {
+		marks = []string{". ", ".\t", "、"}
 	}
 	for _, mark := range marks {
-		if after, ok := strings.CutPrefix(rest, mark); ok {
-			return strings.TrimSpace(after), true
+		if item, found := strings.CutPrefix(rest, mark); found {
+			return "- " + item
 		}
 	}
-	return text, false
+	return text
 }
