@@ -47,7 +47,7 @@ linters:
           files:
             - "!$test"
             - "!${config-path}/{cmd,tools,test,hooks,watch,config}/**"
-            - "!${config-path}/internal/{cli,mcp,engine,testbed,harness,transcript,store,worktree,sys,notes/journal}/**"
+            - "!${config-path}/internal/{cli,mcp,engine,testbed,harness,transcript,store,worktree,sys,notes/follow}/**"
           allow:
             - ckpt/internal/brief
             - ckpt/internal/checkpoint
@@ -79,7 +79,7 @@ linters:
           deny:
             - { pkg: ckpt/, desc: plumbing knows nothing of ckpt }
         state:
-          files: ["!$test", "${config-path}/config/**", "${config-path}/internal/{notes/journal,store,worktree}/**"]
+          files: ["!$test", "${config-path}/config/**", "${config-path}/internal/{notes/follow,store,worktree}/**"]
           deny:
             - { pkg: ckpt/internal/harness, desc: what is kept knows no agent }
             - { pkg: ckpt/internal/transcript, desc: what is kept knows no agent }
@@ -93,7 +93,7 @@ linters:
           files: ["!$test", "${config-path}/internal/{harness,transcript}/**"]
           deny:
             - { pkg: ckpt/config, desc: an adapter only gives events }
-            - { pkg: ckpt/internal/notes/journal, desc: an adapter only gives events }
+            - { pkg: ckpt/internal/notes/follow, desc: an adapter only gives events }
             - { pkg: ckpt/internal/store, desc: an adapter only gives events }
             - { pkg: ckpt/internal/worktree, desc: an adapter only gives events }
         # Each of these rules names the only packages that may import something.

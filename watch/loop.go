@@ -14,7 +14,7 @@ import (
 	"ckpt/internal/engine"
 	"ckpt/internal/engine/upkeep"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/notes/journal"
+	"ckpt/internal/notes/follow"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/bounded"
 	"ckpt/internal/sys/watchlock"
@@ -50,7 +50,7 @@ type loop struct {
 	reloadAt, choresAt, beatAt time.Time
 }
 
-func follow(ctx context.Context, ws *workspace.Workspace, chores chan<- struct{}) error {
+func followSessions(ctx context.Context, ws *workspace.Workspace, chores chan<- struct{}) error {
 	notify, err := fsnotify.NewWatcher()
 	if err != nil {
 		return fmt.Errorf("watch files: %w", err)
@@ -225,7 +225,7 @@ func (l *loop) look(s *followed) {
 		return
 	}
 	if s.Followed, s.notes = result, nil; result.Tree != "" {
-		s.notes = journal.Dirs(result.Tree, result.Files)
+		s.notes = follow.Dirs(result.Tree, result.Files)
 	}
 	if !result.Due.IsZero() {
 		soon(&s.next, max(time.Until(result.Due), settleDelay))

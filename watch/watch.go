@@ -48,7 +48,7 @@ func Run(ctx context.Context, home, configDir string, env config.Environ, stderr
 		defer close(choresDone)
 		maintain(paths, env, chores)
 	}()
-	err = bounded.Recover(func() error { return follow(ctx, follower, chores) })
+	err = bounded.Recover(func() error { return followSessions(ctx, follower, chores) })
 	close(chores)
 	<-choresDone
 	if err != nil {

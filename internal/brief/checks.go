@@ -17,7 +17,7 @@ func (d *distiller) failures() {
 		}
 		command := d.shortenPaths(f.Command)
 		item := checkpoint.Item{
-			Section: checkpoint.Failing, Kind: checkpoint.KindFailure, Key: keyOf(command), Text: "`" + command + "` fails", Origin: checkpoint.FromTool,
+			Section: checkpoint.Failing, Kind: checkpoint.KindFailure, Key: checkpoint.KeyOf(command), Text: "`" + command + "` fails", Origin: checkpoint.FromTool,
 			Score: scoreLikely - olderCost*float32(added), Source: inTurn("command", f.Turn), Reason: "it failed and has not passed since",
 		}
 		switch {

@@ -6,7 +6,6 @@ package brief
 
 import (
 	"cmp"
-	"hash/crc32"
 	"slices"
 	"strconv"
 
@@ -109,5 +108,3 @@ func (d *distiller) dropRepeats() {
 }
 
 func inTurn(what string, turn int) string { return what + " in turn " + strconv.Itoa(turn) }
-
-func keyOf(subject string) uint32 { return crc32.ChecksumIEEE([]byte(subject)) }

@@ -33,7 +33,7 @@ func (d *distiller) files(changed []changedFile) {
 	changed = changed[max(len(changed)-mostFiles, 0):]
 	d.items = slices.DeleteFunc(d.items, func(i checkpoint.Item) bool {
 		return i.Section == checkpoint.Files && !i.Pinned &&
-			slices.ContainsFunc(changed, func(f changedFile) bool { return f.name == i.Text || keyOf(f.name) == i.Key })
+			slices.ContainsFunc(changed, func(f changedFile) bool { return f.name == i.Text || checkpoint.KeyOf(f.name) == i.Key })
 	})
 	if d.Writer != "" && d.WriterTurn == d.Turn.Number {
 		text := "`" + prose.Clip(d.shortenPaths(d.Writer), stepBytes) + "` may have changed files that are not listed"
@@ -45,7 +45,7 @@ func (d *distiller) files(changed []changedFile) {
 			Source: inTurn("edit", f.LastTurn), Reason: "changed by " + wording.Count(f.Changes, "edit"),
 		}
 		if f.Deleted {
-			item.Text, item.Key = f.name+" (deleted)", keyOf(f.name)
+			item.Text, item.Key = f.name+" (deleted)", checkpoint.KeyOf(f.name)
 		}
 		d.add(item)
 	}

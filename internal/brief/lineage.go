@@ -9,9 +9,6 @@ import (
 	"ckpt/internal/session"
 )
 
-// earlierSession ends the Source of an inherited line.
-const earlierSession = ", earlier session"
-
 // carry ages an inherited item, and reports whether it is kept. Nothing ages without new work.
 // later holds the items that follow it.
 func (d *distiller) carry(item *checkpoint.Item, later []session.Held, newGoal bool) bool {
@@ -21,7 +18,6 @@ func (d *distiller) carry(item *checkpoint.Item, later []session.Held, newGoal b
 	if d.knowsBetter(item) {
 		return false
 	}
-	item.Source = strings.TrimSuffix(item.Source, earlierSession) + earlierSession
 	otherWork := len(d.request) > 0 && d.request[0].NamesWork()
 	switch {
 	case item.Section == checkpoint.Goal && !newGoal && !otherWork && !d.isOldFollowUp(later):
@@ -77,7 +73,7 @@ func (d *distiller) knowsBetter(item *checkpoint.Item) bool {
 	case checkpoint.KindCheck:
 		return d.Changed || d.LastCheck() != nil
 	case checkpoint.KindFailure:
-		rerun := func(command string) bool { return keyOf(d.shortenPaths(command)) == item.Key }
+		rerun := func(command string) bool { return checkpoint.KeyOf(d.shortenPaths(command)) == item.Key }
 		return slices.ContainsFunc(d.Commands(), rerun) || d.Progress.Edits > 0 && d.LastCheck() != nil && d.LastCheck().Passed
 	case checkpoint.KindTask:
 		return true // The tasks themselves are inherited too.

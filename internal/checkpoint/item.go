@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"hash/crc32"
 	"strings"
 )
 
@@ -116,6 +117,8 @@ type Item struct {
 	Pinned bool `json:"pinned,omitempty"`
 	// Carried marks what the session's transcript does not hold: it was saved, read or inherited.
 	Carried bool `json:"carried,omitempty"`
+	// Inherited marks what came from the checkpoint that the session continues.
+	Inherited bool `json:"inherited,omitempty"`
 	// Giver is set if the item was inherited, or given to a save.
 	Giver Giver `json:"giver,omitempty"`
 	// Field is the field of an imported file that the item exports back to.
@@ -130,6 +133,9 @@ type Item struct {
 
 // ID names the item by its wording, so that a forgotten line stays forgotten after a refold.
 func (i Item) ID() string { return LineID(i.Text) }
+
+// KeyOf returns the Key of an item that tells of a command or a file.
+func KeyOf(subject string) uint32 { return crc32.ChecksumIEEE([]byte(subject)) }
 
 // Plain is a text without the letter case and spacing by which repeats of it may differ.
 func Plain(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }

@@ -148,8 +148,12 @@ func (a *App) printBrief(text brief.Brief, explain bool) {
 	explainAll := func(heading string, items []*checkpoint.Item) {
 		a.printf("\n%s (%d)\n", heading, len(items))
 		for _, item := range items {
+			source := item.Source
+			if item.Inherited {
+				source += ", earlier session"
+			}
 			a.printf("%s  %s\n    section: %s; layer: %s; origin: %s; source: %s; reason: %s\n",
-				item.ID(), markdown.OneLine(item.Text), item.Section, item.Layer, item.Origin, item.Source, item.Reason)
+				item.ID(), markdown.OneLine(item.Text), item.Section, item.Layer, item.Origin, source, item.Reason)
 		}
 	}
 	explainAll("Kept", text.Kept)

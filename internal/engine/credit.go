@@ -10,7 +10,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/notes/journal"
+	"ckpt/internal/notes/follow"
 	"ckpt/internal/session"
 	"ckpt/internal/shell/shellrun"
 	"ckpt/internal/store"
@@ -52,7 +52,7 @@ type write struct {
 
 // credit gives a change to the session whose transcript shows it. One that no transcript shows, such
 // as the user's, goes to the session that was at work, if there was only one.
-func credit(ws *workspace.Workspace, t *Tracked, change journal.Change, firstLook bool) verdict {
+func credit(ws *workspace.Workspace, t *Tracked, change follow.Change, firstLook bool) verdict {
 	switch {
 	case firstLook && t.Ledger.Latest != "":
 		return theirs // The index was rebuilt: the checkpoint has the session's lines, and the rest are not its own.
@@ -86,8 +86,8 @@ func (t *Tracked) isFile(edited, name string) bool {
 }
 
 // writesTo tells a command that changes a file from one that only reads it.
-func writesTo(command string, change journal.Change) bool {
-	if change.Kind == journal.Tracker && (strings.Contains(command, "ckpt task add") || strings.Contains(command, "ckpt task update")) {
+func writesTo(command string, change follow.Change) bool {
+	if change.Kind == follow.Tracker && (strings.Contains(command, "ckpt task add") || strings.Contains(command, "ckpt task update")) {
 		return true
 	}
 	name := path.Base(change.Path)

@@ -12,7 +12,7 @@ import (
 	"ckpt/internal/engine/caller"
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/notes/journal"
+	"ckpt/internal/notes/follow"
 	"ckpt/internal/session"
 	"ckpt/internal/sys/wording"
 )
@@ -100,7 +100,7 @@ func CleanSave(ws *workspace.Workspace, request *Save) (err error) {
 		request.Tasks[i].ID, request.Tasks[i].Title, request.Tasks[i].Phase = ws.Clean(task.ID), ws.Clean(task.Title), ws.Clean(task.Phase)
 	}
 	if request.Thoughts != "" {
-		items, err := journal.ReadThoughts(request.Thoughts, ws.Clean)
+		items, err := follow.ReadThoughts(request.Thoughts, ws.Clean)
 		if err != nil {
 			return fmt.Errorf("read the thoughts: %w", err)
 		}
@@ -167,11 +167,11 @@ func FinishSave(ws *workspace.Workspace, t *Tracked, request Save) error {
 func joinRoute(ws *workspace.Workspace, t *Tracked, request Save) error {
 	t.AgentType, t.AgentID = cmp.Or(ws.Config.AgentType, t.AgentType), cmp.Or(ws.Config.AgentID, t.AgentID)
 	if t.Version == 0 {
-		openJournal(ws, t, true)
+		baselineNotes(ws, t, true)
 	}
 	if request.Fresh {
 		t.Ledger, t.Tokens, t.Parent = ledger.Ledger{}, 0, ""
-		openJournal(ws, t, true)
+		baselineNotes(ws, t, true)
 		return resetState(ws, t)
 	}
 	if request.Session != "" || request.Workflow != "" {

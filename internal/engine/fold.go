@@ -44,7 +44,7 @@ func CatchUp(ws *workspace.Workspace, t *Tracked) {
 			t.CompactsAt = agent.CompactsAt(t.State.Model, t.State.Progress.Window, t.Headless, ws.Env.Get)
 		}
 	}
-	ws.Warn(readJournal(ws, t))
+	ws.Warn(readNotes(ws, t))
 }
 
 // Apply folds an event of the transcript.

@@ -201,7 +201,7 @@ func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint) 
 
 func succeed(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint) error {
 	t.Parent = saved.Session
-	continueJournal(ws, t, saved.Session)
+	continueNotes(ws, t, saved.Session)
 	WithoutWork(ws, t, func() { t.Inherit(saved) })
 	return nil
 }

@@ -36,6 +36,6 @@ func adopt(ws *workspace.Workspace, t *Tracked, parent string) error {
 		saved = carried(*saved)
 	}
 	t.Inherit(saved)
-	continueJournal(ws, t, parent)
+	continueNotes(ws, t, parent)
 	return nil
 }

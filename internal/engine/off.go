@@ -25,10 +25,10 @@ func comeOn(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (turnHid
 	if open != nil {
 		end = cameOn(ws, open, signal)
 		// What the project's own files gained meanwhile is that work's too.
-		if t.Ledger.Journal == nil {
-			openJournal(ws, t, true)
+		if t.Ledger.Notes == nil {
+			baselineNotes(ws, t, true)
 		}
-		ws.Warn(t.Ledger.Journal.Skip(t.Tree, ws.Config.Files, ws.Clean))
+		ws.Warn(t.Ledger.Notes.Skip(t.Tree, ws.Config.Files, ws.Clean))
 	}
 	return !end.Before(now), keepOffTimes(ws, t, ws.OffTimes(t.Session, end))
 }

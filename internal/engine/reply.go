@@ -59,10 +59,10 @@ func pointerReply(ws *workspace.Workspace, t *Tracked, o offer, pins []checkpoin
 
 // untaken points to the project's files that were there before this lineage began.
 func untaken(t *Tracked) string {
-	if t.Ledger.Journal == nil {
+	if t.Ledger.Notes == nil {
 		return ""
 	}
-	paths := t.Ledger.Journal.Untaken()
+	paths := t.Ledger.Notes.Unread()
 	if len(paths) == 0 {
 		return ""
 	}

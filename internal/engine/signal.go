@@ -125,7 +125,7 @@ func takeSignal(ws *workspace.Workspace, t *Tracked, agent harness.Agent, signal
 	}
 	if t.Version == 0 {
 		t.Headless = signal.Headless
-		openJournal(ws, t, signal.Moment == harness.Start && signal.Cause != harness.Compact)
+		baselineNotes(ws, t, signal.Moment == harness.Start && signal.Cause != harness.Compact)
 	}
 	if copied := signal.Cause == harness.Fork || signal.Cause == harness.Resume; t.Version == 0 && copied && signal.Moment == harness.Start {
 		if found := offBeside(ws, t); len(found) > 0 {

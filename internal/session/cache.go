@@ -9,7 +9,7 @@ import (
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.
-const cacheVersion = "ckpt-state-20\n"
+const cacheVersion = "ckpt-state-21\n"
 
 // MarshalBinary saves the state as a cache that only this version reads. From one turn to the next it
 // mostly keeps its size and its first bytes, and SQLite then writes only the pages that differ.
@@ -110,5 +110,5 @@ func codeItem(i *checkpoint.Item, c *codec) {
 		c.flags(&span.Pasted, &span.Summarised)
 	})
 	c.float(&i.Score)
-	c.flags(&i.Stated, &i.Pinned, &i.Carried)
+	c.flags(&i.Stated, &i.Pinned, &i.Carried, &i.Inherited)
 }

@@ -33,8 +33,7 @@ func (k *kept) all(yield func(*Held) bool) {
 // Held is an item that was written down on purpose, or inherited from an earlier session.
 type Held struct {
 	checkpoint.Item
-	Terms     rank.Terms
-	Inherited bool
+	Terms rank.Terms
 	// Turn, Message and Edits say how far the session had got when it arrived.
 	Turn, Message, Edits int
 	// Batch is the same for items written together, and rises with each write.
@@ -51,7 +50,6 @@ func (h *Held) binds() bool {
 func (h *Held) code(c *codec) {
 	codeItem(&h.Item, c)
 	text(c, &h.Terms)
-	c.flags(&h.Inherited)
 	number(c, &h.Turn, &h.Message, &h.Edits, &h.Batch, &h.DoubtedBy)
 }
 
@@ -62,7 +60,9 @@ func (s *State) Held() []Held { return s.kept.items }
 func (s *State) inherit(e Event) {
 	inherited := make([]Held, 0, len(e.Items))
 	for _, item := range e.Items {
-		inherited = append(inherited, Held{Item: item, Terms: s.termsOf(&item), Inherited: true})
+		// Release 0.1.0 said in an item's Source that it was inherited.
+		item.Inherited, item.Source = true, strings.TrimSuffix(item.Source, ", earlier session")
+		inherited = append(inherited, Held{Item: item, Terms: s.termsOf(&item)})
 	}
 	written := slices.DeleteFunc(s.kept.items, func(h Held) bool { return h.Inherited })
 	s.kept.items = append(without(inherited, written), written...)
@@ -92,7 +92,7 @@ func (s *State) write(e Event) {
 
 	written := make([]Held, len(e.Items))
 	for i, item := range e.Items {
-		item.Section = cmp.Or(item.Section, checkpoint.Decisions)
+		item.Section, item.Inherited = cmp.Or(item.Section, checkpoint.Decisions), false
 		written[i] = Held{
 			Item: item, Terms: s.termsOf(&item),
 			Turn: s.Turn.Number, Message: s.messages, Edits: s.Progress.Edits, Batch: s.kept.progress.Work + 1,
@@ -102,7 +102,7 @@ func (s *State) write(e Event) {
 		}
 		if item.Section == checkpoint.Goal && item.Source == checkpoint.Saved { // A save names the one goal; a file may list several.
 			s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
-				return h.Section == checkpoint.Goal && !h.Pinned && strings.HasPrefix(h.Source, item.Source)
+				return h.Section == checkpoint.Goal && !h.Pinned && h.Source == checkpoint.Saved
 			})
 		}
 	}

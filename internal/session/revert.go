@@ -65,12 +65,16 @@ func (s *State) takeBack(r Return) {
 		}
 	}
 	s.Messages = slices.DeleteFunc(s.Messages, func(m Message) bool { return len(m.Sentences) == 0 })
+	changedKeys := make(map[uint32]bool, len(changed))
+	for path := range changed {
+		changedKeys[checkpoint.KeyOf(path)] = true
+	}
 	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
 		if h.Pinned || h.Origin == checkpoint.FromFile || stood(h.Text) {
 			return false
 		}
 		if h.Section == checkpoint.Files {
-			return changed[strings.TrimSuffix(h.Text, " (deleted)")]
+			return changed[h.Text] || changedKeys[h.Key]
 		}
 		return (r.Whole || mentionsAny(h.Text, r.Paths)) && claimsWork(h.Item)
 	})

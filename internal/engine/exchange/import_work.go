@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
@@ -113,7 +112,7 @@ func newItems(items, standing []checkpoint.Item, source string) (fresh []checkpo
 		}
 	}
 	for _, item := range standing {
-		if item.Origin == checkpoint.FromImport && strings.HasPrefix(item.Source+",", source+",") && source != Stdin && !inFile[item.ID()] {
+		if item.Origin == checkpoint.FromImport && item.Source == source && source != Stdin && !inFile[item.ID()] {
 			stale = append(stale, item.ID())
 		}
 	}

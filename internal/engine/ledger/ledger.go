@@ -10,7 +10,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/notes/journal"
+	"ckpt/internal/notes/follow"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
@@ -27,8 +27,8 @@ type Ledger struct {
 	Events int `json:"events,omitempty"`
 	// Returns are the rewinds and undos that a second reading of the transcript has not reached yet.
 	Returns []PastReturn `json:"returns,omitempty"`
-	// Journal is what the project's own files held when they were last read.
-	Journal *journal.Seen `json:"journal,omitempty"`
+	// Notes is what the project's own files held when they were last read.
+	Notes *follow.State `json:"journal,omitempty"`
 
 	// Settings are the session's own CKPT_ variables, which the watcher cannot inherit.
 	Settings config.Environ `json:"settings,omitempty"`

@@ -21,9 +21,6 @@ import (
 // BriefTemplate is the file in the user's templates folder that replaces the brief's layout.
 const BriefTemplate = "brief.tmpl"
 
-// noteSource and a note's id are the Source of its item.
-const noteSource = "note "
-
 // Inject renders a brief for a client. A fault in the user's template must not cost the session its brief.
 func Inject(ws *workspace.Workspace, input brief.Input) (brief.Brief, error) {
 	options := BriefOptions(ws, 0)
@@ -101,7 +98,7 @@ func PinItems(notes []checkpoint.Note) []checkpoint.Item {
 	for _, note := range notes {
 		item := checkpoint.Item{
 			Section: checkpoint.Decisions, Text: note.Text, Origin: note.Origin, Layer: checkpoint.Critical,
-			Source: noteSource + note.ID, Reason: "pinned", Stated: true, Pinned: true,
+			Source: "note " + note.ID, Reason: "pinned", Stated: true, Pinned: true,
 		}
 		if note.Origin == checkpoint.FromUser {
 			item.Section = checkpoint.Rules

@@ -8,7 +8,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/notes/journal"
+	"ckpt/internal/notes/follow"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
@@ -46,7 +46,7 @@ func CheckDue(ws *workspace.Workspace, tokens int, thoughts string) (Due, error)
 	}
 	due := Due{Route: ws.Place.Route, Tokens: tokens, Saved: latest.Tokens, Interval: ws.Config.Triggers.TokenInterval, Latest: latest.ID}
 	if thoughts != "" {
-		items, err := journal.ReadThoughts(thoughts, ws.Clean)
+		items, err := follow.ReadThoughts(thoughts, ws.Clean)
 		if err != nil {
 			return due, fmt.Errorf("read the thoughts: %w", err)
 		}

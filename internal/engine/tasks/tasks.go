@@ -16,7 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/notes/journal"
+	"ckpt/internal/notes/follow"
 	"ckpt/internal/notes/tracker"
 	"ckpt/internal/redact"
 	"ckpt/internal/sys/atomicfile"
@@ -65,7 +65,7 @@ func Trackers(ws *workspace.Workspace, named string) []trackerFile {
 		return []trackerFile{{Name: named}}
 	}
 	var files []trackerFile
-	for _, name := range journal.Trackers(ws.Place.Tree, ws.Config.Files) {
+	for _, name := range follow.Trackers(ws.Place.Tree, ws.Config.Files) {
 		files = append(files, trackerFile{ws.Place.Tree, name})
 	}
 	return files

@@ -1,4 +1,4 @@
-package journal
+package follow
 
 import (
 	"encoding/hex"
@@ -11,14 +11,14 @@ import (
 // linePrefix starts every checkpoint.LineID; the rest is a hash in hexadecimal.
 const linePrefix = "l-"
 
-// take fills a change with the entries that were not seen, and retracts taken ones that are gone.
-func (f *file) take(change *Change, entries []entry, seen map[hash]bool) {
+// diff fills a change with the entries that were not seen, and retracts reported ones that are gone.
+func (f *file) diff(change *Change, entries []entry, seen map[hash]bool) {
 	const pair = 2 * hashSize
 	present := f.Entries.set()
-	var taken hashes
-	for record := range slices.Chunk(f.Taken[:len(f.Taken)-len(f.Taken)%pair], pair) {
+	var reported hashes
+	for record := range slices.Chunk(f.Reported[:len(f.Reported)-len(f.Reported)%pair], pair) {
 		if present[hash(record)] {
-			taken = append(taken, record...)
+			reported = append(reported, record...)
 		} else {
 			change.Retracted = append(change.Retracted, linePrefix+hex.EncodeToString(record[hashSize:]))
 		}
@@ -27,15 +27,15 @@ func (f *file) take(change *Change, entries []entry, seen map[hash]bool) {
 	for _, e := range fresh {
 		if e.task.Title != "" {
 			change.Tasks = append(change.Tasks, e.task)
-			taken = taken.with(e.key).with(lineHash(e.task.Title))
+			reported = reported.with(e.key).with(lineHash(e.task.Title))
 		}
 		if e.item.Text != "" {
 			change.Items = append(change.Items, e.item)
-			taken = taken.with(e.key).with(lineHash(e.item.Text))
+			reported = reported.with(e.key).with(lineHash(e.item.Text))
 		}
 	}
 	change.Phases = finishedPhases(entries, fresh)
-	f.Taken, f.Gave = taken[max(0, len(taken)-maxTaken*pair):], f.Gave || len(fresh) > 0
+	f.Reported, f.Current = reported[max(0, len(reported)-maxReported*pair):], f.Current || len(fresh) > 0
 }
 
 func lineHash(text string) hash {

@@ -7,48 +7,48 @@ import (
 	"ckpt/internal/engine/exports"
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/notes/follow"
 	"ckpt/internal/notes/formats"
-	"ckpt/internal/notes/journal"
 	"ckpt/internal/notes/outline"
 	"ckpt/internal/session"
 )
 
-// openJournal notes what the project's files hold when ckpt first hears of a session. If the
+// baselineNotes notes what the project's files hold when ckpt first hears of a session. If the
 // session is already under way, the files are read once, and taken in only if it wrote them.
-func openJournal(ws *workspace.Workspace, t *Tracked, starting bool) {
+func baselineNotes(ws *workspace.Workspace, t *Tracked, starting bool) {
 	if starting {
-		seen := journal.Baseline(t.Tree, ws.Config.Files, ws.Clean)
-		t.Ledger.Journal = &seen
+		seen := follow.Baseline(t.Tree, ws.Config.Files, ws.Clean)
+		t.Ledger.Notes = &seen
 	}
 }
 
-// continueJournal makes the files that fed a session's parent count as read. What has changed in
+// continueNotes makes the files that fed a session's parent count as read. What has changed in
 // them since is nobody's in this lineage.
-func continueJournal(ws *workspace.Workspace, t *Tracked, parent string) {
+func continueNotes(ws *workspace.Workspace, t *Tracked, parent string) {
 	row, err := t.DB.Session(parent)
 	if err != nil || row.Tree != t.Tree {
 		return
 	}
-	if l, _ := ledger.Read(row); l.Journal != nil {
+	if l, _ := ledger.Read(row); l.Notes != nil {
 		// A save by hand goes on to read what its caller has written since.
 		if t.Agent != workspace.ManualAgent || t.Version == 0 {
-			ws.Warn(l.Journal.Skip(t.Tree, ws.Config.Files, ws.Clean))
+			ws.Warn(l.Notes.Skip(t.Tree, ws.Config.Files, ws.Clean))
 		}
-		t.Ledger.Journal = l.Journal
+		t.Ledger.Notes = l.Notes
 	}
 }
 
-// readJournal takes in the changes to the project's files that are this session's.
-func readJournal(ws *workspace.Workspace, t *Tracked) error {
-	firstLook := t.Ledger.Journal == nil
+// readNotes takes in the changes to the project's files that are this session's.
+func readNotes(ws *workspace.Workspace, t *Tracked) error {
+	firstLook := t.Ledger.Notes == nil
 	if firstLook {
-		t.Ledger.Journal = &journal.Seen{}
+		t.Ledger.Notes = &follow.State{}
 	}
 	// A session that has ended looks again only when it is resumed.
 	if !t.Ended.IsZero() && !t.Ledger.Hooked.After(t.Ended) && t.Reading.Bytes == 0 {
 		return nil
 	}
-	seen := t.Ledger.Journal
+	seen := t.Ledger.Notes
 	changes, err := seen.Scan(t.Tree, ws.Config.Files, ws.Clean)
 	for _, change := range changes {
 		switch credit(ws, t, change, firstLook) {
@@ -68,7 +68,7 @@ func readJournal(ws *workspace.Workspace, t *Tracked) error {
 }
 
 // withoutExported leaves, of an export that someone edited, the lines that ckpt did not write.
-func withoutExported(ws *workspace.Workspace, change journal.Change) []checkpoint.Item {
+func withoutExported(ws *workspace.Workspace, change follow.Change) []checkpoint.Item {
 	if !change.Exported {
 		return change.Items
 	}

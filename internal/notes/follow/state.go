@@ -1,4 +1,4 @@
-package journal
+package follow
 
 import (
 	"cmp"
@@ -20,30 +20,30 @@ const (
 	MaxSize = 2 << 20
 	// maxFiles is how many files, the most recently changed, have their entries remembered.
 	maxFiles = 24
-	// maxTaken is how many of a file's entries can be retracted.
-	maxTaken = 400
+	// maxReported is how many of a file's entries can be retracted.
+	maxReported = 400
 )
 
-// Seen is what a lineage knows of the project's files. It holds hashes, and none of their text.
-type Seen struct {
+// State is what a session knows of the project's files. It holds hashes, and none of their text.
+type State struct {
 	Files map[string]*file `json:"files,omitempty"`
-	// Dormant holds the paths of the files beyond maxFiles. When one changes, there is no telling
+	// Overflow holds the paths of the files beyond maxFiles. When one changes, there is no telling
 	// which part is new, so it starts from what it then holds.
-	Dormant hashes `json:"dormant,omitempty"`
+	Overflow hashes `json:"dormant,omitempty"`
 }
 
 type file struct {
 	Size     int64  `json:"size"`
 	Modified int64  `json:"modified"`
 	Entries  hashes `json:"entries,omitempty"`
-	// Taken lists the entries that were reported, each as its key followed by one id to retract.
-	Taken hashes `json:"taken,omitempty"`
-	// Gave is set while the last change of the file is one that this lineage took.
-	Gave bool `json:"gave,omitempty"`
-	// Mute is set for an empty file and for ckpt's own export: no brief points to those.
-	Mute bool `json:"mute,omitempty"`
-	// Unread is set if the content is unknown, because the file could not be read.
-	Unread bool `json:"unread,omitempty"`
+	// Reported lists the entries that were reported, each as its key followed by one id to retract.
+	Reported hashes `json:"taken,omitempty"`
+	// Current is set while the last change of the file is one that this session has read.
+	Current bool `json:"gave,omitempty"`
+	// Hidden is set for an empty file and for ckpt's own export: no brief points to those.
+	Hidden bool `json:"mute,omitempty"`
+	// Unknown is set if the content is unknown, because the file could not be read.
+	Unknown bool `json:"unread,omitempty"`
 }
 
 // Change is what is new in one file.
@@ -65,16 +65,16 @@ type Change struct {
 	before file
 }
 
-// Baseline starts a lineage: all that the files hold now is merely there.
+// Baseline starts a session: all that the files hold now is merely there.
 // It needs the same cleaning step as Scan, or a line with a secret would later seem new.
-func Baseline(tree string, g config.Globs, clean func(string) string) Seen {
-	var s Seen
+func Baseline(tree string, g config.Globs, clean func(string) string) State {
+	var s State
 	_ = s.Skip(tree, g, clean) // An unreadable file is reported when it changes.
 	return s
 }
 
 // Skip advances s and declines every change.
-func (s *Seen) Skip(tree string, g config.Globs, clean func(string) string) error {
+func (s *State) Skip(tree string, g config.Globs, clean func(string) string) error {
 	changes, err := s.Scan(tree, g, clean)
 	for _, change := range changes {
 		s.Decline(change)
@@ -84,20 +84,20 @@ func (s *Seen) Skip(tree string, g config.Globs, clean func(string) string) erro
 
 // Scan returns what changed since the last call, oldest file first, and advances s. While nothing
 // changes it opens no file. An error concerns single files and is given once; the changes hold.
-func (s *Seen) Scan(tree string, g config.Globs, clean func(string) string) ([]Change, error) {
+func (s *State) Scan(tree string, g config.Globs, clean func(string) string) ([]Change, error) {
 	matches := list(tree, g)
-	previous, dormant := s.Files, s.Dormant
-	s.Files, s.Dormant = make(map[string]*file, len(previous)), nil
+	previous, overflow := s.Files, s.Overflow
+	s.Files, s.Overflow = make(map[string]*file, len(previous)), nil
 	var changes []Change
 	var errs []error
 	for i, m := range matches {
 		f := previous[m.name]
 		if i >= maxFiles && m.kind == Thoughts || i >= 2*maxFiles {
-			s.Dormant = s.Dormant.with(hashOf(m.name))
+			s.Overflow = s.Overflow.with(hashOf(m.name))
 			continue
 		}
 		if f == nil {
-			f = &file{Size: -1, Unread: dormant.set()[hashOf(m.name)]}
+			f = &file{Size: -1, Unknown: overflow.set()[hashOf(m.name)]}
 		}
 		if f.Size != m.Size() || f.Modified != m.ModTime().UnixNano() {
 			change, next, err := f.read(tree, m, clean)
@@ -114,31 +114,31 @@ func (s *Seen) Scan(tree string, g config.Globs, clean func(string) string) ([]C
 
 // keepMissing remembers files that are gone. An editor's save or a change of branch removes a file
 // for a while, and its text is not new when it returns.
-func (s *Seen) keepMissing(previous map[string]*file) {
+func (s *State) keepMissing(previous map[string]*file) {
 	for _, name := range slices.Sorted(maps.Keys(previous)) {
 		if s.Files[name] == nil && len(s.Files) < maxFiles {
 			gone := *previous[name]
-			gone.Size, gone.Mute = -1, true
+			gone.Size, gone.Hidden = -1, true
 			s.Files[name] = &gone
 		}
 	}
 }
 
 // Decline says that a change was another session's work: it stays seen, but was not taken.
-func (s *Seen) Decline(change Change) {
+func (s *State) Decline(change Change) {
 	if f := s.Files[change.Path]; f != nil {
-		f.Taken, f.Gave = change.before.Taken, false
+		f.Reported, f.Current = change.before.Reported, false
 	}
 }
 
 // Postpone makes the next Scan report a change again.
-func (s *Seen) Postpone(change Change) { s.Files[change.Path] = &change.before }
+func (s *State) Postpone(change Change) { s.Files[change.Path] = &change.before }
 
-// Untaken returns the files that are there but whose last change this lineage did not take, the newest first.
-func (s *Seen) Untaken() []string {
+// Unread returns the files that are there but whose last change this session has not read, the newest first.
+func (s *State) Unread() []string {
 	var names []string
 	for name, f := range s.Files {
-		if !f.Gave && !f.Mute {
+		if !f.Current && !f.Hidden {
 			names = append(names, name)
 		}
 	}
@@ -148,7 +148,7 @@ func (s *Seen) Untaken() []string {
 	return names
 }
 
-// read returns the change and the file's next state. It leaves f alone, so that a copy of a Seen
+// read returns the change and the file's next state. It leaves f alone, so that a copy of a State
 // does not move with the original.
 func (f *file) read(tree string, m match, clean func(string) string) (Change, *file, error) {
 	next := *f
@@ -160,10 +160,10 @@ func (f *file) read(tree string, m match, clean func(string) string) (Change, *f
 		text, err = textfile.Decode(data)
 	}
 	if err != nil {
-		next.Unread, next.Mute = true, m.Size() <= MaxSize
+		next.Unknown, next.Hidden = true, m.Size() <= MaxSize
 		return change, &next, fmt.Errorf("read %s: %w", m.name, err)
 	}
-	if next.Mute = strings.TrimSpace(text) == ""; next.Mute {
+	if next.Hidden = strings.TrimSpace(text) == ""; next.Hidden {
 		return change, &next, nil // A save in place empties the file first.
 	}
 	parse := noteEntries
@@ -171,14 +171,14 @@ func (f *file) read(tree string, m match, clean func(string) string) (Change, *f
 		parse = trackerEntries
 	}
 	entries := parse(m.name, clean(text))
-	next.Entries, next.Unread = nil, false
+	next.Entries, next.Unknown = nil, false
 	for _, e := range entries {
 		next.Entries = next.Entries.with(e.key)
 	}
 	state := stamp.Check(text)
-	if next.Mute = state == stamp.Intact; !next.Mute && !f.Unread {
+	if next.Hidden = state == stamp.Intact; !next.Hidden && !f.Unknown {
 		change.Exported = state == stamp.Edited
-		next.take(&change, entries, f.Entries.set())
+		next.diff(&change, entries, f.Entries.set())
 	}
 	return change, &next, nil
 }

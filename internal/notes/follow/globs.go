@@ -1,6 +1,6 @@
-// Package journal follows the files in which work is written down inside a project: THOUGHTS.md,
+// Package follow follows the files in which work is written down inside a project: THOUGHTS.md,
 // task trackers and handoffs. It reports what changed in them, once.
-package journal
+package follow
 
 import (
 	"io/fs"

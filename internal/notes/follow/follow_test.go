@@ -1,4 +1,4 @@
-package journal_test
+package follow_test
 
 import (
 	"encoding/json"
@@ -14,16 +14,16 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/notes/journal"
+	"ckpt/internal/notes/follow"
 	"ckpt/internal/notes/stamp"
 	"ckpt/internal/testbed/expect"
 )
 
-// project is a tree whose Seen goes through JSON between scans, as it does between hooks.
+// project is a tree whose State goes through JSON between scans, as it does between hooks.
 type project struct {
 	testing.TB
 	tree   string
-	seen   journal.Seen
+	seen   follow.State
 	writes int
 }
 
@@ -34,7 +34,7 @@ func newProject(t testing.TB, namesAndTexts ...string) *project {
 	for pair := range slices.Chunk(namesAndTexts, 2) {
 		p.write(pair[0], pair[1])
 	}
-	p.seen = journal.Baseline(p.tree, config.DefaultGlobs(), clean)
+	p.seen = follow.Baseline(p.tree, config.DefaultGlobs(), clean)
 	return p
 }
 
@@ -46,15 +46,15 @@ func (p *project) write(name, text string) {
 	expect.OK(p, os.Chtimes(path, time.Time{}, time.Unix(int64(p.writes), 0)))
 }
 
-func (p *project) scan() ([]journal.Change, error) {
+func (p *project) scan() ([]follow.Change, error) {
 	data, err := json.Marshal(p.seen)
 	expect.OK(p, err)
-	p.seen = journal.Seen{}
+	p.seen = follow.State{}
 	expect.OK(p, json.Unmarshal(data, &p.seen))
 	return p.seen.Scan(p.tree, config.DefaultGlobs(), clean)
 }
 
-func (p *project) want(want ...string) []journal.Change {
+func (p *project) want(want ...string) []follow.Change {
 	p.Helper()
 	changes, err := p.scan()
 	expect.OK(p, err)
@@ -81,7 +81,7 @@ func (p *project) want(want ...string) []journal.Change {
 
 func (p *project) wantPointers(want ...string) {
 	p.Helper()
-	if diff := cmp.Diff(want, p.seen.Untaken()); diff != "" {
+	if diff := cmp.Diff(want, p.seen.Unread()); diff != "" {
 		p.Errorf("pointers:\n%s", diff)
 	}
 }
@@ -171,7 +171,7 @@ func TestSizeIsBounded(t *testing.T) {
 	if last := items[len(items)-1]; len(items) != 41 || items[0].Text != "first" || last.Text != "Thought 499." || last.Score <= items[1].Score {
 		t.Errorf("%d items from %+v to %+v", len(items), items[0], last)
 	}
-	p.write("THOUGHTS.md", strings.Repeat("x", journal.MaxSize+1))
+	p.write("THOUGHTS.md", strings.Repeat("x", follow.MaxSize+1))
 	if _, err := p.scan(); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("an oversized file gave %v", err)
 	}
@@ -189,7 +189,7 @@ func TestNoLinkLeadsOut(t *testing.T) {
 		t.Errorf("scan gave %+v, %v", changes, err)
 	}
 	p.wantPointers()
-	if dirs := journal.Dirs(p.tree, config.DefaultGlobs()); len(dirs) != 2 {
+	if dirs := follow.Dirs(p.tree, config.DefaultGlobs()); len(dirs) != 2 {
 		t.Errorf("watches %q", dirs)
 	}
 	expect.OK(p, os.Symlink("docs/notes.md", filepath.Join(p.tree, "whats-next.md")))
@@ -198,7 +198,7 @@ func TestNoLinkLeadsOut(t *testing.T) {
 
 func TestReadThoughtsTakesTheWholeFile(t *testing.T) {
 	p := newProject(t, "notes.md", "Decision: hunter2")
-	items, err := journal.ReadThoughts(filepath.Join(p.tree, "notes.md"), clean)
+	items, err := follow.ReadThoughts(filepath.Join(p.tree, "notes.md"), clean)
 	if err != nil || len(items) != 1 || items[0].Text != "[redacted]" {
 		t.Errorf("%+v, %v", items, err)
 	}
@@ -217,7 +217,7 @@ func BenchmarkScan(b *testing.B) {
 	})
 	b.Run("changed", func(b *testing.B) {
 		for b.Loop() {
-			journal.Baseline(p.tree, config.DefaultGlobs(), clean)
+			follow.Baseline(p.tree, config.DefaultGlobs(), clean)
 		}
 	})
 }
