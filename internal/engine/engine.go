@@ -89,6 +89,7 @@ func Update(ws *workspace.Workspace, id, agent string, change func(*Tracked) err
 	}
 }
 
+// Open reads a session, or prepares a new one for the given agent. It stores nothing.
 func Open(ws *workspace.Workspace, id, agent string) (*Tracked, error) {
 	db, err := ws.Store()
 	if err != nil {

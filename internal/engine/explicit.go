@@ -128,6 +128,7 @@ func PrepareSave(ws *workspace.Workspace, t *Tracked, request Save) error {
 	return nil
 }
 
+// FinishSave adds a cleaned request to a session, and prepares its checkpoint.
 func FinishSave(ws *workspace.Workspace, t *Tracked, request Save) error {
 	id := checkpoint.NewID(ws.Now())
 	request.nameGivers(t, id)

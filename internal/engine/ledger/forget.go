@@ -6,6 +6,7 @@ import (
 	"ckpt/internal/forget"
 )
 
+// Forget takes forgotten lines out of the text that the ledger holds.
 func (l *Ledger) Forget(gone forget.Set) {
 	if gone.Check(l.Check) {
 		l.Check = nil

@@ -15,6 +15,7 @@ import (
 // HookLag is how far the lines that a client writes at a session's start or end can be from the hook.
 const HookLag = 5 * time.Second
 
+// OffTimes are the spans in which a session went on with ckpt off.
 type OffTimes []offlog.Span
 
 // Hide reports whether an event lies in a span and is to be left out. Sizes and settings are still

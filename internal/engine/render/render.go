@@ -40,6 +40,7 @@ type layout struct {
 	err            error
 }
 
+// ReadLayout reads the user's template, once for any number of briefs.
 func ReadLayout(ws *workspace.Workspace) layout {
 	l := layout{path: filepath.Join(ws.Paths.Templates(), BriefTemplate)}
 	l.template, l.err = textfile.Read(l.path)
@@ -67,14 +68,17 @@ func Checkpoint(ws *workspace.Workspace, saved *checkpoint.Checkpoint, budget in
 	return ReadLayout(ws).Render(InputOf(ws, saved, Owner(saved.Meta), pins), BriefOptions(ws, budget))
 }
 
+// InputOf gathers what a checkpoint's brief is chosen from.
 func InputOf(ws *workspace.Workspace, saved *checkpoint.Checkpoint, whose string, pins []checkpoint.Item) brief.Input {
 	return brief.Input{Title: title(ws, saved.Meta, whose), Items: slices.Concat(pins, ContextPins(ws, saved), saved.Items), More: brief.More(saved.ID)}
 }
 
+// BriefOptions are the user's settings for a brief. A budget of 0 is the configured one.
 func BriefOptions(ws *workspace.Workspace, budget int) brief.Options {
 	return brief.Options{Budget: cmp.Or(budget, ws.Config.Restore.Budget), Layers: ws.Config.Layers}
 }
 
+// Items returns the brief of items that need not be a stored checkpoint's.
 func Items(ws *workspace.Workspace, title string, items []checkpoint.Item, budget int, more string) (brief.Brief, error) {
 	return ReadLayout(ws).Render(brief.Input{Title: title, Items: items, More: more}, BriefOptions(ws, budget))
 }
@@ -93,6 +97,7 @@ func Pins(ws *workspace.Workspace, project string) ([]checkpoint.Item, error) {
 	return PinItems(notes), err
 }
 
+// PinItems turns pinned notes into lines of a brief.
 func PinItems(notes []checkpoint.Note) []checkpoint.Item {
 	var items []checkpoint.Item
 	for _, note := range notes {

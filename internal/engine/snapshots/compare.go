@@ -11,6 +11,7 @@ import (
 	"ckpt/internal/worktree"
 )
 
+// ErrNoCode means that there are no files to compare with.
 var ErrNoCode = errors.New("this repository has neither its snapshot nor its commit")
 
 // ThenAndNow returns the files at a checkpoint, and at present. Where the checkpoint has no

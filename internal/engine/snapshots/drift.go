@@ -108,6 +108,7 @@ func fileDrift(ctx context.Context, ws *workspace.Workspace, repo *Repository, s
 // MaxName bounds a branch's or a file's name in a line.
 const MaxName = 80
 
+// SomeFiles names the first few changed files, cleaned.
 func SomeFiles(ws *workspace.Workspace, changes []worktree.Change) string {
 	var names []string
 	for _, change := range changes {

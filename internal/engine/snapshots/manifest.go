@@ -61,6 +61,7 @@ func ManifestOf(ws *workspace.Workspace, id string) (Manifest, error) {
 	return readManifest(snapshot)
 }
 
+// UpdateManifest changes a checkpoint's manifest, and with it the objects that the store keeps.
 func UpdateManifest(ws *workspace.Workspace, id string, change func(*Manifest)) error {
 	db, err := ws.Store()
 	if err != nil {
@@ -89,6 +90,7 @@ type Past struct {
 	Missed string
 }
 
+// Fetch returns a checkpoint's snapshot, or why it has none.
 func Fetch(ctx context.Context, ws *workspace.Workspace, repo *Repository, saved *checkpoint.Checkpoint) (Past, error) {
 	m, err := ManifestOf(ws, saved.ID)
 	if err == nil && m.Tree+m.Missed == "" && ws.ReadUntil.IsZero() {

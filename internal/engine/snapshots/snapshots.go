@@ -31,6 +31,7 @@ type Repository struct {
 	Pool *store.Code
 }
 
+// Close lets go of both.
 func (r *Repository) Close() {
 	r.Repo.Close()
 	r.Pool.Close()
@@ -69,6 +70,7 @@ func CodeState(ws *workspace.Workspace) *checkpoint.Code {
 	return &checkpoint.Code{Branch: ws.Clean(branch), Head: head}
 }
 
+// Enabled reports whether this work tree gets snapshots.
 func Enabled(ws *workspace.Workspace) bool {
 	return ws.Config.Snapshot.Enabled && ws.Location.GitDir != "" && !ws.AtHome()
 }

@@ -29,17 +29,18 @@ type Row struct {
 	File string `json:"file"`
 }
 
-// trackerFile is one of the project's trackers, or with no tree a file that the user named.
-type trackerFile struct{ tree, Name string }
+// File is one of the project's trackers, or with no tree a file that the user named.
+type File struct{ tree, Name string }
 
-func (f trackerFile) read() ([]byte, error) {
+func (f File) read() ([]byte, error) {
 	if f.tree == "" {
 		return textfile.ReadBytes(f.Name)
 	}
 	return textfile.ReadInside(f.tree, f.Name, textfile.MaxSize)
 }
 
-func (f trackerFile) Rows() ([]tracker.Row, error) {
+// Rows reads the file's tasks.
+func (f File) Rows() ([]tracker.Row, error) {
 	data, err := f.read()
 	if err != nil {
 		return nil, fmt.Errorf("read the tracker: %w", err)
@@ -51,7 +52,7 @@ func (f trackerFile) Rows() ([]tracker.Row, error) {
 	return tracker.Parse(redact.Printable(text)), nil
 }
 
-func (f trackerFile) write(data []byte) error {
+func (f File) write(data []byte) error {
 	const mode = 0o644
 	if f.tree == "" {
 		return atomicfile.Update(f.Name, data, mode)
@@ -60,13 +61,13 @@ func (f trackerFile) write(data []byte) error {
 }
 
 // Trackers returns the named file, or else the project's trackers, the most recently changed first.
-func Trackers(ws *workspace.Workspace, named string) []trackerFile {
+func Trackers(ws *workspace.Workspace, named string) []File {
 	if named != "" {
-		return []trackerFile{{Name: named}}
+		return []File{{Name: named}}
 	}
-	var files []trackerFile
+	var files []File
 	for _, name := range follow.Trackers(ws.Place.Tree, ws.Config.Files) {
-		files = append(files, trackerFile{ws.Place.Tree, name})
+		files = append(files, File{ws.Place.Tree, name})
 	}
 	return files
 }
@@ -86,7 +87,7 @@ func Rows(ws *workspace.Workspace, named, phase string) ([]Row, error) {
 	return all, nil
 }
 
-func cleanRow(ws *workspace.Workspace, row tracker.Row, file trackerFile) Row {
+func cleanRow(ws *workspace.Workspace, row tracker.Row, file File) Row {
 	for _, text := range []*string{&row.ID, &row.Title, &row.Phase, &row.Owner, &row.Output, &row.Notes} {
 		*text = ws.Clean(*text)
 	}
@@ -133,10 +134,10 @@ func Apply(ws *workspace.Workspace, edit Edit) (Row, error) {
 }
 
 // trackerFor returns the only tracker that an edit can mean.
-func trackerFor(ws *workspace.Workspace, edit Edit) (trackerFile, error) {
+func trackerFor(ws *workspace.Workspace, edit Edit) (File, error) {
 	files := Trackers(ws, edit.File)
 	if len(files) > 1 && edit.Task != "" {
-		files = slices.DeleteFunc(files, func(file trackerFile) bool {
+		files = slices.DeleteFunc(files, func(file File) bool {
 			data, _ := file.read()
 			_, _, err := tracker.Update(data, edit.Task, edit.Phase, nil)
 			return errors.Is(err, tracker.ErrNoTask)
@@ -147,13 +148,13 @@ func trackerFor(ws *workspace.Workspace, edit Edit) (trackerFile, error) {
 	case len(files) == 1:
 		return files[0], nil
 	case len(files) > 1:
-		return trackerFile{}, fmt.Errorf("the tracker could be %s or %s; name one with --file", files[0].Name, files[1].Name)
+		return File{}, fmt.Errorf("the tracker could be %s or %s; name one with --file", files[0].Name, files[1].Name)
 	case edit.Task != "":
-		return trackerFile{}, fmt.Errorf("no tracker here has the task %.80q; `ckpt task list` shows the ids, and `ckpt task add` starts a tracker", edit.Task)
+		return File{}, fmt.Errorf("no tracker here has the task %.80q; `ckpt task list` shows the ids, and `ckpt task add` starts a tracker", edit.Task)
 	case plain < 0:
-		return trackerFile{}, errors.New("files.trackers names no file to create; name one with --file")
+		return File{}, errors.New("files.trackers names no file to create; name one with --file")
 	}
-	return trackerFile{ws.Place.Tree, ws.Config.Files.Trackers[plain]}, nil
+	return File{ws.Place.Tree, ws.Config.Files.Trackers[plain]}, nil
 }
 
 // lockTrackers locks the work tree's folder itself, which leaves no file in the project and works in

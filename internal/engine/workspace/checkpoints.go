@@ -47,6 +47,7 @@ func (ws *Workspace) Find(id string) (*checkpoint.Checkpoint, error) {
 	return saved, err
 }
 
+// Latest returns the newest checkpoint under the filter, or ErrNothingSaved with advice.
 func (ws *Workspace) Latest(db *store.Store, filter store.Filter) (*checkpoint.Checkpoint, error) {
 	saved, err := db.Latest(filter)
 	if errors.Is(err, store.ErrNotFound) {
@@ -55,6 +56,7 @@ func (ws *Workspace) Latest(db *store.Store, filter store.Filter) (*checkpoint.C
 	return saved, err
 }
 
+// MaxSummary is the length of a checkpoint's summary, in characters.
 const MaxSummary = 200
 
 // NewestMeta returns the newest checkpoint under the filter without reading its blob, or nil.

@@ -28,6 +28,7 @@ func (ws *Workspace) LiveSessions() ([]store.Session, error) {
 	return ws.LiveWhere(store.SessionFilter{})
 }
 
+// LiveWhere returns the live sessions that pass the filter.
 func (ws *Workspace) LiveWhere(filter store.SessionFilter) ([]store.Session, error) {
 	db, err := ws.Store()
 	if err != nil {

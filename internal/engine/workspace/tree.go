@@ -38,6 +38,7 @@ func (ws *Workspace) InTree(path string) string {
 	return path
 }
 
+// GitOptions are the environment and the scratch folder for git.
 func (ws *Workspace) GitOptions() worktree.Options {
 	return worktree.Options{Env: ws.Env, Scratch: filepath.Join(ws.Paths.Store, "scratch")}
 }
@@ -45,6 +46,7 @@ func (ws *Workspace) GitOptions() worktree.Options {
 // ErrHomeTree keeps a repository of dotfiles from swallowing all that the user owns.
 var ErrHomeTree = errors.New("the work tree is the home folder, of which ckpt takes no snapshots; give the project a repository of its own")
 
+// AtHome reports whether the work tree is the home folder.
 func (ws *Workspace) AtHome() bool {
 	home, err := filepath.EvalSymlinks(ws.Env.Home())
 	return err == nil && home == ws.Location.Tree

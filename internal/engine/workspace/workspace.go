@@ -112,6 +112,7 @@ func (ws *Workspace) Close() error {
 	return db.Close()
 }
 
+// Store opens the store if need be, and makes sure that what it has under this path is this project's.
 func (ws *Workspace) Store() (*store.Store, error) {
 	var err error
 	if ws.shared.store == nil {
@@ -199,6 +200,7 @@ func Optional[T any](value *T, err error) (*T, error) {
 	return value, err
 }
 
+// HashText hashes texts without their outer white space. The hashes are stored, so it must not change.
 func HashText(parts ...string) uint64 {
 	hash := fnv.New64a()
 	for _, part := range parts {
@@ -221,6 +223,7 @@ func (ws *Workspace) QuotaKnown() bool {
 	return ws.Problems.Between(config.Invalid, config.Invalid) == nil
 }
 
+// LatestOf returns the latest of at least one time.
 func LatestOf(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
 
 // AfterReply does a chore now or, in a hook, once the reply has been sent.
