@@ -50,7 +50,7 @@ func TestDoctorFindsNothingWrongWithAHealthyHome(t *testing.T) {
 	h := healthyHome(t)
 	h.Watch()
 	out := h.Ckpt("doctor")
-	testbed.Has(t, out, "7 hooks registered", "last seen", "1 checkpoint and 0 notes verified", "last heartbeat", "used of")
+	testbed.Has(t, out, "8 hooks registered", "last seen", "1 checkpoint and 0 notes verified", "last heartbeat", "used of")
 	testbed.Lacks(t, out, "warn ", "FAIL")
 }
 
@@ -130,7 +130,7 @@ func TestDoctorGoesOnPastAStoreThatDoesNotOpen(t *testing.T) {
 	testbed.Has(t, diagnose(h, doctor.OK), "my.key opens the store")
 	h.Write(h.Store+"/my.key", strings.Repeat("wrong", 10))
 	testbed.Has(t, diagnose(h, doctor.Failure), "key: ", "Put the store's key back")
-	testbed.Has(t, diagnose(h, doctor.OK), "7 hooks registered")
+	testbed.Has(t, diagnose(h, doctor.OK), "8 hooks registered")
 	testbed.Has(t, diagnose(h.With("CKPT_HOME="+h.Write("file", "")), doctor.Failure), "not a directory", "a folder that you can write")
 }
 

@@ -12,6 +12,7 @@ func installCommand(app *App) *cobra.Command {
 		Use:   "install",
 		Short: "Add ckpt's hooks, MCP server and skills to the agents' settings",
 		Long: "Add ckpt's hooks, MCP server and skills to the agents' settings, and keep all else in them as it is.\n" +
+			"The tools that recall, list, load and save are allowed to run without asking.\n" +
 			"Run it again after an upgrade, or after moving the programs or the store.",
 		Example: "  ckpt install\n  ckpt install --agent codex --scope project --dry-run",
 		Args:    arguments(0, 0),
@@ -28,6 +29,9 @@ func installCommand(app *App) *cobra.Command {
 		}
 		for _, site := range plan.Sites {
 			app.printOutcome(site, flags.dryRun, "wrote", "would write")
+			if site.Unattended {
+				app.printf("  The agent is allowed to recall, list, load and save without asking. Pinning still asks.\n")
+			}
 			if site.Advice != "" {
 				app.printf("  %s\n", site.Advice)
 			}

@@ -17,7 +17,7 @@ func uninstallCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove ckpt from the agents' settings",
-		Long: "Remove ckpt's hooks, MCP server and skills from the agents' settings, and nothing else.\n" +
+		Long: "Remove ckpt's hooks, MCP server, allowed tools and skills from the agents' settings, and nothing else.\n" +
 			"The programs and your config.yaml stay, and without --purge so does the store.",
 		Example: "  ckpt uninstall --agent gemini\n  ckpt uninstall --purge --dry-run",
 		Args:    arguments(0, 0),

@@ -52,6 +52,12 @@ type Traits struct {
 	ProjectVariable string
 	// SessionKeys are the keys of an MCP call's _meta that may name its session, the best first.
 	SessionKeys []string
+	// MCPName is what the client calls itself when it greets an MCP server.
+	MCPName string
+	// ReplyTokensVariable is the environment variable by which a user changes how long a tool's reply may be.
+	ReplyTokensVariable string
+	// AddsUnasked says that the client runs any tool that is described as only adding, without asking.
+	AddsUnasked bool
 	// Sandboxed says that the client keeps its agent's shell out of the store.
 	Sandboxed bool
 	// SkillPrefix is what a person types before the name of a skill.

@@ -44,6 +44,7 @@ type Site struct {
 	Hooks HookFile
 	// ServerFile lists MCP servers: under mcpServers if it is JSON, under mcp_servers if TOML.
 	ServerFile string
+	Permits    Permits
 	Skills     SkillFiles
 	// Advice is what the user still has to do or know once ckpt is installed.
 	Advice string
@@ -100,6 +101,7 @@ func CommonHooks(guardedTools string) []Hook {
 		{Event: "Stop", Timeout: HookTimeout},
 		{Event: "Interrupt", Timeout: ExitTimeout},
 		{Event: "SessionEnd", Timeout: ExitTimeout},
+		{Event: "SubagentStart", Timeout: HookTimeout},
 	}
 }
 

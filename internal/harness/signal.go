@@ -14,6 +14,8 @@ const (
 	BeforeCompact
 	TurnEnd
 	End
+	// SubagentStart is the start of a subagent's context: its first, or the one after a compaction.
+	SubagentStart
 )
 
 // Cause says why a session started or ended.

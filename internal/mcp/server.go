@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 	"sync"
 
@@ -38,6 +39,8 @@ type Server struct {
 	// mu serialises calls, which the SDK may make at once, on the one open store.
 	mu   sync.Mutex
 	base *workspace.Workspace
+	// paged is the last reply that had to be cut.
+	paged paged
 }
 
 // Serve answers requests until the client closes its end.
@@ -87,23 +90,35 @@ func addTool[In any](s *Server, server *sdk.Server, name, description string, us
 	if err != nil {
 		return fmt.Errorf("describe %s: %w", name, err)
 	}
+	if use == reads {
+		properties := map[string]*jsonschema.Schema{pageArgument: {Type: "integer"}}
+		maps.Copy(properties, schema.Properties)
+		schema.Properties = properties
+		schema.PropertyOrder = append(schema.PropertyOrder, pageArgument)
+	}
 	no := false
 	tool := &sdk.Tool{
 		Name: name, Description: description, InputSchema: schema,
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: bool(use), DestructiveHint: &no, OpenWorldHint: &no},
 	}
 	server.AddTool(tool, func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		text, err := s.run(request, use, func(c call) (string, error) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		texts, err := s.inPages(request, use, func(arguments json.RawMessage) (string, error) {
 			var in In
-			if err := decode(request.Params.Arguments, &in); err != nil {
+			if err := decode(arguments, &in); err != nil {
 				return "", fmt.Errorf("%w; %s takes %s", err, name, strings.Join(schema.PropertyOrder, ", "))
 			}
-			return handle(c, in)
+			return s.run(request, use, func(c call) (string, error) { return handle(c, in) })
 		})
 		if err != nil {
-			text = "ckpt: " + err.Error()
+			texts = []string{"ckpt: " + err.Error()}
 		}
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
+		result := &sdk.CallToolResult{IsError: err != nil}
+		for _, text := range texts {
+			result.Content = append(result.Content, &sdk.TextContent{Text: text})
+		}
+		return result, nil
 	})
 	return nil
 }
@@ -119,8 +134,6 @@ func encode(value any) (string, error) { return plainjson.Encode(value, "", "") 
 
 // run gives a call a workspace with the settings as they are now, in the place of the calling session.
 func (s *Server) run(request *sdk.CallToolRequest, use access, handle func(call) (string, error)) (string, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	var err error
 	if s.base == nil {
 		if s.base, err = workspace.New(s.Options, ""); err != nil {

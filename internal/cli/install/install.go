@@ -49,6 +49,9 @@ func Install(o Options) (*Plan, error) {
 		if err := p.addServer(site); err != nil {
 			return err
 		}
+		if err := p.addPermits(site); err != nil {
+			return err
+		}
 		return p.addSkills(site)
 	})
 }
@@ -62,6 +65,9 @@ func Uninstall(o Options) (*Plan, error) {
 			p.tell("ckpt is also a plugin here, and goes on saving until you remove that with the client's plugin command")
 		}
 		if err := p.removeHooks(site); err != nil {
+			return err
+		}
+		if err := p.removePermits(site); err != nil {
 			return err
 		}
 		if err := p.removeServer(site); err != nil {

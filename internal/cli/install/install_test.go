@@ -86,13 +86,13 @@ func TestEachClientGetsItsEventsAndServer(t *testing.T) {
 	b := newBed(t, "claude", "codex", "gemini")
 	b.Write(claudeSettings, foreignHooks)
 	b.install()
-	b.want(b.json(claudeSettings, "hooks.@keys").Raw, `["Stop","PreCompact","Future","SessionStart","PreToolUse","Interrupt","SessionEnd","StopFailure"]`)
+	b.want(b.json(claudeSettings, "hooks.@keys").Raw, `["Stop","PreCompact","Future","SessionStart","PreToolUse","Interrupt","SessionEnd","SubagentStart","StopFailure"]`)
 	b.want(b.json(claudeSettings, "hooks.Stop.1.hooks.0.command").Str, b.Bin+"/ckpt-hook --agent claude || true")
 	b.want(b.json(claudeSettings, "statusLine.command").Str, "my-status")
 	b.want(b.json(".claude.json", "mcpServers.ckpt.@ugly").Raw, `{"command":"`+b.Bin+`/ckpt","args":["mcp","--agent","claude"]}`)
 	b.want(b.json(geminiSettings, "hooks.PreCompress.0.[matcher,hooks.0.timeout]").Raw, `["manual",10000]`)
 	b.want(b.json(geminiSettings, "mcpServers.ckpt.args.2").Str, "gemini")
-	b.want(b.Read(codexConfig), "[mcp_servers.ckpt]\ncommand = \""+b.Bin+"/ckpt\"\nargs = [\"mcp\", \"--agent\", \"codex\"]\n")
+	b.want(b.Read(codexConfig), "[mcp_servers.ckpt]\ncommand = \""+b.Bin+"/ckpt\"\nargs = [\"mcp\", \"--agent\", \"codex\"]\n"+codexPermits)
 	testbed.Has(t, b.Read(".gemini/commands/recall.toml"), "description = 'Search notes", "prompt = \"\"\"\nCall the `recall` tool")
 }
 
@@ -104,7 +104,8 @@ func TestCodexDefinitionsAreStable(t *testing.T) {
 		return `"hooks":[{"type":"command","command":"` + b.Bin + `/ckpt-hook --agent codex || true","timeout":` + timeout + `}]}]`
 	}
 	b.want(b.json(codexHooks, "@ugly").Raw, `{"hooks":{"SessionStart":[{`+hook("10")+`,"PreToolUse":[{"matcher":"Bash",`+hook("10")+
-		`,"PreCompact":[{`+hook("10")+`,"Stop":[{`+hook("10")+`,"Interrupt":[{`+hook("3")+`,"SessionEnd":[{`+hook("3")+`}}`)
+		`,"PreCompact":[{`+hook("10")+`,"Stop":[{`+hook("10")+`,"Interrupt":[{`+hook("3")+`,"SessionEnd":[{`+hook("3")+
+		`,"SubagentStart":[{`+hook("10")+`}}`)
 }
 
 func TestAMovedInstallIsUpdatedWhereItStands(t *testing.T) {

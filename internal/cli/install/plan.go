@@ -33,12 +33,14 @@ type Outcome struct {
 	// Notes name the things of the user's own that stand in the way.
 	Notes  []string
 	Advice string
+	// Unattended says that the client is set to run the harness.UnattendedTools without asking.
+	Unattended bool
 }
 
 // Change is an edit of one part of one file.
 type Change struct {
 	Path string
-	// Part is "hooks", "MCP server" or "skill".
+	// Part is "hooks", "MCP server", "tool rules" or "skill".
 	Part string
 }
 

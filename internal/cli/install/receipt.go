@@ -21,13 +21,17 @@ type receipt struct {
 	Files map[string]map[string]string `json:"files"`
 	// Folders are those that had to be made.
 	Folders []string `json:"folders"`
+	// Permits holds, by file, the entries that were added to its list of allowed tools.
+	Permits map[string][]string `json:"permits,omitempty"`
+	// lost says that there was no receipt to read.
+	lost bool
 }
 
 func readReceipt(store string) receipt {
-	var r receipt
+	r := receipt{Permits: map[string][]string{}}
 	text, err := textfile.Read(filepath.Join(store, receiptName))
-	if err != nil || json.Unmarshal([]byte(text), &r) != nil || r.Files == nil {
-		return receipt{Files: map[string]map[string]string{}}
+	if err != nil || json.Unmarshal([]byte(text), &r) != nil || r.Files == nil || r.Permits == nil {
+		return receipt{Files: map[string]map[string]string{}, Permits: map[string][]string{}, lost: true}
 	}
 	return r
 }
@@ -43,6 +47,7 @@ func (r *receipt) vacanciesOf(path string) map[string]string {
 func (r *receipt) note(f *file, removing bool) {
 	if removing || f.after == nil {
 		delete(r.Files, f.path)
+		delete(r.Permits, f.path)
 		return
 	}
 	r.vacanciesOf(f.path)
@@ -65,5 +70,5 @@ func (r *receipt) encode(path string) ([]byte, error) {
 	inUse := slices.DeleteFunc(slices.Clone(r.Folders), func(dir string) bool {
 		return !slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(file, dir+string(filepath.Separator)) })
 	})
-	return json.MarshalIndent(receipt{r.Files, inUse}, "", "  ")
+	return json.MarshalIndent(receipt{Files: r.Files, Folders: inUse, Permits: r.Permits}, "", "  ")
 }

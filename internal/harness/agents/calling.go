@@ -43,6 +43,16 @@ func Session(meta map[string]any) string {
 	return ""
 }
 
+// Greeting returns the client that gives itself this name to an MCP server, if ckpt knows it.
+func Greeting(name string) (harness.Traits, bool) {
+	for _, agent := range All() {
+		if traits := agent.Traits(); name != "" && traits.MCPName == name {
+			return traits, true
+		}
+	}
+	return harness.Traits{}, false
+}
+
 // Sandbox returns the client in whose sandboxed shell this process runs, if there is one.
 func Sandbox(getenv harness.Getenv) (harness.Traits, bool) {
 	for _, agent := range All() {

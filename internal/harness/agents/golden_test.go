@@ -76,7 +76,7 @@ func TestRecordedTranscripts(t *testing.T) {
 }
 
 func TestRecordedPayloads(t *testing.T) {
-	moments := []string{"other", "start", "request", "command", "compact", "turn end", "end"}
+	moments := []string{"other", "start", "request", "command", "compact", "turn end", "end", "subagent start"}
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
 		var lines []string
 		for _, path := range recorded(t, agent, "payloads/*.json") {

@@ -23,7 +23,7 @@ func (Agent) Name() string { return "claude" }
 func (Agent) Traits() harness.Traits {
 	return harness.Traits{
 		Title: "Claude Code", Folder: ".claude", Transcripts: "~/.claude/projects", SkillPrefix: "/",
-		ProjectVariable: projectVariable,
+		ProjectVariable: projectVariable, MCPName: "claude-code", ReplyTokensVariable: "MAX_MCP_OUTPUT_TOKENS",
 	}
 }
 
@@ -80,6 +80,8 @@ func setMoment(signal *harness.Signal, fields record.Value) {
 	case "SessionStart":
 		signal.Moment, signal.Cause = harness.Start, record.StartCause(fields)
 		signal.CanInject, signal.CanNotify = true, true
+	case "SubagentStart":
+		signal.Moment, signal.Subagent, signal.CanInject = harness.SubagentStart, true, true
 	case "PreToolUse":
 		switch tool := fields.Member("tool_name").Text(); {
 		case isShell(tool):

@@ -36,6 +36,7 @@ func SiteIn(dir string) harness.Site {
 			Hooks: append(harness.CommonHooks("Bash|PowerShell|ExitWorktree"), harness.Hook{Event: "StopFailure", Timeout: harness.HookTimeout}),
 		},
 		ServerFile: filepath.Join(dir, ".claude.json"),
+		Permits:    harness.Permits{Path: settings, List: []string{"permissions", "allow"}, Prefix: "mcp__ckpt__"},
 		Skills: harness.SkillFiles{
 			Own:    harness.Pattern{Dir: dir, Name: "skills/" + harness.SkillFile},
 			Rivals: []harness.Pattern{{Dir: dir, Name: "commands/*.md"}},

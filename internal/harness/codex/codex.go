@@ -24,6 +24,7 @@ func (Agent) Traits() harness.Traits {
 		Title: "Codex", Folder: ".codex", Transcripts: "~/.codex/sessions", SkillPrefix: "$", Sandboxed: true,
 		// In a subagent, sessionId is the root thread's, which is the session that hooks report.
 		SessionKeys: []string{"sessionId", "threadId"},
+		MCPName:     "codex-mcp-client", AddsUnasked: true,
 	}
 }
 
@@ -42,6 +43,8 @@ func (Agent) Signal(payload []byte, _ harness.Getenv) (harness.Signal, error) {
 		case "SessionStart":
 			signal.Moment, signal.Cause = harness.Start, record.StartCause(fields)
 			signal.CanInject, signal.CanNotify = true, true
+		case "SubagentStart":
+			signal.Moment, signal.Subagent, signal.CanInject = harness.SubagentStart, true, true
 		case "PreToolUse":
 			if fields.Member("tool_name").Text() == "Bash" {
 				signal.Moment, signal.Command = harness.BeforeCommand, commandLine(fields.Get("tool_input.command"))

@@ -26,9 +26,23 @@ func SiteIn(dir, home string) harness.Site {
 		Title: "Codex", Agent: "codex", Signs: []string{dir},
 		Hooks:      harness.HookFile{Path: hooks, Key: "hooks", Hooks: harness.CommonHooks("Bash"), TimeoutUnit: time.Second, Windows: harness.PowerShell},
 		ServerFile: filepath.Join(dir, "config.toml"),
+		Permits:    permits(),
 		Skills:     harness.SkillFiles{Own: harness.Pattern{Dir: dir, Name: "skills/" + harness.SkillFile}},
 		Advice: "Codex skips new hooks until you approve them, once: start codex and trust ckpt's under " +
 			`"Hooks need review", or with /hooks.`,
 		Review: func() (harness.Verdict, error) { return reviewConfig(filepath.Join(home, "config.toml"), hooks) },
 	}
+}
+
+// permits also makes the pin ask, which Codex would run unasked because it only adds.
+func permits() harness.Permits {
+	p := harness.Permits{Rivals: []string{"tools", "default_tools_approval_mode"}}
+	set := func(tool, mode string) {
+		p.ServerKeys = append(p.ServerKeys, [2]string{"tools." + tool + ".approval_mode", mode})
+	}
+	for _, tool := range harness.UnattendedTools() {
+		set(tool, "approve")
+	}
+	set(harness.PinTool, "prompt")
+	return p
 }

@@ -17,7 +17,7 @@ func (Agent) Name() string { return "gemini" }
 
 // Traits implements harness.Agent.
 func (Agent) Traits() harness.Traits {
-	return harness.Traits{Title: "Gemini CLI", Folder: ".gemini", Transcripts: "~/.gemini/tmp", SkillPrefix: "/"}
+	return harness.Traits{Title: "Gemini CLI", Folder: ".gemini", Transcripts: "~/.gemini/tmp", SkillPrefix: "/", MCPName: "gemini-cli-mcp-client"}
 }
 
 // SessionVariable implements harness.Agent.

@@ -23,6 +23,7 @@ func Setup() harness.Setup {
 				Path: settings, Key: "hooks", Hooks: hookList(), TimeoutUnit: time.Millisecond, Comments: true, Windows: harness.PowerShell,
 			},
 			ServerFile: settings,
+			Permits:    permits(at, dir),
 			// Unlike a skill, a command needs no consent and costs no tokens until it is typed.
 			Skills: harness.SkillFiles{
 				Own: harness.Pattern{Dir: dir, Name: "commands/*.toml"},
@@ -35,6 +36,19 @@ func Setup() harness.Setup {
 			Review: func() (harness.Verdict, error) { return reviewSettings(settings) },
 		}}
 	}}
+}
+
+// permits is a policy file, with the lowest priority so that any rule of the user's wins. The client
+// reads none in a project, and warns at every start about the older setting tools.allowed.
+func permits(at harness.Place, dir string) harness.Permits {
+	if at.Project != "" {
+		return harness.Permits{}
+	}
+	text := "# The tools of ckpt that run without asking.\n"
+	for _, tool := range harness.UnattendedTools() {
+		text += "\n[[rule]]\nmcpName = \"ckpt\"\ntoolName = \"" + tool + "\"\ndecision = \"allow\"\npriority = 0\n"
+	}
+	return harness.Permits{Path: filepath.Join(dir, "policies", "ckpt.toml"), Text: text}
 }
 
 func hookList() []harness.Hook {

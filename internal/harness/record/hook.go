@@ -34,6 +34,9 @@ func Signal(payload []byte, refine func(*harness.Signal, Value)) (harness.Signal
 		}
 	}
 	refine(&signal, fields)
+	if signal.Moment == harness.Start && signal.Subagent {
+		signal.Moment, signal.CanNotify = harness.SubagentStart, false
+	}
 	if signal.Moment != harness.Other && signal.Session == "" {
 		return harness.Signal{}, fmt.Errorf("read %s payload: it has no session_id; check that --agent names the client that runs the hook", signal.Event)
 	}

@@ -15,6 +15,9 @@ import (
 
 const bom = "\uFEFF"
 
+// ErrNoTable says that a table exists only through dotted keys, so nothing can be added to it.
+var ErrNoTable = errors.New("the table is written as dotted keys")
+
 // Doc is a valid TOML file.
 type Doc struct {
 	bom, text string
@@ -120,7 +123,7 @@ func (d *Doc) Decode(into any) error {
 
 // Set gives the table parent.name these fields, whose keys are bare, and keeps its others.
 func (d *Doc) Set(parent, name string, fields []Field) error {
-	if !slices.ContainsFunc(d.nodes, under(parent, name)) {
+	if !d.Has(parent, name) {
 		return d.add(parent, name, fields)
 	}
 	for _, field := range fields {
@@ -129,6 +132,36 @@ func (d *Doc) Set(parent, name string, fields []Field) error {
 		}
 	}
 	return nil
+}
+
+// Has reports whether anything is set at or below a path.
+func (d *Doc) Has(path ...string) bool { return slices.ContainsFunc(d.nodes, under(path...)) }
+
+// Holds reports whether the table parent.name has a field, whose key may be dotted, with its value as written.
+func (d *Doc) Holds(parent, name string, field Field) bool {
+	n, found := d.find(append([]string{parent, name}, strings.Split(field.Key, ".")...)...)
+	return found && strings.HasSuffix(d.text[n.start:n.end], field.Value)
+}
+
+// Extend adds fields that the table parent.name lacks, whose keys may be dotted, after its own.
+func (d *Doc) Extend(parent, name string, fields []Field) error {
+	var pairs []string
+	for _, field := range fields {
+		pairs = append(pairs, field.pair())
+	}
+	i := slices.IndexFunc(d.nodes, func(n node) bool { return slices.Equal(n.path, []string{parent, name}) })
+	switch {
+	case i < 0:
+		return ErrNoTable
+	case !d.nodes[i].header:
+		return d.addInline(d.nodes[i], strings.Join(pairs, ", "))
+	}
+	end := d.nodes[i].end
+	for i++; i < len(d.nodes) && !d.nodes[i].header; i++ {
+		end = max(end, d.nodes[i].end)
+	}
+	at := d.lineEnd(end)
+	return d.splice(at, at, d.newline()+strings.Join(pairs, d.newline()))
 }
 
 func (d *Doc) setField(parent, name string, field Field) error {
