@@ -56,6 +56,8 @@ type Traits struct {
 	MCPName string
 	// ReplyTokensVariable is the environment variable by which a user changes how long a tool's reply may be.
 	ReplyTokensVariable string
+	// ObjectsOnly says that the client refuses a tool's reply that is JSON but no object.
+	ObjectsOnly bool
 	// AddsUnasked says that the client runs any tool that is described as only adding, without asking.
 	AddsUnasked bool
 	// Sandboxed says that the client keeps its agent's shell out of the store.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -42,6 +43,9 @@ func (s *Server) inPages(request *sdk.CallToolRequest, use access, reply func(ar
 		text, err := reply(arguments)
 		if err != nil || use == adds {
 			return []string{text}, err
+		}
+		if client, _ := greeted(request); client.ObjectsOnly && !strings.HasPrefix(text, "{") && json.Valid([]byte(text)) {
+			text = `{"result":` + text + "}"
 		}
 		if pages = split(text, s.pageLimit(request)); len(pages) > 1 {
 			s.paged = paged{call, pages}

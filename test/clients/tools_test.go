@@ -32,7 +32,7 @@ func TestTheAgentUsesItsMemoryUnattendedButDoesNotPin(t *testing.T) {
 		testbed.Has(t, got[4].String(), plainNote)
 		for i := 1; i <= 3; i++ { // Each of these replies names a checkpoint.
 			if strings.Count(got[i].String(), "cp-2") <= strings.Count(got[i-1].String(), "cp-2") {
-				t.Errorf("call %d was not answered: %s", i, got[i].body.Get("contents|@reverse|0").Raw)
+				t.Errorf("call %d was not answered", i)
 			}
 		}
 		testbed.Has(t, c.Ckpt("list", "--json"), `"save"`)

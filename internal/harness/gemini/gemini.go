@@ -17,7 +17,10 @@ func (Agent) Name() string { return "gemini" }
 
 // Traits implements harness.Agent.
 func (Agent) Traits() harness.Traits {
-	return harness.Traits{Title: "Gemini CLI", Folder: ".gemini", Transcripts: "~/.gemini/tmp", SkillPrefix: "/", MCPName: "gemini-cli-mcp-client"}
+	return harness.Traits{
+		Title: "Gemini CLI", Folder: ".gemini", Transcripts: "~/.gemini/tmp", SkillPrefix: "/",
+		MCPName: "gemini-cli-mcp-client", ObjectsOnly: true,
+	}
 }
 
 // SessionVariable implements harness.Agent.
