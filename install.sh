@@ -55,7 +55,12 @@ else
 		chmod 755 "$stage/$name$exe"
 	done
 fi
-"$stage/ckpt$exe" --version >/dev/null || fail "these programs do not run here; get the archive for $(uname -sm)"
+if ! "$stage/ckpt$exe" --version >/dev/null; then
+	if [ "$(uname -s)" = Darwin ] && xattr -p com.apple.quarantine "$source/ckpt" >/dev/null 2>&1; then
+		fail "Gatekeeper blocks programs that a browser downloaded; if you trust these, run xattr -dr com.apple.quarantine . in $source and try again"
+	fi
+	fail "these programs do not run here; get the archive for $(uname -sm)"
+fi
 
 for name in $programs; do
 	# Windows cannot replace a running program, but can move it aside.

@@ -80,6 +80,26 @@ func TestInstallScriptInstallsAndUpgradesFromAnArchive(t *testing.T) {
 	}
 }
 
+func TestInstallScriptSaysWhyTheProgramsDoNotRun(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	dir := unpack(h)
+	program := func(path, script string) {
+		if err := os.Chmod(h.Write(path, "#!/bin/sh\n"+script+"\n"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, name := range []string{"ckpt", "ckpt-hook", "ckpt-watch"} {
+		program(dir+"/"+name, "kill -KILL $$")
+	}
+	program(h.Dir+"/macos/uname", "echo Darwin")
+	h = h.With("PATH=" + h.Dir + "/macos:/usr/bin:/bin")
+	for quarantined, want := range map[string]string{"true": "Gatekeeper", "false": "get the archive for Darwin"} {
+		program(h.Dir+"/macos/xattr", quarantined)
+		testbed.Has(t, h.Exec("", "sh", dir+"/install.sh").Stderr, want)
+	}
+}
+
 func TestAFailedBuildKeepsTheInstalledPrograms(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"ckpt/internal/notes/follow"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/bounded"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/watchlock"
 )
 
@@ -31,10 +31,12 @@ const (
 type followed struct {
 	row store.Session
 	engine.Followed
-	// notes are the project's folders that can hold its notes.
-	notes []string
-	// looked is when the session was last caught up, and next when to do so again, or zero.
-	looked, next time.Time
+	// notes are the project's folders that can hold its notes, and noteFiles the notes that it has.
+	notes, noteFiles []string
+	// seen is what polling last found of the session's paths.
+	seen stamps
+	// next is when to catch the session up, or zero.
+	next time.Time
 }
 
 // loop is owned by one goroutine. It sleeps until a file changes or the earliest of its times comes.
@@ -44,25 +46,21 @@ type loop struct {
 	sessions map[string]*followed
 	chores   chan<- struct{}
 	writer   writer
+	// signals is what polling last found of the files by which hooks call the watcher.
+	signals stamps
 
 	lastActivity time.Time
 	// Each of these is when to do something next, or zero.
-	reloadAt, choresAt, beatAt time.Time
+	reloadAt, choresAt, beatAt, pollAt time.Time
 }
 
 func followSessions(ctx context.Context, ws *workspace.Workspace, chores chan<- struct{}) error {
-	notify, err := fsnotify.NewWatcher()
-	if err != nil {
-		return fmt.Errorf("watch files: %w", err)
-	}
-	defer func() { _ = notify.Close() }()
-	if err := notify.Add(ws.Paths.Run()); err != nil {
-		return fmt.Errorf("watch %s: %w", ws.Paths.Run(), err)
-	}
+	paths := watchPaths(ws.Paths.Run())
+	defer paths.close()
 	now := time.Now()
 	l := &loop{
-		ws: ws, paths: &watchedPaths{notify: notify, report: ws.Report}, sessions: map[string]*followed{}, chores: chores,
-		lastActivity: now, reloadAt: now, choresAt: now, beatAt: now.Add(watchlock.BeatInterval),
+		ws: ws, paths: paths, sessions: map[string]*followed{}, chores: chores,
+		lastActivity: now, reloadAt: now, choresAt: now, pollAt: now, beatAt: now.Add(watchlock.BeatInterval),
 	}
 	l.writer.done = make(chan time.Time, 1)
 	ctx, cancel := context.WithCancel(ctx)
@@ -73,12 +71,12 @@ func followSessions(ctx context.Context, ws *workspace.Workspace, chores chan<- 
 		select {
 		case <-ctx.Done():
 			return nil
-		case event := <-notify.Events:
+		case event := <-paths.events:
 			if l.toldToLeave(event) {
 				return nil
 			}
 			l.notice(event)
-		case err := <-notify.Errors:
+		case err := <-paths.errors:
 			// Events were lost, so any session may have changed.
 			ws.Report(err)
 			for _, s := range l.sessions {
@@ -89,12 +87,13 @@ func followSessions(ctx context.Context, ws *workspace.Workspace, chores chan<- 
 				return nil
 			}
 		case <-timer.C:
-			if l.storeGone() {
+			if l.mustLeave() {
 				return nil
 			}
 			if l.work(ctx); l.idle() {
 				return nil
 			}
+			ws.Rest()
 		}
 		timer.Reset(time.Until(l.nextTime()))
 	}
@@ -108,17 +107,16 @@ func (l *loop) toldToLeave(event fsnotify.Event) bool {
 	return event.Has(fsnotify.Remove|fsnotify.Rename) && (event.Name == run || event.Name == filepath.Join(run, watchlock.LockFile))
 }
 
-func (l *loop) storeGone() bool {
-	_, err := os.Stat(filepath.Join(l.ws.Paths.Run(), watchlock.LockFile))
-	return err != nil
+// mustLeave finds what toldToLeave does, without an event.
+func (l *loop) mustLeave() bool {
+	run := l.ws.Paths.Run()
+	return !disk.Exists(filepath.Join(run, watchlock.LockFile)) || disk.Exists(filepath.Join(run, watchlock.StopFile))
 }
 
 // notice schedules a look at whatever a changed path concerns.
 func (l *loop) notice(event fsnotify.Event) {
 	if event.Name == filepath.Join(l.ws.Paths.Run(), watchlock.WakeFile) {
-		soon(&l.reloadAt, settleDelay)
-		soon(&l.choresAt, settleDelay) // A new checkpoint needs its snapshot before the files move on.
-		l.active()
+		l.wake()
 		return
 	}
 	l.paths.forgetIfGone(event)
@@ -134,6 +132,12 @@ func (l *loop) notice(event fsnotify.Event) {
 	}
 }
 
+func (l *loop) wake() {
+	soon(&l.reloadAt, settleDelay)
+	soon(&l.choresAt, settleDelay) // A new checkpoint needs its snapshot before the files move on.
+	l.active()
+}
+
 func (l *loop) active() {
 	l.lastActivity = time.Now()
 	soon(&l.choresAt, quietSpell)
@@ -146,7 +150,9 @@ func (l *loop) work(ctx context.Context) {
 		if err := watchlock.Beat(l.ws.Paths.Run()); err != nil {
 			l.ws.Report(err)
 		}
-		l.lookForMissedWrites()
+	}
+	if due(&l.pollAt) {
+		l.poll()
 	}
 	replan := due(&l.reloadAt)
 	if replan {
@@ -161,6 +167,7 @@ func (l *loop) work(ctx context.Context) {
 	if replan {
 		l.replan()
 	}
+	soon(&l.pollAt, l.paths.pollInterval())
 	if due(&l.choresAt) {
 		select {
 		case l.chores <- struct{}{}:
@@ -170,17 +177,6 @@ func (l *loop) work(ctx context.Context) {
 	}
 	if !l.writer.busy && due(&l.writer.at) {
 		l.startWriter(ctx)
-	}
-}
-
-// lookForMissedWrites covers the file systems that send no events.
-func (l *loop) lookForMissedWrites() {
-	for _, s := range l.sessions {
-		for _, path := range s.Transcripts {
-			if info, err := os.Stat(path); err == nil && info.ModTime().After(s.looked) && info.ModTime().Before(time.Now()) {
-				soon(&s.next, 0)
-			}
-		}
 	}
 }
 
@@ -207,7 +203,6 @@ func (l *loop) reload() {
 }
 
 func (l *loop) look(s *followed) {
-	s.looked = time.Now()
 	var result engine.Followed
 	err := bounded.Recover(func() (err error) {
 		defer upkeep.AfterSaves(l.ws)
@@ -224,8 +219,8 @@ func (l *loop) look(s *followed) {
 		soon(&s.next, retryDelay)
 		return
 	}
-	if s.Followed, s.notes = result, nil; result.Tree != "" {
-		s.notes = follow.Dirs(result.Tree, result.Files)
+	if s.Followed, s.notes, s.noteFiles = result, nil, nil; result.Tree != "" {
+		s.notes, s.noteFiles = follow.Dirs(result.Tree, result.Files), follow.Paths(result.Tree, result.Files)
 	}
 	if !result.Due.IsZero() {
 		soon(&s.next, max(time.Until(result.Due), settleDelay))

@@ -2,49 +2,97 @@ package watch
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"ckpt/internal/sys/disk"
+	"ckpt/internal/sys/watchlock"
 )
 
-// watchedPaths is the set of paths that fsnotify follows for the live sessions. Transcripts are
-// watched one by one: on macOS a watched folder costs a descriptor for every file in it.
+// watchesSessions is false where events cost too much. On macOS a watched folder takes a descriptor for each
+// entry, and on Windows it keeps the folders above it from being renamed.
+const watchesSessions = runtime.GOOS == "linux"
+
+// watchedPaths is the set of paths that the live sessions need. Those that get no events are left to polling,
+// as when inotify's limits are spent.
 type watchedPaths struct {
-	notify  *fsnotify.Watcher
-	report  func(error)
-	current map[string]bool
+	// notify and its channels are nil if the system has no more watchers to give.
+	notify *fsnotify.Watcher
+	events <-chan fsnotify.Event
+	errors <-chan error
+	// hearsHooks says that the store's run folder sends events, and current says so of each path.
+	hearsHooks bool
+	current    map[string]bool
 }
 
-func (w *watchedPaths) has(path string) bool { return w.current[path] }
+func watchPaths(run string) *watchedPaths {
+	w := &watchedPaths{current: map[string]bool{}}
+	if notify, err := fsnotify.NewWatcher(); err == nil {
+		w.notify, w.events, w.errors = notify, notify.Events, notify.Errors
+		w.hearsHooks = notify.Add(run) == nil && !disk.Remote(run)
+	}
+	return w
+}
+
+func (w *watchedPaths) close() {
+	if w.notify != nil {
+		_ = w.notify.Close()
+	}
+}
+
+// pollInterval is long where polling only makes up for a lost event.
+func (w *watchedPaths) pollInterval() time.Duration {
+	heard := w.hearsHooks
+	for _, sendsEvents := range w.current {
+		heard = heard && sendsEvents
+	}
+	if heard {
+		return watchlock.BeatInterval
+	}
+	return 500 * time.Millisecond
+}
+
+func (w *watchedPaths) has(path string) bool {
+	_, found := w.current[path]
+	return found
+}
 
 func (w *watchedPaths) set(wanted map[string]bool) {
 	for path := range w.current {
 		if !wanted[path] {
-			_ = w.notify.Remove(path) // It is already gone if its file is.
+			w.forget(path)
 		}
 	}
 	for path := range wanted {
-		if w.current[path] {
+		if w.has(path) {
 			continue
 		}
-		if err := w.notify.Add(path); errors.Is(err, fs.ErrNotExist) {
-			delete(wanted, path)
-		} else if err != nil {
-			w.report(fmt.Errorf("watch %s: %w", path, err))
+		err := errors.ErrUnsupported
+		if watchesSessions && w.notify != nil {
+			err = w.notify.Add(path)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			w.current[path] = err == nil && !disk.Remote(path)
 		}
 	}
-	w.current = wanted
+}
+
+func (w *watchedPaths) forget(path string) {
+	if delete(w.current, path); w.notify != nil {
+		_ = w.notify.Remove(path) // It is already gone if its file is.
+	}
 }
 
 // forgetIfGone drops a path whose file was moved or replaced, so that it is watched afresh.
 func (w *watchedPaths) forgetIfGone(event fsnotify.Event) {
-	if w.current[event.Name] && event.Has(fsnotify.Remove|fsnotify.Rename) {
-		_ = w.notify.Remove(event.Name)
-		delete(w.current, event.Name)
+	if w.has(event.Name) && event.Has(fsnotify.Remove|fsnotify.Rename) {
+		w.forget(event.Name)
 	}
 }
 

@@ -11,6 +11,7 @@ func (l *loop) nextTime() time.Time {
 			next = at
 		}
 	}
+	consider(l.pollAt)
 	consider(l.reloadAt)
 	consider(l.choresAt)
 	if !l.writer.busy {

@@ -140,6 +140,7 @@ func (s *Server) run(request *sdk.CallToolRequest, use access, handle func(call)
 			return "", err
 		}
 	}
+	defer s.base.Rest()
 	env := s.Options.Env
 	ws, err := s.base.For(cmp.Or(agents.Project(env.Get), "."), env)
 	if err != nil {

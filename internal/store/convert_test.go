@@ -14,7 +14,7 @@ import (
 
 func TestConvertBothWays(t *testing.T) {
 	t.Parallel()
-	s := open(t, Options{Dir: filepath.Join(t.TempDir(), "it's $x #1?"), Key: fixedKey("k")})
+	s := open(t, Options{Dir: awkwardFolder(t), Key: fixedKey("k")})
 	bystander := open(t, s.opts)
 	cp := save(t, s, sample("one", 1, "otterword in a checkpoint"))
 	remember(t, s, "otterword in a note")

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -33,7 +34,7 @@ func bothWays(t *testing.T, test func(t *testing.T, opts Options)) {
 	for name, encrypt := range map[string]bool{"plain": false, "encrypted": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(t, Options{Dir: filepath.Join(t.TempDir(), "My Tools", "it's $x #1? 100%+"), Encrypt: encrypt, Key: fixedKey("k"), LockTimeout: time.Minute})
+			test(t, Options{Dir: awkwardFolder(t), Encrypt: encrypt, Key: fixedKey("k"), LockTimeout: time.Minute})
 		})
 	}
 }
@@ -111,4 +112,13 @@ func unzip(data []byte) ([]byte, error) {
 		return nil, err
 	}
 	return io.ReadAll(reader)
+}
+
+// awkwardFolder has in its name all that means something in a URI, where the system allows it.
+func awkwardFolder(t *testing.T) string {
+	name := "it's $x #1 100%+ é"
+	if runtime.GOOS != "windows" {
+		name += "?"
+	}
+	return filepath.Join(t.TempDir(), "My Tools", name)
 }

@@ -14,6 +14,7 @@ import (
 	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/store/storeerr"
+	"ckpt/internal/sys/disk"
 )
 
 // The errors that callers tell apart.
@@ -102,6 +103,14 @@ func (s *Store) Close() error {
 	return err
 }
 
+// Rest closes the databases until the next call, if open ones would keep other processes from converting,
+// rebuilding or removing the store. A process that lives long calls it before it waits.
+func (s *Store) Rest() {
+	if disk.OpenFilesStay {
+		_ = s.Close()
+	}
+}
+
 // Encrypted reports whether the store was encrypted at the time of the last call.
 func (s *Store) Encrypted() bool { return s.blobs.Encrypted() }
 
@@ -119,7 +128,7 @@ func (s *Store) use(work func() error) error {
 		}
 		return work()
 	}
-	err := s.dir.Shared(connected)
+	err := s.shared(connected)
 	// The folder, the index and the search index can each need attention once.
 	for range 3 {
 		var broken *sqlite.BrokenError
@@ -127,10 +136,19 @@ func (s *Store) use(work func() error) error {
 			break
 		}
 		if err = s.mend(broken); err == nil {
-			err = s.dir.Shared(connected)
+			err = s.shared(connected)
 		}
 	}
 	return err
+}
+
+// shared does not wait with its files open: the lock's holder may be waiting to replace them.
+func (s *Store) shared(work func() error) error {
+	if ran, err := s.dir.TryShared(work); ran {
+		return err
+	}
+	s.Rest()
+	return s.dir.Shared(work)
 }
 
 // get is use for work that has a result.

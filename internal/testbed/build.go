@@ -20,7 +20,11 @@ const coverVariable = "TESTBED_COVERDIR"
 var Bin string
 
 // Main builds the binaries, runs the tests and exits. TESTBED_BUILDFLAGS adds flags such as -race.
+// TESTBED_BIN names a folder of binaries to use instead, for a system that has no Go.
 func Main(m *testing.M) {
+	if Bin = os.Getenv("TESTBED_BIN"); Bin != "" {
+		os.Exit(m.Run())
+	}
 	dir, err := os.MkdirTemp("", "ckpt-bin-")
 	if err == nil {
 		err = build(dir)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -36,6 +37,10 @@ func NewHome(t testing.TB) *Home {
 		"HOME=" + dir, "CKPT_HOME=" + h.Store, "PATH=" + toolPath(t), "CKPT_WATCH_AUTOSTART=false",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+	}
+	if runtime.GOOS == "windows" {
+		h.Env = append(h.Env, "USERPROFILE="+dir, "TEMP="+os.TempDir(), "ComSpec="+os.Getenv("ComSpec"),
+			"LOCALAPPDATA="+filepath.Join(dir, "AppData", "Local"), "APPDATA="+filepath.Join(dir, "AppData", "Roaming"))
 	}
 	if race := os.Getenv("GORACE"); race != "" {
 		h.Env = append(h.Env, "GORACE="+race)

@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"os"
+	"os/exec"
 
 	"ckpt/internal/sys/watchlock"
 )
@@ -9,7 +10,12 @@ import (
 // Watch runs the watcher until the test ends. The channel is closed when it has exited.
 func (h *Home) Watch() <-chan struct{} {
 	h.T.Helper()
-	cmd := h.Command(Binary("ckpt-watch"))
+	return h.WatchWith(h.Command(Binary("ckpt-watch")))
+}
+
+// WatchWith is Watch with a command that becomes the watcher.
+func (h *Home) WatchWith(cmd *exec.Cmd) <-chan struct{} {
+	h.T.Helper()
 	cmd.Stderr = os.Stderr
 	if err := cmd.Start(); err != nil {
 		h.T.Fatal(err)

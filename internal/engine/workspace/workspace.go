@@ -103,6 +103,13 @@ func (ws *Workspace) Amid(dir string, env config.Environ, more ...string) (*Work
 // Clean removes secrets and terminal control sequences from text.
 func (ws *Workspace) Clean(text string) string { return ws.Redactor.Clean(text) }
 
+// Rest is for a process that is about to wait; see store.Store.Rest.
+func (ws *Workspace) Rest() {
+	if db := ws.shared.store; db != nil {
+		db.Rest()
+	}
+}
+
 // Close closes the store, for every workspace that shares it. A later call opens it again.
 func (ws *Workspace) Close() error {
 	db := ws.shared.store

@@ -50,6 +50,15 @@ func Dirs(tree string, g config.Globs) []string {
 	return slices.Compact(dirs)
 }
 
+// Paths returns the files that exist.
+func Paths(tree string, g config.Globs) []string {
+	var paths []string
+	for _, file := range list(tree, g) {
+		paths = append(paths, filepath.Join(tree, file.name))
+	}
+	return paths[:min(len(paths), maxFiles)]
+}
+
 // Trackers returns the trackers that exist, relative to the tree, the most recently changed first.
 func Trackers(tree string, g config.Globs) []string {
 	var names []string

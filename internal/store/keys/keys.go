@@ -4,6 +4,7 @@ package keys
 import (
 	"bytes"
 	"crypto/rand"
+	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -69,12 +70,22 @@ func fromFile(path string, create bool) ([]byte, error) {
 	if len(content) == minKeyBytes {
 		return content, nil
 	}
-	// A key that was copied through an editor is the same key.
-	key := bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\ufeff")))
+	key := asMade(content)
 	if len(key) < minKeyBytes {
 		return nil, fmt.Errorf("%s holds fewer than %d bytes; name a file that does not exist and ckpt makes a key", path, minKeyBytes)
 	}
 	return key, nil
+}
+
+// asMade undoes what an editor adds to a key, and the encoding in which macOS's keychain shows it.
+func asMade(content []byte) []byte {
+	key := bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\ufeff")))
+	if encoded, found := bytes.CutPrefix(key, []byte("go-keyring-base64:")); found {
+		if decoded, err := base64.StdEncoding.AppendDecode(nil, encoded); err == nil {
+			return decoded
+		}
+	}
+	return key
 }
 
 func fromKeychain(storeDir string, create bool) ([]byte, error) {

@@ -2,6 +2,7 @@ package keys
 
 import (
 	"bytes"
+	"encoding/base64"
 	"errors"
 	"os"
 	"path/filepath"
@@ -43,7 +44,8 @@ func TestKeyFile(t *testing.T) {
 		t.Errorf("the key file is %v, %v", info, err)
 	}
 	binary := " \n" + strings.Repeat("\xff", 30)
-	for content, want := range map[string]string{"\ufeff" + string(key) + "\r\n\r\n": string(key), binary: binary} {
+	asMacOSShowsIt := "go-keyring-base64:" + base64.StdEncoding.EncodeToString(key) + "\n"
+	for content, want := range map[string]string{"\ufeff" + string(key) + "\r\n\r\n": string(key), binary: binary, asMacOSShowsIt: string(key)} {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -124,7 +124,7 @@ func (d *Dir) finishBuilding() error {
 }
 
 func (d *Dir) rename(from, to string) error {
-	if err := os.Rename(d.path(from), d.path(to)); err != nil {
+	if err := disk.Rename(d.path(from), d.path(to)); err != nil {
 		return err
 	}
 	return atomicfile.SyncDir(d.dir)

@@ -51,6 +51,19 @@ func (d *Dir) Shared(work func() error) error {
 	return work()
 }
 
+// TryShared is Shared that does not wait, and reports whether work ran.
+func (d *Dir) TryShared(work func() error) (ran bool, err error) {
+	if open, _ := d.gate.file.TryRLock(); open {
+		ran, _ = d.main.file.TryRLock()
+		d.gate.Release()
+	}
+	if !ran {
+		return false, nil
+	}
+	defer d.main.Release()
+	return true, work()
+}
+
 // Exclusive runs work while no other process uses the store.
 func (d *Dir) Exclusive(work func() error) error {
 	return d.gate.Exclusive(func() error { return d.main.Exclusive(work) })

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -35,14 +34,10 @@ type DB struct {
 	walPages   int
 }
 
+// fileURI escapes the whole path, so that a drive letter or a server's name reaches the driver as it was written.
 func fileURI(path string, query url.Values) string {
-	slashed := filepath.ToSlash(path)
-	if !strings.HasPrefix(slashed, "/") {
-		slashed = "/" + slashed
-	}
 	// SQLite reads a plus sign as itself, not as a space.
-	uri := url.URL{Scheme: "file", Path: slashed, RawQuery: strings.ReplaceAll(query.Encode(), "+", "%20")}
-	return uri.String()
+	return "file:" + url.PathEscape(path) + "?" + strings.ReplaceAll(query.Encode(), "+", "%20")
 }
 
 // Options says how to open a database.
@@ -74,6 +69,9 @@ func Open(path string, opts Options) (*DB, error) {
 	}
 	if opts.Durable {
 		setup += "; PRAGMA synchronous=FULL"
+	}
+	if !opts.ReadOnly && disk.Remote(path) {
+		setup += "; " + journalMode(path)
 	}
 	mode := sqlite3.OPEN_READWRITE
 	if opts.ReadOnly {
@@ -123,10 +121,19 @@ func Create(path string, opts Options) (*DB, error) {
 		return nil, err
 	}
 	// Free pages can be given back to the disk only if that is asked for before the first table.
-	if err = db.Script("PRAGMA auto_vacuum=INCREMENTAL; PRAGMA journal_mode=WAL"); err != nil {
+	if err = db.Script("PRAGMA auto_vacuum=INCREMENTAL; " + journalMode(path)); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// journalMode does without a write-ahead log on a network, where two machines would corrupt it: its index
+// is shared memory. A rollback journal needs only locks.
+func journalMode(path string) string {
+	if disk.Remote(path) {
+		return "PRAGMA journal_mode=DELETE"
+	}
+	return "PRAGMA journal_mode=WAL"
 }
 
 // createFiles makes a database's files anew. SQLite would make its files readable by all.

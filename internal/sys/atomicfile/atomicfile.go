@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"ckpt/internal/sys/disk"
 )
 
 // TempPattern matches the files that a killed Write leaves behind.
@@ -20,9 +22,9 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	_, err = temp.Write(data)
-	// The content must be durable before the rename, or a power cut can leave an empty file.
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
+	// The content must reach the disk before the rename does, or a power cut can leave an empty file.
+	if err = errors.Join(err, temp.Chmod(mode), barrier(temp), temp.Close()); err == nil {
+		err = disk.Rename(temp.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name())

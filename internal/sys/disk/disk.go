@@ -1,4 +1,4 @@
-// Package disk has the file operations for which a missing file is no error.
+// Package disk has the file operations that differ between systems, or for which a missing file is no error.
 package disk
 
 import (
@@ -15,8 +15,13 @@ func Exists(path string) bool {
 
 // Remove removes a file, unless it is gone already.
 func Remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+	if err := whenFree(func() error { return os.Remove(path) }); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
+}
+
+// Rename is os.Rename that waits a little for other processes to close the files, where the system demands that.
+func Rename(from, to string) error {
+	return whenFree(func() error { return os.Rename(from, to) })
 }

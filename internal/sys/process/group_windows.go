@@ -19,7 +19,8 @@ func startGroup(cmd *exec.Cmd) (end func(), err error) {
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
-		cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+		// It must not run before it is in the job, or a child that it starts at once would be outside.
+		cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_SUSPENDED}
 		err = startIn(job, cmd)
 	}
 	if err != nil {
@@ -33,13 +34,23 @@ func startIn(job windows.Handle, cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	child, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(cmd.Process.Pid))
+	child, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(cmd.Process.Pid))
 	if err == nil {
-		err = windows.AssignProcessToJobObject(job, child)
+		if err = windows.AssignProcessToJobObject(job, child); err == nil {
+			err = resume(child)
+		}
 		_ = windows.CloseHandle(child)
 	}
 	if err != nil {
 		_, _ = cmd.Process.Kill(), cmd.Wait()
 	}
 	return err
+}
+
+// resume works on the process, because package exec does not give out its thread.
+func resume(process windows.Handle) error {
+	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(process)); status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
 }

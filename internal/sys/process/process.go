@@ -1,20 +1,14 @@
-// Package process tells whether another process lives, and starts one that outlives its parent.
+// Package process tells whether another process lives and how it was called, and starts one that outlives its parent.
 package process
 
-import (
-	"bytes"
-	"os"
-	"os/exec"
-	"strconv"
-)
+import "os/exec"
 
-// Birth returns a mark that tells the process from a later one with the same id.
-// It is empty where the system has no /proc.
+// Birth returns a mark that tells the process from a later one with the same id, or "" if there is no such process.
 func Birth(pid int) string {
 	if pid <= 0 {
 		return ""
 	}
-	_, birth := status(pid)
+	birth, _ := status(pid)
 	return birth
 }
 
@@ -23,19 +17,16 @@ func Alive(pid int, birth string) bool {
 	if pid <= 0 || !exists(pid) {
 		return false
 	}
-	state, current := status(pid)
-	return state != "Z" && (birth == "" || current == "" || birth == current)
+	current, ended := status(pid)
+	return !ended && (birth == "" || current == "" || birth == current)
 }
 
-func status(pid int) (state, birth string) {
-	const startTimeField = 19
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	// The fields follow the program's name, which is in brackets and may hold anything.
-	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-	if len(fields) <= startTimeField {
-		return "", ""
+// Args returns a process's command line, or nil if it cannot be read.
+func Args(pid int) []string {
+	if pid <= 0 {
+		return nil
 	}
-	return string(fields[0]), string(fields[startTimeField])
+	return args(pid)
 }
 
 // Detach starts cmd in a session of its own. With its streams left nil it holds none of the

@@ -1,0 +1,7 @@
+//go:build !darwin
+
+package atomicfile
+
+import "os"
+
+func barrier(file *os.File) error { return file.Sync() }
