@@ -106,6 +106,8 @@ func guardSession(ws *workspace.Workspace, agent harness.Agent, signal harness.S
 		if err := takeSignal(ws, t, agent, &signal); err != nil {
 			return err
 		}
+		g.text = wording.OneLine(ws.Clean(t.Ledger.Position.Secrets.Hide(signal.Command)), workspace.MaxSummary)
+		g.Summary = workspace.HashText(g.text)
 		return prepareGuard(ws, t, c, checkpoint.TriggerRisky, g.text)
 	})
 	switch {

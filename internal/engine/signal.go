@@ -166,7 +166,7 @@ func answer(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (harness
 }
 
 func endTurn(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (harness.Reply, error) {
-	message := strings.TrimSpace(t.forgottenFrom(ws.Now(), false).Replace(ws.Clean(signal.LastMessage), session.Forgotten))
+	message := strings.TrimSpace(t.forgottenFrom(ws.Now(), false).Replace(ws.Clean(t.Ledger.Position.Secrets.Hide(signal.LastMessage)), session.Forgotten))
 	if workspace.HashText(message) == t.Ledger.LastProse || len(message) > maxClosing {
 		message = ""
 	}

@@ -9,7 +9,11 @@ const prose = " flag flags option options argument parameter command is are and 
 // flag finds the value of an option that is named for a secret, such as --password.
 func (s *scanner) flag(at int) {
 	end := urlSafe.skip(s.text, at)
-	if kind := classify(strings.TrimLeft(s.text[at:end], "-")); kind != plainName && takesValue(s.text[at:end]) && s.byteAt(end) == ' ' && !s.attached[at] {
+	kind := classify(strings.TrimLeft(s.text[at:end], "-"))
+	if listed(" --pass --pwd --pw ", s.text[at:end]) {
+		kind = passwordName
+	}
+	if kind != plainName && takesValue(s.text[at:end]) && s.byteAt(end) == ' ' && !s.attached[at] {
 		s.argument(kind, blank.skip(s.text, end))
 	}
 }

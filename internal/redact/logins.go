@@ -17,8 +17,9 @@ func (s *scanner) identifiedBy(end int) {
 			continue
 		}
 		start = blank.skip(s.text, i)
-		if statement := s.commandHas(end, "USER ") || s.commandHas(end, "GRANT ") || s.commandHas(end, "create user ") ||
-			s.commandHas(end, "alter user ") || s.commandHas(end, "grant ") || upper.has(s.text[end-1]); !statement || s.literal(start) {
+		before := strings.ToLower(s.text[max(0, end-judged):end])
+		if statement := strings.Contains(before, "create user ") || strings.Contains(before, "alter user ") || strings.Contains(before, "grant ") ||
+			upper.has(s.text[end-1]); !statement || s.literal(start) {
 			return
 		}
 		if value := s.bareValue(start, false); !strings.EqualFold(value, "random") {
@@ -53,7 +54,7 @@ func (s *scanner) passwordInCode(kind nameKind, start, end int) {
 
 func (s *scanner) madeUpAt(i int) bool {
 	v := s.spokenValue(min(i, len(s.text)))
-	return v.quoted && madeUp(v.text)
+	return v.quoted && chosen(v.text)
 }
 
 // insertedRow finds the values for a column of passwords in INSERT INTO t (a, password) VALUES ('x', 'y').
@@ -83,6 +84,9 @@ func (s *scanner) insertedRow(start, end int) {
 
 // loginPair finds the password that follows an account's name: "login: bob / x", "log in as bob with x", login("bob", "x").
 func (s *scanner) loginPair(cue string, start, end int) {
+	if cue != "as" && cue != "with" && cue != "account" {
+		s.mentioned = max(s.mentioned, aKey)
+	}
 	if before := strings.TrimRight(s.text[max(0, start-16):start], " "); (cue == "as" || cue == "with") && !hasSuffixFold(before, "login") &&
 		!strings.HasSuffix(before, "og in") && !strings.HasSuffix(before, "ign in") && !strings.HasSuffix(before, "ed in") {
 		return
@@ -117,7 +121,7 @@ func (s *scanner) loginPair(cue string, start, end int) {
 			}
 		}
 	}
-	if (dotted.all(name.text) || isEmail(name.text)) && madeUp(value.text) && !technical(value.text) && !placeholder(value.text) && !isPath(value.text) {
+	if (dotted.all(name.text) || isEmail(name.text)) && (madeUp(value.text) || rareWord(value.text, uncommon) && (name.quoted || isEmail(name.text) || strings.HasPrefix(s.text[name.after:], " / ") || cue == "as" || strings.HasPrefix(cue, "cred"))) && !technical(value.text) && !placeholder(value.text) && !isPath(value.text) {
 		s.add("password", value.start, value.start+len(value.text))
 	}
 }
@@ -145,7 +149,7 @@ func (s *scanner) cell(row, column int) {
 		return
 	}
 	start := row + len(strings.Join(cells[:column], ""))
-	if v := s.spokenValue(blank.skip(s.text, start)); madeUp(v.text) && !placeholder(v.text) && !technical(v.text) {
+	if v := s.spokenValue(blank.skip(s.text, start)); (madeUp(v.text) || rareWord(v.text, unknown)) && !placeholder(v.text) && !technical(v.text) {
 		s.add("password", v.start, v.start+len(v.text))
 	}
 }

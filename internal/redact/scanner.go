@@ -11,6 +11,8 @@ type scanner struct {
 	found []Finding
 	// attached holds the options that are known to have their value in their own word, by where they start.
 	attached map[int]bool
+	// mentioned is the kind of secret that the text has a noun for.
+	mentioned awaited
 }
 
 func (r *Redactor) scan(text string) []Finding {

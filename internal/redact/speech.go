@@ -11,25 +11,30 @@ type noun struct {
 	kind nameKind
 	// foreign says that it is not English, so that the words after it are not known.
 	foreign bool
+	// otherScript says that it is not in Latin letters, so that a word which is stands out.
+	otherScript bool
 	// loose says that it has other meanings, and digits that its value is a number.
 	loose, digits bool
 }
 
 const (
 	// links join a noun to its value, in the languages whose nouns are known. adverbs may follow them.
-	links = " is it's was to be being ist lautet war auf es era a est sera é è e' для это на jest to je är er on adalah là هي هو הוא היא είναι este "
+	links = " is it's was to be being ist lautet war auf es era será a est sera en para naar till sind é è e' c'est для это на jest to je är er on adalah là هي هو הוא היא είναι este "
 	// linkRunes do so in scripts without spaces.
 	linkRunes = ":：=→—–是为為成はをが는은이가คือ"
 	adverbs   = " now still just simply currently actually probably here below follows this as set changed reset been literally " +
+		"übrigens sigue toujours ancora btw " +
 		"jetzt nun ahora maintenant agora ora теперь такой "
 	// openers may stand first between an English noun and its link.
-	openers = " for of on in at from should will would must has i we you that here below ist es est lautet é è для от de del du do da für "
+	openers = " for of on in at from should will would might could must has i we you that here below ist es est lautet é è для от de del du do da für "
 	// states are what sentences say of a password, other than its value. Most other such words have a telling ending.
 	states = " wrong right correct blank weak strong short long simple secure safe secret private public plain plaintext sent set kept known " +
 		"unknown lost gone there here same fine okay good bad valid stale random unique present absent ready shown hidden given taken read " +
 		"written above below needed mandatory necessary different identical unchanged visible sensitive temporary broken forgotten chosen " +
 		"database login account password secrets email users admins everyone nothing something plaintext cleartext bcrypt scrypt argon " +
-		"continue proceed unlock connect authenticate change update reset verify confirm check match disk file vault clipboard logs "
+		"continue proceed unlock connect authenticate change update reset verify confirm check match disk file vault clipboard logs " +
+		"approve reject decline cancel retry resume revert rebase deploy rotate commit thanks whatever dunno placeholder keychain keyring " +
+		"underway fallback sqlite mysql mongodb redis docker kubernetes dotenv github gitlab firebase supabase keycloak bitwarden terraform ansible "
 	// maxGap is how many words, and maxGapBytes how many bytes, may part a noun from its value.
 	maxGap      = 8
 	maxGapBytes = 100
@@ -51,15 +56,21 @@ type mention struct {
 // spoken finds a secret that a sentence gives away: "the password for staging is hunter2", "mein Passwort: x".
 // With no syntax to go by, the value must be quoted, look like no word, or end the sentence.
 func (s *scanner) spoken(n noun, start, end int) {
-	if oneOf(s.byteAt(start-1), "-$") || s.byteAt(start) == '-' || oneOf(s.byteAt(end), ".(/[") && s.byteAt(end+1) != '\n' && !n.foreign {
+	if oneOf(s.byteAt(start-1), "-$") || s.byteAt(start) == '-' || !n.foreign && (oneOf(s.byteAt(end), "(/[") || s.byteAt(end) == '.' && s.byteAt(end+1) > ' ') {
 		return // It is an option or code.
 	}
 	p := mention{noun: n, near: true, account: n.kind == passwordName && s.namesAccount(start)}
 	if n.kind >= secretName && !n.loose && !n.digits {
-		s.spokenBefore(start)
+		s.spokenBefore(n.kind, start, end)
 		s.tableColumn(start, end)
 	}
 	s.spokenAfter(p, start, end)
+	if !n.loose && !n.digits {
+		s.nearby(n.kind, start, end)
+	}
+	if s.mentioned = max(s.mentioned, aKey); n.kind == passwordName && (!n.loose || s.byteAt(end) == ':') {
+		s.mentioned = aPassword
+	}
 }
 
 // spokenAfter goes from a noun to its value, word by word.
@@ -77,12 +88,14 @@ func (s *scanner) spokenAfter(p mention, start, end int) {
 		case r == '\n':
 			if p.linked || p.near && s.startsLine(start) || p.foreign || n.kind == secretName {
 				s.nextLine(p, i)
+			} else if p.doubtful = true; n.kind == passwordName && s.startsLine(start) {
+				s.nextLine(p, i) // "Temporary password from IT"
 			}
 			return
 		case r == ',' && !n.foreign:
 			p.linked, p.near, p.doubtful, i = false, false, true, i+1
 			continue
-		case r == '=' && !n.foreign && (words == 0 || p.doubtful):
+		case r == '=' && !n.foreign && (words == 0 && !strings.EqualFold(s.text[start:end], "pw") || p.doubtful):
 			return // An assignment has a rule of its own.
 		case strings.ContainsRune(linkRunes, r), r == '-' && oneOf(s.byteAt(i+1), " >"), strings.HasPrefix(s.text[i:], "'s "):
 			p.linked, i = true, i+size
@@ -95,6 +108,8 @@ func (s *scanner) spokenAfter(p mention, start, end int) {
 			continue
 		}
 		value := s.spokenValue(i)
+		next := blank.skip(s.text, value.after)
+		value.beforeLink = listed(" for on in at and if but when please ", s.text[next:letter.skip(s.text, next)])
 		if p.holds(value, s.endsClause(value.after)) {
 			s.addValue(n.kind.rule(), value.start, value.text)
 			return
@@ -135,7 +150,7 @@ func (p mention) holds(v spokenValue, last bool) bool {
 	switch {
 	case !sure && !p.foreign, len(text) < 4, placeholder(text), isPath(text), technical(text), !v.quoted && (isCall(text) || text[0] == '[' || strings.Contains(text, "'")):
 		return false
-	case p.doubtful && (v.afterColon || p.toward || p.kind < secretName || p.loose || !madeUp(text)):
+	case p.doubtful && (v.afterColon || p.toward || p.kind < secretName || p.loose || !madeUp(text) && !(last && rareWord(text, rare))):
 		return false
 	case p.digits:
 		return digit.all(text) && len(text) <= 8 && p.linked && last
@@ -144,17 +159,29 @@ func (p mention) holds(v spokenValue, last bool) bool {
 	case p.kind != passwordName:
 		return generated(text) && (anyToken | percentColon).all(text) && (len(text) >= minRandom && (random(text) || !hasWords(text)) && (sure || !isUUID(text)) || p.linked && p.kind == secretName)
 	case p.loose && !p.account:
-		return madeUp(text) && (p.linked || last && upper.any(text))
+		return madeUp(text) && (p.linked || last && upper.any(text)) || p.linked && p.near && last && !p.toward && rareWord(text, rare)
 	case madeUp(text):
 		return sure || !(lower | digit | hyphen).all(text) || !hyphen.any(text)
 	case !sure:
-		return false
+		return p.otherScript && rareWord(text, uncommon)
 	case digit.all(text):
 		return last || len(text) > 4
 	case v.quoted:
 		return (p.linked || p.account || !blank.any(text)) && passwordName.holdsQuoted(text) && !listed(states, text)
 	}
-	// A plain word must be announced beyond doubt.
+	return p.holdsWord(v, last)
+}
+
+// holdsWord judges a plain word. The rarer it is, the less surely it needs to be announced.
+func (p mention) holdsWord(v spokenValue, last bool) bool {
+	text := v.text
+	switch {
+	case p.foreign && !p.otherScript && !v.afterColon && foreignState(text):
+		return false
+	case rareWord(text, uncommon) && (p.linked && !p.toward && (last || p.near || p.otherScript) || p.near && (p.otherScript || p.account)),
+		rareWord(text, rare) && (p.linked || (last || v.beforeLink) && !namesPart(text)):
+		return true
+	}
 	return last && (p.account && p.near || p.linked && (!p.foreign || p.near && v.afterColon) && (p.near || !v.afterColon) && !p.loose && !p.toward) && plainPassword(text)
 }
 
@@ -189,12 +216,7 @@ func plainPassword(value string) bool {
 		mentionsSecret(value) || underscore.any(value) || upper.any(value[1:]) && !digit.any(value) {
 		return false
 	}
-	for _, ending := range [...]string{"ed", "ing", "ly", "ble", "ive", "al", "less", "ful", "ous", "tion", "ent", "only", "side"} {
-		if hasSuffixFold(value, ending) {
-			return false
-		}
-	}
-	return true
+	return !derived(value) && !endsInOneOf(value, "ed ing ly ble ive al less ful ous tion ent only side")
 }
 
 const openingQuotes, closingQuotes = "\"'`“‘«„「『", "\"'`”’»“」』"
@@ -205,6 +227,8 @@ type spokenValue struct {
 	// after is where the sentence goes on.
 	start, after       int
 	quoted, afterColon bool
+	// beforeLink says that a word such as "for" or "and" follows, so that it qualifies no noun.
+	beforeLink bool
 }
 
 func (s *scanner) spokenValue(i int) spokenValue {
@@ -239,7 +263,7 @@ func (s *scanner) spokenValue(i int) spokenValue {
 func (s *scanner) endsClause(i int) bool {
 	rest := strings.TrimLeft(s.text[i:min(len(s.text), i+16)], " *")
 	r, _ := utf8.DecodeRuneInString(rest)
-	return rest == "" || strings.ContainsRune("\n,;)(，。", r) || r == '.' && (len(rest) == 1 || rest[1] <= ' ')
+	return rest == "" || strings.ContainsRune("\n,;)(，。", r) || (r == '.' || r == '?') && (len(rest) == 1 || rest[1] <= ' ')
 }
 
 // startsLine reports whether at most two words and some markup come before i on its line.
@@ -278,7 +302,7 @@ func (s *scanner) nextLine(p mention, i int) {
 		v := s.spokenValue(i + 1 + len(line) - len(strings.TrimPrefix(text, "- ")))
 		name, _, _ := strings.Cut(strings.TrimRight(v.text, "="), "=")
 		alone := (len(v.text) == judged || strings.Trim(s.line(v.after), " .") == "") && (name == strings.TrimRight(v.text, "=") || !identifier(name))
-		if p.linked, p.near, v.quoted = true, true, false; alone && p.holds(v, false) {
+		if p.linked, p.near, v.quoted = true, true, false; alone && p.holds(v, p.doubtful) {
 			s.addValue(p.kind.rule(), v.start, v.text)
 		}
 		return
@@ -286,7 +310,7 @@ func (s *scanner) nextLine(p mention, i int) {
 }
 
 // spokenBefore finds the value in "use x as the password" and "x is my password", for a noun at i.
-func (s *scanner) spokenBefore(i int) {
+func (s *scanner) spokenBefore(kind nameKind, i, end int) {
 	from := max(0, i-judged/2)
 	before := s.text[from:i]
 	for _, link := range [...]string{" as ", " is ", " for the ", " als ", " como ", " comme "} {
@@ -295,7 +319,9 @@ func (s *scanner) spokenBefore(i int) {
 			continue
 		}
 		v := s.spokenValue(from + strings.LastIndexAny(before[:at], " \n\t") + 1)
-		if madeUp(v.text) && !technical(v.text) && !isPath(v.text) && !placeholder(v.text) {
+		// A rare word may as well be a library: "use passlib for the password".
+		word := kind == passwordName && rareWord(v.text, uncommon) && link != " for the " && (s.endsClause(end) || s.follows(i, " my ") || hasPrefixFold(s.text[end:], " for "))
+		if (madeUp(v.text) || word) && !technical(v.text) && !isPath(v.text) && !placeholder(v.text) {
 			s.add("password", v.start, v.start+len(v.text))
 		}
 	}
@@ -319,11 +345,17 @@ func (s *scanner) seedPhrase(end int) {
 
 // technical recognizes the terms with digits that sentences about secrets use: "the password is base64-encoded".
 func technical(value string) bool {
-	for _, term := range []string{"base64", "base32", "sha", "md5", "uint", "utf", "argon2", "pbkdf2", "aes", "rsa", "oauth2", "ed25519", "x509"} {
+	for _, term := range []string{"base64", "base32", "sha", "md5", "uint", "utf", "argon2", "argon2id", "pbkdf2", "aes", "rsa", "oauth2", "ed25519", "x509"} {
 		if hasPrefixFold(value, term) && !letter.any(value[len(term):min(len(value), len(term)+1)]) && !random(value[len(term):]) {
 			return true
 		}
 	}
 	number := digit.skip(value, 0)
 	return number > 0 && strings.HasPrefix(value[number:], "-") && (lower | hyphen).all(value[number:])
+}
+
+// follows reports whether the word before i is a listed one.
+func (s *scanner) follows(i int, list string) bool {
+	end := blank.skipBack(s.text, i)
+	return listed(list, s.text[max(0, end-maxCue):end][strings.LastIndexAny(s.text[max(0, end-maxCue):end], " \n")+1:])
 }

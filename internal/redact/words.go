@@ -51,6 +51,12 @@ func (s *scanner) asciiWord(start, end int) {
 		s.program(string(name), start)
 	}
 	switch string(name) {
+	case "secrets":
+		s.nearby(secretName, start, end)
+	case "in":
+		if s.follows(start, " sign log ") {
+			s.nearby(passwordName, start, end)
+		}
 	case "identified":
 		s.identifiedBy(end)
 	case "crypt", "hashpw", "hashsync", "password_hash", "generate_password_hash", "make_password":
@@ -62,6 +68,11 @@ func (s *scanner) asciiWord(start, end int) {
 	case "login", "credentials", "creds", "zugangsdaten", "credenciales", "credenciais", "identifiants",
 		"account", "auth", "authenticate", "httpbasicauth", "basicauth", "setbasicauth", "networkcredential", "as", "with":
 		s.loginPair(string(name), start, end)
+		if string(name) == "auth" || string(name) == "login" {
+			s.nearby(tokenName, start, end)
+		} else if strings.HasPrefix(string(name), "cred") {
+			s.nearby(passwordName, start, end)
+		}
 	case "pass", "pw", "pwd":
 		if s.text[start:end] != "PASS" && s.text[start:end] != "PWD" { // A test's verdict, and the shell's folder.
 			s.spoken(noun{kind: passwordName, loose: string(name) != "pw"}, start, end)
@@ -72,7 +83,8 @@ func (s *scanner) asciiWord(start, end int) {
 		s.spoken(noun{kind: passwordName, digits: true}, start, end)
 	case "mnemonic", "phrase":
 		s.seedPhrase(end)
-	case "senha", "palavra-passe", "contrasena", "haslo", "heslo", "salasana", "passord", "adgangskode", "kodeord", "parola", "sifre", "sandi", "lozinka", "mdp", "jelszo":
+	case "senha", "palavra-passe", "contrasena", "haslo", "heslo", "salasana", "salasanani", "passord", "passordet", "adgangskode", "adgangskoden",
+		"kodeord", "kodeordet", "parola", "sifre", "sifrem", "sandi", "sandinya", "passwordnya", "lozinka", "mdp", "jelszo", "contrasenya":
 		s.spoken(noun{kind: passwordName, foreign: true}, start, end)
 	case "passe":
 		if hasSuffixFold(strings.TrimRight(s.text[:start], " "), "de") {
@@ -115,7 +127,7 @@ func (s *scanner) compoundNoun(start, end int) {
 
 // The stems of the nouns for a password and for a key, where they have other letters than English has.
 const (
-	passwordStems = "contraseña парол пароль hasło hasła lösenord şifre jelszó κωδικ slaptažod סיסמ المرور السر رمز"
+	passwordStems = "contraseña parolası парол пароль hasło hasła lösenord şifre jelszó κωδικ slaptažod סיסמ المرور السر رمز"
 	keyStems      = "schlüssel clé clef ключ токен секрет anahtarı"
 	// These are written without spaces around them, or take more than two bytes a letter.
 	unspacedPasswords = "密码 密碼 口令 パスワード 暗証番号 비밀번호 비번 암호 패스워드 รหัสผ่าน पासवर्ड ẩu"
@@ -126,7 +138,7 @@ func (s *scanner) foreignWord(name string, end int) {
 	for kind, stems := range [...]string{passwordName: passwordStems, tokenName: keyStems} {
 		for stem := range strings.FieldsSeq(stems) {
 			if strings.Contains(name, stem) {
-				s.spoken(noun{kind: nameKind(kind), foreign: true}, end, end)
+				s.spoken(noun{kind: nameKind(kind), foreign: true, otherScript: !letter.any(stem)}, end, end)
 				return
 			}
 		}
@@ -141,7 +153,7 @@ func (s *scanner) unspacedNoun(at int) {
 		}
 		for one := range strings.FieldsSeq(nouns) {
 			if strings.HasPrefix(s.text[at:], one) && (one != "ẩu" || hasSuffixFold(s.text[:at], "kh")) {
-				s.spoken(noun{kind: nameKind(kind), foreign: true}, at, at+len(one))
+				s.spoken(noun{kind: nameKind(kind), foreign: true, otherScript: !letter.any(one)}, at, at+len(one))
 				return
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/harness/record"
+	"ckpt/internal/redact"
 	"ckpt/internal/session"
 	"ckpt/internal/transcript/tail"
 )
@@ -25,8 +26,19 @@ const omission = "\n[…]\n"
 type cleaner func(string) string
 
 // event drops ckpt's own output, redacts, and only then shortens. It takes a detached event.
-func (c cleaner) event(event session.Event) session.Event {
+func (c cleaner) event(event session.Event, secrets *redact.Conversation) session.Event {
 	event.Text = foreignText(event)
+	switch {
+	case event.ByUser():
+		if event.Subject != "" { // It is the question that is answered, or the call that is refused.
+			event.Subject = secrets.FromAgent(event.Subject)
+		}
+		event.Text = secrets.FromUser(event.Text)
+	case event.Kind == session.Prose:
+		event.Text = secrets.FromAgent(event.Text)
+	default:
+		rewrite(&event, secrets.Hide)
+	}
 	rewrite(&event, c.text)
 	event.Subject = shorten(event.Subject, subjectEnds)
 	if event.Kind == session.Command {

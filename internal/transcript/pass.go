@@ -34,11 +34,14 @@ func (r Reader) pass(sources []harness.Source, pos *Position, sink Sink) (Result
 	p.pace = newPace(r)
 	p.plan(sources, pos)
 	// Decoding, cleaning and the sink run apart, since which of them is slowest varies with the agent.
-	size := p.unread()
+	size, secrets := p.unread(), pos.Secrets
 	err := relay(size, sink.Apply, func(deliver func(session.Event)) error {
-		return relay(size, func(event session.Event) { deliver(p.clean.event(event)) }, p.run)
+		return relay(size, func(event session.Event) { deliver(p.clean.event(event, &secrets)) }, p.run)
 	})
 	*pos = p.position(len(pos.Drained))
+	if pos.Secrets = secrets; len(secrets.Given) > 0 {
+		pos.RewriteMemos(secrets.Hide)
+	}
 	if errors.Is(err, tail.ErrStopped) {
 		p.result.Behind, err = true, nil
 	}

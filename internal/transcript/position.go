@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ckpt/internal/harness"
+	"ckpt/internal/redact"
 	"ckpt/internal/transcript/tail"
 )
 
@@ -20,6 +21,8 @@ type Position struct {
 	// Skimmed says that a part was passed over. A Read with no deadline starts again and reads it all.
 	Skimmed bool  `json:"skimmed,omitempty"`
 	Given   given `json:"given,omitzero"`
+	// Secrets is what the redaction of the next messages depends on.
+	Secrets redact.Conversation `json:"secrets,omitzero"`
 }
 
 // mark is the position in one file.

@@ -1,6 +1,7 @@
-// Vocabulary writes the table of o200k tokens that internal/brief/tokens embeds.
+// Vocabulary writes the table of o200k tokens that internal/brief/tokens embeds, or with -words the table of
+// whole words that internal/redact does.
 //
-//	go generate ./internal/brief/tokens
+//	go generate ./internal/brief/tokens ./internal/redact
 package main
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/tiktoken-go/tokenizer"
 
 	"ckpt/internal/brief/tokens"
+	"ckpt/internal/redact"
 )
 
 func main() {
@@ -22,8 +24,12 @@ func main() {
 }
 
 func run(args []string) error {
+	build := tokens.BuildTable
+	if len(args) == 2 && args[0] == "-words" {
+		build, args = redact.BuildWordTable, args[1:]
+	}
 	if len(args) != 1 {
-		return errors.New("usage: vocabulary FILE")
+		return errors.New("usage: vocabulary [-words] FILE")
 	}
 	codec, err := tokenizer.Get(tokenizer.O200kBase)
 	if err != nil {
@@ -33,7 +39,7 @@ func run(args []string) error {
 	for id := uint(0); ; id++ {
 		word, err := codec.Decode([]uint{id})
 		if err != nil { // Ids have no gaps, so this is the end.
-			return os.WriteFile(args[0], tokens.BuildTable(words), 0o600)
+			return os.WriteFile(args[0], build(words), 0o600)
 		}
 		words = append(words, word)
 	}

@@ -1,0 +1,25 @@
+package redact_test
+
+import "testing"
+
+func TestASecretInALaterMessage(t *testing.T) {
+	for _, text := range []string{
+		"my API key:→‹9f3b1c7e5a2d8f604b1e›",
+		"Log in.→What is the password?→‹marzipan›→I will try ‹marzipan› now.→Is ‹marzipan› right?",
+		"my passphrase:→‹correct horse battery staple›",
+		"Unlock it.→Please give me the passcode.→‹4821›",
+		"the password is ‹hunter2x›→I ran ./tool bob ‹hunter2x›, not hunter2xy.→ok",
+		// Ordinary replies stay.
+		"Fix the login.→Shall I also reset the password?→proceed",
+		"Fix the login.→Shall I also reset the password?→approve",
+		"Fix the login.→The password is now checked.→marzipan",
+		"Fix the login.→Which commit added the token?→a1b2c3d",
+		"Fix the login.→Which version broke the token?→v2.31.4",
+		"Fix the login.→Which branch has the token?→feat/login-v2",
+		"Fix the login.→What is the password?→Leave that for now and tidy up the docs.→Done.→marzipan",
+	} {
+		if given, want := marked(text); cleanAll(given) != want {
+			t.Errorf("got %q\nwant %q", cleanAll(given), want)
+		}
+	}
+}
