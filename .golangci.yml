@@ -55,6 +55,7 @@ linters:
             - ckpt/internal/notes/audit
             - ckpt/internal/notes/formats
             - ckpt/internal/notes/outline
+            - ckpt/internal/notes/phrase
             - ckpt/internal/notes/stamp
             - ckpt/internal/notes/tracker
             - ckpt/internal/policy

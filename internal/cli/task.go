@@ -22,9 +22,9 @@ type taskOptions struct {
 func taskCommand(app *App) *cobra.Command {
 	o := &taskOptions{}
 	cmd := taskListCommand(app, o)
-	cmd.Use, cmd.Short = "task", "List, add and update the rows of TASK_TRACKER.md"
-	cmd.Long = "List, add and update the tasks in the project's tracker: Markdown tables with one row per task.\n" +
-		"An edit changes one row and leaves every other byte as it was. Alone, the command lists the tasks."
+	cmd.Use, cmd.Short = "task", "List, add and update the tasks in TASK_TRACKER.md"
+	cmd.Long = "List, add and update the tasks in the project's tracker: rows of tables, items of lists, or headings.\n" +
+		"An edit changes one task and leaves the rest of the file as it was. Alone, the command lists the tasks."
 	cmd.Example = "  ckpt task\n  ckpt task add \"Verify the export\" --phase 3\n  ckpt task update 3.2.1 done"
 	flags := cmd.PersistentFlags()
 	flags.StringVar(&o.file, "file", "", "the tracker's `path` (default: the files.trackers setting)")
@@ -79,7 +79,7 @@ func taskAddCommand(app *App, o *taskOptions) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "add TITLE",
 		Short:             "Add a task to a phase, by default the last",
-		Long:              "Add a task to the table of a phase, by default the last. A phase or a tracker that is not there is created.",
+		Long:              "Add a task to the table or list of a phase, by default the last. A phase or a tracker that is not there is created.",
 		Example:           "  ckpt task add \"Verify the export\" --phase 3 --owner Manual",
 		Args:              arguments(1, -1),
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -56,7 +56,7 @@ func noteEntries(source, text string) []entry {
 }
 
 func trackerEntries(source, text string) []entry {
-	rows := tracker.Parse(text)
+	rows := withoutNamesakes(tracker.Parse(text))
 	entries := make([]entry, len(rows))
 	for i, row := range rows {
 		row.Title = prose.Clip(row.Title, maxText)
@@ -70,6 +70,22 @@ func trackerEntries(source, text string) []entry {
 		entries[i].key, entries[i].task = hashOf(row.ID, row.Title, string(row.Status), row.Notes), row.Task()
 	}
 	return entries
+}
+
+// withoutNamesakes leaves one of the tasks that have the same title and no id, such as "Write tests" in each
+// phase: a session could not tell them apart. That is the first open one, if there is any.
+func withoutNamesakes(rows []tracker.Row) []tracker.Row {
+	chosen := map[string]tracker.Row{}
+	for _, row := range rows {
+		if earlier, found := chosen[row.Title]; row.ID == "" && (!found || isClosed(earlier.Status)) {
+			chosen[row.Title] = row
+		}
+	}
+	return slices.DeleteFunc(rows, func(row tracker.Row) bool { return row.ID == "" && chosen[row.Title].Line != row.Line })
+}
+
+func isClosed(status checkpoint.TaskStatus) bool {
+	return status == checkpoint.Completed || status == checkpoint.Cancelled
 }
 
 // newest keeps the last entries of each sort, up to its limit, in their order and without repeats.
@@ -96,7 +112,7 @@ func newest(entries []entry) []entry {
 func finishedPhases(all, fresh []entry) []string {
 	open := map[string]bool{"": true}
 	for _, e := range all {
-		if e.task.Status != checkpoint.Completed && e.task.Status != checkpoint.Cancelled {
+		if !isClosed(e.task.Status) {
 			open[e.task.Phase] = true
 		}
 	}

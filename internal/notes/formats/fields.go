@@ -3,6 +3,7 @@ package formats
 import (
 	"strings"
 
+	"ckpt/internal/notes/phrase"
 	"ckpt/internal/sys/markdown"
 )
 
@@ -18,7 +19,7 @@ func cutField(l markdown.Line) (name, value string) {
 	if strings.Count(label, "**") == 1 {
 		value = strings.TrimPrefix(value, "**")
 	}
-	switch name = strings.Join(markdown.Words(label), " "); name {
+	switch name = phrase.Of(label); name {
 	case "category", "type", "类别":
 		name = "category"
 	case "description", "learning", "描述":

@@ -7,6 +7,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/notes/outline"
+	"ckpt/internal/notes/phrase"
 	"ckpt/internal/sys/markdown"
 )
 
@@ -24,7 +25,7 @@ func traitsOf(text string) (t traits) {
 	dated := false
 	for l := range markdown.Lines(text) {
 		if l.Kind == markdown.Heading {
-			t.title = cmp.Or(t.title, " "+strings.Join(markdown.Words(l.Text), " ")+" ")
+			t.title = cmp.Or(t.title, " "+phrase.Of(l.Text)+" ")
 			when, _ := cutTime(l.Text)
 			dated = !when.IsZero() || dated && l.Level > 2
 			section, _, _ := outline.Section(l.Text)
@@ -42,7 +43,7 @@ func traitsOf(text string) (t traits) {
 }
 
 func (t traits) says(phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(t.title, " "+phrase+" ") })
+	return slices.ContainsFunc(phrases, func(words string) bool { return strings.Contains(t.title, " "+words+" ") })
 }
 
 // recognise goes by the title of a Markdown file, and else by the labels of its entries.
@@ -52,7 +53,7 @@ func recognise(text string) Format {
 	switch {
 	case t.says("checkpoint"):
 		return Brief
-	case t.says("what's next", "what’s next", "whats next", "handoff", "original task"):
+	case t.says("what's next", "whats next", "handoff", "original task"):
 		return WhatsNext
 	case t.says("session history", "session log"):
 		return History

@@ -49,6 +49,9 @@ func blocks(text string) []markdown.Line {
 		previous = line
 	}
 	flushCode()
+	for i := range out {
+		out[i].Text = markdown.OneLine(out[i].Text)
+	}
 	return out
 }
 
@@ -63,6 +66,9 @@ func continues(previous, line markdown.Line) bool {
 		return false
 	}
 	if _, _, labelled := cutLabel(text); labelled {
+		return false
+	}
+	if column, _ := tracker.CutField(text); column == tracker.Status {
 		return false
 	}
 	if line.Indent > previous.Indent {

@@ -106,6 +106,65 @@ var documents = []struct {
 		"<original_task>\nAdd export\n</original_task>\n<work_remaining>\n| Step | State |\n|---|---|\n| CSV | ✅ |\n| PDF | |\n</work_remaining>\nbye",
 		[]string{"goal Add export", "done CSV", "next PDF", "note bye"},
 	},
+	{
+		"a tag holds the headings inside it, and HTML holds nothing",
+		"<work_completed>\n## Parser\n- reads quotes\n## Add pending state to orders\n- migrated\n</work_completed>\n## Next\n<details>\n- ship\n</details>\n- tag",
+		[]string{"done Parser: reads quotes", "done Add pending state to orders: migrated", "next ship", "next tag"},
+	},
+	{
+		"Russian, Japanese and Spanish",
+		"## Что сделано\n- вход\n## Следующие шаги\n- экспорт\n## Известные проблемы\n- утечка\n## 完了したこと\n- 認証\n## 次のステップ（未実装）\n・検索\n" +
+			"## Decisiones técnicas\n- usar colas\n## Próximos pasos\n1. desplegar\n## Tareas completadas\n- pruebas\n\nBloqueos: ninguno por ahora",
+		[]string{"done вход", "next экспорт", "failing утечка", "done 認証", "next 検索", "decisions usar colas", "next desplegar", "done pruebas"},
+	},
+	{
+		"a problem with its solution is not failing",
+		"**Problem:** login hung. **Solution:** a longer timeout.\n\n## Issues encountered\n- **Problem**: port taken\n- **Cause**: old server\n- **Fix**: stopped it\n" +
+			"- **Problem**: the build is red\n### Lost rows\nSeen twice.\n**Solution:**\n- added a lock\n### Slow start\n**Status:** fixed\n### Leak ✅\n### Crash\nStatus: open",
+		[]string{
+			"done login hung. Solution: a longer timeout.", "done port taken. Cause: old server. Fix: stopped it", "failing the build is red",
+			"done Lost rows: Seen twice. Solution:", "done added a lock", "done Slow start", "done Leak", "failing Crash",
+		},
+	},
+	{
+		"problem and solution as headings",
+		"## Problem\nUploads time out.\n## Root cause\nOne buffer.\n## Solution\nStream them.\n## Issue 2: no retry\nIt gives up.",
+		[]string{"done Uploads time out.", "done Root cause: One buffer.", "done Solution: Stream them.", "failing no retry", "failing It gives up."},
+	},
+	{
+		"a solution that is only planned solves nothing",
+		"## Blockers\n- No staging key\n  - Solution: ask ops\n## Next\n**Problem:** slow list. **Fix:** add an index.\n## Known issues\n- Flaky DNS\n  - Workaround: retry",
+		[]string{"failing No staging key. Solution: ask ops", "next slow list. Fix: add an index.", "failing Flaky DNS. Workaround: retry"},
+	},
+	{
+		"what is denied is not claimed",
+		"## No Blockers\nAll green.\n## Known issues\nNone - the beta is out\n\nCurrently no blocking issues. Go on.\n- No error is shown on a timeout\n" +
+			"## Attempted\n### Not attempted\n- Wayland\n## What is not implemented yet\n- seeking\n## Definition of done\n- docs\n\nTasks completed: 4/9",
+		[]string{
+			"note All green.", "note None - the beta is out", "note Currently no blocking issues. Go on.", "failing No error is shown on a timeout",
+			"note Wayland", "next seeking", "note docs",
+		},
+	},
+	{
+		"a title gives no section to a file that has its own",
+		"# What’s Next — Billing\nWritten on Friday.\n## Architecture\n- one queue\n## Next steps\n- retry\n### Short-term goals\n- alerts",
+		[]string{"note Written on Friday.", "note one queue", "next retry", "next Short-term goals: alerts"},
+	},
+	{
+		"a title is all that a plain plan has",
+		"# What's Next\nThe base is stable.\n## 1. Add the wiki\n- pages\n## 2. Add search",
+		[]string{"note The base is stable.", "next Add the wiki: pages", "next Add search"},
+	},
+	{
+		"a status after an item, under a heading or in a cell",
+		"- Export — ✅ done\n- Import (blocked)\n### Task 4: Search\n**Status**: In progress\n\n| Задача | Статус |\n|--|--|\n| Вход | Завершена |\n| Отчёт | В работе |",
+		[]string{"done Export — ✅ done", "failing Import (blocked)", "next Task 4: Search", "done Вход", "next Отчёт"},
+	},
+	{
+		"files as headings and links",
+		"## Files created\n### 1. `a/b.go`\n- `Reader` type\n### Tests\n- [a/b_test.go](a/b_test.go)",
+		[]string{"files a/b.go", "note `Reader` type", "files a/b_test.go"},
+	},
 }
 
 func TestItems(t *testing.T) {

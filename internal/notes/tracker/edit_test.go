@@ -1,6 +1,7 @@
 package tracker_test
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -51,6 +52,34 @@ func TestStatusIsWrittenInTheFilesManner(t *testing.T) {
 	}
 }
 
+func TestListsAndHeadingsAreEditedInTheirOwnManner(t *testing.T) {
+	for _, c := range []struct {
+		before, task string
+		fields       tracker.Fields
+		after        string
+	}{
+		{"* [ ] Seed\r\n* [ ] Ship", "seed", tracker.Fields{tracker.Status: "done"}, "* [x] Seed\r\n* [ ] Ship"},
+		{"1. **Seed** - 🔄 IN PROGRESS", "Seed", tracker.Fields{tracker.Status: "done", tracker.Title: "Sow"}, "1. **Sow** - ✅ DONE"},
+		{"- [ ] Seed\n", "Seed", tracker.Fields{tracker.Status: "blocked", tracker.Notes: "no disk"}, "- [?] Seed\n  - Notes: no disk\n"},
+		{"### ⬜ Task 2: Seed\n**Status**: Not started", "2", tracker.Fields{tracker.Status: "done"}, "### ✅ Task 2: Seed\n**Status**: Done"},
+		{"## To do\n- Seed", "Seed", tracker.Fields{tracker.Status: "done"}, "## To do\n- [x] Seed"},
+		{"## Doing\n- [ ] Seed", "Seed", tracker.Fields{tracker.Status: "todo"}, "## Doing\n- [ ] Seed\n  - Status: Pending"},
+		{"\x1b[1m- [ ] Seed\x1b[0m\n\x1b[1m- [ ] Ship", "Seed", tracker.Fields{tracker.Status: "done"}, "- [x] Seed\n\x1b[1m- [ ] Ship"},
+		{"- [x] T-1 Seed\n  - [x] Users\n\nEnd", "", tracker.Fields{tracker.Title: "Ship"}, "- [x] T-1 Seed\n  - [x] Users\n- [ ] T-2: Ship\n\nEnd"},
+		{"## To do\n- Seed\n## Done\n- Plan", "", tracker.Fields{tracker.Title: "Ship", tracker.Owner: "ci"}, "## To do\n- Seed\n- [ ] Ship\n  - Owner: ci\n## Done\n- Plan"},
+		{"### A-1: Seed ✅\ntext\n\n## Notes", "", tracker.Fields{tracker.Title: "Ship"}, "### A-1: Seed ✅\ntext\n\n### A-2: Ship\n- Status: Pending\n\n## Notes"},
+	} {
+		data, row, err := tracker.Update([]byte(c.before), c.task, "", c.fields)
+		if c.task == "" {
+			data, row, err = tracker.Add([]byte(c.before), "", c.fields)
+		}
+		want, _ := tracker.ParseStatus(cmp.Or(c.fields[tracker.Status], "pending"))
+		if err != nil || string(data) != c.after || row.Status != want {
+			t.Errorf("%q became %q (%s), %v; want %q", c.before, data, row.Status, err, c.after)
+		}
+	}
+}
+
 func TestAddFindsOrMakesThePhase(t *testing.T) {
 	for _, c := range []struct{ text, phase, id, inPhase string }{
 		{sample, "1", "1.3", "Phase 1: Parse"},
@@ -58,6 +87,7 @@ func TestAddFindsOrMakesThePhase(t *testing.T) {
 		{sample, "3", "5", "Phase 3"},
 		{"", "", "1", ""},
 		{"notes", "", "1", ""},
+		{"- [x] a", "2", "", "Phase 2"},
 		{"| T-009 | a | done |\n", "", "T-010", ""},
 	} {
 		data, row, err := tracker.Add([]byte(c.text), c.phase, tracker.Fields{tracker.Title: "New"})
@@ -96,6 +126,7 @@ func TestEditsThatAreRefused(t *testing.T) {
 
 func FuzzEdit(f *testing.F) {
 	f.Add(sample, "1.2", "a | b")
+	f.Add("- [ ] a\n  - Notes: b\n### ✅ T-1 c", "a", "x")
 	f.Add("a|b|done\r", "a", `x\`)
 	f.Add("| 1 | a ` b | ✅ | | | |", "1", "`")
 	f.Fuzz(func(t *testing.T, text, task, notes string) {
@@ -105,7 +136,8 @@ func FuzzEdit(f *testing.F) {
 			return
 		}
 		for line := range markdown.Lines(text) {
-			kept := strings.HasPrefix(string(data), text[:line.Start]) && strings.HasSuffix(string(data), text[line.End:])
+			// The notes of any other task have a line of their own.
+			kept := strings.HasPrefix(string(data), text[:line.Start]) && (line.Kind != markdown.Row || strings.HasSuffix(string(data), text[line.End:]))
 			if line.Number == row.Line && !kept {
 				t.Fatalf("bytes outside line %d changed: %q", row.Line, data)
 			}

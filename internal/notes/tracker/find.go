@@ -1,10 +1,13 @@
 package tracker
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"ckpt/internal/checkpoint"
 )
 
 // ErrNoTask is the error of an edit whose task is not in the file.
@@ -16,7 +19,7 @@ func InPhase(rows []Row, name string) []Row {
 	if name == "" {
 		return rows
 	}
-	if exact := where(rows, func(r Row) bool { return strings.EqualFold(r.Phase, name) }); len(exact) > 0 {
+	if exact := where(rows, func(r Row) bool { return strings.EqualFold(r.Phase, CutStatus(name).Plain()) }); len(exact) > 0 {
 		return exact
 	}
 	spaced := func(text string) string {
@@ -49,15 +52,24 @@ func (d *document) find(task, phase string) (Row, error) {
 	return Row{}, fmt.Errorf("%q names the tasks at lines %d and %d; give the phase or the title", task, found[0].Line, found[1].Line)
 }
 
-// slot returns the line after which a task of this phase goes.
-func (d *document) slot(phase string) (above Row, found bool, err error) {
-	slots := InPhase(d.slots, phase)
-	if len(slots) == 0 {
+// lastOfPhase returns the task or the table header after which a new task of this phase goes. A table is
+// chosen before a list, and a list of open tasks before one of finished ones.
+func (d *document) lastOfPhase(phase string) (above Row, found bool, err error) {
+	ends := InPhase(d.tableEnds, phase)
+	if len(ends) == 0 {
+		ends = InPhase(where(d.rows, func(r Row) bool { return r.item != nil && (r.item.parent == nil || !r.item.parent.hasBox()) }), phase)
+	}
+	if open := where(ends, func(r Row) bool {
+		return r.item != nil && cmp.Or(r.item.under.group, checkpoint.Pending) == checkpoint.Pending
+	}); len(open) > 0 {
+		ends = open
+	}
+	if len(ends) == 0 {
 		return Row{}, false, nil
 	}
-	above = slots[len(slots)-1]
-	if phase != "" && slots[0].Phase != above.Phase {
-		return Row{}, false, fmt.Errorf("%q could be %q or %q; give the phase in full", phase, slots[0].Phase, above.Phase)
+	above = ends[len(ends)-1]
+	if phase != "" && ends[0].Phase != above.Phase {
+		return Row{}, false, fmt.Errorf("%q could be %q or %q; give the phase in full", phase, ends[0].Phase, above.Phase)
 	}
 	return above, true, nil
 }

@@ -3,38 +3,32 @@ package tracker
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/sys/markdown"
+	"ckpt/internal/notes/phrase"
 )
 
-// spelling lists the ways to write one status. The first of each kind is what an edit writes.
+// spelling lists the symbols of one status. An edit writes the word, or the first of a kind.
 type spelling struct {
-	status checkpoint.TaskStatus
-	// emoji and boxes are separated by spaces and commas; words are lower case.
-	emoji, boxes string
-	words        []string
+	status       checkpoint.TaskStatus
+	word         string
+	emoji, boxes []string
 }
 
 var spellings = []spelling{
-	{checkpoint.Completed, "✅ ✔ ☑ ✓ 🟢 :white_check_mark: :heavy_check_mark:", "[x],[✓]", []string{
-		"done", "complete", "completed", "finished", "closed", "resolved", "fixed", "passed", "pass", "merged",
-		"shipped", "verified", "完成", "已完成"}},
-	{checkpoint.InProgress, "🔄 🚧 🟡 🔁 ▶ :arrows_counterclockwise: :construction:", "[~],[/],[>]", []string{
-		"in progress", "inprogress", "wip", "doing", "started", "active", "ongoing", "running", "working", "review",
-		"in review", "partial", "partially", "进行中", "進行中"}},
-	{checkpoint.Pending, "⏳ ⌛ ⬜ ☐ 🔲 ⚪ 📋 :hourglass: :hourglass_flowing_sand:", "[ ],[]", []string{
-		"pending", "todo", "to do", "open", "not started", "not done", "not complete", "incomplete", "planned",
-		"backlog", "queued", "ready", "new", "待办", "待辦", "未开始", "未開始", "未完成", "待处理"}},
-	{checkpoint.Failed, "❌ ✗ ✘ ✖ 🔴 :x:", "[!]", []string{
-		"failed", "fail", "failing", "error", "broken", "失败", "失敗"}},
-	{checkpoint.Blocked, "🚫 ⛔ 🛑 ⏸ :no_entry_sign: :no_entry:", "[?]", []string{
-		"blocked", "waiting", "on hold", "paused", "stuck", "阻塞", "已阻塞", "受阻"}},
-	{checkpoint.Cancelled, "🗑 ⏭ :wastebasket:", "[-]", []string{
-		"cancelled", "canceled", "skipped", "dropped", "abandoned", "won't do", "won’t do", "wontfix", "obsolete",
-		"取消", "已取消"}},
+	{checkpoint.Completed, "done", []string{"✅", "✔", "☑", "✓", "🟢", ":white_check_mark:", ":heavy_check_mark:"}, []string{"[x]", "[✓]", "[✔]", "[✅]"}},
+	{checkpoint.InProgress, "in progress", []string{"🔄", "🚧", "🟡", "🔁", "▶", ":arrows_counterclockwise:", ":construction:"}, []string{"[~]", "[/]", "[>]"}},
+	{checkpoint.Pending, "pending", []string{"⏳", "⌛", "⬜", "☐", "□", "🔲", "⚪", "📋", ":hourglass:", ":hourglass_flowing_sand:"}, []string{"[ ]", "[]"}},
+	{checkpoint.Failed, "failed", []string{"❌", "✗", "✘", "✖", "🔴", ":x:"}, []string{"[!]"}},
+	{checkpoint.Blocked, "blocked", []string{"🚫", "⛔", "🛑", "⏸", ":no_entry_sign:", ":no_entry:"}, []string{"[?]"}},
+	{checkpoint.Cancelled, "cancelled", []string{"🗑", "⏭", ":wastebasket:"}, []string{"[-]"}},
 }
+
+// emphasis is what may stand around a status without changing it.
+const emphasis = "*_`- "
 
 // Statuses lists the states of a task.
 func Statuses() []string {
@@ -54,41 +48,65 @@ func StatusNamed(text string) (checkpoint.TaskStatus, error) {
 	return status, nil
 }
 
-// ParseStatus reads an emoji, a checkbox or a word, in any case. Where a word stands beside a
-// symbol, the word decides: "🚫 Cancelled" is not blocked.
+// ParseStatus reads a text that stands where a status is expected: an emoji, a checkbox, a percentage, or
+// a word that it starts with. A clear word outranks a symbol: "🚫 Cancelled" is not blocked, but "✅ Ready" is done.
 func ParseStatus(cell string) (checkpoint.TaskStatus, bool) {
-	const mostWords = 6
-	status, rest, found := CutSymbol(strings.TrimLeft(cell, "*`- "))
-	words := markdown.Words(rest)
-	if len(words) > mostWords {
+	const readBytes = 80
+	status, rest, found := CutSymbol(strings.TrimLeft(cell, emphasis))
+	if word, known := statusWords.Starts(phrase.Of(rest[:min(len(rest), readBytes)])); known && !(found && word.vague) {
+		return word.status, true
+	}
+	number, _, isShare := strings.Cut(rest, "%")
+	switch percent, err := strconv.Atoi(strings.TrimSpace(number)); {
+	case found || !isShare || err != nil:
 		return status, found
+	case percent <= 0:
+		return checkpoint.Pending, true
+	case percent < 100:
+		return checkpoint.InProgress, true
 	}
-	phrase := strings.Join(words, " ")
-	for _, s := range spellings {
-		for _, word := range s.words {
-			if after, ok := strings.CutPrefix(phrase, word); ok && (after == "" || after[0] == ' ') {
-				return s.status, true
-			}
-		}
-	}
-	return status, found
+	return checkpoint.Completed, true
 }
 
 // isStatus is strict enough to tell a status from a title such as "Review the schema".
 func isStatus(cell string) bool {
-	_, rest, symbol := CutSymbol(strings.TrimLeft(cell, "*`- "))
-	phrase := strings.Join(markdown.Words(rest), " ")
-	return symbol && phrase == "" ||
-		slices.ContainsFunc(spellings, func(s spelling) bool { return slices.Contains(s.words, phrase) })
+	_, found := onlyStatus(cell)
+	return found
+}
+
+// ClearStatus reads a text that is a status and nothing else, wherever it stands.
+func ClearStatus(text string) (checkpoint.TaskStatus, bool) {
+	if word, found := onlyStatus(text); found && !word.vague {
+		return word.status, true
+	}
+	return "", false
+}
+
+func onlyStatus(text string) (statusWord, bool) {
+	const longest = 60
+	if len(text) > longest {
+		return statusWord{}, false
+	}
+	status, rest, symbol := CutSymbol(strings.TrimLeft(text, emphasis))
+	words := phrase.Of(rest)
+	word, found := statusWords.Is(words)
+	if symbol && (words == "" || found && word.vague) {
+		return statusWord{status: status}, true
+	}
+	return word, found
 }
 
 // CutSymbol takes a checkbox or a status emoji off the front of a text.
 func CutSymbol(text string) (status checkpoint.TaskStatus, rest string, found bool) {
-	if text == "" || text[0] < 0x80 && text[0] != '[' && text[0] != ':' {
+	if text == "" || text[0] < utf8.RuneSelf && text[0] != '[' && text[0] != ':' {
 		return "", text, false
 	}
 	for _, s := range spellings {
-		for _, symbol := range append(strings.Split(s.boxes, ","), strings.Fields(s.emoji)...) {
+		symbols := s.emoji
+		if text[0] == '[' {
+			symbols = s.boxes
+		}
+		for _, symbol := range symbols {
 			if len(text) >= len(symbol) && strings.EqualFold(text[:len(symbol)], symbol) {
 				return s.status, strings.TrimLeft(text[len(symbol):], "\uFE0F \t"), true
 			}
@@ -97,27 +115,29 @@ func CutSymbol(text string) (status checkpoint.TaskStatus, rest string, found bo
 	return "", text, false
 }
 
-// spell writes a status in the manner of another status cell: emoji, checkbox, word, or emoji and word.
+// spell writes a status in the manner of another: emoji, checkbox, word, or emoji and word.
 func spell(status checkpoint.TaskStatus, like string) string {
 	s := spellings[slices.IndexFunc(spellings, func(s spelling) bool { return s.status == status })]
-	like = strings.TrimLeft(like, "*`- ")
+	like = strings.TrimLeft(like, emphasis)
 	_, rest, symbol := CutSymbol(like)
-	word := s.words[0]
+	word := s.word
 	switch {
 	case rest != strings.ToLower(rest) && rest == strings.ToUpper(rest):
 		word = strings.ToUpper(word)
 	case rest != strings.ToLower(rest):
 		word = strings.ToUpper(word[:1]) + word[1:]
 	}
-	mark := strings.Fields(s.emoji)[0]
+	mark := s.emoji[0]
 	if strings.HasPrefix(like, "[") {
-		mark, _, _ = strings.Cut(s.boxes, ",")
+		mark = s.boxes[0]
 	}
 	switch {
-	case like == "" || symbol && len(markdown.Words(rest)) == 0:
+	case like == "" || symbol && phrase.Of(rest) == "":
 		return mark
 	case symbol:
 		return mark + " " + word
+	case like[0] == '[':
+		return "[" + word + "]"
 	}
 	return word
 }

@@ -68,6 +68,50 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestTasksAsPeopleWriteThem(t *testing.T) {
+	for _, c := range []struct {
+		name, text string
+		want       []string
+	}{
+		{
+			"check lists", "# Tasks\n## Phase 1: Base ✅ COMPLETE\n- [x] **Schema**\n  - done on Monday\n1. [ ] T-2 Seed (blocked)\n   - [ ] Users\n- plain remark\n",
+			[]string{";Schema;completed;Phase 1: Base", "T-2;Seed;blocked;Phase 1: Base", ";Users;pending;Phase 1: Base"},
+		},
+		{
+			"marks before and after", "- ✅ Login\n- [DONE] Logout\n- **Export** - 🔄 IN PROGRESS\n- Import ✅\n- [ ] ~~Fax~~\n- Step: review\n- Wave 1: ✅ 3/3 complete\n⬜ Search",
+			[]string{";Login;completed", ";Logout;completed", ";Export;in_progress", ";Import;completed", ";Fax;cancelled", ";Search;pending"},
+		},
+		{
+			"headings", "## Wave 1\n### ✅ Task 1: Parse\n- reads quotes\n### Task 2: Store\n**Owner**: db\n**Status:** Blocked\n- Notes: no disk\n### Cache\n- [ ] Evict\n## 🔄 Ideas\ntext",
+			[]string{"1;Parse;completed;Wave 1", "2;Store;blocked;Wave 1;db;no disk", ";Evict;pending;Wave 1"},
+		},
+		{
+			"groups", "## ✅ Completed tasks (2)\n- Login\n  - with SSO\n## In progress\n- [ ] Export\n### B-7: Import\n- a detail\n## Blocked\n- None\n## Notes\n- ✅ fine\n\n**Up next:**\n\n| Task | Owner |\n|--|--|\n## Backlog\n| Task | Owner |\n|--|--|\n| Audit | sec |",
+			[]string{";Login;completed;✅ Completed tasks (2)", ";Export;in_progress;In progress", "B-7;Import;in_progress;In progress", ";Audit;pending;Backlog;sec"},
+		},
+		{"a legend", "- ✅ Done\n## Legend\n- [ ] nobody has begun\n- 🔄 someone is on it\n## Work\n| Status | Count |\n|--|--|\n| Done | 4 |", nil},
+		{
+			"other languages", "| Код | Задача | Срок | Статус |\n|--|--|--|--|\n| F-1 | Вход | май | Завершена |\n\n| タスク | 状態 |\n|--|--|\n| 検索 | 作業中 |\n\n" +
+				"| Uppgift | Läge |\n|--|--|\n| Bygga | ✅ |\n## Tareas pendientes\n- Desplegar\n## 완료된 작업\n- 로그인",
+			[]string{"F-1;Вход;completed", ";検索;in_progress", ";Bygga;completed", ";Desplegar;pending;Tareas pendientes", ";로그인;completed;완료된 작업"},
+		},
+		{
+			"other columns", "| Component | Priority | Status |\n|--|--|--|\n| API | high | ✅ Ready |\n| UI | low | 40% |\n\n| Browser | Web | iOS |\n|--|--|--|\n| Edge | ✅ | ❌ |",
+			[]string{";API;completed", ";UI;in_progress"},
+		},
+		{"names that look like ids", "- [ ] UTF-8 in names\n- [ ] UTF-8 in mail\n- [ ] 3 retries", []string{";UTF-8 in names;pending", ";UTF-8 in mail;pending", ";3 retries;pending"}},
+	} {
+		for form, text := range map[string]string{
+			"as it is": c.text, "with no-break spaces": strings.ReplaceAll(c.text, " ", "\u00a0"),
+			"in colour": "\x1b[32m" + strings.ReplaceAll(c.text, "\n", "\x1b[0m\r\n\x1b[1;32m"),
+		} {
+			if diff := cmp.Diff(c.want, sketch(text)); diff != "" {
+				t.Errorf("%s, %s:\n%s", c.name, form, diff)
+			}
+		}
+	}
+}
+
 func TestParseStatus(t *testing.T) {
 	for want, cells := range map[checkpoint.TaskStatus][]string{
 		checkpoint.Completed:  {"✅", "✔️", "[X]", "- [x]", "**Done**", "COMPLETE (2026-01-02)", ":white_check_mark:", "已完成"},

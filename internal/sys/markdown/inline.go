@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -82,18 +81,3 @@ func PlainSpaces(line string) string {
 
 // OneLine joins the lines of a text and evens out its spacing.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// Words returns the lower-case words of a label, without numbers, emoji and marks around them.
-func Words(label string) []string {
-	var words []string
-	for field := range strings.FieldsFuncSeq(strings.ToLower(label), separates) {
-		if word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) }); word != "" {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
-func separates(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune("_-/&,:()（）：", r)
-}
