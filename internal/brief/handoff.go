@@ -47,7 +47,7 @@ func (d *distiller) join() {
 	for _, line := range h.Lines {
 		item := line.Item
 		item.Order, item.Source, item.Reason = h.Order, inTurn("the writer", h.Turn), "written by a model"
-		item.Score = writtenScore(item.Section, better[item.Section])
+		item.Score = writtenScore(item.Section, better[item.Section], goesOn)
 		better[item.Section]++
 		score, doubted := d.doubts[line.DoubtedBy]
 		switch {
@@ -61,7 +61,10 @@ func (d *distiller) join() {
 			}
 		case item.Section == checkpoint.Goal && !newRequest && better[item.Section] == 1:
 			item.Layer = checkpoint.Critical
-		case item.Section == checkpoint.Goal && newRequest, isOpen(item.Section) && goesOn:
+		case item.Section == checkpoint.Goal && newRequest: // It still tells what the new request builds on.
+			quoteInstead(&item, h.Order)
+			item.Score += widerAimGain
+		case isOpen(item.Section) && goesOn:
 			quoteInstead(&item, h.Order)
 			item.Score -= outdatedCost
 		}
@@ -73,17 +76,22 @@ func (d *distiller) join() {
 const (
 	// What the writer has condensed loses condensedCost, and what it has not seen gains laterGain.
 	condensedCost, laterGain = 2.5, 2
-	// outdatedCost is what a written goal, step or problem loses once the work has gone on.
-	outdatedCost = 1.2
+	// outdatedCost is what a written step or problem loses once the work has gone on, and widerAimGain what a goal gains.
+	outdatedCost, widerAimGain = 1.2, 0.8
 )
 
-// writtenScore trusts the writer's order within a section.
-func writtenScore(section checkpoint.Section, better int) float32 {
-	const first, placeCost, doneCost = 1.2, 0.17, 1
+// writtenScore trusts the writer's order within a section. Once the work has gone on, only the first few
+// lines of each are worth more than what was said since.
+func writtenScore(section checkpoint.Section, better int, goesOn bool) float32 {
+	const first, placeCost, laterPlaceCost, doneCost = 1.2, 0.17, 0.3, 1
+	score := first - placeCost*float32(better)
 	if section == checkpoint.Done {
-		return first - doneCost - 2*placeCost*float32(better)
+		score -= doneCost + placeCost*float32(better)
 	}
-	return first - placeCost*float32(better)
+	if goesOn {
+		score -= laterPlaceCost * float32(better)
+	}
+	return score
 }
 
 func isOpen(section checkpoint.Section) bool {

@@ -127,6 +127,11 @@ func labelSpeakers(lines []line) {
 			prompts = append(prompts, l)
 		}
 	}
+	for i := range lines { // A written goal tells how things stood before the prompts that are beside it.
+		if l := &lines[i]; len(prompts) > 0 && l.section == checkpoint.Goal && l.Kind == checkpoint.KindWritten {
+			prompts = slices.Insert(prompts, 0, l)
+		}
+	}
 	for i, l := range prompts {
 		if l.followed = i < len(prompts)-1; l.followed {
 			l.label = "Earlier: "
