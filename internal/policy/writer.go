@@ -23,14 +23,16 @@ type Writer struct {
 
 // DefaultWriter returns the settings of a user who has configured none.
 func DefaultWriter() Writer {
-	return Writer{Timeout: 2 * time.Minute, DailyTokens: 300_000, Pause: 30 * time.Second}
+	return Writer{Timeout: 2 * time.Minute, DailyTokens: 300_000, Pause: 10 * time.Second}
 }
 
 const (
 	// WriterWindow is how long after a session's last activity its brief may still be written.
 	WriterWindow = time.Hour
 	// After its freeCalls, a session earns one token for the writer with each tokensPerToken that it consumes.
-	freeCalls, tokensPerToken = 3, 200
+	freeCalls, tokensPerToken = 3, 111
+	// routineShare of the daily cap may go to calls at intervals and pauses. The rest is kept for compactions and ends.
+	routineShare = 0.75
 	// realTalk is the number of messages that are real work even without an edit.
 	realTalk = 6
 )
@@ -64,6 +66,8 @@ type Candidate struct {
 	Active, Ended time.Time
 	// Interval is the growth of the context that calls for a brief, or 0.
 	Interval int
+	// SpentToday is the tokens that the writer has used in all sessions.
+	SpentToday int
 }
 
 // Due returns when the session's brief is to be written if nothing more happens, or zero for never.
@@ -73,7 +77,9 @@ func (w Writer) Due(c Candidate, now time.Time) time.Time {
 	if progress.Compactions == last.Compactions {
 		grown -= last.Context
 	}
-	worked := progress.Edits > last.Edits || c.State.Mark().Order-last.Order >= realTalk
+	said := c.State.Mark().Order - last.Order
+	// Small talk is not worth a first brief, but any turn outdates one that has been written.
+	worked := progress.Edits > last.Edits || said >= realTalk || said > 0 && written > 0
 	switch {
 	case !w.Enabled, c.Headless && !w.Headless, !saidSince(c.State, written):
 	case !c.Ended.IsZero():
@@ -84,6 +90,7 @@ func (w Writer) Due(c Candidate, now time.Time) time.Time {
 	case last.Compacting > written:
 		return now
 	case last.Calls >= freeCalls && (last.Tokens+last.Tokens/last.Calls)*tokensPerToken > progress.Consumed:
+	case w.DailyTokens > 0 && float64(c.SpentToday) > routineShare*float64(w.DailyTokens):
 	case c.Interval > 0 && grown >= c.Interval:
 		return now
 	case w.Pause > 0 && worked && c.State.Turn.Stage != session.Running:

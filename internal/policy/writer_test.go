@@ -28,6 +28,7 @@ func TestWhenTheWriterIsDue(t *testing.T) {
 		c.State.Apply(session.Event{Kind: session.Condensed, Through: c.State.Mark(), Items: []checkpoint.Item{{Section: checkpoint.Goal, Text: "Port"}}})
 	}
 	spent := func(c *policy.Candidate) { c.Writing.Calls, c.Writing.Tokens = 3, 15_000 }
+	busyDay := func(c *policy.Candidate) { c.SpentToday = writer.DailyTokens * 4 / 5 }
 	for name, c := range map[string]struct {
 		steps []step
 		want  time.Time
@@ -36,6 +37,10 @@ func TestWhenTheWriterIsDue(t *testing.T) {
 		"small talk":             {[]step{ask, stop}, never},
 		"a long talk":            {[]step{ask, ask, ask, ask, ask, ask, stop}, pause},
 		"work":                   {[]step{ask, edit, stop}, pause},
+		"talk after a brief":     {[]step{ask, written, ask, stop}, pause},
+		"no retry of that":       {[]step{ask, written, ask, stop, failed}, never},
+		"work on a busy day":     {[]step{ask, edit, stop, grow, busyDay}, never},
+		"compaction, busy day":   {[]step{ask, busyDay, compact}, now},
 		"in mid-turn":            {[]step{ask, edit}, never},
 		"interval":               {[]step{ask, grow}, now},
 		"interval, once":         {[]step{ask, grow, written, ask}, never},

@@ -1,4 +1,5 @@
-// Command writercost replays the writer's schedule over transcripts, and prints what it would have cost.
+// Command writercost replays the writer's schedule over transcripts, and prints what it would have cost
+// and how far behind the written brief would have been.
 // It calls no model, and prints none of their text.
 //
 //	go run ./tools/writercost TRANSCRIPT...
@@ -38,6 +39,25 @@ func main() {
 		printRow(agent, byAgent[agent])
 	}
 	fmt.Printf("%d sessions that report no usage were left out.\n", unmetered)
+	fmt.Println("\nwritten brief at   moments  up to date  within a turn  older  mean messages behind")
+	printAges("a compaction", byAgent["all"], func(r *replay) []age { return r.atCompactions })
+	printAges("the next prompt", byAgent["all"], func(r *replay) []age { return r.atPrompts })
+	printAges("the session's end", byAgent["all"], func(r *replay) []age { return r.atEnd })
+}
+
+func printAges(moment string, replays []*replay, ages func(*replay) []age) {
+	var byTurns [3]int
+	count, messages := 0, 0
+	for _, r := range replays {
+		for _, a := range ages(r) {
+			byTurns[min(a.turns, len(byTurns)-1)]++
+			count, messages = count+1, messages+a.messages
+		}
+	}
+	if count > 0 {
+		fmt.Printf("%-18s %7d %10.0f%% %13.0f%% %5.0f%% %21.1f\n", moment, count,
+			percent(byTurns[0], count), percent(byTurns[1], count), percent(byTurns[2], count), float64(messages)/float64(count))
+	}
 }
 
 func replayFile(path string) (string, *replay, error) {

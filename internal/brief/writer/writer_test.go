@@ -87,6 +87,26 @@ func TestWrittenLinesJoinWhatEventsShow(t *testing.T) {
 	has(t, section(s, "Decisions"), "ledger", true)
 }
 
+func TestAWrittenBriefThatIsBehindKeepsItsAimAndYieldsItsDetails(t *testing.T) {
+	s, details := begun(), ""
+	for i := range 30 {
+		details += fmt.Sprintf("- Detail %d of the ledger was settled with the accountants after a long discussion\n", i)
+	}
+	write(t, s, "## Goal\n- Refunds in the checkout; delivered\n## Decisions\n"+details)
+	has(t, section(s, "Decisions"), "Detail 15 ", true)
+	say(s, session.Prompt, "ok")
+	expect.Equal(t, section(s, "Goal"), "- Earlier: Refunds in the checkout; delivered\n- Now: ok\n")
+
+	say(s, session.Prompt, "Add a dark theme to the settings page")
+	for i := range 60 {
+		say(s, session.Prose, fmt.Sprintf("The cause is that panel%d reads colour%d from theme%d.css, so I changed variable%d.", i, i, i, i))
+	}
+	has(t, section(s, "Conversation"), "goal: Refunds in the checkout", true)
+	has(t, section(s, "Conversation"), "panel59", true)
+	has(t, section(s, "Decisions"), "Detail 0 ", true)
+	has(t, section(s, "Decisions"), "Detail 8 ", false)
+}
+
 func TestTheNextSessionGetsTheWrittenBrief(t *testing.T) {
 	s, next := begun(), &session.State{}
 	write(t, s, reply)
