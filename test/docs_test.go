@@ -220,7 +220,7 @@ func TestReadmeShowsARealBrief(t *testing.T) {
 		synth.Run("git commit -am 'Add a token bucket limiter'", "[main 4c1d9e2] Add a token bucket limiter", 0))
 	s.Do(synth.Prompt("Now return 429 with a Retry-After header from the middleware."), synth.Edit("api/middleware.go"),
 		synth.Run("go test ./api", "--- FAIL: TestRetryAfter\n    middleware_test.go:48: got 0, want 30\nFAIL", 1),
-		synth.Say("Next I will round the wait up to whole seconds."))
+		synth.Say("Next I will round the wait up to whole seconds."), synth.Read("api/middleware.go", "package api"))
 	_, brief, _ := strings.Cut(regexp.MustCompile(`show \w+`).ReplaceAllString(s.Compact(), "show 3fa9c1"), "\n")
 	testbed.Has(t, readDoc(t, "README.md"), "just now)\n"+strings.TrimSpace(brief)+"\n```")
 }

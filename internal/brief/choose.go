@@ -58,6 +58,9 @@ func rank(lines []line, limit size, summarised bool) []piece {
 		}
 		first := len(ranked)
 		for at, span := range l.spans {
+			if slices.Contains(l.inRules, at) {
+				continue
+			}
 			p := piece{line: l, span: at, tier: l.tier, place: len(ranked), score: span.Score}
 			if summarised && l.section == checkpoint.Conversation && !l.Kind.ByUser() {
 				if p.score -= summedUpCost; span.Summarised && l.tier == trimmedTier {
@@ -150,7 +153,7 @@ func choose(lines []line, limit size, f frame, summarised bool) []piece {
 		}
 		added := p.add(next, room)
 		if !added && next.tier == goalTier && !next.isShown() && len(next.spans) > 1 { // Not one sentence fits, so the goal is cut.
-			next.spans, next.shown, next.span = []checkpoint.Span{{To: len(next.Text)}}, []bool{false}, 0
+			next.spans, next.shown, next.inRules, next.span = []checkpoint.Span{{To: len(next.Text)}}, []bool{false}, nil, 0
 			added = p.add(next, room)
 		}
 		if !added && next.tier == trimmedTier {

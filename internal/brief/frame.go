@@ -2,7 +2,6 @@ package brief
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"ckpt/internal/session/prose"
@@ -33,7 +32,7 @@ func (f *frame) head() string {
 func (f *frame) closing(lines []line) string {
 	left, pinned := 0, 0
 	for i := range lines {
-		if slices.Contains(lines[i].shown, false) {
+		if !lines[i].isWhole() {
 			left++
 			if lines[i].Pinned {
 				pinned++

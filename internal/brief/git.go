@@ -31,7 +31,7 @@ func (d *distiller) missingFromGit(changed []changedFile) string {
 	return capitalised(strings.Join(open, "; "))
 }
 
-// commits adds the session's latest commits.
+// commits adds the session's latest commits, and the push that followed them.
 func (d *distiller) commits() {
 	const olderCost, turnCost = 0.6, 0.3
 	for i, c := range d.Git.Commits {
@@ -40,6 +40,11 @@ func (d *distiller) commits() {
 			text := strings.TrimSuffix(strings.TrimSpace("Committed "+c.ID)+": "+c.Subject, ": ")
 			d.addEvent(checkpoint.Done, checkpoint.KindCommit, text, "a commit", score-session.Cost(text))
 		}
+	}
+	if d.Git.Push != "" {
+		text := "Pushed, with `" + d.shortenPaths(d.Git.Push) + "`"
+		score := scoreLikely - turnCost*float32(min(max(d.Turn.Number-d.Git.PushTurn, 0), maxTurnsCounted))
+		d.addEvent(checkpoint.Done, checkpoint.KindPush, text, "a push that no commit has followed", score-session.Cost(text))
 	}
 }
 

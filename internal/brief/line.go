@@ -3,6 +3,7 @@ package brief
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/notes/outline"
@@ -22,6 +23,8 @@ type line struct {
 	// spans are its sentences, and shown says which of them the brief has.
 	spans []checkpoint.Span
 	shown []bool
+	// inRules lists the spans of a prompt of the goal that stand under Rules instead.
+	inRules []int
 	// wording, if set, stands for the text of a line that has one span.
 	wording string
 	// tight says that room is short.
@@ -49,7 +52,7 @@ func newLines(items []checkpoint.Item, layers policy.Layers) []line {
 			lines = append(lines, l)
 		}
 	}
-	lines = withoutRepeats(lines)
+	lines = withoutRulesInGoal(withoutRepeats(lines))
 	labelSpeakers(lines)
 	return lines
 }
@@ -113,6 +116,35 @@ func withoutRepeats(lines []line) []line {
 	return slices.DeleteFunc(lines, func(l line) bool { return l.spans == nil })
 }
 
+// withoutRulesInGoal leaves to Rules the sentences of a request that are rules. They go before older rules.
+func withoutRulesInGoal(lines []line) []line {
+	const requestGain = 2
+	for i := range lines {
+		goal := &lines[i]
+		if !goal.isPrompt() {
+			continue
+		}
+		for at, span := range goal.spans {
+			if rule := ruleHolding(lines, goal.Text[span.From:span.To], goal.Order); rule != nil {
+				goal.inRules = append(goal.inRules, at)
+				rule.spans = []checkpoint.Span{{To: len(rule.Text), Score: rule.Score + requestGain}}
+			}
+		}
+	}
+	return slices.DeleteFunc(lines, func(l line) bool { return len(l.inRules) == len(l.spans) })
+}
+
+// ruleHolding returns the line under Rules that is this sentence, or was made from its message and holds it.
+func ruleHolding(lines []line, sentence string, order int) *line {
+	for i := range lines {
+		l := &lines[i]
+		if l.section == checkpoint.Rules && l.Spans == nil && (l.Text == sentence || l.Order == order && strings.Contains(l.Text, sentence)) {
+			return l
+		}
+	}
+	return nil
+}
+
 // labelSpeakers says who speaks in each line of the conversation, and which prompt of the goal is the latest.
 func labelSpeakers(lines []line) {
 	continued := slices.ContainsFunc(lines, func(l line) bool { return l.Order > 0 })
@@ -157,6 +189,16 @@ func (l *line) isPrompt() bool {
 func (l *line) sharesBullet(other *line) bool {
 	return (l.Kind == checkpoint.KindReply || l.Kind == checkpoint.KindWritten) &&
 		l.label == other.label && l.Source == other.Source && l.mark == ""
+}
+
+// isWhole reports whether the brief has all of the line, here or under Rules.
+func (l *line) isWhole() bool {
+	for at, shown := range l.shown {
+		if !shown && !slices.Contains(l.inRules, at) {
+			return false
+		}
+	}
+	return true
 }
 
 func (l *line) isShown() bool { return slices.Contains(l.shown, true) }

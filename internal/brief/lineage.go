@@ -66,7 +66,7 @@ func (d *distiller) knowsBetter(item *checkpoint.Item) bool {
 	switch item.Kind {
 	case checkpoint.KindTurn, checkpoint.KindJob:
 		return d.Turn.Number > 0
-	case checkpoint.KindGit:
+	case checkpoint.KindGit, checkpoint.KindPush:
 		return len(d.Git.Commits) > 0 || d.Git.Pushes
 	case checkpoint.KindBranch:
 		return d.Progress.Edits > 0 && (d.Branch != "" || d.Git.Branch != "")

@@ -74,6 +74,8 @@ func eventOf(t testing.TB, verb, text string) session.Event {
 		return session.Event{Kind: session.JobEnd, Job: text}
 	case "agent":
 		return session.Event{Kind: session.Prose, Text: text}
+	case "call":
+		return session.Event{Kind: session.ToolCall}
 	case "plan":
 		return session.Event{Kind: session.Plan, Text: text}
 	case "answer":

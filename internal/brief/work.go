@@ -24,6 +24,8 @@ func (d *distiller) progress(changed []changedFile) {
 	case d.Turn.Number == 0:
 	case d.Turn.Stage == session.Finished:
 		d.addEvent(checkpoint.Done, checkpoint.KindTurn, "The agent has replied; the turn is over.", reason, scoreState)
+	case d.Turn.Stage == session.Running && d.Turn.Spoke > 0 && !d.Turn.WentOn: // Not every client marks the end of a turn.
+		d.addEvent(checkpoint.Done, checkpoint.KindTurn, "The agent has replied, and did nothing after that.", reason, scoreState)
 	default:
 		d.addEvent(checkpoint.Next, checkpoint.KindTurn, d.unfinishedTurn(), reason, scoreState)
 	}
@@ -51,8 +53,6 @@ func (d *distiller) unfinishedTurn() string {
 	text := "The turn is unfinished"
 	if t.Stage == session.Stopped {
 		text = "The turn was interrupted"
-	} else if t.Spoke > 0 { // Not every client marks a turn's last message.
-		text = "The turn may be unfinished"
 	}
 	switch step := prose.Clip(d.shortenPaths(t.LastStep), stepBytes); {
 	case t.Declined:

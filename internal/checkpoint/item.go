@@ -85,6 +85,7 @@ const (
 	KindGit     Kind = "git"
 	KindBranch  Kind = "branch"
 	KindCommit  Kind = "commit"
+	KindPush    Kind = "push"
 	KindCheck   Kind = "check"
 	KindFailure Kind = "failure"
 	KindTask    Kind = "task"

@@ -64,6 +64,8 @@ const (
 	JobEnd
 	// Condensed gives the Items that the writer made of the session Through a mark.
 	Condensed
+	// ToolCall is the agent calling any tool, which shows that the message before it did not close the turn.
+	ToolCall
 )
 
 // The lines around the part of a prompt that the client knows to have been pasted.
@@ -96,7 +98,7 @@ type Event struct {
 
 	Queued, Relayed    bool
 	Deleted, Delegated bool
-	// Subagent marks the work of a subagent, of which only Edit, Command and Usage are reported.
+	// Subagent marks the work of a subagent, of which only Edit, Command and Usage count.
 	Subagent bool
 
 	Tokens, Spent, Window int

@@ -42,7 +42,7 @@ func (s *State) Forget(gone forget.Set) {
 
 // parts returns the texts from which the lines about events are made, but for the tasks' titles.
 func (s *State) parts() []*string {
-	parts := []*string{&s.Turn.LastStep, &s.check.Command, &s.Writer, &s.Branch, &s.Git.Branch, &s.Git.PullRequest}
+	parts := []*string{&s.Turn.LastStep, &s.check.Command, &s.Writer, &s.Branch, &s.Git.Branch, &s.Git.PullRequest, &s.Git.Push}
 	for i := range s.Files {
 		parts = append(parts, &s.Files[i].Path)
 	}

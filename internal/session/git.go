@@ -21,6 +21,9 @@ type Git struct {
 	// Pushes says that the session has pushed at all, and PullRequest is the one that it last opened.
 	Pushes      bool
 	PullRequest string
+	// Push is the command of the latest push, made in the turn PushTurn, unless a commit has followed it.
+	Push     string
+	PushTurn int
 	// Branch is the branch that git last named, if the agent has reported none since.
 	Branch string
 }
@@ -39,7 +42,8 @@ func (g *Git) code(c *codec) {
 		number(c, &commit.Turn, &commit.Edits)
 		c.flags(&commit.Pushed)
 	})
-	text(c, &g.PullRequest, &g.Branch)
+	text(c, &g.PullRequest, &g.Branch, &g.Push)
+	number(c, &g.PushTurn)
 	c.flags(&g.Pushes)
 }
 
@@ -52,6 +56,7 @@ func (s *State) applyGit(script shellrun.Script, e Event) {
 			}
 		case shellrun.Push:
 			if verdict := step.Verdict(statusOf(e.Outcome), e.Text); verdict == shellrun.Passed {
+				s.Git.Push, s.Git.PushTurn = joinSteps([]shellrun.Step{step}), s.Turn.Number
 				s.push()
 			} else if verdict == shellrun.Unknown {
 				s.Git.Pushes = false // Whether the commits are pushed is no longer known.
@@ -67,6 +72,7 @@ func (s *State) applyGit(script shellrun.Script, e Event) {
 
 func (s *State) commit(id, subject string, amends bool) {
 	s.Progress.Commits++
+	s.Git.Push = ""
 	commits := s.Git.Commits
 	if amends && len(commits) > 0 {
 		subject, commits = cmp.Or(subject, commits[len(commits)-1].Subject), commits[:len(commits)-1]

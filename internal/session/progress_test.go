@@ -132,7 +132,7 @@ func TestForgottenTextLeavesTheState(t *testing.T) {
 	cleaned, refolded := apply(transcript...), apply(transcript[0].Without(gone), transcript[1].Without(gone))
 	cleaned.Forget(gone)
 	for _, s := range []*session.State{cleaned, refolded} {
-		if got := texts(s); !slices.Equal(got, []string{"… It holds the quagga tables.", "The turn may be unfinished.", "Never guess."}) {
+		if got := texts(s); !slices.Equal(got, []string{"… It holds the quagga tables.", "The agent has replied, and did nothing after that.", "Never guess."}) {
 			t.Errorf("the state holds %q", got)
 		}
 	}

@@ -123,7 +123,7 @@ func (s *State) takeBackFiles(r Return, changed map[string]bool, stood func(stri
 func claimsWork(item checkpoint.Item) bool {
 	switch item.Section {
 	case checkpoint.Done, checkpoint.Failing:
-		return item.Kind != checkpoint.KindCommit && item.Kind != checkpoint.KindBranch && item.Kind != checkpoint.KindTurn
+		return !slices.Contains([]checkpoint.Kind{checkpoint.KindCommit, checkpoint.KindPush, checkpoint.KindBranch, checkpoint.KindTurn}, item.Kind)
 	case checkpoint.Conversation:
 		return item.Kind == checkpoint.KindReply || item.Kind == checkpoint.KindSummary
 	default:

@@ -61,8 +61,10 @@ func (s *State) applyRejection(e Event) {
 
 func (s *State) applyProse(message string) {
 	s.Turn.Stage = Running // A background task can wake the agent without a prompt.
-	s.say(checkpoint.KindReply, message)
+	sentences := prose.Split(message)
+	s.add(s.read(checkpoint.KindReply, sentences))
 	s.Turn.Spoke, s.Turn.lastProse = s.messages, digest(message)
+	s.Turn.WentOn = len(sentences) > 0 && sentences[len(sentences)-1].Form.Any(prose.LeadIn)
 }
 
 func (s *State) say(kind checkpoint.Kind, text string) { s.add(s.read(kind, prose.Split(text))) }

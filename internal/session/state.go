@@ -73,6 +73,8 @@ func (s *State) Apply(e Event) {
 		s.applySetting(e)
 	case Usage:
 		s.applyUsage(e)
+	case ToolCall:
+		s.Turn.WentOn = s.Turn.WentOn || !e.Subagent && !s.inAside
 	case Compaction:
 		s.Progress.Compactions++
 		s.Progress.Tokens = e.Tokens

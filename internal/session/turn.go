@@ -25,6 +25,8 @@ type Turn struct {
 	Declined bool
 	// Spoke is the number of the agent's latest message, if no work has followed it.
 	Spoke int
+	// WentOn says that a tool call has followed that message, or that the message announces one.
+	WentOn bool
 
 	// lastProse is the digest of the agent's latest message, by which Concluded knows that it has it.
 	lastProse uint64
@@ -35,7 +37,7 @@ func (t *Turn) code(c *codec) {
 	number(c, &t.Stage)
 	number(c, &t.lastProse)
 	text(c, &t.LastStep)
-	c.flags(&t.Edited, &t.Declined)
+	c.flags(&t.Edited, &t.Declined, &t.WentOn)
 }
 
 func (t *Turn) step(subject string, edited bool) {

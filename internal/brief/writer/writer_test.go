@@ -104,7 +104,7 @@ func TestAWrittenBriefThatIsBehindKeepsItsAimAndYieldsItsDetails(t *testing.T) {
 	has(t, section(s, "Conversation"), "goal: Refunds in the checkout", true)
 	has(t, section(s, "Conversation"), "panel59", true)
 	has(t, section(s, "Decisions"), "Detail 0 ", true)
-	has(t, section(s, "Decisions"), "Detail 8 ", false)
+	has(t, section(s, "Decisions"), "Detail 12 ", false)
 }
 
 func TestTheNextSessionGetsTheWrittenBrief(t *testing.T) {

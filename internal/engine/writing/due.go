@@ -57,13 +57,15 @@ func writeAt(ws *workspace.Workspace, row store.Session) time.Time {
 	if err != nil {
 		return time.Time{}
 	}
+	spent := oneshot.Spent(ws.Paths, ws.Now())
 	at := own.Config.Writer.Due(policy.Candidate{
-		State: t.Overlaid(), Writing: t.Ledger.Writing, Headless: t.Headless, Active: t.Active, Ended: t.Ended, Interval: own.Config.Triggers.TokenInterval,
+		State: t.Overlaid(), Writing: t.Ledger.Writing, Headless: t.Headless, Active: t.Active, Ended: t.Ended,
+		Interval: own.Config.Triggers.TokenInterval, SpentToday: spent.Tokens,
 	}, ws.Now())
 	if at.IsZero() {
 		return at
 	}
-	if at = workspace.LatestOf(at, oneshot.Spent(ws.Paths, ws.Now()).RetryAt); at.Sub(ws.Now()) > policy.WriterWindow {
+	if at = workspace.LatestOf(at, spent.RetryAt); at.Sub(ws.Now()) > policy.WriterWindow {
 		return time.Time{}
 	}
 	return at

@@ -17,6 +17,7 @@ import (
 	"ckpt/internal/session"
 	"ckpt/internal/testbed/expect"
 	"ckpt/internal/testbed/synth"
+	"ckpt/internal/transcript"
 	tt "ckpt/internal/transcript/transcripttest"
 )
 
@@ -62,6 +63,19 @@ func TestOneScriptGivesTheSameEvents(t *testing.T) {
 			`prompt: Fix <b>it</b> "now"\n第二行`, "prose: Looking.", "command [go test] failed: FAIL\tcart", "answer [Which store?]: SQLite",
 			"edit [/proj/my dir/a.go]", "command [cat a.go | head -3] ok", "command [cat b.go] failed: no such file", "compaction",
 			"tasks (completed Fix) (pending Ship)", "command [go test] ok: ok", "prose: Done.")
+	})
+}
+
+func TestAToolCallShowsThatAMessageDidNotCloseTheTurn(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
+		wentOn := func(steps ...synth.Step) bool {
+			var state session.State
+			expect.Must(tt.Follow(agent).Read(written(t, agent, steps...).Path, &transcript.Position{}, &state))
+			return state.Turn.WentOn
+		}
+		ask, say, look := synth.Prompt("Explain it"), synth.Say("It is a cart."), synth.Read("a.go", "package a")
+		expect.Equal(t, wentOn(ask, say, look), true)
+		expect.Equal(t, wentOn(ask, look, say), false)
 	})
 }
 

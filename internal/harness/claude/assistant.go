@@ -55,6 +55,7 @@ func (d *decoder) blocks(content record.Value) (spoke bool) {
 		case "text":
 			spoke = d.prose(block.Member("text")) || spoke
 		case "tool_use":
+			d.emit(session.Event{Kind: session.ToolCall})
 			d.toolUse(block)
 		}
 	}

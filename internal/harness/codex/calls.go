@@ -43,7 +43,11 @@ func (c call) Size() int {
 }
 
 func (d *decoder) responseItem(item record.Value) {
-	switch item.Member("type").Text() {
+	kind := item.Member("type").Text()
+	if strings.HasSuffix(kind, "_call") {
+		d.emit(session.Event{Kind: session.ToolCall})
+	}
+	switch kind {
 	case "message":
 		d.agentNotification(item)
 	case "function_call":

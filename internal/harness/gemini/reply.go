@@ -44,6 +44,7 @@ func (d *decoder) reply(m message) {
 	}
 	for i, call := range slices.Collect(m.toolCalls.Elements()) {
 		if !slices.Contains(r.Finished, i) && d.toolCall(call) {
+			d.emit(session.Event{Kind: session.ToolCall})
 			r.Finished = append(r.Finished, i)
 		}
 	}

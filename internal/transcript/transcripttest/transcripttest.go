@@ -32,9 +32,9 @@ func Follow(agent harness.Agent) *Follower {
 	return &Follower{Reader: transcript.Reader{Agent: agent, Clean: new(redact.Redactor).Clean}}
 }
 
-// Apply notes an event. The wait for each command is left out, since its result follows at once.
+// Apply notes an event. Each tool call and the wait for it are left out, since its result follows at once.
 func (f *Follower) Apply(event session.Event) {
-	if event.Job == session.Awaited {
+	if event.Kind == session.ToolCall || event.Job == session.Awaited {
 		return
 	}
 	f.Events = append(f.Events, event)
@@ -114,7 +114,7 @@ var (
 		session.Prose: "prose", session.Plan: "plan", session.TaskList: "tasks", session.TaskChange: "task",
 		session.Edit: "edit", session.Command: "command", session.Usage: "usage", session.Compaction: "compaction",
 		session.TurnEnd: "end", session.Rewind: "rewind", session.Unknown: "unknown", session.Summary: "summary",
-		session.JobStart: "started", session.JobEnd: "ended",
+		session.JobStart: "started", session.JobEnd: "ended", session.ToolCall: "call",
 	}
 	outcomes = []string{session.Succeeded: "ok", session.Failed: "failed", session.Interrupted: "interrupted"}
 )
