@@ -1,0 +1,78 @@
+package search
+
+import (
+	"slices"
+
+	"ckpt/internal/session/prose"
+)
+
+// choose takes windows in order, without those that show or say the same as one before.
+func (f *finder) choose(windows []window) (chosen []window) {
+	shown := map[*sentence]bool{}
+	var wordings []wording
+	for _, w := range windows {
+		if len(chosen) == f.Limit {
+			break
+		}
+		lead := w.lead()
+		if f.mostlyIn(w, shown) || lead.ref != "" && slices.ContainsFunc(chosen, func(other window) bool { return other.lead().ref == lead.ref }) {
+			continue
+		}
+		own := wordingOf(w)
+		like := slices.IndexFunc(wordings, own.resembles)
+		if like >= 0 && lead.Kind != Note {
+			// Of two that differ in a detail, the later is the one that holds.
+			repeats := chosen[like].repeats + w.repeats + 1
+			if kept := chosen[like].lead(); kept.Kind == lead.Kind && lead.At.After(kept.At) && wordings[like].resembles(own) && f.weigh(w.terms) >= f.weigh(chosen[like].terms) {
+				chosen[like] = w
+			}
+			chosen[like].repeats = repeats
+			continue
+		}
+		for _, s := range w.sentences {
+			shown[s] = true
+		}
+		chosen, wordings = append(chosen, w), append(wordings, own)
+	}
+	return f.laterFirst(chosen)
+}
+
+// mostlyIn reports whether most of a window's matches are in some sentences.
+func (f *finder) mostlyIn(w window, shown map[*sentence]bool) bool {
+	var in, all float64
+	for _, s := range w.core {
+		weight := f.weigh(s.terms)
+		if all += weight; shown[s] {
+			in += weight
+		}
+	}
+	return in > all*P.overlap
+}
+
+// wording is the pairs of words in the messages that a window matches.
+type wording map[uint64]bool
+
+func wordingOf(w window) wording {
+	pairs := wording{}
+	var last uint64
+	for _, s := range w.sentences {
+		if s.of.id > w.core[len(w.core)-1].of.id && !s.of.continues {
+			break
+		}
+		for _, run := range prose.Runs(s.text()) {
+			pairs[last*31+run.Hash], last = true, run.Hash
+		}
+	}
+	return pairs
+}
+
+// resembles reports whether another has nearly all of this one.
+func (w wording) resembles(other wording) bool {
+	shared := 0
+	for pair := range w {
+		if other[pair] {
+			shared++
+		}
+	}
+	return len(w) > 0 && float64(shared) >= float64(len(w))*P.alike
+}

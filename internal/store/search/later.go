@@ -1,0 +1,70 @@
+package search
+
+import (
+	"slices"
+	"strings"
+)
+
+// stance is what a text does about the subject of a query.
+type stance int
+
+const (
+	mentions stance = iota
+	decides
+	changes
+)
+
+// laterFirst puts a hit that changes a decision before the hit that made it. No model is asked, so it goes
+// by the wording of the sentences that match: both must be about the query, and the later one must decide too.
+func (f *finder) laterFirst(hits []window) []window {
+	stances := make([]stance, len(hits))
+	for i, w := range hits {
+		stances[i] = f.stanceOf(w)
+	}
+	for later := 1; later < len(hits); later++ {
+		for earlier := range later {
+			if a, b := hits[earlier], hits[later]; f.overturns(b, stances[later], a, stances[earlier]) {
+				s := stances[later]
+				hits = slices.Insert(slices.Delete(hits, later, later+1), earlier, b)
+				stances = slices.Insert(slices.Delete(stances, later, later+1), earlier, s)
+				break
+			}
+		}
+	}
+	return hits
+}
+
+func (f *finder) overturns(later window, now stance, earlier window, then stance) bool {
+	if now == mentions || then == mentions || !later.lead().At.After(earlier.lead().At) {
+		return false
+	}
+	// A change need not name what it replaces, so it may have fewer of the query's words.
+	needed := P.sameSubject
+	if now == changes {
+		needed = P.changedSubject
+	}
+	return f.weigh(later.terms&earlier.terms) >= needed*f.weigh(earlier.terms)
+}
+
+// stanceOf reads the sentences that have most of a window's matches.
+func (f *finder) stanceOf(w window) (found stance) {
+	for _, s := range w.core {
+		if kind := s.of.Kind; kind == Command || kind == Output || kind == Edit || kind == Summary || f.weigh(s.terms) < P.stanceShare*f.weigh(w.terms) {
+			continue
+		}
+		text := " " + strings.ToLower(s.text())
+		has := func(cues ...string) bool {
+			return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })
+		}
+		switch {
+		case strings.HasSuffix(text, "?"):
+		case has(" switch", " instead", " no longer", " changed my mind", " change of plan", " after all", " on second thought", " scrap ", " revert", " go back to", " now use", " replace",
+			" moved to", " moving to", " actually,", " en vez de", " em vez de", " au lieu de", " stattdessen", " вместо", " переход", "に変更", "切り替え", "やめ", "改用", "改为", "改為", "改成", "换成", "대신", "변경"):
+			return changes
+		case s.of.ref != "" || has(" decid", " decision", " go with", " going with", " let's ", " we'll ", " we will ", " use ", " chose", " settled on", " agreed", " keep ", " set ",
+			" usar ", " utiliser", " verwende", " решил", " использу", "にする", "使う", "决定", "決定", "采用", "결정", "사용"):
+			found = decides
+		}
+	}
+	return found
+}

@@ -1,0 +1,114 @@
+package search
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/sqlite"
+)
+
+// Excerpt is a stretch of a session's conversation.
+type Excerpt struct {
+	Session Session `json:"-"`
+	// Request began the exchange, and is set if it lies before the Messages.
+	Request  *Entry  `json:"request,omitempty"`
+	Messages []Entry `json:"messages"`
+	// Earlier and Later are the ids that open what lies beyond each end, if anything does.
+	Earlier string `json:"earlier,omitempty"`
+	Later   string `json:"later,omitempty"`
+}
+
+// Entry is a message, or as much of it as an excerpt has room for.
+type Entry struct {
+	ID string `json:"id"`
+	Message
+	Speaker string `json:"speaker"`
+	// Opened marks the one that was asked for.
+	Opened bool `json:"opened,omitempty"`
+}
+
+// Around returns about so many characters of the conversation around a hit, which must be in the project if one is given.
+func (x *Index) Around(project, id string, length int) (Excerpt, error) {
+	s, at, err := x.resolve(project, id)
+	if err != nil {
+		return Excerpt{}, err
+	}
+	return x.excerpt(s, at, length)
+}
+
+// End is Around for the end of a session, which it may not have.
+func (x *Index) End(s Session, length int) (Excerpt, error) {
+	first, err := x.session(s.ID)
+	if first == 0 {
+		return Excerpt{Session: s}, err
+	}
+	return x.excerpt(s, talk(first).last, length)
+}
+
+func (x *Index) excerpt(s Session, at int64, length int) (Excerpt, error) {
+	const shortest = 20 // A passage's characters, with its label.
+	whole, rows := talk(sessionOf(at)), length/shortest+2
+	before, err := x.lastPassages(span{whole.first, at - 1}, rows)
+	if err != nil {
+		return Excerpt{}, err
+	}
+	after, err := x.passages(span{at, whole.last}, rows)
+	if err != nil {
+		return Excerpt{}, err
+	}
+	take := func(from []passage, length int) (count, used int) {
+		for ; count < len(from) && used < length; count++ {
+			used += utf8.RuneCountInString(from[count].Text) + shortest
+		}
+		return count, used
+	}
+	_, used := take(before, length/3)
+	ahead, used := take(after, max(length-used, 1))
+	back, _ := take(before, length-used)
+	shown := slices.Clone(before[:back])
+	slices.Reverse(shown)
+	shown = append(shown, after[:ahead]...)
+	e := Excerpt{Session: s, Messages: entries(s, shown, at, ahead < len(after) && after[ahead].continues)}
+	// Each link leads far enough on for its excerpt to begin or end about where this one does.
+	if far, _ := take(before[back:], length/2); far > 0 {
+		e.Earlier = publicID(s.ID, before[back+far-1].id)
+	}
+	if far, _ := take(after[ahead:], length/4); far > 0 {
+		e.Later = publicID(s.ID, after[ahead+far-1].id)
+	}
+	request, err := x.request(at)
+	if len(request) > 0 && len(shown) > 0 && request[0].id < shown[0].id {
+		e.Request = &entries(s, request[:1], -1, len(request) > 1)[0]
+	}
+	return e, err
+}
+
+// entries joins passages into messages, and marks where the first and the last are cut.
+func entries(s Session, passages []passage, opened int64, goesOn bool) (all []Entry) {
+	for _, p := range passages {
+		if p.continues && len(all) > 0 {
+			all[len(all)-1].Text += p.Text
+		} else {
+			if p.continues {
+				p.Text = checkpoint.Gap + " " + p.Text
+			}
+			all = append(all, Entry{ID: publicID(s.ID, p.id), Message: p.Message, Speaker: p.Kind.Speaker()})
+		}
+		all[len(all)-1].Opened = all[len(all)-1].Opened || p.id == opened
+	}
+	if goesOn {
+		all[len(all)-1].Text += checkpoint.Gap
+	}
+	return all
+}
+
+// request returns the start of the latest prompt up to a passage.
+func (x *Index) request(id int64) ([]passage, error) {
+	start, err := sqlite.One[int64](x.db, "SELECT id FROM passages WHERE id BETWEEN ? AND ? AND kind=? AND NOT continues ORDER BY id DESC LIMIT 1", sessionOf(id), id, string(Prompt))
+	if start == 0 {
+		return nil, err
+	}
+	found, err := x.passages(span{start, start + 1}, 2)
+	return slices.DeleteFunc(found, func(p passage) bool { return p.id > start && !p.continues }), err
+}
