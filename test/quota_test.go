@@ -10,6 +10,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
 	"ckpt/internal/store"
+	"ckpt/internal/store/search"
 	"ckpt/internal/testbed"
 )
 
@@ -22,7 +23,7 @@ func (u storeUser) plant(name string, days int, trigger checkpoint.Trigger, text
 		u.ok(db.Commit(store.Change{Session: &row, Checkpoint: &checkpoint.Checkpoint{
 			Meta: checkpoint.Meta{ID: id, Session: name, Agent: row.Agent, Place: row.Place, Trigger: trigger, Created: at},
 		}}))
-		u.ok(db.Index(store.IndexJob{Session: row}, []byte("{}"), false, []store.Passage{{Kind: store.KindProse, Text: name + " talk " + strings.Join(text, " ")}}, true))
+		u.ok(db.Index(store.IndexJob{Session: row}, []byte("{}"), false, []search.Message{{Kind: search.Prose, Text: name + " talk " + strings.Join(text, " ")}}, true))
 	})
 	return id
 }

@@ -11,6 +11,7 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/memory"
 	"ckpt/internal/engine/render"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/engine/writing"
@@ -49,8 +50,8 @@ func (a *App) briefFlags(cmd *cobra.Command) briefFlags {
 func showCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "show [ID]",
-		Short:             "Print a checkpoint's brief, by default the latest",
-		Long:              "Print a checkpoint's brief. ID may be any unique start or end of an id; without one, this is the latest\ncheckpoint of the work tree and route.",
+		Short:             "Print the latest brief, or open any id that ckpt has printed",
+		Long:              "Print the brief of a checkpoint, a session or a piece of work, a note, or the conversation around a hit of\n`ckpt recall`. A checkpoint's ID may be any unique start or end of its id. Without one, this is the latest\ncheckpoint of the work tree and route.",
 		Example:           "  ckpt show\n  ckpt show --budget 2000 --explain\n  ckpt show --route billing --json",
 		Args:              arguments(0, 1),
 		ValidArgsFunction: app.completeCheckpoints,
@@ -63,10 +64,16 @@ func showCommand(app *App) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		saved, err := ws.Find(id)
-		if err != nil {
+		opened, err := memory.Open(ws, id, *flags.budget, memory.AllProjects)
+		switch {
+		case err != nil:
 			return err
+		case opened.Note != nil:
+			return app.answer(opened.Note, func() { app.printf("%s", memory.DescribeWholeNote(*opened.Note)) })
+		case opened.Conversation != nil:
+			return app.answer(opened.Conversation, func() { app.printf("%s", opened.Conversation.Describe("ckpt show %s")) })
 		}
+		saved := opened.Checkpoint
 		if *flags.write {
 			ctx, stop := flags.context()
 			defer stop()

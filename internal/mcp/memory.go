@@ -4,19 +4,22 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"ckpt/config"
+	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/memory"
+	"ckpt/internal/engine/render"
 	"ckpt/internal/store"
 )
 
 func (s *Server) addMemoryTools(server *sdk.Server) error {
 	return errors.Join(
 		addTool(s, server, "remember", "Keep a lasting note for this project.", adds, call.remember),
-		addTool(s, server, "recall", "Search notes, checkpoints and past sessions.", reads, call.recall),
+		addTool(s, server, "recall", "Search notes and past sessions, or open a hit.", reads, call.recall),
 	)
 }
 
@@ -37,7 +40,9 @@ func (c call) remember(in rememberArguments) (string, error) {
 }
 
 type recallArguments struct {
-	Query    string `json:"query" jsonschema:"Words, or \"recent\""`
+	Query    string `json:"query,omitempty" jsonschema:"Words, or \"recent\""`
+	ID       string `json:"id,omitempty" jsonschema:"Hit to open"`
+	File     string `json:"file,omitempty" jsonschema:"Work that changed it"`
 	Tag      string `json:"tag,omitempty"`
 	Category string `json:"category,omitempty"`
 	Route    string `json:"route,omitempty"`
@@ -46,12 +51,35 @@ type recallArguments struct {
 }
 
 func (c call) recall(in recallArguments) (text string, err error) {
-	query := store.Query{Text: in.Query, Tag: in.Tag, Category: in.Category, Route: in.Route, Limit: cmp.Or(max(in.Limit, 0), memory.UsualHits)}
+	if in.ID != "" {
+		return c.open(in.ID)
+	}
+	query := store.Query{Text: in.Query, File: in.File, Tag: in.Tag, Category: in.Category, Route: in.Route, Limit: cmp.Or(max(in.Limit, 0), memory.UsualHits)}
 	if in.Since != "" {
 		if query.Since, err = config.ParseSince(in.Since, c.Now()); err != nil {
 			return "", fmt.Errorf("since: %w", err)
 		}
 	}
-	hits, err := memory.Recall(c.Workspace, query)
-	return memory.DescribeHits(hits), err
+	hits, err := memory.Recall(c.Workspace, query, memory.ThisProject)
+	if len(hits) == 0 {
+		return memory.NothingFound, err
+	}
+	for _, hit := range hits {
+		text += hit.Heading(memory.ThisProject) + "\n" + memory.Indented(hit.Snippet)
+	}
+	return text + "For more around a hit, call recall with its id.\n", err
+}
+
+func (c call) open(id string) (string, error) {
+	opened, err := memory.Open(c.Workspace, strings.TrimSpace(id), 0, memory.ThisProject)
+	switch {
+	case err != nil:
+		return "", err
+	case opened.Note != nil:
+		return memory.DescribeWholeNote(*opened.Note), nil
+	case opened.Conversation != nil:
+		return opened.Conversation.Describe("recall with id %s"), nil
+	}
+	text, err := render.Checkpoint(c.Workspace, opened.Checkpoint, brief.FullBudget)
+	return text.Text, err
 }

@@ -35,5 +35,5 @@ func (s *Store) dropStaleWords() error {
 	if err != nil || stale*share <= s.blobs.Size(layout.SearchFile) {
 		return err
 	}
-	return inOrder(s.compactSearch, func() error { return s.write(func() error { return s.index.SetFact(factStale, 0) }) })
+	return inOrder(s.search.Compact, func() error { return s.write(func() error { return s.index.SetFact(factStale, 0) }) })
 }

@@ -10,6 +10,7 @@ import (
 	"ckpt/internal/store/blob"
 	"ckpt/internal/store/index"
 	"ckpt/internal/store/layout"
+	"ckpt/internal/store/search"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -48,7 +49,7 @@ func (s *Store) useSearch(work func() error) error {
 		}
 		if !s.search.Current() {
 			_ = s.search.Close()
-			if s.search, err = s.openFile(layout.SearchFile); err != nil {
+			if s.search, err = s.openSearch(false); err != nil {
 				return err
 			}
 			// Indexing passes over each page about once, and would fill both caches for nothing.
@@ -61,19 +62,19 @@ func (s *Store) useSearch(work func() error) error {
 	})
 }
 
-func schemaOf(file string) []string {
-	if file == layout.SearchFile {
-		return searchSchema()
-	}
-	return index.Schema()
-}
-
 func (s *Store) openFile(file string) (*sqlite.DB, error) {
+	if file == layout.SearchFile {
+		x, err := s.openSearch(false)
+		if err != nil {
+			return nil, err
+		}
+		return x.DB, nil
+	}
 	db, err := sqlite.Open(s.blobs.Path(file), s.databaseOptions(s.blobs, file))
 	if err != nil {
 		return nil, err
 	}
-	if err := db.Upgrade(schemaOf(file)); err != nil {
+	if err := db.Upgrade(index.Schema()); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
@@ -135,7 +136,8 @@ func (s *Store) replace(file string) error {
 		return err
 	}
 	if file == layout.SearchFile {
-		return errors.Join(db.Migrate(searchSchema()), db.Close())
+		_, err := search.Create(db)
+		return errors.Join(err, db.Close())
 	}
 	s.index = index.On(db, s.blobs.Path(layout.IndexFile))
 	if err = s.fillIndex(); err == nil {

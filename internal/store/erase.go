@@ -22,7 +22,7 @@ func (s *Store) Erase(project string, stones []Tombstone) error {
 			s.dropLooseCode,
 			func() error { return s.eraseInBlobs(project, set) },
 			func() error { return s.search.Transact(func() error { return s.eraseInSearch(project, stones, set) }) },
-			s.compactSearch, s.search.Scrub, s.index.Scrub,
+			s.search.Compact, s.search.Scrub, s.index.Scrub,
 			func() error { return s.writeDurably(func() error { return forEach(stones, s.markErased) }) },
 		)
 	})
@@ -73,7 +73,7 @@ func (s *Store) eraseInBlobs(project string, set forget.Set) error {
 			return nil
 		}
 		// A line that the session's checkpoints share is in the search text of only one, so all are indexed again.
-		if err := s.search.Transact(func() error { return s.deleteOfSession(checkpointClass, cp.Session) }); err != nil {
+		if err := s.search.Transact(func() error { return s.search.DeleteCheckpoints(cp.Session) }); err != nil {
 			return err
 		}
 		return s.write(func() error { return errors.Join(s.rewrite(cp.Meta, set), s.index.QueueForSearch(cp.Session)) })
@@ -101,20 +101,14 @@ func (s *Store) eraseInSearch(project string, stones []Tombstone, set forget.Set
 	err := forEach(stones, func(t Tombstone) error {
 		switch t.Kind {
 		case KindNote:
-			return s.deleteNote(t.ID)
+			return s.search.Delete(t.ID)
 		case KindSession:
-			return errors.Join(s.deleteDocuments("session=?", t.ID), s.search.Exec("DELETE FROM cursors WHERE session=?", t.ID))
+			return errors.Join(s.search.DeleteCheckpoints(t.ID), s.search.CloseSession(t.ID))
 		}
 		return nil
 	})
-	if err = errors.Join(err, s.dropLooseDocuments()); err != nil || !set.HasLines() {
+	if err = errors.Join(err, s.dropLooseText()); err != nil || !set.HasLines() {
 		return err
 	}
-	return s.eachText(project, func(d document) error {
-		text := unspace(d.text)
-		if d.text = set.Cut(text); d.text == text {
-			return nil
-		}
-		return errors.Join(s.deleteDocuments("id=?", d.id), s.insertDocument(d))
-	})
+	return s.search.Rewrite(project, set.Cut)
 }

@@ -68,7 +68,7 @@ func TestEveryFormatVersionOpensWhole(t *testing.T) {
 // schemas shows when a released migration was edited, and not followed by a new one.
 func schemas(t *testing.T, s *Store) (all []string) {
 	expect.OK(t, s.useSearch(func() error {
-		for _, db := range []*sqlite.DB{s.index.DB, s.search} {
+		for _, db := range []*sqlite.DB{s.index.DB, s.search.DB} {
 			all = append(all, expect.Must(sqlite.Column[string](db, "SELECT sql FROM sqlite_schema ORDER BY name"))...)
 		}
 		return nil

@@ -10,6 +10,7 @@ import (
 	"ckpt/internal/forget"
 	"ckpt/internal/session/prose"
 	"ckpt/internal/store/index"
+	"ckpt/internal/store/search"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -104,7 +105,13 @@ func (s *Store) findForgettable(project, id string) (Tombstone, error) {
 			" UNION ALL SELECT 'session', project, id, '' FROM sessions WHERE id"+match+" AND ?2 IN ('', project) LIMIT 2", id, project)
 		if err == nil && len(found) == 0 {
 			// A session's text can outlive its row, when the index was rebuilt.
-			found, err = sqlite.Rows(s.search, fields, "SELECT 'session', project, session, '' FROM cursors WHERE session"+match+" AND ?2 IN ('', project) LIMIT 2", id, project)
+			var texts []search.Session
+			texts, err = s.search.Sessions(project, id)
+			for _, text := range texts {
+				if text.ID == id || match != "=?1" {
+					found = append(found, Tombstone{Kind: KindSession, Project: text.Project, ID: text.ID})
+				}
+			}
 		}
 		switch {
 		case err != nil:

@@ -8,6 +8,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
 	"ckpt/internal/store/layout"
+	"ckpt/internal/store/search"
 	"ckpt/internal/testbed/expect"
 )
 
@@ -59,7 +60,7 @@ func TestForgottenThingsLeaveTheDisk(t *testing.T) {
 	expect.Equal(t, len(expect.Must(s.Notes(NoteFilter{}))), 0)
 	wantError(t, s.Commit(Change{Session: &Session{ID: talk.Session}}), ErrForgotten)
 	wantError(t, s.Commit(Change{Checkpoint: sample(talk.Session, 9)}), ErrForgotten)
-	expect.OK(t, s.Index(IndexJob{Session: Session{ID: talk.Session, Place: here}}, nil, false, []Passage{{Text: "xerusword"}}, true))
+	expect.OK(t, s.Index(IndexJob{Session: Session{ID: talk.Session, Place: here}}, nil, false, []search.Message{{Text: "xerusword"}}, true))
 	expect.Equal(t, find(t, s, "xerusword"), []string(nil))
 }
 

@@ -87,10 +87,7 @@ func (s *Store) Survey(project string, into *forget.Survey) error {
 				return nil
 			})
 		}, func() error {
-			return s.eachText(project, func(d document) error {
-				into.Text("the search text of session "+d.session, unspace(d.text))
-				return nil
-			})
+			return s.search.Texts(project, func(session, text string) { into.Text("the search text of session "+session, text) })
 		})
 	})
 }
@@ -108,9 +105,4 @@ func (s *Store) eachBlob(project string, visit func(checkpointHead, *checkpoint.
 		}
 		return visit(head, cp)
 	})
-}
-
-// eachText visits the search text of a project's sessions and checkpoints.
-func (s *Store) eachText(project string, visit func(document) error) error {
-	return forEach([]class{passageClass, checkpointClass}, func(c class) error { return s.eachDocument(c, project, visit) })
 }

@@ -8,9 +8,6 @@ import (
 	"ckpt/internal/store/sqlite"
 )
 
-// textSizes gives each session its share of the search index, up to a few times the length of its text.
-const textSizes = "SELECT session, project, active, bytes*(SELECT min(5, 1.0*(" + sqlite.UsedBytes + ")/max(sum(bytes), 1)) FROM cursors) FROM cursors"
-
 // Inventory lists all checkpoints and sessions.
 func (s *Store) Inventory() (checkpoint.Inventory, error) {
 	return get(s, func() (checkpoint.Inventory, error) {
@@ -74,7 +71,7 @@ func (s *Store) heldSessions(after time.Time, limit int) ([]checkpoint.StoredSes
 		return sessions, err
 	}
 	err = s.readSearch(func() error {
-		texts, err := sqlite.Rows(s.search, func(h *checkpoint.StoredSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.TextBytes} }, textSizes)
+		texts, err := s.search.Sizes()
 		position := make(map[string]int, len(sessions))
 		for i, session := range sessions {
 			position[session.ID] = i

@@ -9,7 +9,6 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/index"
-	"ckpt/internal/store/sqlite"
 )
 
 // indexBatch is how many checkpoints share a transaction.
@@ -43,28 +42,26 @@ func (s *Store) IndexCheckpoints() error {
 }
 
 // addCheckpoints indexes each line once per session: its checkpoints mostly repeat each other.
-func (s *Store) addCheckpoints(metas []checkpoint.Meta) error {
+func (s *Store) addCheckpoints(metas []checkpoint.Meta) (err error) {
 	var known map[string]bool
+	var spoke bool
 	for i, meta := range metas {
-		if i == 0 || meta.Session != metas[i-1].Session {
-			ids := checkpointClass.all()
-			texts, err := sqlite.Column[string](s.search, "SELECT text FROM documents WHERE session=? AND id BETWEEN ? AND ?", meta.Session, ids.first, ids.last)
-			if err != nil {
+		if i == 0 || meta.Session != metas[i-1].Session || meta.Project != metas[i-1].Project {
+			var knownErr error
+			known, knownErr = s.search.CheckpointLines(meta.Project, meta.Session)
+			spoke, err = s.search.Spoke(meta.Project, meta.Session)
+			if err = errors.Join(err, knownErr); err != nil {
 				return err
 			}
-			known = map[string]bool{"": true}
-			for line := range strings.SplitSeq(unspace(strings.Join(texts, "\n")), "\n") {
-				known[line] = true
-			}
 		}
-		if err := s.addCheckpoint(meta, known); err != nil {
+		if err := s.addCheckpoint(meta, known, spoke && meta.PulledFrom == ""); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Store) addCheckpoint(meta checkpoint.Meta, known map[string]bool) error {
+func (s *Store) addCheckpoint(meta checkpoint.Meta, known map[string]bool, spoke bool) error {
 	if buried, err := s.index.CheckpointForgotten(meta); buried || err != nil {
 		return err
 	}
@@ -73,26 +70,24 @@ func (s *Store) addCheckpoint(meta checkpoint.Meta, known map[string]bool) error
 		return s.passOver(err)
 	}
 	var fresh []string
-	for _, line := range searchableLines(cp) {
+	for _, line := range searchableLines(cp, spoke) {
 		if line = strings.ReplaceAll(line, "\n", " "); !known[line] {
 			known[line], fresh = true, append(fresh, line)
 		}
 	}
-	var documents []document
-	for _, piece := range pieces(strings.Join(fresh, "\n")) {
-		documents = append(documents, document{
-			kind: KindCheckpoint, ref: meta.ID, session: meta.Session, agent: meta.Agent, route: meta.Route, at: meta.Created, text: piece,
-		})
-	}
-	return s.addDocuments(checkpointClass, meta.Project, documents)
+	return s.search.AddCheckpoint(meta, fresh)
 }
 
-func searchableLines(cp *checkpoint.Checkpoint) []string {
+// searchableLines leaves out what a checkpoint took from a conversation that is indexed, where it is found in its place.
+func searchableLines(cp *checkpoint.Checkpoint, spoke bool) []string {
 	var lines []string
-	if !slices.ContainsFunc(cp.Items, func(item checkpoint.Item) bool { return item.Text == cp.Summary }) {
+	if (!spoke || cp.Trigger.Explicit()) && !slices.ContainsFunc(cp.Items, func(item checkpoint.Item) bool { return item.Text == cp.Summary }) {
 		lines = append(lines, cp.Summary)
 	}
 	for _, item := range cp.Items {
+		if spoke && !item.Stated && item.Kind != checkpoint.KindWritten && item.Origin != checkpoint.FromFile && item.Origin != checkpoint.FromImport {
+			continue
+		}
 		for _, span := range item.Sentences() { // An excerpt changes as its sentences are pruned, and would be indexed again.
 			lines = append(lines, item.Text[span.From:span.To])
 		}
@@ -125,19 +120,23 @@ func (s *Store) indexNotes() error {
 
 func (s *Store) addNote(note index.Note) error {
 	buried, err := s.index.HasTombstone(KindNote, note.ID)
-	if err = errors.Join(err, s.deleteNote(note.ID)); buried || err != nil {
+	if buried || err != nil {
 		return err
 	}
-	return s.addDocuments(noteClass, note.Project, []document{{
-		kind: KindNote, ref: note.ID, project: note.Project, route: note.Route, category: note.Category, tags: index.JoinTags(note.Tags),
-		at: note.Updated, text: wholeNote(note.Note),
-	}})
+	return s.search.PutNote(note.ID, note.Project, note.Route, wholeNote(note.Note), note.Updated)
 }
 
 func wholeNote(note checkpoint.Note) string {
 	return note.Text + "\n" + note.Example + "\n" + note.Category + " " + strings.Join(note.Tags, " ")
 }
 
-func (s *Store) deleteNote(id string) error {
-	return s.deleteDocuments("kind='note' AND ref=?", id)
+// dropLooseText removes the search text of checkpoints that are gone.
+func (s *Store) dropLooseText() error {
+	ids, err := s.search.Checkpoints()
+	return errors.Join(err, forEach(ids, func(id string) error {
+		if known, err := s.index.HasCheckpoint(id); known || err != nil {
+			return err
+		}
+		return s.search.Delete(id)
+	}))
 }

@@ -6,16 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"ckpt/internal/store/search"
 	"ckpt/internal/store/sqlite"
 )
-
-// Passage is a piece of a session that can be searched.
-type Passage struct {
-	// Kind is KindPrompt, KindProse or KindCommand.
-	Kind string
-	Text string
-	At   time.Time
-}
 
 // IndexJob is a session to index, and where the last indexing of it stopped.
 type IndexJob struct {
@@ -42,23 +35,19 @@ func (s *Store) IndexJob(id string) (job IndexJob, err error) {
 		return job, err
 	}
 	err = s.useSearch(func() error {
-		job.Cursor, err = s.cursor(id)
+		job.Cursor, err = s.search.Cursor(job.Session.Project, id)
 		return err
 	})
 	return job, err
 }
 
-func (s *Store) cursor(session string) ([]byte, error) {
-	return sqlite.One[[]byte](s.search, "SELECT cursor FROM cursors WHERE session=?", session)
-}
-
-// Index adds a session's passages and moves its cursor, or gives ErrConflict if that is no longer
-// job.Cursor. With restart, the earlier passages go first. With done, the session is up to date.
-func (s *Store) Index(job IndexJob, cursor []byte, restart bool, passages []Passage, done bool) error {
+// Index adds a session's messages and moves its cursor, or gives ErrConflict if that is no longer
+// job.Cursor. With restart, the earlier ones go first. With done, the session is up to date.
+func (s *Store) Index(job IndexJob, cursor []byte, restart bool, messages []search.Message, done bool) error {
 	session := job.Session
 	return s.useSearch(func() error {
 		err := s.search.Transact(func() error {
-			stored, err := s.cursor(session.ID)
+			stored, err := s.search.Cursor(session.Project, session.ID)
 			if err != nil {
 				return err
 			}
@@ -69,7 +58,7 @@ func (s *Store) Index(job IndexJob, cursor []byte, restart bool, passages []Pass
 			if forgotten, err := s.IsForgotten(session.ID); forgotten || err != nil {
 				return err
 			}
-			return s.addPassages(session, cursor, restart, passages)
+			return s.addMessages(session, cursor, restart, messages)
 		})
 		if err != nil || !done {
 			return err
@@ -80,47 +69,22 @@ func (s *Store) Index(job IndexJob, cursor []byte, restart bool, passages []Pass
 	})
 }
 
-func (s *Store) addPassages(session Session, cursor []byte, restart bool, passages []Passage) error {
+func (s *Store) addMessages(session Session, cursor []byte, restart bool, messages []search.Message) error {
 	gone, err := s.ForgottenSince(session.Project, time.Time{}, -1)
-	if err == nil && restart {
-		err = s.deletePassages(session.ID)
-	}
 	if err != nil {
 		return err
 	}
-	var documents []document
-	seen, size := map[string]bool{}, 0
-	for _, passage := range slices.Backward(passages) {
-		if seen[passage.Text] {
-			continue
+	messages = slices.Clone(messages)
+	for i := range messages {
+		m := &messages[i]
+		if m.At.IsZero() {
+			m.At = session.Active
 		}
-		seen[passage.Text] = true
-		if passage.At.IsZero() {
-			passage.At = session.Active
-		}
-		said := passage.At
-		if passage.Kind != KindPrompt && session.Started.Before(said) {
+		said := m.At
+		if m.Kind != search.Prompt && session.Started.Before(said) {
 			said = session.Started // The agent may be repeating what it heard before.
 		}
-		for _, piece := range pieces(gone.Since(said).Cut(passage.Text)) {
-			size += len(piece)
-			documents = append(documents, document{
-				kind: passage.Kind, ref: session.ID, session: session.ID, agent: session.Agent, route: session.Route, at: passage.At, text: piece,
-			})
-		}
+		m.Text = gone.Since(said).Cut(m.Text)
 	}
-	slices.Reverse(documents)
-	if err := s.addDocuments(passageClass, session.Project, documents); err != nil {
-		return err
-	}
-	return s.search.Exec("INSERT INTO cursors VALUES(?1,?2,?3,?4,?5) ON CONFLICT DO UPDATE SET active=?3, bytes=bytes+?4, cursor=?5",
-		session.ID, session.Project, session.Active, size, cursor)
-}
-
-// deletePassages keeps the cursor, so that they are not indexed again.
-func (s *Store) deletePassages(session string) error {
-	if err := s.deleteOfSession(passageClass, session); err != nil {
-		return err
-	}
-	return s.search.Exec("UPDATE cursors SET bytes=0 WHERE session=?", session)
+	return s.search.Add(search.Session{ID: session.ID, Project: session.Project, Agent: session.Agent, Route: session.Route, Active: session.Active}, cursor, restart, messages)
 }

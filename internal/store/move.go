@@ -27,7 +27,7 @@ func (s *Store) MoveProject(from, to string, until time.Time) (done bool, err er
 	m := move{s, from, to}
 	err = s.useSearch(func() error {
 		err := inOrder(
-			func() error { return s.search.Transact(m.searchText) },
+			func() error { return s.search.Transact(func() error { return s.search.Move(from, to) }) },
 			func() error {
 				return s.writeDurably(func() error { return inOrder(m.tombstones, m.notes, m.sessions) })
 			},
@@ -140,22 +140,4 @@ func (s *Store) moveCheckpoint(meta checkpoint.Meta, to checkpoint.Place) error 
 		}
 	}
 	return s.index.Exec("UPDATE checkpoints SET project=?, tree=? WHERE id=?", meta.Project, meta.Tree, meta.ID)
-}
-
-// searchText gives the project's shelves their new name, once what the new path had is on them too.
-func (m move) searchText() error {
-	if filed, err := sqlite.One[bool](m.search, "SELECT 1 FROM shelves WHERE project=?", m.from); err != nil || !filed {
-		return errors.Join(err, m.searchCursors())
-	}
-	err := forEach([]class{passageClass, checkpointClass}, func(c class) error {
-		return m.eachDocument(c, m.to, func(d document) error {
-			d.text = unspace(d.text)
-			return errors.Join(m.deleteDocuments("id=?", d.id), m.addDocuments(c, m.from, []document{d}))
-		})
-	})
-	return errors.Join(err, m.search.Exec("UPDATE OR REPLACE shelves SET project=? WHERE project=?", m.to, m.from), m.searchCursors())
-}
-
-func (m move) searchCursors() error {
-	return m.search.Exec("UPDATE cursors SET project=? WHERE project=?", m.to, m.from)
 }

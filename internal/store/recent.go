@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/search"
 )
 
 // recent lists the newest notes and each session's newest checkpoint. Checkpoints come often, so they
@@ -11,15 +12,18 @@ import (
 func (s *Store) recent(q Query) ([]Hit, error) {
 	notes, err := s.Notes(NoteFilter{Project: q.Project, Category: q.Category, Tag: q.Tag, Route: q.Route, Since: q.Since, Limit: q.Limit})
 	var hits []Hit
-	if err == nil && len(q.classes()) > 1 {
+	if err == nil && !q.onlyNotes() {
 		var metas []checkpoint.Meta
-		metas, err = s.Checkpoints(Filter{Project: q.Project, Route: q.Route, Since: q.Since, Limit: min(q.Limit, maxLooks) * 50})
+		metas, err = s.Checkpoints(Filter{Project: q.Project, Route: q.Route, Since: q.Since, Limit: min(q.Limit, 100) * 50})
 		seen := map[string]bool{}
 		for _, m := range metas {
 			if !seen[m.Session] && len(hits) < max(q.Limit/3, q.Limit-len(notes)) {
 				seen[m.Session] = true
 				hits = append(hits, Hit{
-					Kind: KindCheckpoint, ID: m.ID, Session: m.Session, Agent: m.Agent, Route: m.Route, Snippet: excerpt(m.Summary, 0), At: m.Created, From: m.PulledFrom,
+					Hit: search.Hit{
+						Kind: search.Checkpoint, ID: m.ID, Session: m.Session, Agent: m.Agent, Project: m.Project, Route: m.Route, Snippet: search.Start(m.Summary), At: m.Created,
+					},
+					From: m.PulledFrom,
 				})
 			}
 		}

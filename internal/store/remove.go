@@ -45,10 +45,7 @@ func (s *Store) removeCheckpoints(metas []checkpoint.Meta) error {
 		return err
 	}
 	err := s.search.Transact(func() error {
-		return forEach(metas, func(m checkpoint.Meta) error {
-			ids := checkpointClass.all()
-			return s.deleteDocuments("session=? AND id BETWEEN ? AND ? AND ref=?", m.Session, ids.first, ids.last, m.ID)
-		})
+		return forEach(metas, func(m checkpoint.Meta) error { return s.search.Delete(m.ID) })
 	})
 	// A sweep may have taken the blobs for orphans meanwhile.
 	return errors.Join(err, s.write(func() error { return errors.Join(s.removeCheckpointBlobs(metas), s.index.DeleteCheckpoints(metas)) }))
@@ -56,7 +53,7 @@ func (s *Store) removeCheckpoints(metas []checkpoint.Meta) error {
 
 func (s *Store) removeTexts(sessions []checkpoint.StoredSession) error {
 	return s.search.Transact(func() error {
-		return forEach(sessions, func(h checkpoint.StoredSession) error { return s.deletePassages(h.ID) })
+		return forEach(sessions, func(h checkpoint.StoredSession) error { return s.search.DeleteConversation(h.ID) })
 	})
 }
 
@@ -75,9 +72,7 @@ func (s *Store) removeSessions(sessions []checkpoint.StoredSession) error {
 		return err
 	}
 	return s.search.Transact(func() error {
-		return forEach(idle, func(h checkpoint.StoredSession) error {
-			return errors.Join(s.deletePassages(h.ID), s.search.Exec("DELETE FROM cursors WHERE session=?", h.ID))
-		})
+		return forEach(idle, func(h checkpoint.StoredSession) error { return s.search.CloseSession(h.ID) })
 	})
 }
 

@@ -37,7 +37,7 @@ func (s *Store) Repair() (Report, error) {
 			if err := s.write(func() error { return s.mendBlobs(report.Damaged) }); err != nil {
 				return err
 			}
-			return s.search.Transact(s.dropLooseDocuments)
+			return s.search.Transact(s.dropLooseText)
 		})
 	}
 	if err == nil {

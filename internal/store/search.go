@@ -1,58 +1,55 @@
 package store
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/layout"
+	"ckpt/internal/store/search"
 	"ckpt/internal/store/sqlite"
 )
 
-const (
-	// DefaultHits is how many results a Query with no Limit gets.
-	DefaultHits = 10
-	// maxLooks ends the search for different hits among matches that are all alike.
-	maxLooks = 100
-)
+// DefaultHits is how many results a Query with no Limit gets.
+const DefaultHits = 10
 
-// Query is a search. An empty field matches all, and an empty Text asks for the most recent.
+// Query is a search. An empty field matches all. With neither Text nor File, it asks for the most recent.
 type Query struct {
 	// Project selects its own items and the global notes. Only notes have a Tag or Category.
 	Text, Project, Tag, Category, Route string
-	Since                               time.Time
-	Limit                               int
+	// File selects the sessions that changed a file.
+	File  string
+	Since time.Time
+	Limit int
 }
 
-// Hit is one result. ID is that of a note or checkpoint, or for a passage that of its session.
+func (q Query) onlyNotes() bool { return q.Tag != "" || q.Category != "" }
+
+// Hit is one result.
 type Hit struct {
-	Kind     string    `json:"kind"`
-	ID       string    `json:"id"`
-	Session  string    `json:"session,omitempty"`
-	Agent    string    `json:"agent,omitempty"`
-	Route    string    `json:"route,omitempty"`
-	Category string    `json:"category,omitempty"`
-	Snippet  string    `json:"snippet"`
-	Tags     []string  `json:"tags,omitempty"`
-	At       time.Time `json:"at"`
+	search.Hit
+	Category string   `json:"category,omitempty"`
+	Tags     []string `json:"tags,omitempty"`
 	// From names the machine or file that a pulled or imported item came from.
 	From string `json:"from,omitempty"`
 }
 
-// Search returns the best hits: first those with every word, then those with some. It finds all notes
-// and checkpoints, and the passages that Index has taken in.
+// Search returns the best hits. It finds all notes and checkpoints, and the messages that Index has taken in.
 func (s *Store) Search(q Query) (hits []Hit, err error) {
 	if q.Limit <= 0 {
 		q.Limit = DefaultHits
 	}
-	if q.Text = strings.TrimSpace(q.Text); q.Text == "" {
+	if q.Text = strings.TrimSpace(q.Text); q.Text == "" && q.File == "" {
 		return get(s, func() ([]Hit, error) { return s.recent(q) })
 	}
 	err = s.useSearch(func() error {
-		found := newResults(s, q)
-		err := inOrder(s.indexNotes, s.IndexCheckpoints, func() error { return found.search(q) })
-		hits = found.hits
+		err := inOrder(s.indexNotes, s.IndexCheckpoints)
+		if err == nil {
+			hits, err = s.find(s.search, q)
+		}
 		return err
 	})
 	if sqlite.CannotWrite(err) {
@@ -64,131 +61,146 @@ func (s *Store) Search(q Query) (hits []Hit, err error) {
 	return hits, nil
 }
 
-// results gathers hits that differ from each other.
-type results struct {
-	store *Store
-	limit int
-	hits  []Hit
-	seen  map[string]bool
-}
-
-func newResults(s *Store, q Query) *results {
-	return &results{store: s, limit: q.Limit, seen: map[string]bool{}}
-}
-
-func (r *results) search(q Query) error {
-	phrases := searchPhrases(q.Text)
-	if len(phrases) == 0 {
-		return r.searchLiterally(q)
-	}
-	terms, err := r.store.presentTerms(phrases)
-	if len(terms) == 0 {
-		return err
-	}
-	return forEach(stages(terms), func(expression string) error {
-		if len(r.hits) == r.limit {
-			return nil
-		}
-		candidates, err := r.store.candidates(q, expression)
-		if err != nil {
-			return err
-		}
-		return r.take(candidates, joinTerms(terms, "OR"))
-	})
-}
-
-// take adds the best candidates, each with a snippet around the terms that it matches.
-func (r *results) take(candidates []candidate, terms string) error {
-	looks := 0
-	for _, c := range candidates {
-		if len(r.hits) == r.limit || looks == r.limit+maxLooks {
-			break
-		}
-		found, err := sqlite.Rows(r.store.search, documentFields, "SELECT "+documentColumns+" FROM documents WHERE id=?", c.id)
-		if err != nil {
-			return err
-		}
-		if len(found) == 0 || !r.fresh(found[0]) {
-			continue
-		}
-		looks++
-		marked, err := sqlite.One[string](r.store.search, "SELECT highlight(words, 0, ?, ?) FROM words WHERE words MATCH ? AND rowid=?", markStart, markEnd, terms, c.id)
-		if err == nil {
-			err = r.add(found[0], snippet(marked))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// searchLiterally serves a query that is all punctuation, which the word index does not hold.
-func (r *results) searchLiterally(q Query) error {
-	return forEach(q.classes(), func(c class) error {
-		ids, err := r.store.shelf(c, q.Project)
-		if err != nil {
-			return err
-		}
-		where := q.filters(c)
-		where.Add(true, "id BETWEEN ? AND ? AND instr(text, ?)", ids.first, ids.last, q.Text)
-		found, err := sqlite.Rows(r.store.search, documentFields,
-			"SELECT "+documentColumns+" FROM documents"+where.Where()+" ORDER BY id DESC LIMIT ?", where.Limited(r.limit+maxLooks)...)
-		for i := 0; err == nil && i < len(found) && len(r.hits) < r.limit; i++ {
-			if r.fresh(found[i]) {
-				err = r.add(found[i], snippet(strings.Replace(found[i].text, q.Text, markStart+q.Text+markEnd, 1)))
-			}
-		}
-		return err
-	})
-}
-
-// fresh reports whether a document is the first with its text, and the first of its checkpoint.
-func (r *results) fresh(d document) bool {
-	if d.kind == KindNote {
-		return r.first(d.ref)
-	}
-	return r.first(d.text) && (d.kind != KindCheckpoint || r.first(d.ref))
-}
-
-func (r *results) first(key string) bool {
-	seen := r.seen[key]
-	r.seen[key] = true
-	return !seen
-}
-
-func (r *results) add(d document, snippet string) (err error) {
-	hit := Hit{Kind: d.kind, ID: d.ref, Session: d.session, Agent: d.agent, Route: d.route, Snippet: snippet, At: d.at}
-	if !r.first(markStart+strings.ToLower(snippet)) && d.kind != KindNote {
-		return nil
-	}
-	// Lines of checkpoints that differ only in their numbers, such as a count of tests, say the same.
-	if d.kind == KindCheckpoint && !r.first(markEnd+strings.Join(strings.FieldsFunc(snippet, unicode.IsDigit), "")) {
-		return nil
-	}
-	switch d.kind {
-	case KindNote:
-		notes, err := r.store.index.NotesWhere(" WHERE id=?", d.ref)
+func (s *Store) find(in *search.Index, q Query) ([]Hit, error) {
+	query := search.Query{Text: q.Text, Project: q.Project, Route: q.Route, File: q.File, Since: q.Since, Limit: q.Limit}
+	if q.onlyNotes() {
+		notes, err := s.Notes(NoteFilter{Project: q.Project, Category: q.Category, Tag: q.Tag})
 		if len(notes) == 0 {
-			return err
+			return nil, err
 		}
-		if hit = noteHit(notes[0].Note); len(notes[0].Text) > wholeNoteBytes {
-			hit.Snippet = snippet
+		for _, note := range notes {
+			query.Notes = append(query.Notes, note.ID)
 		}
-	case KindCheckpoint:
-		hit.From, err = sqlite.One[string](r.store.index.DB, "SELECT pulled_from FROM checkpoints WHERE id=?", d.ref)
 	}
-	r.hits = append(r.hits, hit)
-	return err
+	found, err := in.Find(query)
+	var hits []Hit
+	for i := 0; err == nil && i < len(found); i++ {
+		hit := Hit{Hit: found[i]}
+		switch hit.Kind {
+		case search.Note:
+			var note checkpoint.Note
+			if note, err = s.Note(hit.ID); errors.Is(err, ErrNotFound) {
+				err = nil
+				continue
+			}
+			if hit = noteHit(note); len([]rune(note.Text)) > search.SnippetLength {
+				hit.Snippet = found[i].Snippet
+			}
+			hit.Matches = found[i].Matches
+		case search.Checkpoint:
+			hit.From, err = sqlite.One[string](s.index.DB, "SELECT pulled_from FROM checkpoints WHERE id=?", hit.ID)
+		}
+		hits = append(hits, hit)
+	}
+	return hits, err
 }
 
-// wholeNoteBytes is the length up to which a hit shows all of a note.
-const wholeNoteBytes = 1000
+// Note returns the note with an id, or ErrNotFound.
+func (s *Store) Note(id string) (checkpoint.Note, error) {
+	return get(s, func() (checkpoint.Note, error) {
+		notes, err := s.index.NotesWhere(" WHERE id=?", id)
+		if err == nil && len(notes) == 0 {
+			err = fmt.Errorf("note %.80q: %w", id, ErrNotFound)
+		}
+		if err != nil {
+			return checkpoint.Note{}, err
+		}
+		return notes[0].Note, nil
+	})
+}
 
 func noteHit(note checkpoint.Note) Hit {
-	text := strings.Join(strings.Fields(note.Text), " ")
-	if len(text) > wholeNoteBytes {
-		text = excerpt(text, 0)
+	return Hit{
+		Hit:      search.Hit{Kind: search.Note, ID: note.ID, Project: note.Project, Route: note.Route, Snippet: search.Start(note.Text), At: note.Updated},
+		Category: note.Category, Tags: note.Tags, From: note.From,
 	}
-	return Hit{Kind: KindNote, ID: note.ID, Route: note.Route, Category: note.Category, Snippet: text, Tags: note.Tags, At: note.Updated, From: note.From}
+}
+
+// Around returns about so many characters of the conversation around a hit, which must be in the project if one is given.
+func (s *Store) Around(project, id string, length int) (excerpt search.Excerpt, err error) {
+	err = s.readText(func(x *search.Index) error {
+		excerpt, err = x.Around(project, id, length)
+		return err
+	})
+	return excerpt, err
+}
+
+// Ending is Around for the end of the session whose id starts with a text.
+func (s *Store) Ending(project, session string, length int) (excerpt search.Excerpt, err error) {
+	err = s.readText(func(x *search.Index) error {
+		excerpt, err = x.Ending(project, session, length)
+		return err
+	})
+	return excerpt, err
+}
+
+// readText is useSearch for work that only reads, and so can do with a store that cannot be written to.
+func (s *Store) readText(work func(*search.Index) error) error {
+	err := s.useSearch(func() error { return work(s.search) })
+	if !sqlite.CannotWrite(err) {
+		return err
+	}
+	return s.use(func() error {
+		x, err := s.openSearch(true)
+		if err != nil {
+			return err
+		}
+		return errors.Join(work(x), x.Close())
+	})
+}
+
+func (s *Store) openSearch(readOnly bool) (*search.Index, error) {
+	opts := s.databaseOptions(s.blobs, layout.SearchFile)
+	opts.ReadOnly = readOnly
+	db, err := sqlite.Open(s.blobs.Path(layout.SearchFile), opts)
+	if err != nil {
+		return nil, err
+	}
+	x, err := search.Open(db)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return x, nil
+}
+
+// searchUnwritable searches a store whose search index cannot be brought up to date: all notes and the
+// newest checkpoints in memory, and then what is on disk if that can be read.
+func (s *Store) searchUnwritable(q Query) ([]Hit, error) {
+	memory := &Store{opts: s.opts, blobs: s.blobs, inUse: true}
+	defer func() { _ = memory.Close() }()
+	db, err := sqlite.OpenMemory(sqlite.Options{FullText: true})
+	if err != nil {
+		return nil, err
+	}
+	memory.search, err = search.Create(db)
+	if err := errors.Join(err, memory.standIn(errors.ErrUnsupported)); err != nil {
+		return nil, err
+	}
+	notes, notesErr := memory.index.NotesWhere("")
+	metas, metasErr := memory.index.CheckpointsWhere(" ORDER BY session, created DESC")
+	if err := errors.Join(notesErr, metasErr, forEach(notes, memory.addNote), memory.addCheckpoints(metas)); err != nil {
+		return nil, err
+	}
+	hits, err := memory.find(memory.search, q)
+	if disk, err := s.openSearch(true); err == nil {
+		more, _ := memory.find(disk, q) // SQLite may need to write even to read; what memory gave stands.
+		more = slices.DeleteFunc(more, func(h Hit) bool { return slices.ContainsFunc(hits, func(other Hit) bool { return other.ID == h.ID }) })
+		hits, _ = append(hits[:min(len(hits), max(q.Limit-len(more), (q.Limit+1)/2))], more...), disk.Close()
+	}
+	return hits[:min(len(hits), q.Limit)], err
+}
+
+// CheckpointAfter returns a session's first checkpoint from a time on, or else its last.
+func (s *Store) CheckpointAfter(session string, at time.Time) (meta checkpoint.Meta, found bool, err error) {
+	err = s.use(func() error {
+		metas, err := s.index.CheckpointsWhere(" INDEXED BY checkpoints_session WHERE session=? AND created>=? ORDER BY created LIMIT 1", session, at)
+		if err == nil && len(metas) == 0 {
+			metas, err = s.index.CheckpointsWhere(" INDEXED BY checkpoints_session WHERE session=? ORDER BY created DESC LIMIT 1", session)
+		}
+		if found = len(metas) > 0; found {
+			meta = metas[0]
+		}
+		return err
+	})
+	return meta, found, err
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -24,32 +23,4 @@ func (s *Store) standIn(cause error) error {
 	err = s.fillIndex()
 	s.stoodIn = time.Now()
 	return err
-}
-
-// searchUnwritable searches a store whose search index cannot be brought up to date: all notes and the
-// newest checkpoints in memory, and then what is on disk if that can be read.
-func (s *Store) searchUnwritable(q Query) ([]Hit, error) {
-	memory := &Store{opts: s.opts, blobs: s.blobs, inUse: true}
-	defer func() { _ = memory.Close() }()
-	var err error
-	if memory.search, err = sqlite.OpenMemory(sqlite.Options{FullText: true}); err != nil {
-		return nil, err
-	}
-	if err := errors.Join(memory.standIn(errors.ErrUnsupported), memory.search.Migrate(searchSchema())); err != nil {
-		return nil, err
-	}
-	notes, notesErr := memory.index.NotesWhere("")
-	metas, metasErr := memory.index.CheckpointsWhere(" ORDER BY session, created DESC")
-	found := newResults(memory, q)
-	if err := errors.Join(notesErr, metasErr, forEach(notes, memory.addNote), memory.addCheckpoints(metas), found.search(q)); err != nil {
-		return nil, err
-	}
-	opts := s.databaseOptions(s.blobs, layout.SearchFile)
-	opts.ReadOnly = true
-	if disk, err := sqlite.Open(s.blobs.Path(layout.SearchFile), opts); err == nil {
-		_ = memory.search.Close()
-		memory.search = disk
-		_ = found.search(q) // SQLite may need to write even to read; what memory gave stands.
-	}
-	return found.hits, nil
 }

@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/store/blob"
 	"ckpt/internal/store/index"
 	"ckpt/internal/store/layout"
+	"ckpt/internal/store/search"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/store/storeerr"
 	"ckpt/internal/sys/disk"
@@ -52,7 +53,7 @@ type Store struct {
 	dir    *layout.Dir
 	blobs  blob.Folder
 	index  index.Index
-	search *sqlite.DB
+	search *search.Index
 	// unwritable is why the index on disk cannot be used, while one in memory stands in for it.
 	unwritable error
 	stoodIn    time.Time

@@ -31,7 +31,7 @@ func (s *Store) Usage() (Usage, error) {
 			found[0].Bytes += bytes
 			return err
 		}
-		err = errors.Join(err, add(s.index.DB), s.readSearch(func() error { return add(s.search) }))
+		err = errors.Join(err, add(s.index.DB), s.readSearch(func() error { return add(s.search.DB) }))
 		return found[0], err
 	})
 }

@@ -6,7 +6,10 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/redact"
+	"ckpt/internal/session/prose"
 	"ckpt/internal/store"
+	"ckpt/internal/store/search"
 )
 
 // DescribeNote confirms a note to whoever stored it.
@@ -24,28 +27,98 @@ func DescribeNote(note checkpoint.Note) string {
 	return fmt.Sprintf("Remembered %s (%s)", note.ID, strings.Join(facts, ", "))
 }
 
-// DescribeHits gives each result's source and date on one line, and its snippet on the next.
-func DescribeHits(hits []store.Hit) string {
-	if len(hits) == 0 {
-		return "Nothing found. Try fewer or other words, or \"recent\".\n"
+// DescribeWholeNote gives all that is kept of a note.
+func DescribeWholeNote(note checkpoint.Note) string {
+	heading := Hit{Hit: store.Hit{Hit: search.Hit{Kind: search.Note, ID: note.ID, At: note.Updated, Route: note.Route}, Category: note.Category, Tags: note.Tags, From: note.From}}
+	text := heading.Heading(ThisProject) + "\n" + Indented(note.Text)
+	if note.Example != "" {
+		text += Indented("Example: " + note.Example)
 	}
+	return text
+}
+
+// NothingFound is the reply to a search without a hit.
+const NothingFound = "Nothing found. Try fewer or other words, or \"recent\".\n"
+
+// Heading gives a hit's date, id, source and task on one line.
+func (h Hit) Heading(reach Reach) string {
+	facts := []string{string(h.Kind) + " " + h.ID}
+	switch h.Kind {
+	case search.Note:
+		facts[0] += " (" + strings.Join(append([]string{h.Category}, h.Tags...), ", #") + ")"
+	case search.Checkpoint:
+	default:
+		facts[0] = fmt.Sprintf("%s  %s in %s session %.8s", h.ID, h.source(), h.Agent, h.Session)
+	}
+	add := func(wanted bool, fact string) {
+		if wanted {
+			facts = append(facts, fact)
+		}
+	}
+	add(h.Repeats > 0, fmt.Sprintf("%d more like it", h.Repeats))
+	add(h.Route != "" && h.Route != checkpoint.DefaultRoute, "route "+h.Route)
+	add(h.From != "", "from "+h.From)
+	add(reach == AllProjects && h.Project != "", "project "+h.Project)
+	add(h.Title != "", "task: "+shortTitle(h.Title))
+	return h.At.Local().Format(time.DateOnly) + "  " + strings.NewReplacer("\n", " ", "\r", " ").Replace(strings.Join(facts, ", "))
+}
+
+func (h Hit) source() string {
+	switch h.Kind {
+	case search.Command:
+		if h.Outcome == search.Failed || h.Outcome == search.Interrupted {
+			return string(h.Outcome) + " command"
+		}
+		return "command"
+	case search.Output:
+		return "tool output"
+	case search.Edit, search.Summary:
+		return string(h.Kind)
+	}
+	return h.Speaker
+}
+
+func shortTitle(title string) string {
+	const titleBytes = 80
+	return prose.Clip(strings.Join(strings.Fields(title), " "), titleBytes)
+}
+
+// Indented sets stored text off from the lines around it, so that none of it can pass for a heading.
+func Indented(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(redact.Printable(strings.TrimSpace(text))) {
+		out.WriteString(strings.TrimRight("    "+line, " \t\n") + "\n")
+	}
+	return out.String()
+}
+
+// Describe gives a conversation message by message, and how to go on from it. open is the call that takes an id, with %s for it.
+func (c *Conversation) Describe(open string) string {
 	var text strings.Builder
-	for _, hit := range hits {
-		source := hit.Kind + " " + hit.ID
-		switch hit.Kind {
-		case store.KindNote:
-			source += " (" + strings.Join(append([]string{hit.Category}, hit.Tags...), ", #") + ")"
-		case store.KindCheckpoint:
-		default:
-			source = fmt.Sprintf("%s in %s session %s", hit.Kind, hit.Agent, hit.ID)
+	fmt.Fprintf(&text, "%s  %s session %s", c.At.Local().Format(time.DateOnly), c.Agent, c.Session)
+	if c.Title != "" {
+		text.WriteString(", task: " + shortTitle(c.Title))
+	}
+	text.WriteString("\n\n")
+	write := func(entry search.Entry) {
+		fmt.Fprintf(&text, "%s %s:", entry.At.Local().Format("15:04"), entry.Label())
+		if entry.Opened {
+			text.WriteString("  ← the hit")
 		}
-		if hit.Route != "" && hit.Route != checkpoint.DefaultRoute {
-			source += ", route " + hit.Route
+		text.WriteString("\n" + Indented(entry.Text))
+	}
+	if c.Request != nil {
+		write(*c.Request)
+		text.WriteString(checkpoint.Gap + "\n")
+	}
+	for _, entry := range c.Messages {
+		write(entry)
+	}
+	text.WriteString("\n")
+	for _, link := range [][3]string{{"Earlier: ", open, c.Earlier}, {"Later: ", open, c.Later}, {"To continue this work: ", "ckpt resume %s", c.Work}} {
+		if link[2] != "" {
+			text.WriteString(link[0] + fmt.Sprintf(link[1], link[2]) + "\n")
 		}
-		if hit.From != "" {
-			source += ", from " + hit.From
-		}
-		fmt.Fprintf(&text, "%s  %s\n    %s\n", hit.At.Local().Format(time.DateOnly), source, strings.Join(strings.Fields(hit.Snippet), " "))
 	}
 	return text.String()
 }

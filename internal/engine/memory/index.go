@@ -4,13 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
-	"sync/atomic"
 
-	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/session"
 	"ckpt/internal/store"
 	"ckpt/internal/transcript"
 )
@@ -57,7 +53,7 @@ func indexSession(ws *workspace.Workspace, db *store.Store, job store.IndexJob) 
 	var position transcript.Position
 	restart := json.Unmarshal(job.Cursor, &position) != nil
 	for ; ; restart = false {
-		found := &passages{restart: restart, offTimes: unheard}
+		found := &collector{tree: job.Session.Tree, restart: restart, offTimes: unheard}
 		reader := transcript.Reader{Agent: agent, Clean: own.Clean, Enough: func() bool { return found.size.Load() > indexBatchBytes }}
 		result, err := reader.Read(job.Session.Transcript, &position, found)
 		if err != nil {
@@ -76,40 +72,3 @@ func indexSession(ws *workspace.Workspace, db *store.Store, job store.IndexJob) 
 }
 
 const indexBatchBytes = 2 << 20
-
-// passages collects the searchable text of a transcript.
-type passages struct {
-	list     []store.Passage
-	size     atomic.Int64
-	restart  bool
-	offTimes ledger.OffTimes
-}
-
-func (p *passages) Restart() {
-	p.list, p.restart = nil, true
-	p.size.Store(0)
-}
-
-func (p *passages) Apply(event session.Event) {
-	if p.offTimes.Hide(&event) {
-		return
-	}
-	passage := store.Passage{Text: event.Text, At: event.At}
-	switch event.Kind {
-	case session.Prompt, session.Rejection:
-		passage.Kind = store.KindPrompt
-	case session.Answer:
-		passage.Kind, passage.Text = store.KindPrompt, event.Subject+" "+event.Text
-	case session.Prose, session.Plan:
-		passage.Kind = store.KindProse
-	case session.Command:
-		passage.Kind, passage.Text = store.KindCommand, event.Subject
-	default:
-		return
-	}
-	if passage.Text != "" {
-		passage.Text = strings.Clone(passage.Text)
-		p.list = append(p.list, passage)
-		p.size.Add(int64(len(passage.Text)))
-	}
-}

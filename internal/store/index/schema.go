@@ -35,7 +35,8 @@ CREATE TABLE tombstones(kind, project, id, at, fingerprint, untrusted, erased DE
 CREATE INDEX tombstones_project ON tombstones(project, kind)`,
 		// From here on, created is the time by which a checkpoint sorts, and dated the one that it shows.
 		`ALTER TABLE checkpoints ADD dated; ALTER TABLE checkpoints ADD trusted DEFAULT 0`,
-		`DROP INDEX tombstones_project; CREATE INDEX tombstones_project ON tombstones(project, at);
+		// Transcripts are read again, since the search index now takes more from them.
+		`UPDATE sessions SET indexed=0; DROP INDEX tombstones_project; CREATE INDEX tombstones_project ON tombstones(project, at);
 CREATE INDEX tombstones_unerased ON tombstones(project) WHERE erased=0`,
 	}
 }

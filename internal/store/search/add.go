@@ -12,8 +12,12 @@ import (
 // The calls that change the index expect a transaction to be open.
 
 // Cursor returns where the indexing of a session stopped, or nil.
-func (x *Index) Cursor(session string) ([]byte, error) {
-	return sqlite.One[[]byte](x.db, "SELECT cursor FROM sessions WHERE id=?", session)
+func (x *Index) Cursor(project, session string) ([]byte, error) {
+	first, err := x.session(project, session)
+	if first == 0 {
+		return nil, err
+	}
+	return sqlite.One[[]byte](x.DB, "SELECT cursor FROM sessions WHERE first=?", first)
 }
 
 // Add appends to a session's conversation and moves its cursor. With restart, what its transcript gave before goes first.
@@ -29,24 +33,24 @@ func (x *Index) Add(s Session, cursor []byte, restart bool, messages []Message) 
 	if err != nil {
 		return err
 	}
-	if err := x.db.Exec("UPDATE sessions SET agent=?, active=?, bytes=bytes+?, cursor=? WHERE first=?", s.Agent, s.Active, size, cursor, first); err != nil {
+	if err := x.Exec("UPDATE sessions SET agent=?, active=?, bytes=bytes+?, spoke=spoke OR ?, cursor=? WHERE first=?", s.Agent, s.Active, size, size > 0, cursor, first); err != nil {
 		return err
 	}
 	if replaced, err := x.replaceUpgraded(first); err != nil || !replaced && !restart {
 		return err
 	}
-	return x.db.Exec("UPDATE sessions SET bytes=(SELECT coalesce(sum(octet_length(text)), 0) FROM passages WHERE id BETWEEN ?1 AND ?2) WHERE first=?1", first, talk(first).last)
+	return x.Exec("UPDATE sessions SET bytes=(SELECT coalesce(sum(octet_length(text)), 0) FROM passages WHERE id BETWEEN ?1 AND ?2) WHERE first=?1", first, talk(first).last)
 }
 
-// HasConversation reports whether the index holds any of what was said in a session.
-func (x *Index) HasConversation(session string) (bool, error) {
-	return sqlite.One[bool](x.db, "SELECT bytes>0 FROM sessions WHERE id=?", session)
+// Spoke reports whether a session's conversation has ever been indexed.
+func (x *Index) Spoke(project, session string) (bool, error) {
+	return sqlite.One[bool](x.DB, "SELECT max(spoke)"+fromSessions+" WHERE id=? AND path=?", session, project)
 }
 
 // CheckpointLines returns the lines that are indexed for a session's checkpoints.
-func (x *Index) CheckpointLines(session string) (map[string]bool, error) {
+func (x *Index) CheckpointLines(project, session string) (map[string]bool, error) {
 	lines := map[string]bool{"": true}
-	first, err := x.session(session)
+	first, err := x.session(project, session)
 	if first == 0 {
 		return lines, err
 	}
@@ -81,5 +85,5 @@ func (x *Index) PutNote(id, project, route, text string, at time.Time) error {
 
 // Move files a project's text under another path, beside what is there.
 func (x *Index) Move(from, to string) error {
-	return x.db.Exec("UPDATE projects SET path=? WHERE path=?", to, from)
+	return x.Exec("UPDATE projects SET path=? WHERE path=?", to, from)
 }

@@ -45,7 +45,7 @@ func (f *finder) postings(match string, limit int) (ids []int64, err error) {
 		}
 		where.Add(true, "terms MATCH ? AND terms.rowid BETWEEN ? AND ?", match, in.first, in.last)
 		// One row of text costs far less than a row for each id.
-		list, err := sqlite.One[string](f.db, "SELECT group_concat(id) FROM (SELECT terms.rowid AS id FROM "+from+where.Where()+" LIMIT ?)", where.Limited(limit)...)
+		list, err := sqlite.One[string](f.DB, "SELECT group_concat(id) FROM (SELECT terms.rowid AS id FROM "+from+where.Where()+" LIMIT ?)", where.Limited(limit)...)
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +62,7 @@ func (f *finder) postings(match string, limit int) (ids []int64, err error) {
 func (f *finder) size(before int64) (passages float64, err error) {
 	const meanBytes = 250
 	for _, in := range f.spans {
-		bytes, err := sqlite.One[int64](f.db, "SELECT sum(bytes) FROM sessions WHERE first BETWEEN ? AND ?", in.first, min(in.last, before))
+		bytes, err := sqlite.One[int64](f.DB, "SELECT sum(bytes) FROM sessions WHERE first BETWEEN ? AND ?", in.first, min(in.last, before))
 		if err != nil {
 			return 0, err
 		}

@@ -21,7 +21,7 @@ func (f *finder) edits() ([]passage, error) {
 		} else {
 			where.Add(true, "id BETWEEN ? AND ?", in.first, in.last)
 		}
-		found, err := sqlite.Rows(f.db, passageFields, "SELECT "+strings.Replace(passageColumns, "text", "passages.text", 1)+" FROM "+from+where.Where(), where.Args()...)
+		found, err := sqlite.Rows(f.DB, passageFields, "SELECT "+strings.Replace(passageColumns, "text", "passages.text", 1)+" FROM "+from+where.Where(), where.Args()...)
 		if err != nil {
 			return nil, err
 		}

@@ -29,7 +29,7 @@ type Hit struct {
 	Kind    Kind    `json:"kind"`
 	Speaker string  `json:"speaker,omitempty"`
 	Outcome Outcome `json:"outcome,omitempty"`
-	// Snippet is the passage that is shown. Where it runs on into another message, that starts a line with its Label.
+	// Snippet is the passage that is shown. Where it runs on into another message, that follows an empty line and its Label.
 	Snippet string `json:"snippet"`
 	// Matches are the words in it that the query found.
 	Matches []string  `json:"matches,omitempty"`
@@ -111,7 +111,7 @@ func (f *finder) literally() ([]Hit, error) {
 	for _, in := range f.spans {
 		where := f.filters()
 		where.Add(true, "id BETWEEN ? AND ? AND instr(lower(text), lower(?))", in.first, in.last, f.Text)
-		found, err := sqlite.Rows(f.db, passageFields, "SELECT "+passageColumns+" FROM passages"+where.Where()+" ORDER BY id DESC LIMIT ?", where.Limited(f.Limit+maxLooks)...)
+		found, err := sqlite.Rows(f.DB, passageFields, "SELECT "+passageColumns+" FROM passages"+where.Where()+" ORDER BY id DESC LIMIT ?", where.Limited(f.Limit+maxLooks)...)
 		if err != nil {
 			return nil, err
 		}

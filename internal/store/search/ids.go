@@ -68,9 +68,9 @@ func (x *Index) scope(paths ...string) (s scope, err error) {
 	var found []project
 	if len(paths) == 0 {
 		s.spans = []span{{0, 1<<63 - 1}}
-		found, err = sqlite.Rows(x.db, fields, "SELECT DISTINCT 0, languages FROM projects")
+		found, err = sqlite.Rows(x.DB, fields, "SELECT DISTINCT 0, languages FROM projects")
 	} else {
-		found, err = sqlite.Rows(x.db, fields, "SELECT number, languages FROM projects WHERE path IN (?, ?) ORDER BY number", paths[0], paths[len(paths)-1])
+		found, err = sqlite.Rows(x.DB, fields, "SELECT number, languages FROM projects WHERE path IN (?, ?) ORDER BY number", paths[0], paths[len(paths)-1])
 	}
 	for _, p := range found {
 		if s.languages |= terms.Languages(p.languages); len(paths) > 0 {
@@ -82,9 +82,9 @@ func (x *Index) scope(paths ...string) (s scope, err error) {
 
 // enterProject returns the ids at which a project's new text goes. The global notes have the empty path.
 func (x *Index) enterProject(path string) (span, error) {
-	number, err := sqlite.One[int64](x.db, "SELECT max(number) FROM projects WHERE path=?", path)
+	number, err := sqlite.One[int64](x.DB, "SELECT max(number) FROM projects WHERE path=?", path)
 	if err == nil && number == 0 {
-		number, err = sqlite.One[int64](x.db, "INSERT INTO projects(path) VALUES(?) RETURNING number", path)
+		number, err = sqlite.One[int64](x.DB, "INSERT INTO projects(path) VALUES(?) RETURNING number", path)
 	}
 	if number >= maxProjects {
 		return span{}, errFull
@@ -92,28 +92,28 @@ func (x *Index) enterProject(path string) (span, error) {
 	return spanAround(number<<projectShift, projectShift), err
 }
 
-// session returns a session's first id, or 0 if the index does not have it.
-func (x *Index) session(id string) (int64, error) {
-	return sqlite.One[int64](x.db, "SELECT first FROM sessions WHERE id=?", id)
+// session returns a session's first id, or 0 if the index does not have it. A pull can bring one session's checkpoints into two projects.
+func (x *Index) session(project, id string) (int64, error) {
+	return sqlite.One[int64](x.DB, "SELECT first"+fromSessions+" WHERE id=? AND path=? ORDER BY cursor IS NULL LIMIT 1", id, project)
 }
 
 // enterSession is session for one that may be new.
 func (x *Index) enterSession(s Session) (int64, error) {
-	if first, err := x.session(s.ID); first != 0 || err != nil {
+	if first, err := x.session(s.Project, s.ID); first != 0 || err != nil {
 		return first, err
 	}
 	project, err := x.enterProject(s.Project)
 	if err != nil {
 		return 0, err
 	}
-	first, err := sqlite.One[int64](x.db, "SELECT max(first) FROM sessions WHERE first BETWEEN ? AND ?", project.first, project.last)
+	first, err := sqlite.One[int64](x.DB, "SELECT max(first) FROM sessions WHERE first BETWEEN ? AND ?", project.first, project.last)
 	if err != nil {
 		return 0, err
 	}
 	if first = max(first, project.first) + 1<<sessionShift; first > project.last {
 		return 0, errFull
 	}
-	return first, x.db.Exec("INSERT INTO sessions(first, id, tag, agent, route, active) VALUES(?,?,?,?,?,?)", first, s.ID, tagOf(s.ID), s.Agent, s.Route, s.Active)
+	return first, x.Exec("INSERT INTO sessions(first, id, tag, agent, route, active) VALUES(?,?,?,?,?,?)", first, s.ID, tagOf(s.ID), s.Agent, s.Route, s.Active)
 }
 
 // Users know a passage as "m-", its session's tag, "-" and its place in the session. That stays the same when

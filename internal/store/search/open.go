@@ -1,16 +1,21 @@
 package search
 
 import (
+	"fmt"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/sqlite"
+	"ckpt/internal/store/storeerr"
 )
 
 // Excerpt is a stretch of a session's conversation.
 type Excerpt struct {
 	Session Session `json:"-"`
+	// At is the time of the place that was opened.
+	At time.Time `json:"at"`
 	// Request began the exchange, and is set if it lies before the Messages.
 	Request  *Entry  `json:"request,omitempty"`
 	Messages []Entry `json:"messages"`
@@ -37,13 +42,18 @@ func (x *Index) Around(project, id string, length int) (Excerpt, error) {
 	return x.excerpt(s, at, length)
 }
 
-// End is Around for the end of a session, which it may not have.
-func (x *Index) End(s Session, length int) (Excerpt, error) {
-	first, err := x.session(s.ID)
-	if first == 0 {
-		return Excerpt{Session: s}, err
+// Ending is Around for the end of the session whose id starts with a text.
+func (x *Index) Ending(project, session string, length int) (Excerpt, error) {
+	found, err := x.sessions("id BETWEEN ?1 AND ?1||'~' AND ?2 IN ('', path) AND bytes>0 ORDER BY id LIMIT 2", session, project)
+	switch {
+	case err != nil:
+		return Excerpt{}, err
+	case len(found) == 0:
+		return Excerpt{}, fmt.Errorf("session %.80q: %w", session, storeerr.ErrNotFound)
+	case len(found) > 1 && found[0].ID != session && found[0].ID != found[1].ID:
+		return Excerpt{}, fmt.Errorf("session %q is %w: it could be %s or %s; give more of the id", session, storeerr.ErrAmbiguous, found[0].ID, found[1].ID)
 	}
-	return x.excerpt(s, talk(first).last, length)
+	return x.excerpt(found[0].Session, talk(found[0].first).last, length)
 }
 
 func (x *Index) excerpt(s Session, at int64, length int) (Excerpt, error) {
@@ -70,6 +80,9 @@ func (x *Index) excerpt(s Session, at int64, length int) (Excerpt, error) {
 	slices.Reverse(shown)
 	shown = append(shown, after[:ahead]...)
 	e := Excerpt{Session: s, Messages: entries(s, shown, at, ahead < len(after) && after[ahead].continues)}
+	if len(shown) > 0 {
+		e.At = shown[min(back, len(shown)-1)].At
+	}
 	// Each link leads far enough on for its excerpt to begin or end about where this one does.
 	if far, _ := take(before[back:], length/2); far > 0 {
 		e.Earlier = publicID(s.ID, before[back+far-1].id)
@@ -105,7 +118,7 @@ func entries(s Session, passages []passage, opened int64, goesOn bool) (all []En
 
 // request returns the start of the latest prompt up to a passage.
 func (x *Index) request(id int64) ([]passage, error) {
-	start, err := sqlite.One[int64](x.db, "SELECT id FROM passages WHERE id BETWEEN ? AND ? AND kind=? AND NOT continues ORDER BY id DESC LIMIT 1", sessionOf(id), id, string(Prompt))
+	start, err := sqlite.One[int64](x.DB, "SELECT id FROM passages WHERE id BETWEEN ? AND ? AND kind=? AND NOT continues ORDER BY id DESC LIMIT 1", sessionOf(id), id, string(Prompt))
 	if start == 0 {
 		return nil, err
 	}

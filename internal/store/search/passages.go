@@ -28,27 +28,27 @@ func passageFields(p *passage) []any {
 
 // passages reads the first rows of a span, or all if limit is negative.
 func (x *Index) passages(in span, limit int) ([]passage, error) {
-	return sqlite.Rows(x.db, passageFields, "SELECT "+passageColumns+" FROM passages WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?", in.first, in.last, limit)
+	return sqlite.Rows(x.DB, passageFields, "SELECT "+passageColumns+" FROM passages WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?", in.first, in.last, limit)
 }
 
 // lastPassages reads the last rows of a span, the last first.
 func (x *Index) lastPassages(in span, limit int) ([]passage, error) {
-	return sqlite.Rows(x.db, passageFields, "SELECT "+passageColumns+" FROM passages WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?", in.first, in.last, limit)
+	return sqlite.Rows(x.DB, passageFields, "SELECT "+passageColumns+" FROM passages WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?", in.first, in.last, limit)
 }
 
 func (x *Index) insert(p passage) error {
 	fields := passageFields(&p)
-	if err := x.db.Exec("INSERT INTO passages("+passageColumns+") VALUES"+sqlite.Values(fields), fields...); err != nil {
+	if err := x.Exec("INSERT INTO passages("+passageColumns+") VALUES"+sqlite.Values(fields), fields...); err != nil {
 		return err
 	}
-	return x.db.Exec("INSERT INTO terms(rowid, text) VALUES(?,?)", p.id, x.stemmer.Terms(p.Text, p.language))
+	return x.Exec("INSERT INTO terms(rowid, text) VALUES(?,?)", p.id, x.stemmer.Terms(p.Text, p.language))
 }
 
 // delete leaves the passages' terms in the file until Compact.
 func (x *Index) delete(where string, args ...any) error {
-	ids, err := sqlite.Column[int64](x.db, "DELETE FROM passages WHERE "+where+" RETURNING id", args...)
+	ids, err := sqlite.Column[int64](x.DB, "DELETE FROM passages WHERE "+where+" RETURNING id", args...)
 	for i := 0; err == nil && i < len(ids); i++ {
-		err = x.db.Exec("DELETE FROM terms WHERE rowid=?", ids[i])
+		err = x.Exec("DELETE FROM terms WHERE rowid=?", ids[i])
 	}
 	return err
 }
@@ -83,7 +83,7 @@ func (x *Index) appendTo(in span, ref, route string, messages ...Message) (size 
 		}
 	}
 	if err == nil && languages > terms.Languages(0).With(terms.English) {
-		err = x.db.Exec("UPDATE projects SET languages=languages|? WHERE number=?", int(languages), in.first>>projectShift)
+		err = x.Exec("UPDATE projects SET languages=languages|? WHERE number=?", int(languages), in.first>>projectShift)
 	}
 	return size, err
 }

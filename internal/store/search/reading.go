@@ -99,7 +99,9 @@ func (f *finder) phrases(matches []terms.Match) (set termSet) {
 func (r *reading) follows(before *reading) bool { return r.continues && r.id == before.id+1 }
 
 // sameMessage reports whether a sentence goes on with the message of the one before it.
-func (s *sentence) sameMessage(before *sentence) bool { return s.of == before.of || s.of.follows(before.of) }
+func (s *sentence) sameMessage(before *sentence) bool {
+	return s.of == before.of || s.of.follows(before.of)
+}
 
 func (s *sentence) text() string { return s.of.Text[s.from:s.to] }
 

@@ -19,39 +19,39 @@ func (x *Index) DeleteCheckpoints(session string) error {
 // DeleteConversation keeps the session's cursor, so that the text is not indexed again.
 func (x *Index) DeleteConversation(session string) error {
 	return x.inSession(session, func(first int64) error {
-		return errors.Join(x.deleteSpan(talk(first)), x.db.Exec("UPDATE sessions SET bytes=0 WHERE first=?", first))
+		return errors.Join(x.deleteSpan(talk(first)), x.Exec("UPDATE sessions SET bytes=0 WHERE first=?", first))
 	})
 }
 
 // CloseSession removes a session's conversation and cursor. Only the text of its checkpoints stays.
 func (x *Index) CloseSession(session string) error {
 	return x.inSession(session, func(first int64) error {
-		return errors.Join(x.deleteSpan(talk(first)), x.db.Exec("UPDATE sessions SET bytes=0, cursor=NULL WHERE first=?", first),
-			x.db.Exec("DELETE FROM sessions WHERE first=?1 AND NOT EXISTS (SELECT 1 FROM passages WHERE id BETWEEN ?1 AND ?2)", first, checkpoints.of(first).last))
+		return errors.Join(x.deleteSpan(talk(first)), x.Exec("UPDATE sessions SET bytes=0, cursor=NULL WHERE first=?", first),
+			x.Exec("DELETE FROM sessions WHERE first=?1 AND NOT EXISTS (SELECT 1 FROM passages WHERE id BETWEEN ?1 AND ?2)", first, checkpoints.of(first).last))
 	})
 }
 
 func (x *Index) inSession(session string, do func(first int64) error) error {
-	first, err := x.session(session)
-	if first == 0 {
-		return err
+	found, err := sqlite.Column[int64](x.DB, "SELECT first FROM sessions WHERE id=?", session)
+	for i := 0; err == nil && i < len(found); i++ {
+		err = do(found[i])
 	}
-	return do(first)
+	return err
 }
 
 // Checkpoints returns the ids of the checkpoints that have text.
 func (x *Index) Checkpoints() ([]string, error) {
-	return sqlite.Column[string](x.db, "SELECT DISTINCT ref FROM passages WHERE ref<>'' AND kind=?", string(Checkpoint))
+	return sqlite.Column[string](x.DB, "SELECT DISTINCT ref FROM passages WHERE ref<>'' AND kind=?", string(Checkpoint))
 }
 
 // Compact rewrites the terms without those of deleted text, and drops the names of what has no text left.
 func (x *Index) Compact() error {
-	return x.db.Transact(func() error {
+	return x.Transact(func() error {
 		return errors.Join(
-			x.db.Exec("DELETE FROM sessions WHERE cursor IS NULL AND NOT EXISTS (SELECT 1 FROM passages WHERE passages.id BETWEEN first AND first+?)", 1<<sessionShift-1),
-			x.db.Exec(`DELETE FROM projects WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE first BETWEEN number<<?1 AND ((number+1)<<?1)-1)
+			x.Exec("DELETE FROM sessions WHERE cursor IS NULL AND NOT EXISTS (SELECT 1 FROM passages WHERE passages.id BETWEEN first AND first+?)", 1<<sessionShift-1),
+			x.Exec(`DELETE FROM projects WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE first BETWEEN number<<?1 AND ((number+1)<<?1)-1)
 				AND NOT EXISTS (SELECT 1 FROM passages WHERE id BETWEEN number<<?1 AND ((number+1)<<?1)-1)`, projectShift),
-			x.db.Script("INSERT INTO terms(terms) VALUES('optimize')"))
+			x.Script("INSERT INTO terms(terms) VALUES('optimize')"))
 	})
 }
 
@@ -93,7 +93,7 @@ func (x *Index) replace(message []passage, text string) error {
 }
 
 // Sizes gives each session that has been indexed its share of the database, up to a few times the length of its text.
-func (x *Index) Sizes() ([]checkpoint.HeldSession, error) {
-	return sqlite.Rows(x.db, func(h *checkpoint.HeldSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.TextBytes} },
+func (x *Index) Sizes() ([]checkpoint.StoredSession, error) {
+	return sqlite.Rows(x.DB, func(h *checkpoint.StoredSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.TextBytes} },
 		"SELECT id, path, active, bytes*(SELECT min(5, 1.0*("+sqlite.UsedBytes+")/max(sum(bytes), 1)) FROM sessions)"+fromSessions+" WHERE cursor IS NOT NULL")
 }

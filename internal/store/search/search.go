@@ -93,7 +93,7 @@ type Session struct {
 
 // Index is the search index in one database.
 type Index struct {
-	db      *sqlite.DB
+	*sqlite.DB
 	stemmer terms.Stemmer
 }
 
@@ -111,7 +111,8 @@ INSERT INTO words(words, rank) VALUES('automerge', 8)`, `
 DROP TABLE words;
 CREATE TABLE projects(number INTEGER PRIMARY KEY, path, languages DEFAULT 0);
 CREATE INDEX projects_path ON projects(path);
-CREATE TABLE sessions(first INTEGER PRIMARY KEY, id UNIQUE, tag, agent, route, active, bytes DEFAULT 0, cursor);
+CREATE TABLE sessions(first INTEGER PRIMARY KEY, id, tag, agent, route, active, bytes DEFAULT 0, spoke DEFAULT 0, cursor);
+CREATE INDEX sessions_id ON sessions(id);
 CREATE INDEX sessions_tag ON sessions(tag);
 CREATE TABLE passages(id INTEGER PRIMARY KEY, kind, outcome, at, continues, language, ref, route, text);
 CREATE INDEX passages_ref ON passages(ref) WHERE ref<>'';
@@ -122,12 +123,23 @@ INSERT INTO terms(terms, rank) VALUES('automerge', 8)`,
 	}
 }
 
+// Current reports whether the index is open, on the file that has its name now.
+func (x *Index) Current() bool { return x != nil && x.DB.Current() }
+
+// Close does nothing to a nil Index.
+func (x *Index) Close() error {
+	if x == nil {
+		return nil
+	}
+	return x.DB.Close()
+}
+
 // Create gives an empty database its tables.
-func Create(db *sqlite.DB) (*Index, error) { return &Index{db: db}, db.Migrate(schema()) }
+func Create(db *sqlite.DB) (*Index, error) { return &Index{DB: db}, db.Migrate(schema()) }
 
 // Open returns the index in a database, which it first upgrades if release 0.1.0 built it.
 func Open(db *sqlite.DB) (*Index, error) {
-	x, steps := &Index{db: db}, schema()
+	x, steps := &Index{DB: db}, schema()
 	version, err := db.Version()
 	if err != nil || version == len(steps) {
 		return x, err

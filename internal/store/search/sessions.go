@@ -17,7 +17,7 @@ type storedSession struct {
 const fromSessions = " FROM sessions CROSS JOIN projects ON number=first>>46"
 
 func (x *Index) sessions(where string, args ...any) ([]storedSession, error) {
-	return sqlite.Rows(x.db, func(s *storedSession) []any { return []any{&s.first, &s.ID, &s.Project, &s.Agent, &s.Route, &s.Active} },
+	return sqlite.Rows(x.DB, func(s *storedSession) []any { return []any{&s.first, &s.ID, &s.Project, &s.Agent, &s.Route, &s.Active} },
 		"SELECT first, id, path, agent, route, active"+fromSessions+" WHERE "+where, args...)
 }
 
@@ -39,14 +39,9 @@ func (x *Index) eachSession(project string, visit func(storedSession) error) err
 	return err
 }
 
-// Sessions returns up to two sessions whose ids start with a text, or with whole set are that text. They
-// are of any project if none is given.
-func (x *Index) Sessions(project, id string, whole bool) ([]Session, error) {
-	last := id
-	if !whole {
-		last += "~"
-	}
-	stored, err := x.sessions("id BETWEEN ? AND ? AND ? IN ('', path) LIMIT 2", id, last, project)
+// Sessions returns up to two sessions whose ids start with a text. They are of any project if none is given.
+func (x *Index) Sessions(project, start string) ([]Session, error) {
+	stored, err := x.sessions("id BETWEEN ?1 AND ?1||'~' AND ?2 IN ('', path) GROUP BY id ORDER BY id LIMIT 2", start, project)
 	var found []Session
 	for _, s := range stored {
 		found = append(found, s.Session)

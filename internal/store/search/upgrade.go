@@ -22,8 +22,8 @@ type document struct {
 // upgrade works in short transactions, so that it goes on where a killed process stopped.
 func (x *Index) upgrade() error {
 	for more := true; more; sqlite.Yield() {
-		err := x.db.Transact(func() error {
-			if version, err := x.db.Version(); err != nil || version == len(schema()) {
+		err := x.Transact(func() error {
+			if version, err := x.Version(); err != nil || version == len(schema()) {
 				more = false // Another process has finished.
 				return err
 			}
@@ -34,7 +34,7 @@ func (x *Index) upgrade() error {
 			for i := 0; err == nil && i < len(documents); i++ {
 				err = x.upgradeDocument(documents[i])
 			}
-			return errors.Join(err, x.db.Exec("DELETE FROM documents WHERE id<=?", documents[len(documents)-1].id))
+			return errors.Join(err, x.Exec("DELETE FROM documents WHERE id<=?", documents[len(documents)-1].id))
 		})
 		if err != nil {
 			return err
@@ -46,7 +46,7 @@ func (x *Index) upgrade() error {
 // oldDocuments returns the next documents, with the pieces of a long message joined again.
 func (x *Index) oldDocuments() ([]document, error) {
 	const batchRows, pieceBytes = 1000, 1200
-	rows, err := sqlite.Rows(x.db, func(d *document) []any {
+	rows, err := sqlite.Rows(x.DB, func(d *document) []any {
 		return []any{&d.id, (*string)(&d.Kind), &d.At, &d.Text, &d.ref, &d.project, &d.session, &d.agent, &d.route}
 	}, `SELECT documents.id, kind, at, text, ref, iif(kind='note', documents.project, shelves.project), session, agent, route
 		FROM documents LEFT JOIN shelves ON shelves.id=(documents.id>>32)&0xffffff ORDER BY documents.id LIMIT ?`, batchRows)
@@ -75,7 +75,7 @@ func (x *Index) upgradeDocument(d document) error {
 	}
 	size, err := x.appendTo(upgraded.of(first), "", d.route, d.Message)
 	// The empty cursor has the transcript read from its start.
-	return errors.Join(err, x.db.Exec("UPDATE sessions SET bytes=bytes+?, active=max(active, ?), cursor='' WHERE first=?", size, d.At, first))
+	return errors.Join(err, x.Exec("UPDATE sessions SET bytes=bytes+?, spoke=1, active=max(active, ?), cursor='' WHERE first=?", size, d.At, first))
 }
 
 // upgradeEmptySessions keeps the cursors of sessions whose text a quota took, or it would come back.
@@ -84,12 +84,12 @@ func (x *Index) upgradeEmptySessions() error {
 		Session
 		position []byte
 	}
-	empty, err := sqlite.Rows(x.db, func(c *cursor) []any { return []any{&c.ID, &c.Project, &c.Active, &c.position} },
+	empty, err := sqlite.Rows(x.DB, func(c *cursor) []any { return []any{&c.ID, &c.Project, &c.Active, &c.position} },
 		"DELETE FROM cursors WHERE bytes=0 RETURNING session, project, active, cursor")
 	for i := 0; err == nil && i < len(empty); i++ {
 		var first int64
 		if first, err = x.enterSession(empty[i].Session); err == nil {
-			err = x.db.Exec("UPDATE sessions SET cursor=?, active=? WHERE first=?", empty[i].position, empty[i].Active, first)
+			err = x.Exec("UPDATE sessions SET cursor=?, active=? WHERE first=?", empty[i].position, empty[i].Active, first)
 		}
 	}
 	return err

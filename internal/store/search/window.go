@@ -44,12 +44,20 @@ func wholly(passages ...passage) window {
 	return w
 }
 
+// Start returns as much of a text's start as a hit shows.
+func Start(text string) string {
+	if text = strings.Join(strings.Fields(text), " "); offsetOf(text, SnippetLength) == len(text) {
+		return text
+	}
+	return wholly(passage{Message: Message{Text: text}}).text()
+}
+
 // cost is the characters that a sentence adds after the one before it.
 func cost(all []*sentence, i int) int {
 	if all[i].sameMessage(all[i-1]) {
 		return all[i].length
 	}
-	return all[i].length + len(all[i].of.Label()+": ")
+	return all[i].length + len("\n"+all[i].of.Label()+": ")
 }
 
 // fill widens a run of sentences until there is no room. An answer mostly follows the words that find
@@ -90,7 +98,7 @@ func (w window) text() string {
 			text.WriteString(checkpoint.Gap + " ")
 		case i == 0:
 		case !s.sameMessage(w.sentences[i-1]):
-			text.WriteString("\n" + s.of.Label() + ": ")
+			text.WriteString("\n\n" + s.of.Label() + ": ")
 		default:
 			text.WriteString(between(w.sentences[i-1], s))
 		}
