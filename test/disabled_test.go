@@ -51,7 +51,7 @@ func TestWorkDoneWhileDisabledIsNotPickedUpLater(t *testing.T) {
 	s.Turn(private, "Drafted it.")
 	u.ok(os.Chtimes(s.Path, s.At, s.At))
 	hasWork(t, u.restored())
-	testbed.Has(t, u.Ckpt("recall", "invoice"), "prompt in claude session")
+	testbed.Has(t, u.Ckpt("recall", "invoice"), "user in claude session")
 
 	open := workedSession(u.Home, "codex")
 	u.Write(".ckpt.yaml", "disable: true\n")

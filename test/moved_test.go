@@ -32,7 +32,7 @@ func TestAMovedRepositoryKeepsItsMemory(t *testing.T) {
 
 		moved := u.moveTo(u.Project + " moved")
 		moved.wantWork(moved.restored())
-		testbed.Has(t, moved.Ckpt("recall", "invoice cents"), "prompt in claude session", "Amounts are always in cents")
+		testbed.Has(t, moved.Ckpt("recall", "invoice cents"), "user in claude session", "Amounts are always in cents")
 		moved.Ckpt("import", moved.Write("notes.md", "## Decisions\n- "+queueLine+"\n- Keep the giraffe table\n"))
 		testbed.Lacks(t, moved.Ckpt("show"), "walrus")
 		moved.Ckpt("forget", first)
@@ -58,7 +58,7 @@ func TestAMoveTakesNothingThatTheNewPathHad(t *testing.T) {
 	before.Ckpt("recall", "Svelte")
 	u.ok(os.Remove(before.Project))
 	found := u.moveTo(before.Project).Ckpt("recall", "invoice Svelte")
-	testbed.Has(t, found, "prompt in claude session")
+	testbed.Has(t, found, "user in claude session")
 	testbed.Lacks(t, found, "codex session")
 }
 

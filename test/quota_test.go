@@ -170,7 +170,7 @@ func TestImportedHistoryStaysUntilSpaceRunsOut(t *testing.T) {
 	pastSession(h, "codex", 200*24*time.Hour, "Paint the ostrich.")
 	h.Ckpt("import", "--history")
 	testbed.Has(t, h.Ckpt("prune"), "Nothing to prune")
-	testbed.Has(t, h.Ckpt("recall", "walrus"), "prompt in claude session")
+	testbed.Has(t, h.Ckpt("recall", "walrus"), "user in claude session")
 	h.With("CKPT_QUOTA_MAX_SIZE=1KB").Ckpt("prune")
 	testbed.Lacks(t, h.Ckpt("recall", "walrus"), "Feed")
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -90,6 +91,8 @@ func wantFixture(t *testing.T, s *Store, version int) {
 	expect.Equal(t, expect.Must(s.IsForgotten("gone")), true)
 	expect.Equal(t, expect.Must(s.ForgottenSince(here.Project, time.Time{}, -1)).Cut("Good. So: use redis for the queue."), "Good. …")
 	for query, want := range map[string]string{"cent": "Prices are in cents", "数据": "We compared 数据库 engines", "postgres": cp.Items[0].Text} {
-		expect.Equal(t, find(t, s, query), []string{want})
+		if got := find(t, s, query); len(got) != 1 || !strings.Contains(got[0], want) {
+			t.Errorf("%q gave %q", query, got)
+		}
 	}
 }

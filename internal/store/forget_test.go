@@ -84,7 +84,7 @@ func TestForgottenLineIsGoneFromAllThatCameBefore(t *testing.T) {
 		expect.Equal(t, expect.Must(s.Latest(Filter{})).Items, cp.Items[1:])
 	}
 	gone()
-	expect.Equal(t, find(t, s, "comes"), []string{"… Next comes billing."})
+	expect.Equal(t, find(t, s, "comes"), []string{"Done. …\n… Next comes billing."})
 	loseIndex(t, s)
 	expect.Equal(t, len(expect.Must(s.Unerased())), 0)
 	say(t, s, "one", prose)

@@ -53,7 +53,7 @@ func TestNotesComeFirstAndCheckpointsDoNotFlood(t *testing.T) {
 	note := remember(t, s, "Webhooks retry three times")
 	hits := expect.Must(s.Search(Query{Text: "webhook", Project: here.Project}))
 	expect.Equal(t, []string{hits[0].ID, hits[0].Category, hits[0].Snippet}, []string{note.ID, "insight", note.Text})
-	if len(hits) > 4 {
+	if len(hits) > 3 {
 		t.Errorf("want the note and about one hit for each line, got %+v", hits)
 	}
 }

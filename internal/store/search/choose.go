@@ -60,6 +60,9 @@ func wordingOf(w window) wording {
 			break
 		}
 		for _, run := range prose.Runs(s.text()) {
+			if first := s.text()[run.Start]; '0' <= first && first <= '9' && s.of.Kind == Checkpoint {
+				continue // Lines of checkpoints that differ only in a count say the same.
+			}
 			pairs[last*31+run.Hash], last = true, run.Hash
 		}
 	}
