@@ -53,10 +53,10 @@ type memo struct {
 	learned bool
 }
 
-const (
-	memoPrefix = scratchPrefix + "converted-"
-	keyBytes   = 8
-)
+// memoPrefix starts the names of the scratch files that outlast a process.
+const memoPrefix = scratchPrefix + "converted-"
+
+const keyBytes = 8
 
 func (r *Repo) readMemo() *memo {
 	m := &memo{path: filepath.Join(r.scratchRoot, fmt.Sprintf("%s%.8x", memoPrefix, sha256.Sum256([]byte(r.GitDir))))}

@@ -116,5 +116,10 @@ func (r *Repo) with(env ...string) *Repo {
 	return &Repo{Location: r.Location, env: slices.Concat(r.env, env), state: r.state}
 }
 
+// Nested returns a repository inside this one, for listing its files.
+func (r *Repo) Nested(dir, gitDir string) *Repo {
+	return &Repo{Location: Location{Tree: r.abs(dir), GitDir: gitDir}, env: slices.DeleteFunc(slices.Clone(r.env), redirectsGit), state: &state{}}
+}
+
 // abs turns a path as git writes it into one for the file system.
 func (l Location) abs(path string) string { return filepath.Join(l.Tree, filepath.FromSlash(path)) }

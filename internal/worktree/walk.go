@@ -147,7 +147,7 @@ func isLinkedTree(dir string) bool {
 
 // lookInside adds all the files of a nested repository, whose objects the outer one does not have.
 func (w *walker) lookInside(ctx context.Context, dir, gitDir string) error {
-	repo := &Repo{Location: Location{Tree: w.abs(dir), GitDir: gitDir}, env: slices.DeleteFunc(slices.Clone(w.env), redirectsGit), state: &state{}}
+	repo := w.Nested(dir, gitDir)
 	inner := walker{Repo: repo, found: w.found, prefix: w.prefix + dir + "/", parents: folders{root: repo.Tree}}
 	w.found.nested = append(w.found.nested, w.prefix+dir)
 	entries, others, err := repo.listFiles(ctx)
