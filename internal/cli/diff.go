@@ -13,7 +13,7 @@ import (
 	"ckpt/internal/store"
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/wording"
-	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 func diffCommand(app *App) *cobra.Command {
@@ -57,7 +57,7 @@ func (a *App) printDiff(d rewind.Difference) {
 	} else {
 		a.printf("%s changed since %s\n", wording.Count(len(d.Changes), "file"), a.describe(d.Checkpoint))
 	}
-	a.printf("%s", worktree.DescribeChanges(d.Changes, "added", "modified", "deleted"))
+	a.printf("%s", snapshot.DescribeChanges(d.Changes, "added", "modified", "deleted"))
 	a.printFiles("Not compared:", d.LeftOut)
 	if d.Patch != "" {
 		a.printf("\n%s", d.Patch)
@@ -69,5 +69,5 @@ func (a *App) describe(meta checkpoint.Meta) string {
 }
 
 func (a *App) printFiles(heading string, files []checkpoint.LeftOut) {
-	a.printf("%s", worktree.DescribeFiles(heading, files))
+	a.printf("%s", snapshot.DescribeFiles(heading, files))
 }

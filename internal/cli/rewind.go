@@ -6,7 +6,7 @@ import (
 	"ckpt/internal/engine/rewind"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/sys/wording"
-	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 func rewindCommand(app *App) *cobra.Command {
@@ -45,7 +45,7 @@ func rewindCommand(app *App) *cobra.Command {
 
 func (a *App) printPlan(r rewind.Result) (question string) {
 	a.printf("Rewind to %s\n", a.describe(r.Checkpoint))
-	a.printf("%s%s", r.Describe(), worktree.DescribeFiles("Not in the checkpoint:", r.LeftOut))
+	a.printf("%s%s", r.Describe(), snapshot.DescribeFiles("Not in the checkpoint:", r.LeftOut))
 	if len(r.Changes) == 0 {
 		a.printf("There is nothing to change. `ckpt undo` brings back what a destructive command took, and `ckpt list` shows the other checkpoints.\n")
 		return ""

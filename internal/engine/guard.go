@@ -16,6 +16,7 @@ import (
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 const (
@@ -135,14 +136,14 @@ func guardTree(ctx context.Context, ws *workspace.Workspace, g *guarding, target
 	}
 	one := g.Command
 	c, missed := snapshots.CaptureAndWrite(ctx, ws, func(c *snapshots.Capture) (exact func(string) bool, err error) {
-		one.Guard, err = c.Repo.Guard(ctx, c.Snapshot, target.Effects)
+		one.Guard, err = snapshot.NewGuard(ctx, c.Repo.Repo, c.Snapshot, target.Effects)
 		return one.Reaches(c.Snapshot), err
 	})
 	id, err := save(c)
 	if missed != nil {
 		if g.failed = true; id != "" {
 			// An undo is to say so, and not to go on to the command before.
-			one.Guard = worktree.Guard{}
+			one.Guard = snapshot.Guard{}
 			missed = errors.Join(snapshots.Miss(ws, id, missed), snapshots.UpdateManifest(ws, id, func(m *snapshots.Manifest) { m.Add(one) }))
 		}
 		ws.Warn(missed)

@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/shell/shellrun"
 	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // notice is what is said before a risky command.
@@ -23,7 +24,7 @@ type notice struct {
 	failed bool
 }
 
-func (n *notice) noteGuard(guard worktree.Guard) {
+func (n *notice) noteGuard(guard snapshot.Guard) {
 	n.saved = n.saved || len(guard.Scopes)+len(guard.Stashes)+len(guard.Branches) > 0
 	for _, one := range guard.Unsaved {
 		n.unsaved = append(n.unsaved, one.Path+" ("+one.Reason+")")
@@ -49,7 +50,7 @@ func (n *notice) noteOutside(own *workspace.Workspace, paths []string) {
 			root, name = filepath.Split(path)
 		}
 		inHome := own.Env.Home() != "" && strings.HasPrefix(path, own.Env.Home()+string(filepath.Separator))
-		if own.Config.Snapshot.Enabled && !worktree.IsOutput(root, name) && (inside || inHome || !shellrun.IsTemporary(filepath.ToSlash(path))) {
+		if own.Config.Snapshot.Enabled && !snapshot.IsOutput(root, name) && (inside || inHome || !shellrun.IsTemporary(filepath.ToSlash(path))) {
 			if name == "." {
 				name = "the files here"
 			}

@@ -18,7 +18,7 @@ func (l Location) Around(dir string) []string {
 			folders = append(folders, folder)
 		}
 	}
-	for _, folder := range []string{resolve(dir), l.Project} {
+	for _, folder := range []string{Resolve(dir), l.Project} {
 		for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 			add(folder)
 		}
@@ -26,12 +26,12 @@ func (l Location) Around(dir string) []string {
 	if l.GitDir == "" {
 		return folders
 	}
-	linked := filepath.Join(l.commonDir(), "worktrees")
+	linked := filepath.Join(l.CommonDir(), "worktrees")
 	entries, _ := os.ReadDir(linked)
 	for _, entry := range entries {
 		own := filepath.Join(linked, entry.Name())
-		if link := readLine(filepath.Join(own, "gitdir")); link != "" {
-			add(filepath.Dir(resolveFrom(own, link)))
+		if link := ReadLine(filepath.Join(own, "gitdir")); link != "" {
+			add(filepath.Dir(ResolveFrom(own, link)))
 		}
 	}
 	return folders

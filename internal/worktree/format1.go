@@ -16,19 +16,19 @@ const oldRefs = "refs/ckpt/"
 // Unpack makes the objects of a git pack readable, without adding them to the repository.
 func (r *Repo) Unpack(ctx context.Context, pack []byte) error {
 	if r.unpacked == "" {
-		dir, err := r.tempDir(map[string][]byte{"info/alternates": []byte(quote(filepath.Join(r.commonDir(), "objects")) + "\n")})
+		dir, err := r.TempDir(map[string][]byte{"info/alternates": []byte(quote(filepath.Join(r.CommonDir(), "objects")) + "\n")})
 		if err != nil {
 			return err
 		}
 		r.catalog.close()
-		r.unpacked, r.catalog, r.env = dir, nil, append(r.env, "GIT_OBJECT_DIRECTORY="+dir)
+		r.unpacked, r.catalog, r.Env = dir, nil, append(r.Env, "GIT_OBJECT_DIRECTORY="+dir)
 	}
-	return r.stream(ctx, bytes.NewReader(pack), io.Discard, "unpack-objects", "-q")
+	return r.Stream(ctx, bytes.NewReader(pack), io.Discard, "unpack-objects", "-q")
 }
 
 // DropOldRefs removes from the repository the refs of format 1 for which unwanted is true.
 func (r *Repo) DropOldRefs(ctx context.Context, unwanted func(tag, id string) bool) error {
-	refs, err := r.git(ctx, "", "for-each-ref", "--format=%(refname)", oldRefs)
+	refs, err := r.Git(ctx, "", "for-each-ref", "--format=%(refname)", oldRefs)
 	var script strings.Builder
 	for ref := range strings.FieldsSeq(refs) {
 		if unwanted(path.Base(path.Dir(ref)), path.Base(ref)) {
@@ -38,7 +38,7 @@ func (r *Repo) DropOldRefs(ctx context.Context, unwanted func(tag, id string) bo
 	if err != nil || script.Len() == 0 {
 		return err
 	}
-	err = r.change(ctx, script.String(), "update-ref", "-z", "--stdin")
-	_ = os.Remove(filepath.Join(r.commonDir(), oldRefs)) // It fails if another store has refs there.
+	err = r.Change(ctx, script.String(), "update-ref", "-z", "--stdin")
+	_ = os.Remove(filepath.Join(r.CommonDir(), oldRefs)) // It fails if another store has refs there.
 	return err
 }

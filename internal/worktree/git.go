@@ -14,9 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"ckpt/internal/sys/process"
-
 	"ckpt/internal/sys/disk"
+	"ckpt/internal/sys/process"
 )
 
 // overrides undo the settings under which git would run a hook, leave a file behind, use the
@@ -44,15 +43,15 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	if cmd.Dir = r.Tree; r.standIn && !disk.Exists(r.Tree) {
 		cmd.Dir = filepath.Join(r.GitDir, "nothing")
 	}
-	cmd.Env = append(slices.Clip(r.env), "GIT_WORK_TREE="+cmd.Dir, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
+	cmd.Env = append(slices.Clip(r.Env), "GIT_WORK_TREE="+cmd.Dir, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
 		"GIT_NO_REPLACE_OBJECTS=1", "GIT_NO_LAZY_FETCH=1", "GIT_FLUSH=0")
 	cmd.WaitDelay = 200 * time.Millisecond
 	endAsGroup(cmd)
 	return cmd
 }
 
-// stream runs git with the given input and output.
-func (r *Repo) stream(ctx context.Context, input io.Reader, output io.Writer, args ...string) error {
+// Stream runs git with the given input and output.
+func (r *Repo) Stream(ctx context.Context, input io.Reader, output io.Writer, args ...string) error {
 	var stderr bytes.Buffer
 	cmd := r.command(ctx, args...)
 	cmd.Stdin, cmd.Stderr = input, &stderr
@@ -76,19 +75,19 @@ func explain(err error) error {
 	return err
 }
 
-// change runs a git that writes to the repository, past the hooks that its settings define.
-func (r *Repo) change(ctx context.Context, input string, args ...string) error {
-	keys, err := r.list(ctx, "", "config", "-z", "--name-only", "--get-regexp", `^hook\..*\.event$`)
-	if err = unlessNoMatch(err); err != nil {
+// Change runs a git that writes to the repository, past the hooks that its settings define.
+func (r *Repo) Change(ctx context.Context, input string, args ...string) error {
+	keys, err := r.List(ctx, "", "config", "-z", "--name-only", "--get-regexp", `^hook\..*\.event$`)
+	if err = UnlessNoMatch(err); err != nil {
 		return err
 	}
-	quiet := r.with("CKPT_FALSE=false")
+	quiet := r.With("CKPT_FALSE=false")
 	quiet.writes = true
 	for _, key := range keys {
 		// Unlike -c, this takes a name with an equals sign.
 		quiet.options = append(quiet.options, "--config-env="+strings.TrimSuffix(key, "event")+"enabled=CKPT_FALSE")
 	}
-	return quiet.stream(ctx, strings.NewReader(input), io.Discard, args...)
+	return quiet.Stream(ctx, strings.NewReader(input), io.Discard, args...)
 }
 
 // runToEnd reads all of the output before it waits. Left to the command, what is still in the pipe
@@ -113,30 +112,30 @@ func (r *Repo) runToEnd(cmd *exec.Cmd, output io.Writer) error {
 	return cmp.Or(copyErr, err)
 }
 
-// git returns git's output without the last line break.
-func (r *Repo) git(ctx context.Context, input string, args ...string) (string, error) {
+// Git returns git's output without the last line break.
+func (r *Repo) Git(ctx context.Context, input string, args ...string) (string, error) {
 	var output strings.Builder
-	err := r.stream(ctx, strings.NewReader(input), &output, args...)
+	err := r.Stream(ctx, strings.NewReader(input), &output, args...)
 	return strings.TrimSuffix(output.String(), "\n"), err
 }
 
-// list returns the fields of output in which each ends with a zero byte.
-func (r *Repo) list(ctx context.Context, input string, args ...string) ([]string, error) {
-	output, err := r.git(ctx, input, args...)
+// List returns the fields of output in which each ends with a zero byte.
+func (r *Repo) List(ctx context.Context, input string, args ...string) ([]string, error) {
+	output, err := r.Git(ctx, input, args...)
 	fields := strings.Split(output, "\x00")
 	return fields[:len(fields)-1], err
 }
 
-// unlessNoMatch drops the exit status by which git says that it found nothing.
-func unlessNoMatch(err error) error {
+// UnlessNoMatch drops the exit status by which git says that it found nothing.
+func UnlessNoMatch(err error) error {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return nil
 	}
 	return err
 }
 
-// terminated joins fields with end after each.
-func terminated(fields []string, end string) string {
+// Terminated joins fields with end after each.
+func Terminated(fields []string, end string) string {
 	if len(fields) == 0 {
 		return ""
 	}

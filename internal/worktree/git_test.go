@@ -28,7 +28,7 @@ func TestOutputIsWholeForASlowReader(t *testing.T) {
 		t.Fatal(err)
 	}
 	var output slowWriter
-	if err := repo.stream(t.Context(), nil, &output, "cat-file", "blob", id); err != nil || output.String() != content {
+	if err := repo.Stream(t.Context(), nil, &output, "cat-file", "blob", id); err != nil || output.String() != content {
 		t.Errorf("got %d of %d bytes: %v", output.Len(), len(content), err)
 	}
 }

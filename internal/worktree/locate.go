@@ -1,4 +1,4 @@
-// Package worktree finds a git work tree, and takes, compares and restores snapshots of its files.
+// Package worktree finds a git work tree and runs git on it, without changing the repository.
 package worktree
 
 import (
@@ -25,11 +25,11 @@ type Location struct {
 // ignores git's environment variables, which a hook may have inherited from another repository.
 // A repository in the home folder keeps dotfiles, and does not make one project of all below it.
 func Locate(dir string) Location {
-	dir = resolve(dir)
+	dir = Resolve(dir)
 	for root := dir; ; root = filepath.Dir(root) {
-		if gitDir := gitDirOf(root); gitDir != "" && (root == dir || !isHome(root)) {
+		if gitDir := GitDirOf(root); gitDir != "" && (root == dir || !isHome(root)) {
 			at := Location{Tree: root, GitDir: gitDir}
-			if at.Project = at.commonDir(); filepath.Base(at.Project) == ".git" {
+			if at.Project = at.CommonDir(); filepath.Base(at.Project) == ".git" {
 				at.Project = filepath.Dir(at.Project)
 			}
 			return at
@@ -55,8 +55,8 @@ func SameFolder(a, b string) bool {
 // OfProject returns a place from which a project's refs and objects can be reached, even if it is
 // bare. Its GitDir is empty if the repository is gone.
 func OfProject(project string) Location {
-	at := Location{Project: project, Tree: project, GitDir: gitDirOf(project)}
-	if at.GitDir == "" && readLine(filepath.Join(project, "HEAD")) != "" {
+	at := Location{Project: project, Tree: project, GitDir: GitDirOf(project)}
+	if at.GitDir == "" && ReadLine(filepath.Join(project, "HEAD")) != "" {
 		at.GitDir = project
 	}
 	return at
@@ -68,48 +68,48 @@ func (l Location) Head() (branch, commit string) {
 	if l.GitDir == "" {
 		return "", ""
 	}
-	head := readLine(filepath.Join(l.GitDir, "HEAD"))
+	head := ReadLine(filepath.Join(l.GitDir, "HEAD"))
 	ref, symbolic := strings.CutPrefix(head, "ref: ")
 	if !symbolic {
-		return "", objectID(head)
+		return "", ObjectID(head)
 	}
 	branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
 	if !isBranch || branch == ".invalid" || !filepath.IsLocal(branch) {
 		return "", ""
 	}
-	common := l.commonDir()
-	if loose := readLine(filepath.Join(common, ref)); loose != "" {
-		return branch, objectID(loose)
+	common := l.CommonDir()
+	if loose := ReadLine(filepath.Join(common, ref)); loose != "" {
+		return branch, ObjectID(loose)
 	}
 	return branch, packedRef(common, ref)
 }
 
-// commonDir is the git folder that linked work trees share.
-func (l Location) commonDir() string {
-	if common := readLine(filepath.Join(l.GitDir, "commondir")); common != "" {
-		return resolveFrom(l.GitDir, common)
+// CommonDir is the git folder that linked work trees share.
+func (l Location) CommonDir() string {
+	if common := ReadLine(filepath.Join(l.GitDir, "commondir")); common != "" {
+		return ResolveFrom(l.GitDir, common)
 	}
 	return l.GitDir
 }
 
-// gitDirOf returns the git folder of the work tree whose root is dir, or "".
-func gitDirOf(dir string) string {
+// GitDirOf returns the git folder of the work tree whose root is dir, or "".
+func GitDirOf(dir string) string {
 	gitDir := filepath.Join(dir, ".git")
 	info, err := os.Stat(gitDir)
 	if err != nil {
 		return ""
 	}
 	if !info.IsDir() {
-		target, isLink := strings.CutPrefix(readLine(gitDir), "gitdir: ")
+		target, isLink := strings.CutPrefix(ReadLine(gitDir), "gitdir: ")
 		if !isLink {
 			return ""
 		}
-		gitDir = resolveFrom(dir, target)
+		gitDir = ResolveFrom(dir, target)
 	}
 	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); err != nil {
 		return ""
 	}
-	return resolve(gitDir)
+	return Resolve(gitDir)
 }
 
 func packedRef(commonDir, ref string) string {
@@ -120,22 +120,22 @@ func packedRef(commonDir, ref string) string {
 	defer file.Close()
 	for lines := bufio.NewScanner(file); lines.Scan(); {
 		if id, name, _ := strings.Cut(lines.Text(), " "); name == ref {
-			return objectID(id)
+			return ObjectID(id)
 		}
 	}
 	return ""
 }
 
-// objectID returns text if it is a full SHA-1 or SHA-256 object name, and "" otherwise.
-func objectID(text string) string {
+// ObjectID returns text if it is a full SHA-1 or SHA-256 object name, and "" otherwise.
+func ObjectID(text string) string {
 	if (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == "" {
 		return text
 	}
 	return ""
 }
 
-// readLine returns the content of one of git's one-line files, or "" if there is none.
-func readLine(path string) string {
+// ReadLine returns the content of one of git's one-line files, or "" if there is none.
+func ReadLine(path string) string {
 	const longest = 1 << 16
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > longest {
 		return ""
@@ -144,15 +144,15 @@ func readLine(path string) string {
 	return strings.TrimRight(string(data), "\r\n")
 }
 
-func resolveFrom(base, path string) string {
+func ResolveFrom(base, path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
 	}
-	return resolve(path)
+	return Resolve(path)
 }
 
-// resolve makes path absolute and resolves the links in as much of it as exists.
-func resolve(path string) string {
+// Resolve makes path absolute and resolves the links in as much of it as exists.
+func Resolve(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
@@ -160,7 +160,7 @@ func resolve(path string) string {
 		return disk.Spelling(resolved)
 	}
 	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
+		return filepath.Join(Resolve(parent), filepath.Base(path))
 	}
 	return path
 }

@@ -16,7 +16,7 @@ import (
 // A mark is a file in the shared git folder with a random id, which goes wherever the repository goes.
 // Each store has its own, under a name of its choice.
 
-func (l Location) markFile(name string) string { return filepath.Join(l.commonDir(), "ckpt-"+name) }
+func (l Location) markFile(name string) string { return filepath.Join(l.CommonDir(), "ckpt-"+name) }
 
 // Mark gives the repository a new id, and returns it. It returns "" outside git, and where it may not write.
 func (l Location) Mark(name string) string {
@@ -32,7 +32,7 @@ func (l Location) Marked(name string) (id string, paths []string) {
 	if l.GitDir == "" {
 		return "", nil
 	}
-	if id = readLine(l.markFile(name)); filepath.IsAbs(id) {
+	if id = ReadLine(l.markFile(name)); filepath.IsAbs(id) {
 		return "", strings.Split(id, "\x00")
 	}
 	return id, nil
@@ -51,7 +51,7 @@ func (l Location) Origin() string {
 	if l.GitDir == "" {
 		return ""
 	}
-	config, _ := os.ReadFile(filepath.Join(l.commonDir(), "config"))
+	config, _ := os.ReadFile(filepath.Join(l.CommonDir(), "config"))
 	inOrigin := false
 	for line := range strings.Lines(string(config)) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
@@ -76,7 +76,7 @@ func BareAddress(url string) string {
 
 // Lacks reports whether git says that the repository does not have a commit.
 func (l Location) Lacks(commit string, env []string) bool {
-	cmd := exec.Command("git", "-c", "protocol.allow=never", "--git-dir", l.GitDir, "cat-file", "-e", objectID(commit))
+	cmd := exec.Command("git", "-c", "protocol.allow=never", "--git-dir", l.GitDir, "cat-file", "-e", ObjectID(commit))
 	cmd.Env = slices.DeleteFunc(slices.Clone(env), redirectsGit)
 	_, answered := errors.AsType[*exec.ExitError](cmd.Run())
 	return answered

@@ -18,26 +18,26 @@ var ErrLost = errors.New("is in neither the store nor the repository")
 
 // TreeOf returns the tree that a full object id stands for, or "" if the repository lacks it.
 func (r *Repo) TreeOf(ctx context.Context, id string) (string, error) {
-	if objectID(id) == "" {
+	if ObjectID(id) == "" {
 		return "", nil
 	}
-	tree, err := r.git(ctx, "", "rev-parse", "--quiet", "--verify", id+"^{tree}")
-	return tree, unlessNoMatch(err)
+	tree, err := r.Git(ctx, "", "rev-parse", "--quiet", "--verify", id+"^{tree}")
+	return tree, UnlessNoMatch(err)
 }
 
 // knows reports whether an object can be read without git.
 func (r *Repo) knows(id string) bool {
-	_, made := r.made[id]
-	return made || r.pool != nil && r.pool.Knows(id)
+	_, made := r.Made[id]
+	return made || r.Pool != nil && r.Pool.Knows(id)
 }
 
-// read returns an object from wherever it is.
-func (r *Repo) read(ctx context.Context, id string) (content []byte, err error) {
-	if content, made := r.made[id]; made {
+// Read returns an object from wherever it is.
+func (r *Repo) Read(ctx context.Context, id string) (content []byte, err error) {
+	if content, made := r.Made[id]; made {
 		return content, nil
 	}
 	if r.knows(id) {
-		return r.pool.Get(id)
+		return r.Pool.Get(id)
 	}
 	if r.catalog == nil || r.catalog.stopped() != nil {
 		r.catalog.close()
@@ -54,12 +54,12 @@ func (r *Repo) read(ctx context.Context, id string) (content []byte, err error) 
 	return content, err
 }
 
-// entries reads a tree. That of no id is empty.
-func (r *Repo) entries(ctx context.Context, tree string) ([]objects.Entry, error) {
+// Entries reads a tree. That of no id is empty.
+func (r *Repo) Entries(ctx context.Context, tree string) ([]objects.Entry, error) {
 	if tree == "" {
 		return nil, nil
 	}
-	content, err := r.read(ctx, tree)
+	content, err := r.Read(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
@@ -106,15 +106,15 @@ func nextObject(answers *bufio.Reader) ([]byte, error) {
 	return content[:size], err
 }
 
-// readAll gives many of the repository's objects in turn, and passes over those that it lacks.
-func (r *Repo) readAll(ctx context.Context, ids []string, use func(id string, content []byte) error) error {
+// ReadAll gives many of the repository's objects in turn, and passes over those that it lacks.
+func (r *Repo) ReadAll(ctx context.Context, ids []string, use func(id string, content []byte) error) error {
 	if len(ids) == 0 {
 		return nil
 	}
 	output, feed := io.Pipe()
 	defer output.Close()
 	go func() {
-		feed.CloseWithError(r.stream(ctx, strings.NewReader(terminated(ids, "\n")), feed, "cat-file", "--batch", "--buffer"))
+		feed.CloseWithError(r.Stream(ctx, strings.NewReader(Terminated(ids, "\n")), feed, "cat-file", "--batch", "--buffer"))
 	}()
 	answers := bufio.NewReaderSize(output, 64<<10)
 	for _, id := range ids {
@@ -130,12 +130,12 @@ func (r *Repo) readAll(ctx context.Context, ids []string, use func(id string, co
 	return err
 }
 
-// sizes returns the size of each of the repository's objects, or -1 for one that it lacks.
-func (r *Repo) sizes(ctx context.Context, ids []string) ([]int64, error) {
+// Sizes returns the size of each of the repository's objects, or -1 for one that it lacks.
+func (r *Repo) Sizes(ctx context.Context, ids []string) ([]int64, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	output, err := r.git(ctx, terminated(ids, "\n"), "cat-file", "--buffer", "--batch-check=%(objectsize)")
+	output, err := r.Git(ctx, Terminated(ids, "\n"), "cat-file", "--buffer", "--batch-check=%(objectsize)")
 	sizes := make([]int64, 0, len(ids))
 	for line := range strings.Lines(output) {
 		size, err := strconv.ParseInt(strings.TrimSpace(line), 10, 64)
@@ -145,12 +145,4 @@ func (r *Repo) sizes(ctx context.Context, ids []string) ([]int64, error) {
 		sizes = append(sizes, size)
 	}
 	return sizes, err
-}
-
-func setOf(names []string) map[string]bool {
-	set := make(map[string]bool, len(names))
-	for _, name := range names {
-		set[name] = true
-	}
-	return set
 }

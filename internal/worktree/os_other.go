@@ -12,8 +12,8 @@ import (
 func endAsGroup(*exec.Cmd) {}
 func killGroup(*exec.Cmd)  {}
 
-// changeTime returns when a file was last written, or zero if there is none.
-func changeTime(path string) time.Time {
+// ChangeTime returns when a file was last written, or zero if there is none.
+func ChangeTime(path string) time.Time {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return time.Time{}

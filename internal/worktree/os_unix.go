@@ -24,8 +24,8 @@ func killGroup(cmd *exec.Cmd) {
 	}
 }
 
-// changeTime returns when a file was last written, moved or given other permissions, or zero if there is none.
-func changeTime(path string) time.Time {
+// ChangeTime returns when a file was last written, moved or given other permissions, or zero if there is none.
+func ChangeTime(path string) time.Time {
 	var status unix.Stat_t
 	if unix.Lstat(path, &status) != nil {
 		return time.Time{}

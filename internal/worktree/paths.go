@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -10,10 +11,10 @@ import (
 	"syscall"
 	"time"
 
-	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/objects"
 )
 
-func isAbsent(err error) bool {
+func IsAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
 }
 
@@ -21,7 +22,7 @@ func isAbsent(err error) bool {
 func (l Location) Relative(typed string) (name string, inside bool) {
 	typed, _ = filepath.Abs(typed)
 	// A link is a file in its own right, unless it is the way into the tree.
-	for _, resolved := range []string{filepath.Join(resolve(filepath.Dir(typed)), filepath.Base(typed)), resolve(typed)} {
+	for _, resolved := range []string{filepath.Join(Resolve(filepath.Dir(typed)), filepath.Base(typed)), Resolve(typed)} {
 		if name, err := filepath.Rel(l.Tree, resolved); err == nil && filepath.IsLocal(name) {
 			return filepath.ToSlash(name), true
 		}
@@ -40,67 +41,25 @@ func (l Location) Modified(name string) time.Time {
 	}
 }
 
-// within reports whether name is dir or lies below it.
-func within(name, dir string) bool {
+// Within reports whether name is dir or lies below it.
+func Within(name, dir string) bool {
 	rest, starts := strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))
 	return dir == "." || starts && (rest == "" || rest[0] == '/')
 }
 
-// folders remembers which parents of a path are real folders.
-type folders struct {
-	root      string
-	obstacles map[string]string
+// ShowPath quotes a name that could pass for something else, such as one with a line break.
+func ShowPath(path string) string {
+	if quoted := fmt.Sprintf("%q", path); len(quoted) != len(path)+len(`""`) {
+		return quoted
+	}
+	return path
 }
 
-// obstacle returns the file or link that stands where a folder of name belongs, or "".
-func (f *folders) obstacle(name string) string {
-	dir := path.Dir(name)
-	if dir == "." {
-		return ""
+// Content returns the bytes of a file, or the target of a link.
+func (l Location) Content(name, mode string) ([]byte, error) {
+	if mode != objects.ModeLink {
+		return os.ReadFile(l.Abs(name))
 	}
-	obstacle, known := f.obstacles[dir]
-	if known {
-		return obstacle
-	}
-	if obstacle = f.obstacle(dir); obstacle == "" {
-		if info, err := os.Lstat(filepath.Join(f.root, dir)); err == nil && !info.IsDir() {
-			obstacle = dir
-		}
-	}
-	if f.obstacles == nil {
-		f.obstacles = map[string]string{}
-	}
-	f.obstacles[dir] = obstacle
-	return obstacle
-}
-
-// omissions finds the reason that a path, or a folder above it, was left out.
-type omissions map[string]string
-
-func omitted(leftOut ...[]checkpoint.LeftOut) omissions {
-	reasons := omissions{}
-	for _, list := range leftOut {
-		for _, one := range list {
-			reasons[strings.TrimSuffix(one.Path, "/")] = one.Reason
-		}
-	}
-	return reasons
-}
-
-// covering returns omissions whose reasons are their own paths.
-func covering(names []string) omissions {
-	reasons := make(omissions, len(names))
-	for _, name := range names {
-		reasons[strings.TrimSuffix(name, "/")] = name
-	}
-	return reasons
-}
-
-func (o omissions) reason(name string) string {
-	for ; name != "." && name != "/"; name = path.Dir(name) {
-		if reason := o[name]; reason != "" {
-			return reason
-		}
-	}
-	return ""
+	target, err := os.Readlink(l.Abs(name))
+	return []byte(filepath.ToSlash(target)), err
 }

@@ -30,20 +30,20 @@ type Options struct {
 type Repo struct {
 	Location
 	// options come before git's subcommand.
-	env, options []string
+	Env, options []string
 	// writes says that git writes to the repository. Any other file that it makes is in the store, and private.
 	writes bool
-	*state
+	*State
 }
 
-// state is what the copies of a Repo have in common.
-type state struct {
-	pool *objects.Pool
-	// made holds the objects that exist only in this process.
-	made    map[string][]byte
+// State is what the copies of a Repo have in common.
+type State struct {
+	Pool *objects.Pool
+	// Made holds the objects that exist only in this process.
+	Made    map[string][]byte
 	catalog *catalog
-	// scratchRoot holds scratch, which is made on first use.
-	scratchRoot, scratch string
+	// ScratchRoot holds scratch, which is made on first use.
+	ScratchRoot, scratch string
 	// standIn says that the repository is an empty one in the scratch folder.
 	standIn bool
 	// unpacked is the folder of what Unpack was given.
@@ -53,8 +53,8 @@ type state struct {
 // Open prepares to run git. The caller must Close the result.
 func Open(at Location, options Options) (*Repo, error) {
 	r := &Repo{
-		Location: at, env: slices.DeleteFunc(slices.Clone(options.Env), redirectsGit),
-		state: &state{pool: options.Pool, made: map[string][]byte{}, scratchRoot: options.Scratch},
+		Location: at, Env: slices.DeleteFunc(slices.Clone(options.Env), redirectsGit),
+		State: &State{Pool: options.Pool, Made: map[string][]byte{}, ScratchRoot: options.Scratch},
 	}
 	switch {
 	case at.GitDir != "":
@@ -77,10 +77,10 @@ func (r *Repo) Close() {
 	}
 }
 
-// tempDir makes a folder that Close removes, with some files in it.
-func (r *Repo) tempDir(files map[string][]byte) (dir string, err error) {
+// TempDir makes a folder that Close removes, with some files in it.
+func (r *Repo) TempDir(files map[string][]byte) (dir string, err error) {
 	if r.scratch == "" {
-		r.scratch, err = NewScratch(r.scratchRoot)
+		r.scratch, err = NewScratch(r.ScratchRoot)
 	}
 	if err == nil {
 		dir, err = os.MkdirTemp(r.scratch, "")
@@ -101,25 +101,25 @@ func (r *Repo) useStandIn(format objects.Format) error {
 	if format == objects.SHA256 {
 		config += "repositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
 	}
-	dir, err := r.tempDir(map[string][]byte{
+	dir, err := r.TempDir(map[string][]byte{
 		"HEAD": []byte("ref: refs/heads/.invalid\n"), "config": []byte(config), "objects/info/alternates": nil, "refs/none": nil,
 	})
 	if err != nil {
 		return err
 	}
-	r.GitDir, r.env, r.standIn = dir, append(r.env, "GIT_DIR="+dir), true
+	r.GitDir, r.Env, r.standIn = dir, append(r.Env, "GIT_DIR="+dir), true
 	return os.Mkdir(filepath.Join(dir, "nothing"), 0o700)
 }
 
-// with returns the same repository with more variables.
-func (r *Repo) with(env ...string) *Repo {
-	return &Repo{Location: r.Location, env: slices.Concat(r.env, env), state: r.state}
+// With returns the same repository with more variables.
+func (r *Repo) With(env ...string) *Repo {
+	return &Repo{Location: r.Location, Env: slices.Concat(r.Env, env), State: r.State}
 }
 
 // Nested returns a repository inside this one, for listing its files.
 func (r *Repo) Nested(dir, gitDir string) *Repo {
-	return &Repo{Location: Location{Tree: r.abs(dir), GitDir: gitDir}, env: slices.DeleteFunc(slices.Clone(r.env), redirectsGit), state: &state{}}
+	return &Repo{Location: Location{Tree: r.Abs(dir), GitDir: gitDir}, Env: slices.DeleteFunc(slices.Clone(r.Env), redirectsGit), State: &State{}}
 }
 
-// abs turns a path as git writes it into one for the file system.
-func (l Location) abs(path string) string { return filepath.Join(l.Tree, filepath.FromSlash(path)) }
+// Abs turns a path as git writes it into one for the file system.
+func (l Location) Abs(path string) string { return filepath.Join(l.Tree, filepath.FromSlash(path)) }

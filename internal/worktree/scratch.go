@@ -15,7 +15,7 @@ func NewScratch(dir string) (string, error) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		life := time.Hour
-		if strings.HasPrefix(entry.Name(), memoPrefix) {
+		if strings.HasPrefix(entry.Name(), MemoPrefix) {
 			life = 30 * 24 * time.Hour
 		}
 		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), scratchPrefix) && time.Since(info.ModTime()) > life {
@@ -25,5 +25,8 @@ func NewScratch(dir string) (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
-	return os.MkdirTemp(resolve(dir), scratchPrefix)
+	return os.MkdirTemp(Resolve(dir), scratchPrefix)
 }
+
+// MemoPrefix starts the names of the scratch files that outlast a process.
+const MemoPrefix = scratchPrefix + "converted-"

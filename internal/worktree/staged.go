@@ -17,7 +17,7 @@ type Addition struct {
 
 // Staged returns what the index adds to HEAD. Attributes cannot hide a file from it.
 func (r *Repo) Staged(ctx context.Context) ([]Addition, error) {
-	patch, err := r.git(ctx, "", "diff", "--cached", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--text",
+	patch, err := r.Git(ctx, "", "diff", "--cached", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--text",
 		"--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules")
 	var additions []Addition
 	// No line of a hunk starts with "diff" or "@@", since each has a sign before it.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"strings"
 )
 
 // Status is how far the work has been committed and pushed.
@@ -19,54 +18,42 @@ func (r *Repo) AskHead(ctx context.Context) (branch, commit string) {
 		return branch, commit
 	}
 	// Each fails where there is none.
-	branch, _ = r.git(ctx, "", "branch", "--show-current")
-	commit, _ = r.git(ctx, "", "rev-parse", "--quiet", "--verify", "HEAD")
+	branch, _ = r.Git(ctx, "", "branch", "--show-current")
+	commit, _ = r.Git(ctx, "", "rev-parse", "--quiet", "--verify", "HEAD")
 	return branch, commit
 }
 
 // Status does not refresh the index, so it needs no lock.
 func (r *Repo) Status(ctx context.Context) (Status, error) {
-	files, err := r.status(ctx)
+	files, err := r.StatusLines(ctx)
 	if err != nil {
 		return Status{}, err
 	}
 	status := Status{Uncommitted: len(files)}
-	if remote, err := r.git(ctx, "", "for-each-ref", "--count=1", "refs/remotes/"); err != nil || remote == "" {
+	if remote, err := r.Git(ctx, "", "for-each-ref", "--count=1", "refs/remotes/"); err != nil || remote == "" {
 		return status, err
 	}
-	count, err := r.git(ctx, "", "rev-list", "--count", "--ignore-missing", "HEAD", "--not", "--remotes", "--")
+	count, err := r.Git(ctx, "", "rev-list", "--count", "--ignore-missing", "HEAD", "--not", "--remotes", "--")
 	status.Unpushed, _ = strconv.Atoi(count)
 	return status, err
 }
 
-func (r *Repo) status(ctx context.Context) ([]string, error) {
-	return r.list(ctx, "", "status", "-z", "--porcelain", "--no-renames", "--untracked-files=normal")
-}
-
-// Unstaged returns a test for the files that differ from the index or are untracked.
-func (r *Repo) Unstaged(ctx context.Context) (func(name string) bool, error) {
-	lines, err := r.status(ctx)
-	states := omissions{}
-	for _, line := range lines {
-		if line[1] != ' ' { // "XY <path>", where Y is the work tree's side
-			states[strings.TrimSuffix(line[3:], "/")] = line[:2]
-		}
-	}
-	return func(name string) bool { return states.reason(name) != "" }, err
+func (r *Repo) StatusLines(ctx context.Context) ([]string, error) {
+	return r.List(ctx, "", "status", "-z", "--porcelain", "--no-renames", "--untracked-files=normal")
 }
 
 // Distance counts the commits that to has gained and lost against from. Both are full ids, but from
 // is empty before the first commit.
 func (r *Repo) Distance(ctx context.Context, from, to string) (gained, lost int, err error) {
-	if from == "" && objectID(to) != "" {
-		count, err := r.git(ctx, "", "rev-list", "--count", to, "--")
+	if from == "" && ObjectID(to) != "" {
+		count, err := r.Git(ctx, "", "rev-list", "--count", to, "--")
 		gained, _ = strconv.Atoi(count)
 		return gained, 0, err
 	}
-	if objectID(from) == "" || objectID(to) == "" {
+	if ObjectID(from) == "" || ObjectID(to) == "" {
 		return 0, 0, fmt.Errorf("%q or %q is not a commit id", from, to)
 	}
-	counts, err := r.git(ctx, "", "rev-list", "--count", "--left-right", to+"..."+from, "--")
+	counts, err := r.Git(ctx, "", "rev-list", "--count", "--left-right", to+"..."+from, "--")
 	if err == nil {
 		_, err = fmt.Sscan(counts, &gained, &lost)
 	}

@@ -97,7 +97,7 @@ func enclosed(effect risky.Effect, known ...Location) (inside []Location) {
 	}
 	for _, from := range slices.Compact(known) {
 		for _, at := range append(from.linkedTrees(), from) {
-			has := func(path string) bool { return isBelow(at.Tree, resolve(path)) && at.Tree != resolve(path) }
+			has := func(path string) bool { return isBelow(at.Tree, Resolve(path)) && at.Tree != Resolve(path) }
 			if at.GitDir != "" && !slices.Contains(inside, at) && slices.ContainsFunc(effect.Paths, has) {
 				inside = append(inside, at)
 			}
@@ -106,7 +106,7 @@ func enclosed(effect risky.Effect, known ...Location) (inside []Location) {
 	return inside
 }
 
-func isBelow(path, dir string) bool { return within(filepath.ToSlash(path), filepath.ToSlash(dir)) }
+func isBelow(path, dir string) bool { return Within(filepath.ToSlash(path), filepath.ToSlash(dir)) }
 
 // expand returns the files that globs name. As in a shell, only a dot matches a name's leading dot.
 func expand(globs []string) (paths []string) {
@@ -136,11 +136,11 @@ func (l Location) linkedTrees() (trees []Location) {
 	if l.GitDir == "" {
 		return nil
 	}
-	records := filepath.Join(l.commonDir(), "worktrees")
+	records := filepath.Join(l.CommonDir(), "worktrees")
 	entries, _ := os.ReadDir(records) // Most repositories have none.
 	for _, entry := range entries {
 		record := filepath.Join(records, entry.Name())
-		if at := Locate(filepath.Dir(resolveFrom(record, readLine(filepath.Join(record, "gitdir"))))); at.GitDir == record {
+		if at := Locate(filepath.Dir(ResolveFrom(record, ReadLine(filepath.Join(record, "gitdir"))))); at.GitDir == record {
 			trees = append(trees, at)
 		}
 	}
@@ -151,14 +151,20 @@ func (l Location) linkedTrees() (trees []Location) {
 func (l Location) namedTrees(effect risky.Effect) []Location {
 	trees := l.linkedTrees()
 	named := slices.DeleteFunc(slices.Clone(trees), func(at Location) bool {
-		return !slices.ContainsFunc(effect.Paths, func(path string) bool { return at.Tree == resolve(path) }) &&
+		return !slices.ContainsFunc(effect.Paths, func(path string) bool { return at.Tree == Resolve(path) }) &&
 			!slices.ContainsFunc(effect.Names, func(name string) bool { return strings.HasSuffix(filepath.ToSlash(at.Tree), "/"+name) })
 	})
-	if len(named) == 0 && slices.Contains(effect.Names, ".") && isLinkedTree(l.Tree) { // from a folder inside it
+	if len(named) == 0 && slices.Contains(effect.Names, ".") && IsLinkedTree(l.Tree) { // from a folder inside it
 		return []Location{l}
 	}
 	if effect.Unsure && len(named) == 0 {
 		return trees
 	}
 	return named
+}
+
+// IsLinkedTree tells the root of a work tree that `git worktree add` made.
+func IsLinkedTree(dir string) bool {
+	at := Location{GitDir: GitDirOf(dir)}
+	return at.GitDir != "" && at.CommonDir() != at.GitDir
 }

@@ -10,11 +10,11 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
-	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // rewound is the event of a rewind to a checkpoint, of the whole work tree or of some paths.
-func rewound(ws *workspace.Workspace, saved *checkpoint.Checkpoint, plan worktree.Plan, whole bool) session.Return {
+func rewound(ws *workspace.Workspace, saved *checkpoint.Checkpoint, plan snapshot.Plan, whole bool) session.Return {
 	event := session.Return{To: saved, Whole: whole}
 	for _, change := range plan.Changes {
 		event.Paths = append(event.Paths, change.Path)
@@ -24,7 +24,7 @@ func rewound(ws *workspace.Workspace, saved *checkpoint.Checkpoint, plan worktre
 }
 
 // undone is the event of an undo.
-func undone(ws *workspace.Workspace, g guarded, plan worktree.Plan) session.Return {
+func undone(ws *workspace.Workspace, g guarded, plan snapshot.Plan) session.Return {
 	what := "a branch or an entry of the stash"
 	if len(plan.Changes) > 0 {
 		what = snapshots.SomeFiles(ws, plan.Changes)

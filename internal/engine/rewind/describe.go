@@ -9,12 +9,13 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // Describe returns the lines of a plan.
 func (r Result) Describe() string {
 	var text strings.Builder
-	text.WriteString(worktree.DescribeChanges(r.Changes, "restore", "overwrite", "delete"))
+	text.WriteString(snapshot.DescribeChanges(r.Changes, "restore", "overwrite", "delete"))
 	for _, ref := range r.Refs {
 		if ref.Branch == "" {
 			fmt.Fprintf(&text, "  restore    the stash's entry %.12s, which `git stash pop` then applies\n", ref.Commit)
@@ -22,13 +23,13 @@ func (r Result) Describe() string {
 			fmt.Fprintf(&text, "  restore    branch %s at %.12s\n", worktree.ShowPath(ref.Branch), ref.Commit)
 		}
 	}
-	text.WriteString(worktree.DescribeFiles("Left as they are:", r.Skipped))
+	text.WriteString(snapshot.DescribeFiles("Left as they are:", r.Skipped))
 	if slices.ContainsFunc(r.Skipped, func(one checkpoint.LeftOut) bool {
-		return one.Reason == worktree.ReasonEdited || one.Reason == worktree.ReasonLater
+		return one.Reason == snapshot.ReasonEdited || one.Reason == snapshot.ReasonLater
 	}) {
 		fmt.Fprintf(&text, "`ckpt diff %s PATH` compares such a file, and `ckpt rewind %[1]s PATH` brings it back.\n", r.Checkpoint.ID)
 	}
-	text.WriteString(worktree.DescribeFiles("Cannot be restored:", r.Lost))
+	text.WriteString(snapshot.DescribeFiles("Cannot be restored:", r.Lost))
 	if r.Advice != "" {
 		text.WriteString(r.Advice + "\n")
 	}

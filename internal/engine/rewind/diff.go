@@ -9,6 +9,7 @@ import (
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // Difference is how the files have changed since a checkpoint.
@@ -16,7 +17,7 @@ type Difference struct {
 	Checkpoint checkpoint.Meta `json:"checkpoint"`
 	// Missed, if set, says why the checkpoint has no snapshot. The changes are then since its commit.
 	Missed  string            `json:"no_snapshot,omitempty"`
-	Changes []worktree.Change `json:"changes"`
+	Changes []snapshot.Change `json:"changes"`
 	// LeftOut lists the files that could not be compared.
 	LeftOut []checkpoint.LeftOut `json:"left_out,omitempty"`
 	Patch   string               `json:"patch,omitempty"`
@@ -43,8 +44,8 @@ func Diff(ws *workspace.Workspace, id string, paths []string, withPatch bool) (D
 		return Difference{}, err
 	}
 	d := Difference{Checkpoint: saved.Meta, Missed: then.Missed, LeftOut: now.LeftOut}
-	if d.Changes, err = repo.Compare(ctx, then.Snapshot, now, paths); err == nil && withPatch {
-		d.Patch, err = repo.Patch(ctx, d.Changes)
+	if d.Changes, err = snapshot.Compare(ctx, repo.Repo, then.Snapshot, now, paths); err == nil && withPatch {
+		d.Patch, err = snapshot.Patch(ctx, repo.Repo, d.Changes)
 	}
 	return d, err
 }
@@ -84,7 +85,7 @@ func isAkin(ws *workspace.Workspace, saved *checkpoint.Checkpoint) bool {
 }
 
 // treePaths turns the paths that a user typed into git's, and refuses one that no snapshot has.
-func treePaths(ctx context.Context, ws *workspace.Workspace, repo *snapshots.Repository, typed []string, snapshots ...worktree.Snapshot) ([]string, error) {
+func treePaths(ctx context.Context, ws *workspace.Workspace, repo *snapshots.Repository, typed []string, among ...snapshot.Snapshot) ([]string, error) {
 	var paths []string
 	for _, name := range typed {
 		path, inside := ws.Location.Relative(name)
@@ -95,8 +96,8 @@ func treePaths(ctx context.Context, ws *workspace.Workspace, repo *snapshots.Rep
 			return nil, nil
 		}
 		held := false
-		for _, snapshot := range snapshots {
-			holds, err := repo.Holds(ctx, snapshot, path)
+		for _, files := range among {
+			holds, err := snapshot.Holds(ctx, repo.Repo, files, path)
 			if err != nil {
 				return nil, err
 			}

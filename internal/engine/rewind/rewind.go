@@ -13,13 +13,13 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/session"
 	"ckpt/internal/sys/wording"
-	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // Result is a return of one work tree's files to a checkpoint, planned or done.
 type Result struct {
 	Checkpoint checkpoint.Meta `json:"checkpoint"`
-	worktree.Plan
+	snapshot.Plan
 	// LeftOut lists the files that the checkpoint does not hold.
 	LeftOut []checkpoint.LeftOut `json:"left_out,omitempty"`
 	// Head is the checkpoint's commit, if HEAD has moved since. It is never moved back: Advice says how.
@@ -30,7 +30,7 @@ type Result struct {
 }
 
 // planner chooses what to bring back, given the files now and at a checkpoint.
-type planner func(ctx context.Context, repo *snapshots.Repository, now worktree.Snapshot, then snapshots.Past) (worktree.Plan, error)
+type planner func(ctx context.Context, repo *snapshots.Repository, now snapshot.Snapshot, then snapshots.Past) (snapshot.Plan, error)
 
 var errMovedOn = errors.New("nothing was changed, because the files are no longer as they were in the plan; run the command again")
 
@@ -45,25 +45,25 @@ func Plan(ws *workspace.Workspace, id string, paths []string) (Result, error) {
 
 // To returns the files, or those under paths, to a checkpoint, after saving the present ones.
 // If approved is not nil, it does nothing that is not in that plan.
-func To(ws *workspace.Workspace, id string, paths []string, approved *worktree.Plan) (Result, error) {
+func To(ws *workspace.Workspace, id string, paths []string, approved *snapshot.Plan) (Result, error) {
 	saved, err := findCode(ws, id)
 	if err != nil {
 		return Result{}, err
 	}
 	isTree := func(typed string) bool { name, _ := ws.Location.Relative(typed); return name == "." }
 	whole := len(paths) == 0 || slices.ContainsFunc(paths, isTree)
-	return carryOut(ws, saved, rewindOf(ws, paths), approved, snapshots.Command{Reason: "the rewind to " + saved.ID, To: saved.ID, Whole: whole}, func(plan worktree.Plan) session.Return {
+	return carryOut(ws, saved, rewindOf(ws, paths), approved, snapshots.Command{Reason: "the rewind to " + saved.ID, To: saved.ID, Whole: whole}, func(plan snapshot.Plan) session.Return {
 		return rewound(ws, saved, plan, whole)
 	})
 }
 
 func rewindOf(ws *workspace.Workspace, typed []string) planner {
-	return func(ctx context.Context, repo *snapshots.Repository, now worktree.Snapshot, then snapshots.Past) (worktree.Plan, error) {
+	return func(ctx context.Context, repo *snapshots.Repository, now snapshot.Snapshot, then snapshots.Past) (snapshot.Plan, error) {
 		paths, err := treePaths(ctx, ws, repo, typed, then.Snapshot, now)
 		if err != nil {
-			return worktree.Plan{}, err
+			return snapshot.Plan{}, err
 		}
-		return repo.Plan(ctx, now, then.Snapshot, paths)
+		return snapshot.PlanRewind(ctx, repo.Repo, now, then.Snapshot, paths)
 	}
 }
 
@@ -81,7 +81,7 @@ func planReturn(ws *workspace.Workspace, saved *checkpoint.Checkpoint, plan plan
 	return planWith(ctx, ws, repo, now, saved, plan)
 }
 
-func planWith(ctx context.Context, ws *workspace.Workspace, repo *snapshots.Repository, now worktree.Snapshot, saved *checkpoint.Checkpoint, plan planner) (Result, error) {
+func planWith(ctx context.Context, ws *workspace.Workspace, repo *snapshots.Repository, now snapshot.Snapshot, saved *checkpoint.Checkpoint, plan planner) (Result, error) {
 	then, err := snapshots.Fetch(ctx, ws, repo, saved)
 	if err != nil {
 		return Result{}, err
@@ -102,7 +102,7 @@ func planWith(ctx context.Context, ws *workspace.Workspace, repo *snapshots.Repo
 }
 
 // carryOut saves the present files, and then changes them. It records that as a command, so that it can be undone.
-func carryOut(ws *workspace.Workspace, saved *checkpoint.Checkpoint, plan planner, approved *worktree.Plan, as snapshots.Command, event func(worktree.Plan) session.Return) (r Result, err error) {
+func carryOut(ws *workspace.Workspace, saved *checkpoint.Checkpoint, plan planner, approved *snapshot.Plan, as snapshots.Command, event func(snapshot.Plan) session.Return) (r Result, err error) {
 	ctx := context.Background()
 	const unsaved = "nothing was changed, because the present files cannot be saved first: %w"
 	c, err := snapshots.Take(ctx, ws, snapshots.TreeOf(ws, saved.ID))
@@ -127,7 +127,7 @@ func carryOut(ws *workspace.Workspace, saved *checkpoint.Checkpoint, plan planne
 	if err != nil {
 		return Result{}, fmt.Errorf(unsaved, err)
 	}
-	if err := c.Repo.Apply(ctx, r.Plan); err != nil {
+	if err := snapshot.Apply(ctx, c.Repo.Repo, r.Plan); err != nil {
 		return r, fmt.Errorf("%s is incomplete: %w\nOnce that is mended, name the same checkpoint again. To take it back: ckpt rewind %s", as.Reason, err, r.Undo)
 	}
 	return r, nil

@@ -18,6 +18,7 @@ import (
 	"ckpt/internal/shell/risky"
 	"ckpt/internal/store"
 	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // undoDepth is how many commands an undo looks through for one that took something.
@@ -175,7 +176,7 @@ func guardedCommands(ws *workspace.Workspace, id string) ([][]guarded, error) {
 }
 
 // undoIn plans, or carries out, the part of an undo that is in this work tree.
-func undoIn(ws *workspace.Workspace, g guarded, apply bool, approved *worktree.Plan) (Result, error) {
+func undoIn(ws *workspace.Workspace, g guarded, apply bool, approved *snapshot.Plan) (Result, error) {
 	saved, err := ws.Find(g.meta.ID)
 	if err != nil {
 		return Result{}, err
@@ -183,21 +184,21 @@ func undoIn(ws *workspace.Workspace, g guarded, apply bool, approved *worktree.P
 	saved.Place = g.meta.Place
 	if m, err := snapshots.ManifestOf(ws, saved.ID); m.Tree == "" {
 		lost := checkpoint.LeftOut{Path: "whatever it took", Reason: "no snapshot: " + m.Missed}
-		return Result{Checkpoint: saved.Meta, Plan: worktree.Plan{Lost: []checkpoint.LeftOut{lost}}}, err
+		return Result{Checkpoint: saved.Meta, Plan: snapshot.Plan{Lost: []checkpoint.LeftOut{lost}}}, err
 	}
 	if apply && ws.Location.GitDir == "" && len(approved.Changes) > 0 {
 		if err := recreateTree(ws, g, saved); err != nil {
 			return Result{}, fmt.Errorf("make %s again: %w", ws.Place.Tree, err)
 		}
 	}
-	plan := func(ctx context.Context, repo *snapshots.Repository, now worktree.Snapshot, then snapshots.Past) (worktree.Plan, error) {
-		later := sync.OnceValues(func() (worktree.Later, error) { return laterThan(ws, g, repo) })
-		return repo.PlanUndo(ctx, now, worktree.Before{Snapshot: then.Snapshot, Guard: g.Guard, Branch: saved.Code.Branch, Head: saved.Code.Head, Later: later})
+	plan := func(ctx context.Context, repo *snapshots.Repository, now snapshot.Snapshot, then snapshots.Past) (snapshot.Plan, error) {
+		later := sync.OnceValues(func() (snapshot.Later, error) { return laterThan(ws, g, repo) })
+		return snapshot.PlanUndo(ctx, repo.Repo, now, snapshot.Before{Snapshot: then.Snapshot, Guard: g.Guard, Branch: saved.Code.Branch, Head: saved.Code.Head, Later: later})
 	}
 	if !apply {
 		return planReturn(ws, saved, plan)
 	}
-	return carryOut(ws, saved, plan, approved, snapshots.Command{Reason: "the undo of " + saved.ID, Undoes: g.At}, func(plan worktree.Plan) session.Return {
+	return carryOut(ws, saved, plan, approved, snapshots.Command{Reason: "the undo of " + saved.ID, Undoes: g.At}, func(plan snapshot.Plan) session.Return {
 		return undone(ws, g, plan)
 	})
 }
@@ -209,7 +210,7 @@ func recreateTree(ws *workspace.Workspace, g guarded, saved *checkpoint.Checkpoi
 		defer repo.Close()
 		if g.GitDir != "" {
 			// The files are worth having even if git refuses.
-			ws.Warn(repo.Relink(context.Background(), saved.Tree, g.GitDir, *saved.Code))
+			ws.Warn(snapshot.Relink(context.Background(), repo, saved.Tree, g.GitDir, *saved.Code))
 		}
 	}
 	if at := worktree.Locate(saved.Tree); at.Tree == saved.Tree {
@@ -219,7 +220,7 @@ func recreateTree(ws *workspace.Workspace, g guarded, saved *checkpoint.Checkpoi
 }
 
 // beyondUndo says what became of that which a command took and no snapshot holds.
-func beyondUndo(guard worktree.Guard, r Result) string {
+func beyondUndo(guard snapshot.Guard, r Result) string {
 	switch {
 	case slices.Contains(guard.Beyond, risky.ChangesDatabase):
 		return "ckpt cannot restore a database."

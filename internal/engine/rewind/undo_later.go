@@ -16,7 +16,7 @@ import (
 	"ckpt/internal/store"
 	"ckpt/internal/sys/wording"
 	"ckpt/internal/transcript"
-	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // sequel collects the edits and commands of a transcript from a moment on, with absolute paths.
@@ -41,7 +41,7 @@ func (s *sequel) Apply(event session.Event) {
 }
 
 // laterThan gathers what transcripts and checkpoints know of the work in this tree since a command.
-func laterThan(ws *workspace.Workspace, g guarded, repo *snapshots.Repository) (later worktree.Later, err error) {
+func laterThan(ws *workspace.Workspace, g guarded, repo *snapshots.Repository) (later snapshot.Later, err error) {
 	db, err := ws.Store()
 	if err != nil {
 		return later, err
@@ -63,7 +63,7 @@ func laterThan(ws *workspace.Workspace, g guarded, repo *snapshots.Repository) (
 	for _, event := range events {
 		if event.Kind == session.Edit && event.At.After(answered) {
 			if name, inside := ws.Location.Relative(event.Subject); inside {
-				later.Changed = append(later.Changed, worktree.Dated{Name: name, At: event.At})
+				later.Changed = append(later.Changed, snapshot.Dated{Name: name, At: event.At})
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func laterThan(ws *workspace.Workspace, g guarded, repo *snapshots.Repository) (
 	for _, meta := range slices.Backward(metas) {
 		later.Ended = cmp.Or(later.Ended, meta.Created)
 		if tree := snapshots.TreeOf(ws, meta.ID); tree != "" && repo.Pool.Knows(tree) {
-			later.Trees = append(later.Trees, worktree.Dated{Name: tree, At: meta.Created})
+			later.Trees = append(later.Trees, snapshot.Dated{Name: tree, At: meta.Created})
 		}
 	}
 	return later, err

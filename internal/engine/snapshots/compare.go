@@ -8,7 +8,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // ErrNoCode means that there are no files to compare with.
@@ -16,7 +16,7 @@ var ErrNoCode = errors.New("this repository has neither its snapshot nor its com
 
 // ThenAndNow returns the files at a checkpoint, and at present. Where the checkpoint has no
 // snapshot, missed is set and the tree is that of its commit.
-func ThenAndNow(ctx context.Context, ws *workspace.Workspace, repo *Repository, saved *checkpoint.Checkpoint) (then Past, now worktree.Snapshot, err error) {
+func ThenAndNow(ctx context.Context, ws *workspace.Workspace, repo *Repository, saved *checkpoint.Checkpoint) (then Past, now snapshot.Snapshot, err error) {
 	then, err = Fetch(ctx, ws, repo, saved)
 	if err == nil && then.Tree == "" && saved.Code != nil {
 		then.Tree, err = repo.TreeOf(ctx, saved.Code.Head)
@@ -33,8 +33,8 @@ func ThenAndNow(ctx context.Context, ws *workspace.Workspace, repo *Repository, 
 
 // changedSince narrows a comparison with a checkpoint's commit to the files written since the
 // checkpoint: the others were uncommitted even then.
-func changedSince(ws *workspace.Workspace, saved *checkpoint.Checkpoint, then Past, changes []worktree.Change) []worktree.Change {
-	return slices.DeleteFunc(changes, func(change worktree.Change) bool {
+func changedSince(ws *workspace.Workspace, saved *checkpoint.Checkpoint, then Past, changes []snapshot.Change) []snapshot.Change {
+	return slices.DeleteFunc(changes, func(change snapshot.Change) bool {
 		return then.Missed != "" && !ws.WrittenAfter(saved.Created, change.Path)
 	})
 }

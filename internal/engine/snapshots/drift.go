@@ -13,6 +13,7 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // driftLimit is how long a restore waits for git. What is known by then is said.
@@ -83,7 +84,7 @@ func fileDrift(ctx context.Context, ws *workspace.Workspace, repo *Repository, s
 	if err != nil || then.Tree == now.Tree {
 		return nil, err
 	}
-	changes, err := repo.Compare(ctx, then.Snapshot, now, nil)
+	changes, err := snapshot.Compare(ctx, repo.Repo, then.Snapshot, now, nil)
 	changes = changedSince(ws, saved, then, changes)
 	if m, _ := ManifestOf(ws, saved.ID); len(m.Commands) > 0 { // The brief itself tells of a rewind.
 		changes = m.Commands[0].Others(changes)
@@ -98,7 +99,7 @@ func fileDrift(ctx context.Context, ws *workspace.Workspace, repo *Repository, s
 		return nil, err
 	}
 	parts := []string{wording.Count(count, "file") + " changed since"}
-	schema := slices.DeleteFunc(changes, func(change worktree.Change) bool { return !worktree.Matches(ws.Config.DriftPaths, change.Path) })
+	schema := slices.DeleteFunc(changes, func(change snapshot.Change) bool { return !snapshot.Matches(ws.Config.DriftPaths, change.Path) })
 	if len(schema) > 0 {
 		parts = append(parts, "the schema changed ("+SomeFiles(ws, schema)+")")
 	}
@@ -109,7 +110,7 @@ func fileDrift(ctx context.Context, ws *workspace.Workspace, repo *Repository, s
 const MaxName = 80
 
 // SomeFiles names the first few changed files, cleaned.
-func SomeFiles(ws *workspace.Workspace, changes []worktree.Change) string {
+func SomeFiles(ws *workspace.Workspace, changes []snapshot.Change) string {
 	var names []string
 	for _, change := range changes {
 		names = append(names, wording.OneLine(ws.Clean(change.Path), MaxName))

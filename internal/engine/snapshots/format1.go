@@ -9,7 +9,7 @@ import (
 
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
-	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // Migrate brings any snapshots of format 1 into the store. Every door but the hook begins with it.
@@ -69,7 +69,7 @@ func migrateSnapshot(ctx context.Context, ws *workspace.Workspace, repo *Reposit
 		err = repo.Unpack(ctx, pack)
 	}
 	if err == nil && old.Tree != "" {
-		if err = repo.Keep(ctx, old.Tree, worktree.Limit{Bytes: roomForCommitted(ws)}); errors.Is(err, worktree.ErrTooMuch) {
+		if err = snapshot.Keep(ctx, repo.Repo, old.Tree, snapshot.Limit{Bytes: roomForCommitted(ws)}); errors.Is(err, snapshot.ErrTooMuch) {
 			err = borrowAtHead(ctx, ws, repo, id, old.Tree)
 		}
 	}
@@ -82,7 +82,7 @@ func migrateSnapshot(ctx context.Context, ws *workspace.Workspace, repo *Reposit
 func borrowAtHead(ctx context.Context, ws *workspace.Workspace, repo *Repository, id, tree string) error {
 	saved, err := ws.Opened().Checkpoint(id)
 	if err != nil || saved.Code == nil {
-		return errors.Join(err, repo.Borrow(ctx, tree, ""))
+		return errors.Join(err, snapshot.Borrow(ctx, repo.Repo, tree, ""))
 	}
-	return repo.Borrow(ctx, tree, saved.Code.Head)
+	return snapshot.Borrow(ctx, repo.Repo, tree, saved.Code.Head)
 }

@@ -8,6 +8,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // lateSpan is how long after a checkpoint its snapshot may still be taken.
@@ -73,7 +74,7 @@ func takeLate(ws *workspace.Workspace, db *store.Store, metas []checkpoint.Meta)
 		case loadErr != nil: // forgotten meanwhile
 		case missed != nil:
 			err = errors.Join(err, Miss(own, meta.ID, missed))
-		case saved.Code == nil || saved.Code.Head != c.Code.Head || c.Repo.TouchedSince(c.Snapshot, meta.Created, own.IsNote):
+		case saved.Code == nil || saved.Code.Head != c.Code.Head || snapshot.TouchedSince(c.Repo.Repo, c.Snapshot, meta.Created, own.IsNote):
 			err = errors.Join(err, MarkMissing(own, meta.ID, "the files changed before it could be taken"))
 		default:
 			if c.details == "" {

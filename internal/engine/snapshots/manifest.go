@@ -13,7 +13,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
-	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // Manifest describes a checkpoint's snapshot. It holds none of the session's text, so forgetting a
@@ -86,7 +86,7 @@ func MarkMissing(ws *workspace.Workspace, id, why string) error {
 
 // Past is a checkpoint's snapshot. If it has no Tree, missed says why.
 type Past struct {
-	worktree.Snapshot
+	snapshot.Snapshot
 	Missed string
 }
 
@@ -109,9 +109,9 @@ func Fetch(ctx context.Context, ws *workspace.Workspace, repo *Repository, saved
 	case !repo.Pool.Knows(m.Tree):
 		return Past{Missed: "the store has lost it"}, nil
 	}
-	then := Past{Snapshot: worktree.Snapshot{Tree: m.Tree, LeftOut: m.LeftOut}}
+	then := Past{Snapshot: snapshot.Snapshot{Tree: m.Tree, LeftOut: m.LeftOut}}
 	if m.Details != "" {
-		if then.Details, err = repo.ReadDetails(ctx, m.Details); err != nil {
+		if then.Details, err = snapshot.ReadDetails(ctx, repo.Repo, m.Details); err != nil {
 			return Past{}, fmt.Errorf("read the snapshot of %s: %w", saved.ID, err)
 		}
 	}
@@ -165,7 +165,7 @@ type Command struct {
 	// To is the checkpoint of a rewind, and Whole says that all its files were asked for.
 	To    string `json:"to,omitempty"`
 	Whole bool   `json:"whole,omitempty"`
-	worktree.Guard
+	snapshot.Guard
 }
 
 // Add records a command once, however often its hook is called.

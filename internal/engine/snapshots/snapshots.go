@@ -13,6 +13,7 @@ import (
 	"ckpt/internal/store"
 	"ckpt/internal/store/objects"
 	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 const (
@@ -76,14 +77,14 @@ func Enabled(ws *workspace.Workspace) bool {
 }
 
 // Present reads the files as they are now. With keep, what it reads goes into the store.
-func Present(ctx context.Context, ws *workspace.Workspace, repo *Repository, keep bool) (worktree.Snapshot, error) {
+func Present(ctx context.Context, ws *workspace.Workspace, repo *Repository, keep bool) (snapshot.Snapshot, error) {
 	if ws.AtHome() {
-		return worktree.Snapshot{}, workspace.ErrHomeTree
+		return snapshot.Snapshot{}, workspace.ErrHomeTree
 	}
 	// A short value, such as the password of a local test database, is not worth losing the file for.
 	const shortestKey = 20
 	isKey := func(found redact.Finding) bool { return IsSecret(found) && found.End-found.Start >= shortestKey }
-	return repo.Take(ctx, worktree.Rules{
+	return snapshot.Take(ctx, repo.Repo, snapshot.Rules{
 		MaxFileSize: int64(ws.Config.Snapshot.MaxFileSize),
 		Own:         slices.DeleteFunc([]string{ws.Paths.Store, ws.Config.Encryption.KeyFile}, func(path string) bool { return path == "" }),
 		HasSecret:   func(text string) bool { return slices.ContainsFunc(ws.Redactor.Find(text), isKey) },
@@ -96,7 +97,7 @@ func IsSecret(found redact.Finding) bool { return found.Rule != "private" }
 
 // Capture is a snapshot that belongs to no checkpoint yet.
 type Capture struct {
-	worktree.Snapshot
+	snapshot.Snapshot
 	Repo *Repository
 	Code checkpoint.Code
 	// details is the id of the snapshot's details, once it is written.
@@ -142,16 +143,16 @@ func CaptureAndWrite(ctx context.Context, ws *workspace.Workspace, study func(*C
 
 // Write puts a capture on disk, with the permissions of the files for which exact is true.
 func Write(ctx context.Context, ws *workspace.Workspace, c *Capture, exact func(name string) bool) (err error) {
-	c.Repo.NoteModes(&c.Snapshot, exact)
-	if c.details, err = c.Repo.KeepDetails(c.Snapshot); err != nil {
+	snapshot.NoteModes(c.Repo.Repo, &c.Snapshot, exact)
+	if c.details, err = snapshot.KeepDetails(c.Repo.Repo, c.Snapshot); err != nil {
 		return err
 	}
-	limit := worktree.Limit{Files: quickFiles, Bytes: quickBytes}
+	limit := snapshot.Limit{Files: quickFiles, Bytes: quickBytes}
 	if room := roomForCommitted(ws); room > 0 {
 		limit.Bytes = min(limit.Bytes, room)
 	}
-	if err = c.Repo.Keep(ctx, c.Tree, limit); errors.Is(err, worktree.ErrTooMuch) {
-		err = c.Repo.Borrow(ctx, c.Tree, c.Code.Head)
+	if err = snapshot.Keep(ctx, c.Repo.Repo, c.Tree, limit); errors.Is(err, snapshot.ErrTooMuch) {
+		err = snapshot.Borrow(ctx, c.Repo.Repo, c.Tree, c.Code.Head)
 	}
 	return err
 }

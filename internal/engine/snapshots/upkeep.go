@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/store"
 	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // roomForCommitted is the most that one snapshot may copy from its repository, or 0 for no limit.
@@ -24,7 +25,7 @@ func Maintain(ctx context.Context, ws *workspace.Workspace) error {
 		return nil // What was copied stays, and the next call goes on from there.
 	}
 	_, fitErr := Fit(ws, false)
-	if errors.Is(err, worktree.ErrTooMuch) {
+	if errors.Is(err, snapshot.ErrTooMuch) {
 		err = nil
 	}
 	return errors.Join(err, fitErr)
@@ -56,7 +57,7 @@ func MakeWhole(ctx context.Context, ws *workspace.Workspace, project string) err
 		for _, id := range ids {
 			m, err := ManifestOf(ws, id)
 			if err == nil && m.Tree != "" && !tooLarge {
-				if err = repo.Keep(ctx, m.Tree, worktree.Limit{Bytes: roomForCommitted(ws)}); errors.Is(err, worktree.ErrTooMuch) {
+				if err = snapshot.Keep(ctx, repo.Repo, m.Tree, snapshot.Limit{Bytes: roomForCommitted(ws)}); errors.Is(err, snapshot.ErrTooMuch) {
 					tooLarge, err = true, nil
 				}
 			}
@@ -68,7 +69,7 @@ func MakeWhole(ctx context.Context, ws *workspace.Workspace, project string) err
 			}
 		}
 		if tooLarge {
-			return worktree.ErrTooMuch
+			return snapshot.ErrTooMuch
 		}
 		return nil
 	})

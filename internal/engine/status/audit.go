@@ -18,6 +18,7 @@ import (
 	"ckpt/internal/store"
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/wording"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // Audit looks for reasons not to commit yet, and changes nothing. A quick one does not read the
@@ -123,11 +124,11 @@ func auditFiles(ctx context.Context, ws *workspace.Workspace, repo *snapshots.Re
 	if err != nil {
 		return err
 	}
-	changes, err := repo.Compare(ctx, then.Snapshot, now, nil)
+	changes, err := snapshot.Compare(ctx, repo.Repo, then.Snapshot, now, nil)
 	if err != nil {
 		return err
 	}
-	unstaged, err := repo.Unstaged(ctx)
+	unstaged, err := snapshot.Unstaged(ctx, repo.Repo)
 	facts.UnsavedEdits = 0
 	// The snapshot was taken after the check if its checkpoint knows of the check.
 	checked := then.Missed == "" && saved.Check != nil && facts.Check != nil && saved.Check.At.Equal(facts.Check.At)

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/objects"
 	"ckpt/internal/sys/disk"
+	"ckpt/internal/worktree"
 )
 
 // Stash is an entry of git's stash.
@@ -32,23 +33,23 @@ func (g Guard) Roots() (roots []string) {
 	return roots
 }
 
-func (r *Repo) stashes(ctx context.Context) ([]string, error) {
-	commits, err := r.git(ctx, "", "rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--")
+func stashes(ctx context.Context, r *worktree.Repo) ([]string, error) {
+	commits, err := r.Git(ctx, "", "rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--")
 	return strings.Fields(commits), err
 }
 
 // guardStashes keeps the entries with some numbers, or all.
-func (r *Repo) guardStashes(ctx context.Context, g *Guard, numbers []string) error {
-	commits, err := r.stashes(ctx)
+func guardStashes(ctx context.Context, r *worktree.Repo, g *Guard, numbers []string) error {
+	commits, err := stashes(ctx, r)
 	for i, commit := range commits {
 		if numbers != nil && !slices.Contains(numbers, strconv.Itoa(i)) || slices.ContainsFunc(g.Stashes, func(s Stash) bool { return s.Commit == commit }) {
 			continue
 		}
 		var pack bytes.Buffer
-		err := r.stream(ctx, strings.NewReader(commit+"\n^"+commit+"^\n"), &pack, "pack-objects", "--revs", "--quiet", "--stdout", "--window=0")
+		err := r.Stream(ctx, strings.NewReader(commit+"\n^"+commit+"^\n"), &pack, "pack-objects", "--revs", "--quiet", "--stdout", "--window=0")
 		stash := Stash{Commit: commit, Pack: objects.FormatOf(commit).ID(objects.Blob, pack.Bytes())}
 		if err == nil {
-			err = r.pool.Put(stash.Pack, objects.Blob, pack.Bytes())
+			err = r.Pool.Put(stash.Pack, objects.Blob, pack.Bytes())
 		}
 		if err != nil {
 			return err
@@ -58,8 +59,8 @@ func (r *Repo) guardStashes(ctx context.Context, g *Guard, numbers []string) err
 	return err
 }
 
-func (r *Repo) branches(ctx context.Context) (map[string]string, error) {
-	lines, err := r.git(ctx, "", "for-each-ref", "--format=%(objectname) %(refname:lstrip=2)", "refs/heads/")
+func branches(ctx context.Context, r *worktree.Repo) (map[string]string, error) {
+	lines, err := r.Git(ctx, "", "for-each-ref", "--format=%(objectname) %(refname:lstrip=2)", "refs/heads/")
 	branches := map[string]string{}
 	for line := range strings.Lines(lines) {
 		commit, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
@@ -69,28 +70,28 @@ func (r *Repo) branches(ctx context.Context) (map[string]string, error) {
 }
 
 // guardBranches notes the branches with some names, or all.
-func (r *Repo) guardBranches(ctx context.Context, g *Guard, names []string) error {
-	branches, err := r.branches(ctx)
+func guardBranches(ctx context.Context, r *worktree.Repo, g *Guard, names []string) error {
+	branches, err := branches(ctx, r)
 	maps.DeleteFunc(branches, func(name, _ string) bool { return names != nil && !slices.Contains(names, name) })
 	maps.Copy(branches, g.Branches)
 	g.Branches = branches
 	return err
 }
 
-func (r *Repo) countLog(ctx context.Context) int {
-	output, _ := r.git(ctx, "", "rev-list", "--walk-reflogs", "--count", "HEAD", "--") // It fails before the first commit.
+func countLog(ctx context.Context, r *worktree.Repo) int {
+	output, _ := r.Git(ctx, "", "rev-list", "--walk-reflogs", "--count", "HEAD", "--") // It fails before the first commit.
 	count, _ := strconv.Atoi(output)
 	return count
 }
 
 // headAfter returns the commit at which a command left HEAD: that of the first line with its word
 // which HEAD's log has gained. It returns "" if the log has none.
-func (r *Repo) headAfter(ctx context.Context, logged int, word string) string {
-	gained := r.countLog(ctx) - logged
+func headAfter(ctx context.Context, r *worktree.Repo, logged int, word string) string {
+	gained := countLog(ctx, r) - logged
 	if gained <= 0 {
 		return ""
 	}
-	output, _ := r.git(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "-"+strconv.Itoa(gained), "HEAD", "--")
+	output, _ := r.Git(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "-"+strconv.Itoa(gained), "HEAD", "--")
 	for _, line := range slices.Backward(strings.Split(output, "\n")) {
 		if commit, action, _ := strings.Cut(line, " "); strings.HasPrefix(action, word) {
 			return commit
@@ -109,12 +110,12 @@ type Ref struct {
 
 // planRefs adds the stash's entries and the branches that are gone. A branch that was moved away from
 // commits of its own stays where it is, and they get a new one.
-func (r *Repo) planRefs(ctx context.Context, plan *Plan, g Guard) error {
+func planRefs(ctx context.Context, r *worktree.Repo, plan *Plan, g Guard) error {
 	if len(g.Stashes)+len(g.Branches) == 0 {
 		return nil
 	}
-	stashes, stashErr := r.stashes(ctx)
-	branches, err := r.branches(ctx)
+	stashes, stashErr := stashes(ctx, r)
+	branches, err := branches(ctx, r)
 	if err = errors.Join(stashErr, err); err != nil {
 		return err
 	}
@@ -129,7 +130,7 @@ func (r *Repo) planRefs(ctx context.Context, plan *Plan, g Guard) error {
 			plan.Lost = append(plan.Lost, checkpoint.LeftOut{Path: name, Reason: "a branch whose commits git has deleted"})
 		} else if branches[name] == "" {
 			plan.Refs = append(plan.Refs, Ref{Branch: name, Commit: commit})
-		} else if orphan, _ := r.git(ctx, "", "rev-list", "-1", commit, "--not", "--branches", "--"); orphan != "" {
+		} else if orphan, _ := r.Git(ctx, "", "rev-list", "-1", commit, "--not", "--branches", "--"); orphan != "" {
 			plan.Refs = append(plan.Refs, Ref{Branch: name + "-" + commit[:7], Commit: commit})
 		}
 	}
@@ -137,20 +138,20 @@ func (r *Repo) planRefs(ctx context.Context, plan *Plan, g Guard) error {
 }
 
 // restoreRef writes to the repository.
-func (r *Repo) restoreRef(ctx context.Context, ref Ref) error {
+func restoreRef(ctx context.Context, r *worktree.Repo, ref Ref) error {
 	if ref.Branch != "" {
-		return r.change(ctx, "", "update-ref", "-m", "ckpt undo", "refs/heads/"+ref.Branch, ref.Commit, "")
+		return r.Change(ctx, "", "update-ref", "-m", "ckpt undo", "refs/heads/"+ref.Branch, ref.Commit, "")
 	}
-	pack, err := r.read(ctx, ref.pack)
+	pack, err := r.Read(ctx, ref.pack)
 	if err == nil {
-		_, err = r.git(ctx, string(pack), "unpack-objects", "-q")
+		_, err = r.Git(ctx, string(pack), "unpack-objects", "-q")
 	}
 	var message string
 	if err == nil {
-		message, err = r.git(ctx, "", "log", "-1", "--no-show-signature", "--format=%s", ref.Commit, "--")
+		message, err = r.Git(ctx, "", "log", "-1", "--no-show-signature", "--format=%s", ref.Commit, "--")
 	}
 	if err == nil {
-		err = r.change(ctx, "", "stash", "store", "--quiet", "--message", message, ref.Commit)
+		err = r.Change(ctx, "", "stash", "store", "--quiet", "--message", message, ref.Commit)
 	}
 	if err != nil {
 		return fmt.Errorf("restore the stash's entry %.12s: %w", ref.Commit, err)
@@ -160,17 +161,17 @@ func (r *Repo) restoreRef(ctx context.Context, ref Ref) error {
 
 // Relink makes a removed work tree one again, without its files. It writes to the repository, which
 // must be that of the project. gitDir is the folder that git kept for it.
-func (r *Repo) Relink(ctx context.Context, tree, gitDir string, then checkpoint.Code) error {
-	record := readLine(filepath.Join(gitDir, "gitdir"))
-	if disk.Exists(gitDir) && (record == "" || resolveFrom(gitDir, record) == filepath.Join(tree, ".git")) {
+func Relink(ctx context.Context, r *worktree.Repo, tree, gitDir string, then checkpoint.Code) error {
+	record := worktree.ReadLine(filepath.Join(gitDir, "gitdir"))
+	if disk.Exists(gitDir) && (record == "" || worktree.ResolveFrom(gitDir, record) == filepath.Join(tree, ".git")) {
 		return errors.Join(os.MkdirAll(tree, 0o777), os.WriteFile(filepath.Join(tree, ".git"), []byte("gitdir: "+filepath.ToSlash(gitDir)+"\n"), 0o666))
 	}
-	branches, err := r.branches(ctx)
+	branches, err := branches(ctx, r)
 	if err != nil {
 		return err
 	}
 	add := func(options ...string) error {
-		return r.change(ctx, "", append([]string{"worktree", "add", "--quiet", "--no-checkout"}, options...)...)
+		return r.Change(ctx, "", append([]string{"worktree", "add", "--quiet", "--no-checkout"}, options...)...)
 	}
 	onBranch := []string{"--", tree, then.Branch}
 	if branches[then.Branch] == "" {
@@ -182,7 +183,7 @@ func (r *Repo) Relink(ctx context.Context, tree, gitDir string, then checkpoint.
 			return err
 		}
 	}
-	linked := r.with()
-	linked.Location = Locate(tree)
-	return linked.change(ctx, "", "read-tree", "HEAD")
+	linked := r.With()
+	linked.Location = worktree.Locate(tree)
+	return linked.Change(ctx, "", "read-tree", "HEAD")
 }

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // Plan is what a rewind or an undo does to the files on disk.
@@ -52,50 +53,50 @@ func (p *Plan) sift(reason func(Change) string) {
 	})
 }
 
-// Plan works out how to bring the disk, of which present was just taken, back to target; if paths
+// PlanRewind works out how to bring the disk, of which present was just taken, back to target; if paths
 // are given, only those. It deletes or overwrites nothing that present does not hold.
-func (r *Repo) Plan(ctx context.Context, present, target Snapshot, paths []string) (Plan, error) {
-	changes, err := r.changes(ctx, present.Tree, target.Tree)
+func PlanRewind(ctx context.Context, r *worktree.Repo, present, target Snapshot, paths []string) (Plan, error) {
+	changes, err := compareTrees(ctx, r, present.Tree, target.Tree)
 	if err != nil {
 		return Plan{}, err
 	}
 	plan := Plan{Changes: among(changes, paths), Skipped: []checkpoint.LeftOut{}, modes: target.Modes}
-	if err := r.spareWhatTargetPassedOver(ctx, &plan, present, target, changes); err != nil {
+	if err := spareWhatTargetPassedOver(ctx, r, &plan, present, target, changes); err != nil {
 		return Plan{}, err
 	}
-	return plan, r.makeSafe(ctx, &plan, present)
+	return plan, makeSafe(ctx, r, &plan, present)
 }
 
 // makeSafe takes out of a plan all that could not be undone, or is another work tree's.
-func (r *Repo) makeSafe(ctx context.Context, plan *Plan, present Snapshot) error {
+func makeSafe(ctx context.Context, r *worktree.Repo, plan *Plan, present Snapshot) error {
 	leftOut := omitted(present.LeftOut)
 	inOtherTree := map[string]bool{".": false}
 	var isOthers func(dir string) bool
 	isOthers = func(dir string) bool {
 		if _, known := inOtherTree[dir]; !known {
-			inOtherTree[dir] = isOthers(path.Dir(dir)) || isLinkedTree(r.abs(dir))
+			inOtherTree[dir] = isOthers(path.Dir(dir)) || worktree.IsLinkedTree(r.Abs(dir))
 		}
 		return inOtherTree[dir]
 	}
 	plan.Changes = slices.DeleteFunc(plan.Changes, func(change Change) bool { return isOthers(path.Dir(change.Path)) })
-	r.spareWhatIsNotHeld(ctx, plan)
-	r.spareWhatIsInTheWay(plan, leftOut)
-	err := r.findInLFS(ctx, plan)
+	spareWhatIsNotHeld(ctx, r, plan)
+	spareWhatIsInTheWay(r, plan, leftOut)
+	err := findInLFS(ctx, r, plan)
 	slices.SortFunc(plan.Skipped, func(a, b checkpoint.LeftOut) int { return strings.Compare(a.Path, b.Path) })
 	return err
 }
 
 // spareWhatTargetPassedOver keeps the files that the target lacks although they may have been there.
-func (r *Repo) spareWhatTargetPassedOver(ctx context.Context, plan *Plan, present, target Snapshot, all []Change) error {
+func spareWhatTargetPassedOver(ctx context.Context, r *worktree.Repo, plan *Plan, present, target Snapshot, all []Change) error {
 	passedOver := omitted(target.LeftOut)
 	for _, dir := range present.found.nested {
-		if held, err := r.Holds(ctx, target, dir); err != nil {
+		if held, err := Holds(ctx, r, target, dir); err != nil {
 			return err
 		} else if !held {
 			passedOver[dir] = "another repository"
 		}
 	}
-	ignored, err := r.ignoredBy(ctx, target, all)
+	ignored, err := ignoredBy(ctx, r, target, all)
 	for _, name := range slices.AppendSeq(slices.Clone(target.Ignored), maps.Keys(ignored)) {
 		passedOver[strings.TrimSuffix(name, "/")] = "ignored"
 	}
@@ -110,7 +111,7 @@ func (r *Repo) spareWhatTargetPassedOver(ctx context.Context, plan *Plan, presen
 
 // ignoredBy returns the files to be deleted that the target's ignore files name, where those
 // have changed since.
-func (r *Repo) ignoredBy(ctx context.Context, target Snapshot, changes []Change) (map[string]bool, error) {
+func ignoredBy(ctx context.Context, r *worktree.Repo, target Snapshot, changes []Change) (map[string]bool, error) {
 	isRules := func(change Change) bool { return path.Base(change.Path) == ".gitignore" }
 	var doomed []string
 	for _, change := range changes {
@@ -121,37 +122,37 @@ func (r *Repo) ignoredBy(ctx context.Context, target Snapshot, changes []Change)
 	if len(doomed) == 0 || !slices.ContainsFunc(changes, isRules) {
 		return nil, nil
 	}
-	files, err := r.changes(ctx, "", target.Tree)
+	files, err := compareTrees(ctx, r, "", target.Tree)
 	rules := map[string][]byte{}
 	for _, file := range files {
 		if err == nil && isRules(file) {
-			rules[file.Path], err = r.read(ctx, file.id)
+			rules[file.Path], err = r.Read(ctx, file.id)
 		}
 	}
-	then := r.with("GIT_DIR=" + r.GitDir)
+	then := r.With("GIT_DIR=" + r.GitDir)
 	if err == nil {
-		then.Tree, err = r.tempDir(rules)
+		then.Tree, err = r.TempDir(rules)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return then.ignores(ctx, doomed)
+	return ignores(ctx, then, doomed)
 }
 
 // spareWhatIsNotHeld reads each file that is to go, and keeps it unless its bytes are in the present
 // snapshot. So an edit that git overlooked, or that came a moment ago, is not lost.
-func (r *Repo) spareWhatIsNotHeld(ctx context.Context, plan *Plan) {
+func spareWhatIsNotHeld(ctx context.Context, r *worktree.Repo, plan *Plan) {
 	parents := folders{root: r.Tree}
 	plan.sift(func(change Change) string {
 		if change.Kind == Added {
 			return ""
 		}
-		info, err := os.Lstat(r.abs(change.Path))
+		info, err := os.Lstat(r.Abs(change.Path))
 		if err != nil || modeOf(info) == "" || parents.obstacle(change.Path) != "" {
 			return "not checked out"
 		}
-		content, err := r.content(change.Path, modeOf(info))
-		if err != nil || objects.FormatOf(change.oldID).ID(objects.Blob, content) != change.oldID && !r.pointsAt(ctx, change.oldID, content) {
+		content, err := r.Content(change.Path, modeOf(info))
+		if err != nil || objects.FormatOf(change.oldID).ID(objects.Blob, content) != change.oldID && !pointsAt(ctx, r, change.oldID, content) {
 			return "changed since it was saved"
 		}
 		return ""
@@ -159,7 +160,7 @@ func (r *Repo) spareWhatIsNotHeld(ctx context.Context, plan *Plan) {
 }
 
 // spareWhatIsInTheWay gives up the new files whose place is taken by something that stays.
-func (r *Repo) spareWhatIsInTheWay(plan *Plan, leftOut omissions) {
+func spareWhatIsInTheWay(r *worktree.Repo, plan *Plan, leftOut omissions) {
 	going, goingInAnyCase := map[string]bool{}, map[string]string{}
 	for _, change := range plan.Changes {
 		if change.Kind == Deleted {
@@ -176,13 +177,13 @@ func (r *Repo) spareWhatIsInTheWay(plan *Plan, leftOut omissions) {
 		} else if obstacle != "" {
 			return obstacle + " is in the way"
 		}
-		info, err := os.Lstat(r.abs(change.Path))
+		info, err := os.Lstat(r.Abs(change.Path))
 		switch {
-		case isAbsent(err):
+		case worktree.IsAbsent(err):
 			return ""
 		case err != nil:
 			return reasonUnreadable
-		case info.IsDir() && r.willBeEmpty(change.Path, going), r.isSameFile(info, goingInAnyCase[strings.ToLower(change.Path)]):
+		case info.IsDir() && willBeEmpty(r, change.Path, going), isSameFile(r, info, goingInAnyCase[strings.ToLower(change.Path)]):
 			return ""
 		case info.IsDir():
 			return "a folder is in the way"
@@ -194,15 +195,15 @@ func (r *Repo) spareWhatIsInTheWay(plan *Plan, leftOut omissions) {
 }
 
 // isSameFile finds, on a disk that ignores letter case, the file that goes under its other name.
-func (r *Repo) isSameFile(info fs.FileInfo, name string) bool {
-	other, err := os.Lstat(r.abs(name))
+func isSameFile(r *worktree.Repo, info fs.FileInfo, name string) bool {
+	other, err := os.Lstat(r.Abs(name))
 	return name != "" && err == nil && os.SameFile(info, other)
 }
 
-func (r *Repo) willBeEmpty(dir string, going map[string]bool) bool {
+func willBeEmpty(r *worktree.Repo, dir string, going map[string]bool) bool {
 	stays := errors.New("a file stays")
-	return filepath.WalkDir(r.abs(dir), func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && !going[dir+filepath.ToSlash(strings.TrimPrefix(name, r.abs(dir)))] {
+	return filepath.WalkDir(r.Abs(dir), func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !going[dir+filepath.ToSlash(strings.TrimPrefix(name, r.Abs(dir)))] {
 			return stays
 		}
 		return err

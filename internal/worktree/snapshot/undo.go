@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"bytes"
@@ -14,6 +14,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/shell/risky"
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // Before is a work tree as a command found it.
@@ -36,15 +37,15 @@ const ReasonEdited = "changed again since"
 type aftermath func(Change) (left string, touched bool)
 
 // PlanUndo works out how to bring back what a command took from the disk, of which present was just taken.
-func (r *Repo) PlanUndo(ctx context.Context, present Snapshot, before Before) (Plan, error) {
-	changes, err := r.changes(ctx, present.Tree, before.Tree)
+func PlanUndo(ctx context.Context, r *worktree.Repo, present Snapshot, before Before) (Plan, error) {
+	changes, err := compareTrees(ctx, r, present.Tree, before.Tree)
 	if err != nil {
 		return Plan{}, err
 	}
 	plan := Plan{Changes: []Change{}, Skipped: []checkpoint.LeftOut{}, modes: before.Modes}
 	planned, left := map[string]bool{}, map[string]string{}
 	for _, scope := range before.Scopes {
-		chosen, err := r.undoScope(ctx, scope, present, before, changes, left)
+		chosen, err := undoScope(ctx, r, scope, present, before, changes, left)
 		if err != nil {
 			return Plan{}, err
 		}
@@ -63,16 +64,16 @@ func (r *Repo) PlanUndo(ctx context.Context, present Snapshot, before Before) (P
 	}
 	slices.SortFunc(plan.Changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
 	for _, one := range before.Unsaved {
-		if _, err := os.Lstat(r.abs(one.Path)); isAbsent(err) || before.Indexed[one.Path] != "" {
+		if _, err := os.Lstat(r.Abs(one.Path)); worktree.IsAbsent(err) || before.Indexed[one.Path] != "" {
 			plan.Lost = append(plan.Lost, one)
 		}
 	}
-	return plan, errors.Join(r.makeSafe(ctx, &plan, present), r.planRefs(ctx, &plan, before.Guard))
+	return plan, errors.Join(makeSafe(ctx, r, &plan, present), planRefs(ctx, r, &plan, before.Guard))
 }
 
 // undoScope returns the changes that take back what one scope did. It notes in spared why it leaves other files.
-func (r *Repo) undoScope(ctx context.Context, scope Scope, present Snapshot, before Before, all []Change, spared map[string]string) (chosen []Change, err error) {
-	after, err := r.aftermath(ctx, scope, before)
+func undoScope(ctx context.Context, r *worktree.Repo, scope Scope, present Snapshot, before Before, all []Change, spared map[string]string) (chosen []Change, err error) {
+	after, err := aftermathOf(ctx, r, scope, before)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ func (r *Repo) undoScope(ctx context.Context, scope Scope, present Snapshot, bef
 			continue
 		}
 		if isLater == nil && scope.isVague() {
-			if isLater, err = r.laterWork(ctx, scope, before); err != nil {
+			if isLater, err = laterWork(ctx, r, scope, before); err != nil {
 				return nil, err
 			}
 		}
@@ -98,7 +99,7 @@ func (r *Repo) undoScope(ctx context.Context, scope Scope, present Snapshot, bef
 			chosen = append(chosen, change)
 			continue
 		}
-		switch change, err = r.mergeLater(ctx, change, left); {
+		switch change, err = mergeLater(ctx, r, change, left); {
 		case err != nil:
 			return nil, err
 		case !change.Merged && !scope.Unsure:
@@ -127,10 +128,10 @@ func displaced(all, chosen []Change, planned map[string]bool) []Change {
 	})
 }
 
-func (r *Repo) aftermath(ctx context.Context, scope Scope, before Before) (aftermath, error) {
+func aftermathOf(ctx context.Context, r *worktree.Repo, scope Scope, before Before) (aftermath, error) {
 	switch scope.Action {
 	case risky.Reverts:
-		return r.afterRevert(ctx, scope, before)
+		return afterRevert(ctx, r, scope, before)
 	case rewinds:
 		left := scope.left()
 		return func(c Change) (string, bool) {
@@ -145,7 +146,7 @@ func (r *Repo) aftermath(ctx context.Context, scope Scope, before Before) (after
 	}
 }
 
-func (r *Repo) afterRevert(ctx context.Context, scope Scope, before Before) (aftermath, error) {
+func afterRevert(ctx context.Context, r *worktree.Repo, scope Scope, before Before) (aftermath, error) {
 	if scope.From == "" {
 		return func(c Change) (string, bool) {
 			id, edited := before.Indexed[c.Path]
@@ -154,7 +155,7 @@ func (r *Repo) afterRevert(ctx context.Context, scope Scope, before Before) (aft
 	}
 	head, moved := before.Head, ""
 	if scope.Logged != "" {
-		moved = r.headAfter(ctx, before.Logged, scope.Logged)
+		moved = headAfter(ctx, r, before.Logged, scope.Logged)
 	}
 	if tree, _ := r.TreeOf(ctx, head); tree == "" { // It has been collected since.
 		_, head = r.AskHead(ctx)
@@ -163,8 +164,8 @@ func (r *Repo) afterRevert(ctx context.Context, scope Scope, before Before) (aft
 	if scope.From != "HEAD" {
 		source = scope.From
 	}
-	uncommitted, headErr := r.differences(ctx, before.Tree, head)
-	replaced, err := r.differences(ctx, before.Tree, source)
+	uncommitted, headErr := differences(ctx, r, before.Tree, head)
+	replaced, err := differences(ctx, r, before.Tree, source)
 	untracked := setOf(before.Untracked)
 	_, resetsBranch := before.Branches[before.Branch]
 	keepsCommits := scope.Logged != "" && scope.Logged != "reset" && !resetsBranch
@@ -184,12 +185,12 @@ func (r *Repo) afterRevert(ctx context.Context, scope Scope, before Before) (aft
 }
 
 // differences returns the object, or "" for none, that a commit has at each path where a tree has another.
-func (r *Repo) differences(ctx context.Context, tree, commit string) (map[string]string, error) {
+func differences(ctx context.Context, r *worktree.Repo, tree, commit string) (map[string]string, error) {
 	other, err := r.TreeOf(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	changes, err := r.changes(ctx, tree, other)
+	changes, err := compareTrees(ctx, r, tree, other)
 	ids := make(map[string]string, len(changes))
 	for _, change := range changes {
 		ids[change.Path] = change.id
@@ -199,13 +200,13 @@ func (r *Repo) differences(ctx context.Context, tree, commit string) (map[string
 
 // mergeLater joins what a file was before a command with the edits made to what the command left. If
 // that cannot be done without a conflict, it returns the change as it is.
-func (r *Repo) mergeLater(ctx context.Context, c Change, left string) (Change, error) {
+func mergeLater(ctx context.Context, r *worktree.Repo, c Change, left string) (Change, error) {
 	if left == "" || c.Kind != Modified || c.mode == objects.ModeLink || c.oldMode == objects.ModeLink {
 		return c, nil
 	}
-	now, nowErr := r.content(c.Path, c.oldMode)
-	base, baseErr := r.read(ctx, left)
-	then, err := r.read(ctx, c.id)
+	now, nowErr := r.Content(c.Path, c.oldMode)
+	base, baseErr := r.Read(ctx, left)
+	then, err := r.Read(ctx, c.id)
 	if errors.Join(nowErr, baseErr) != nil || err != nil {
 		return c, err
 	}
@@ -213,17 +214,17 @@ func (r *Repo) mergeLater(ctx context.Context, c Change, left string) (Change, e
 	if crlf := []byte("\r\n"); bytes.Contains(now, crlf) && !bytes.Contains(base, crlf) {
 		base = bytes.ReplaceAll(base, []byte("\n"), crlf)
 	}
-	dir, err := r.tempDir(map[string][]byte{"now": now, "base": base, "then": then})
+	dir, err := r.TempDir(map[string][]byte{"now": now, "base": base, "then": then})
 	if err != nil {
 		return c, err
 	}
 	defer os.RemoveAll(dir)
 	var merged bytes.Buffer
-	err = r.stream(ctx, nil, &merged, "merge-file", "--stdout", "--quiet", filepath.Join(dir, "now"), filepath.Join(dir, "base"), filepath.Join(dir, "then"))
+	err = r.Stream(ctx, nil, &merged, "merge-file", "--stdout", "--quiet", filepath.Join(dir, "now"), filepath.Join(dir, "base"), filepath.Join(dir, "then"))
 	if _, conflicts := errors.AsType[*exec.ExitError](err); conflicts {
 		return c, nil
 	}
 	c.id, c.Merged = objects.FormatOf(c.id).ID(objects.Blob, merged.Bytes()), true
-	r.made[c.id] = merged.Bytes()
+	r.Made[c.id] = merged.Bytes()
 	return c, err
 }

@@ -1,4 +1,4 @@
-package worktree_test
+package snapshot_test
 
 import (
 	"context"
@@ -16,6 +16,7 @@ import (
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 // repo is a work tree with a store's code.
@@ -37,27 +38,27 @@ func open(h *testbed.Home) repo {
 	return repo{r, code}
 }
 
-func take(t testing.TB, r repo) worktree.Snapshot {
+func take(t testing.TB, r repo) snapshot.Snapshot {
 	t.Helper()
-	snapshot, err := r.Take(t.Context(), worktree.Rules{MaxFileSize: 1 << 20, Keep: true})
+	taken, err := snapshot.Take(t.Context(), r.Repo, snapshot.Rules{MaxFileSize: 1 << 20, Keep: true})
 	expect.OK(t, err)
-	r.NoteModes(&snapshot, func(string) bool { return true })
-	expect.OK(t, r.Keep(t.Context(), snapshot.Tree, worktree.Limit{}))
-	return snapshot
+	snapshot.NoteModes(r.Repo, &taken, func(string) bool { return true })
+	expect.OK(t, snapshot.Keep(t.Context(), r.Repo, taken.Tree, snapshot.Limit{}))
+	return taken
 }
 
-func names(t testing.TB, r repo, snapshot worktree.Snapshot) (names []string) {
-	for _, change := range expect.Must(r.Compare(t.Context(), worktree.Snapshot{}, worktree.Snapshot{Tree: snapshot.Tree}, nil)) {
+func names(t testing.TB, r repo, taken snapshot.Snapshot) (names []string) {
+	for _, change := range expect.Must(snapshot.Compare(t.Context(), r.Repo, snapshot.Snapshot{}, snapshot.Snapshot{Tree: taken.Tree}, nil)) {
 		names = append(names, change.Path)
 	}
 	return names
 }
 
-func rewind(t testing.TB, repo repo, target worktree.Snapshot, paths ...string) worktree.Plan {
+func rewind(t testing.TB, repo repo, target snapshot.Snapshot, paths ...string) snapshot.Plan {
 	t.Helper()
-	plan, err := repo.Plan(t.Context(), take(t, repo), target, paths)
+	plan, err := snapshot.PlanRewind(t.Context(), repo.Repo, take(t, repo), target, paths)
 	expect.OK(t, err)
-	expect.OK(t, repo.Apply(t.Context(), plan))
+	expect.OK(t, snapshot.Apply(t.Context(), repo.Repo, plan))
 	return plan
 }
 
@@ -135,13 +136,13 @@ func TestEveryFileComesBackByteForByte(t *testing.T) {
 			sh(h, script)
 			repo, want := open(h), disk(t, h.Project)
 			gitBefore := disk(t, h.Path(".git"))
-			snapshot := take(t, repo)
-			expect.Equal(t, take(t, repo).Tree, snapshot.Tree)
+			taken := take(t, repo)
+			expect.Equal(t, take(t, repo).Tree, taken.Tree)
 			for name := range want {
 				expect.OK(t, os.Remove(h.Path(name)))
 			}
 			h.Write("since/added", "x")
-			expect.Equal(t, rewind(t, repo, snapshot).Skipped, []checkpoint.LeftOut{})
+			expect.Equal(t, rewind(t, repo, taken).Skipped, []checkpoint.LeftOut{})
 			expect.Equal(t, disk(t, h.Project), want)
 			expect.Equal(t, disk(t, h.Path(".git")), gitBefore)
 		})
@@ -158,9 +159,9 @@ func TestAConversionIsFoundWhenOnlyTheIndexTellsOfIt(t *testing.T) {
 		// The object stays the same, and git takes the file for unchanged.
 		sh(h, `printf 'same\r\n' > b; touch -t 202101010000 b; git add b`)
 		for range 2 {
-			snapshot := take(t, repo)
+			taken := take(t, repo)
 			h.Write("b", "other")
-			rewind(t, repo, snapshot)
+			rewind(t, repo, taken)
 			expect.Equal(t, h.Read("b"), "same\r\n")
 			sh(h, `touch -t 202101010000 b; git add b`)
 		}
@@ -208,19 +209,19 @@ func TestWhatIsLeftOut(t *testing.T) {
 	for name, size := range sizes {
 		expect.OK(t, os.Truncate(h.Write(name, ""), size))
 	}
-	rules := worktree.Rules{MaxFileSize: 20 << 20, Own: []string{h.Path("store"), h.Dir}, HasSecret: func(text string) bool { return text == "TOKEN\n" }}
+	rules := snapshot.Rules{MaxFileSize: 20 << 20, Own: []string{h.Path("store"), h.Dir}, HasSecret: func(text string) bool { return text == "TOKEN\n" }}
 	repo := open(h)
-	snapshot, err := repo.Take(t.Context(), rules)
+	taken, err := snapshot.Take(t.Context(), repo.Repo, rules)
 	expect.OK(t, err)
 	var leftOut []string
-	for _, one := range snapshot.LeftOut {
+	for _, one := range taken.LeftOut {
 		leftOut = append(leftOut, one.Path+": "+one.Reason)
 	}
 	const secret = ": looks like a secret"
 	expect.Equal(t, leftOut, []string{".ENV.local" + secret, ".env" + secret, "deps/: too much outside git", "keys/id_rsa" + secret, "keys/tls.key" + secret,
 		"secrets.yaml" + secret, "settings.json" + secret, "store: ckpt's own data", "video.mp4: too large"})
 
-	expect.Equal(t, names(t, repo, snapshot), []string{".env.example", ".gitignore", "key_test.go", "keys/id_rsa.pub", "plain.json", "secrets.go", "tracked.pem"})
+	expect.Equal(t, names(t, repo, taken), []string{".env.example", ".gitignore", "key_test.go", "keys/id_rsa.pub", "plain.json", "secrets.go", "tracked.pem"})
 }
 
 func TestBulkIsCutAsNarrowlyAsItCanBe(t *testing.T) {
@@ -235,8 +236,8 @@ func TestBulkIsCutAsNarrowlyAsItCanBe(t *testing.T) {
 		for i := range others {
 			expect.OK(t, os.Truncate(h.Write(fmt.Sprint("data/", i), ""), 11<<20))
 		}
-		snapshot := expect.Must(open(h).Take(t.Context(), worktree.Rules{MaxFileSize: 20 << 20}))
-		expect.Equal(t, snapshot.LeftOut, []checkpoint.LeftOut{{Path: bulk, Reason: "too much outside git"}})
+		taken := expect.Must(snapshot.Take(t.Context(), open(h).Repo, snapshot.Rules{MaxFileSize: 20 << 20}))
+		expect.Equal(t, taken.LeftOut, []checkpoint.LeftOut{{Path: bulk, Reason: "too much outside git"}})
 	}
 }
 
@@ -245,9 +246,9 @@ func TestManyDependenciesDoNotCostTheSourceBesideThem(t *testing.T) {
 	h := testbed.NewHome(t)
 	sh(h, `mkdir -p web/src web/node_modules/a; echo 1 > web/src/app.js; cd web/node_modules/a; seq 21000 | xargs touch`)
 	repo := open(h)
-	snapshot := take(t, repo)
-	expect.Equal(t, snapshot.LeftOut, []checkpoint.LeftOut{{Path: "web/node_modules/", Reason: "too much outside git"}})
-	expect.Equal(t, names(t, repo, snapshot), []string{"web/src/app.js"})
+	taken := take(t, repo)
+	expect.Equal(t, taken.LeftOut, []checkpoint.LeftOut{{Path: "web/node_modules/", Reason: "too much outside git"}})
+	expect.Equal(t, names(t, repo, taken), []string{"web/src/app.js"})
 }
 
 func TestABorrowingSnapshotHasAllThatIsUncommitted(t *testing.T) {
@@ -256,18 +257,18 @@ func TestABorrowingSnapshotHasAllThatIsUncommitted(t *testing.T) {
 	sh(h, `mkdir d e; for name in a b d/x e/x f; do echo $name > $name; done; commit; echo staged > b; age; git add b; echo new > c
 		echo edit > d/x; rm -r e f; echo file > e; mkdir -p f/g; echo deep > f/g/h; chmod +x a`)
 	want, first := disk(t, h.Project), open(h)
-	snapshot := expect.Must(first.Take(t.Context(), worktree.Rules{Keep: true}))
-	if err := first.Keep(t.Context(), snapshot.Tree, worktree.Limit{Bytes: 1}); !errors.Is(err, worktree.ErrTooMuch) {
+	taken := expect.Must(snapshot.Take(t.Context(), first.Repo, snapshot.Rules{Keep: true}))
+	if err := snapshot.Keep(t.Context(), first.Repo, taken.Tree, snapshot.Limit{Bytes: 1}); !errors.Is(err, snapshot.ErrTooMuch) {
 		t.Errorf("got %v", err)
 	}
-	expect.OK(t, first.Borrow(t.Context(), snapshot.Tree, h.Git("rev-parse", "HEAD")))
+	expect.OK(t, snapshot.Borrow(t.Context(), first.Repo, taken.Tree, h.Git("rev-parse", "HEAD")))
 
 	sh(h, `git reset -q --hard; git clean -fdq; git gc -q --prune=now`)
 	second := open(h)
-	expect.OK(t, second.Keep(t.Context(), snapshot.Tree, worktree.Limit{}))
-	expect.Equal(t, second.code.Has(snapshot.Tree), true)
+	expect.OK(t, snapshot.Keep(t.Context(), second.Repo, taken.Tree, snapshot.Limit{}))
+	expect.Equal(t, second.code.Has(taken.Tree), true)
 	sh(h, `rm -rf .git *; git init -q`)
-	rewind(t, open(h), snapshot)
+	rewind(t, open(h), taken)
 	expect.Equal(t, disk(t, h.Project), want)
 }
 
@@ -280,7 +281,7 @@ func TestCancellingEndsGitAndItsChildren(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	repo, result := open(h), make(chan error)
 	go func() {
-		_, err := repo.Take(ctx, worktree.Rules{})
+		_, err := snapshot.Take(ctx, repo.Repo, snapshot.Rules{})
 		result <- err
 	}()
 	testbed.Eventually(t, "the filter runs", func() bool {
@@ -309,4 +310,10 @@ func TestStagedAdditions(t *testing.T) {
 		{Path: "a", Line: 2, Text: "++ x\n@@ y"}, {Path: "a", Line: 7, Text: "end"},
 		{Path: "b c", Line: 1, Text: "s"}, {Path: "hidden", Line: 1, Text: "h"}, {Path: `q"`, Line: 1, Text: "q"},
 	})
+}
+
+func commitAll(h *testbed.Home) string {
+	h.Git("add", "--all")
+	h.Git("commit", "--quiet", "--allow-empty", "--message=work")
+	return h.Git("rev-parse", "HEAD")
 }

@@ -1,10 +1,11 @@
-package worktree
+package snapshot
 
 import (
 	"context"
 	"errors"
 
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // ErrTooMuch says that more is missing from the pool than a Limit allows. Nothing was copied.
@@ -18,17 +19,17 @@ type Limit struct {
 
 // Keep copies into the pool all of a tree that is not there yet. It does without what the repository
 // lacks too: the pool's Has then tells that the tree is not whole.
-func (r *Repo) Keep(ctx context.Context, tree string, limit Limit) error {
-	return r.keep(ctx, tree, "", limit)
+func Keep(ctx context.Context, r *worktree.Repo, tree string, limit Limit) error {
+	return keep(ctx, r, tree, "", limit)
 }
 
 // Borrow is Keep for only what differs from a commit. The rest is read from the repository until Keep has run.
-func (r *Repo) Borrow(ctx context.Context, tree, commit string) error {
+func Borrow(ctx context.Context, r *worktree.Repo, tree, commit string) error {
 	base, err := r.TreeOf(ctx, commit)
 	if err != nil {
 		return err
 	}
-	return r.keep(ctx, tree, base, Limit{})
+	return keep(ctx, r, tree, base, Limit{})
 }
 
 // missing is what the pool lacks of a tree.
@@ -46,13 +47,13 @@ type missingTree struct {
 	entries []objects.Entry
 }
 
-func (r *Repo) keep(ctx context.Context, tree, base string, limit Limit) error {
+func keep(ctx context.Context, r *worktree.Repo, tree, base string, limit Limit) error {
 	m := &missing{limit: limit, seen: map[string]bool{}}
-	if err := r.findMissing(ctx, m, tree, base); err != nil {
+	if err := findMissing(ctx, r, m, tree, base); err != nil {
 		return err
 	}
 	if limit.Bytes > 0 {
-		sizes, err := r.sizes(ctx, m.blobs)
+		sizes, err := r.Sizes(ctx, m.blobs)
 		if err != nil {
 			return err
 		}
@@ -62,45 +63,45 @@ func (r *Repo) keep(ctx context.Context, tree, base string, limit Limit) error {
 			}
 		}
 	}
-	if err := r.readAll(ctx, m.blobs, func(id string, content []byte) error { return r.pool.Put(id, objects.Blob, content) }); err != nil {
+	if err := r.ReadAll(ctx, m.blobs, func(id string, content []byte) error { return r.Pool.Put(id, objects.Blob, content) }); err != nil {
 		return err
 	}
 	for _, tree := range m.trees {
 		kind := objects.Tree
 		for _, entry := range tree.entries {
-			if !r.pool.Has(entry.ID) {
+			if !r.Pool.Has(entry.ID) {
 				kind = objects.PartialTree
 			}
 		}
-		if err := r.pool.Put(tree.id, kind, tree.content); err != nil {
+		if err := r.Pool.Put(tree.id, kind, tree.content); err != nil {
 			return err
 		}
 	}
-	return r.pool.Flush()
+	return r.Pool.Flush()
 }
 
-func (r *Repo) findMissing(ctx context.Context, m *missing, tree, base string) error {
-	if r.pool.Has(tree) {
+func findMissing(ctx context.Context, r *worktree.Repo, m *missing, tree, base string) error {
+	if r.Pool.Has(tree) {
 		return nil
 	}
-	content, err := r.read(ctx, tree)
-	if errors.Is(err, ErrLost) {
+	content, err := r.Read(ctx, tree)
+	if errors.Is(err, worktree.ErrLost) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	entries, err := objects.FormatOf(tree).Entries(content)
-	borrowed, baseErr := r.entriesByName(ctx, base)
+	borrowed, baseErr := entriesByName(ctx, r, base)
 	if err = errors.Join(err, baseErr); err != nil {
 		return err
 	}
 	for _, entry := range entries {
 		other := borrowed[entry.Name]
-		if other.ID == entry.ID || m.seen[entry.ID] || r.pool.Has(entry.ID) {
+		if other.ID == entry.ID || m.seen[entry.ID] || r.Pool.Has(entry.ID) {
 			continue
 		}
 		if m.seen[entry.ID] = true; entry.Mode == objects.ModeFolder {
-			err = r.findMissing(ctx, m, entry.ID, folderID(other))
+			err = findMissing(ctx, r, m, entry.ID, folderID(other))
 		} else if m.blobs = append(m.blobs, entry.ID); m.limit.Files > 0 && len(m.blobs) > m.limit.Files {
 			err = ErrTooMuch
 		}
@@ -112,8 +113,8 @@ func (r *Repo) findMissing(ctx context.Context, m *missing, tree, base string) e
 	return nil
 }
 
-func (r *Repo) entriesByName(ctx context.Context, tree string) (map[string]objects.Entry, error) {
-	entries, err := r.entries(ctx, tree)
+func entriesByName(ctx context.Context, r *worktree.Repo, tree string) (map[string]objects.Entry, error) {
+	entries, err := r.Entries(ctx, tree)
 	byName := make(map[string]objects.Entry, len(entries))
 	for _, entry := range entries {
 		byName[entry.Name] = entry

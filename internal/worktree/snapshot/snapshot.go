@@ -1,17 +1,17 @@
-package worktree
+// Package snapshot takes, compares and restores copies of a work tree's files.
+package snapshot
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // Snapshot is the files of a work tree at one moment, byte for byte as they were on disk. The
@@ -29,10 +29,10 @@ type Snapshot struct {
 
 // Take reads the work tree's files. It puts those that differ from the index into the pool if the
 // rules say so, and Keep or Borrow then adds the rest.
-func (r *Repo) Take(ctx context.Context, rules Rules) (snapshot Snapshot, err error) {
+func Take(ctx context.Context, r *worktree.Repo, rules Rules) (snapshot Snapshot, err error) {
 	const attempts = 3
 	for range attempts {
-		if snapshot, err = r.take(ctx, rules); !errors.Is(err, errUnsteady) {
+		if snapshot, err = take(ctx, r, rules); !errors.Is(err, errUnsteady) {
 			break
 		}
 	}
@@ -45,8 +45,8 @@ func (r *Repo) Take(ctx context.Context, rules Rules) (snapshot Snapshot, err er
 var errUnsteady = errors.New("git's index keeps changing")
 
 // take trusts the index about every file that git finds unchanged, so that only the others are read.
-func (r *Repo) take(ctx context.Context, rules Rules) (Snapshot, error) {
-	found, err := r.survey(ctx)
+func take(ctx context.Context, r *worktree.Repo, rules Rules) (Snapshot, error) {
+	found, err := takeSurvey(ctx, r)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -57,8 +57,8 @@ func (r *Repo) take(ctx context.Context, rules Rules) (Snapshot, error) {
 		if err := ctx.Err(); err != nil {
 			return Snapshot{}, err
 		}
-		content, err := r.content(f.path, f.mode)
-		if isAbsent(err) {
+		content, err := r.Content(f.path, f.mode)
+		if worktree.IsAbsent(err) {
 			continue
 		}
 		if why := rules.byContent(f, content, err); why != "" {
@@ -67,7 +67,7 @@ func (r *Repo) take(ctx context.Context, rules Rules) (Snapshot, error) {
 		}
 		one := entry{path: f.path, mode: f.mode, id: found.format.ID(objects.Blob, content)}
 		if rules.Keep {
-			if err := r.pool.Put(one.id, objects.Blob, content); err != nil {
+			if err := r.Pool.Put(one.id, objects.Blob, content); err != nil {
 				return Snapshot{}, err
 			}
 		}
@@ -76,17 +76,8 @@ func (r *Repo) take(ctx context.Context, rules Rules) (Snapshot, error) {
 	}
 	slices.SortFunc(s.LeftOut, func(a, b checkpoint.LeftOut) int { return strings.Compare(a.Path, b.Path) })
 	s.files = merge(found.clean, read)
-	s.Tree = r.build(found.format, s.files, "")
+	s.Tree = build(r, found.format, s.files, "")
 	return s, nil
-}
-
-// content returns the bytes of a file, or the target of a link.
-func (l Location) content(name, mode string) ([]byte, error) {
-	if mode != objects.ModeLink {
-		return os.ReadFile(l.abs(name))
-	}
-	target, err := os.Readlink(l.abs(name))
-	return []byte(filepath.ToSlash(target)), err
 }
 
 func byPath(a, b entry) int { return strings.Compare(a.path, b.path) }
@@ -103,7 +94,7 @@ func merge(many, few []entry) []entry {
 }
 
 // build makes the tree of the files, which are in order and all in one folder, and returns its id.
-func (r *Repo) build(format objects.Format, files []entry, folder string) string {
+func build(r *worktree.Repo, format objects.Format, files []entry, folder string) string {
 	var tree []byte
 	for len(files) > 0 {
 		name, _, deeper := strings.Cut(files[0].path[len(folder):], "/")
@@ -113,11 +104,11 @@ func (r *Repo) build(format objects.Format, files []entry, folder string) string
 			for count < len(files) && strings.HasPrefix(files[count].path, inner) {
 				count++
 			}
-			line.Mode, line.ID = objects.ModeFolder, r.build(format, files[:count], inner)
+			line.Mode, line.ID = objects.ModeFolder, build(r, format, files[:count], inner)
 		}
 		tree, files = line.Append(tree), files[count:]
 	}
 	id := format.ID(objects.Tree, tree)
-	r.made[id] = tree
+	r.Made[id] = tree
 	return id
 }

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"bytes"
@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"ckpt/internal/worktree"
 )
 
 // entryKey is an even hash that changes whenever git sees an entry's file or object change. Whether the
@@ -53,13 +55,10 @@ type memo struct {
 	learned bool
 }
 
-// memoPrefix starts the names of the scratch files that outlast a process.
-const memoPrefix = scratchPrefix + "converted-"
-
 const keyBytes = 8
 
-func (r *Repo) readMemo() *memo {
-	m := &memo{path: filepath.Join(r.scratchRoot, fmt.Sprintf("%s%.8x", memoPrefix, sha256.Sum256([]byte(r.GitDir))))}
+func readMemo(r *worktree.Repo) *memo {
+	m := &memo{path: filepath.Join(r.ScratchRoot, fmt.Sprintf("%s%.8x", worktree.MemoPrefix, sha256.Sum256([]byte(r.GitDir))))}
 	data, _ := os.ReadFile(m.path)
 	m.known, m.next = make(map[entryKey]bool, len(data)/keyBytes), make([]byte, 0, len(data))
 	for record := range slices.Chunk(data[:len(data)-len(data)%keyBytes], keyBytes) {

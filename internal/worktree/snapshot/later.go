@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ckpt/internal/shell/risky"
+	"ckpt/internal/worktree"
 )
 
 // ReasonLater is why an undo leaves a file that the command could have taken.
@@ -29,12 +30,12 @@ type Dated struct {
 func (s Scope) isVague() bool { return s.Unsure || s.Action == risky.Overwrites }
 
 // laterWork returns a test for the changes in a vague scope that are not the command's doing.
-func (r *Repo) laterWork(ctx context.Context, scope Scope, before Before) (func(Change) bool, error) {
+func laterWork(ctx context.Context, r *worktree.Repo, scope Scope, before Before) (func(Change) bool, error) {
 	later, err := before.Later()
 	if err != nil {
 		return nil, err
 	}
-	taken, seen, err := r.firstTaken(ctx, scope, before, later.Trees)
+	taken, seen, err := firstTaken(ctx, r, scope, before, later.Trees)
 	files, folders := map[string]bool{}, omissions{}
 	for _, one := range later.Changed {
 		// What a snapshot already lacked did not go with its folder.
@@ -50,19 +51,19 @@ func (r *Repo) laterWork(ctx context.Context, scope Scope, before Before) (func(
 			return false // What the command left is known, so a later edit shows in the content.
 		}
 		return files[c.Path] || folders.reason(c.Path) != "" ||
-			c.Kind == Modified && !later.Ended.IsZero() && changeTime(r.abs(c.Path)).After(later.Ended)
+			c.Kind == Modified && !later.Ended.IsZero() && worktree.ChangeTime(r.Abs(c.Path)).After(later.Ended)
 	}, err
 }
 
 // firstTaken returns the files that differ in the first later snapshot to show the command's work, and its time.
 // One that shows none may have been taken while the command waited to run.
-func (r *Repo) firstTaken(ctx context.Context, scope Scope, before Before, trees []Dated) (map[string]bool, time.Time, error) {
+func firstTaken(ctx context.Context, r *worktree.Repo, scope Scope, before Before, trees []Dated) (map[string]bool, time.Time, error) {
 	covers := scope.covers(before.Details)
 	shows := func(c Change) bool {
 		return covers(c.Path) && (c.Kind == Added || c.Kind == Modified && (scope.Action == risky.Overwrites || scope.Action == risky.Reverts))
 	}
 	for _, tree := range trees {
-		changes, err := r.changes(ctx, tree.Name, before.Tree)
+		changes, err := compareTrees(ctx, r, tree.Name, before.Tree)
 		if err != nil {
 			return nil, time.Time{}, err
 		}

@@ -1,10 +1,11 @@
-package worktree
+package snapshot
 
 import (
 	"fmt"
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/worktree"
 )
 
 // DescribeChanges returns a line for each change, with a word for its kind.
@@ -16,7 +17,7 @@ func DescribeChanges(changes []Change, added, modified, deleted string) string {
 		if change.Merged {
 			word = "merge"
 		}
-		fmt.Fprintf(&text, "  %-9s  %s\n", word, ShowPath(change.Path))
+		fmt.Fprintf(&text, "  %-9s  %s\n", word, worktree.ShowPath(change.Path))
 	}
 	return text.String()
 }
@@ -28,15 +29,7 @@ func DescribeFiles(heading string, files []checkpoint.LeftOut) string {
 	}
 	var text strings.Builder
 	for _, file := range files {
-		fmt.Fprintf(&text, "  %s (%s)\n", ShowPath(file.Path), ShowPath(file.Reason))
+		fmt.Fprintf(&text, "  %s (%s)\n", worktree.ShowPath(file.Path), worktree.ShowPath(file.Reason))
 	}
 	return heading + "\n" + text.String()
-}
-
-// ShowPath quotes a name that could pass for something else, such as one with a line break.
-func ShowPath(path string) string {
-	if quoted := fmt.Sprintf("%q", path); len(quoted) != len(path)+len(`""`) {
-		return quoted
-	}
-	return path
 }

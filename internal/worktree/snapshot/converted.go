@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // Git may store other bytes than a file holds: it converts line ends and encodings, and runs
@@ -22,14 +23,14 @@ const (
 )
 
 // mayConvert reports whether any setting or attributes file could ask for a conversion.
-func (r *Repo) mayConvert(s settings, entries []entry, untracked []string) bool {
+func mayConvert(r *worktree.Repo, s settings, entries []entry, untracked []string) bool {
 	isAttributes := func(name string) bool { return path.Base(name) == attributesFile }
 	if s.converts || slices.ContainsFunc(untracked, isAttributes) ||
 		slices.ContainsFunc(entries, func(e entry) bool { return isAttributes(e.path) }) {
 		return true
 	}
-	sources := []string{filepath.Join(r.commonDir(), "info", "attributes")}
-	for _, variable := range r.env {
+	sources := []string{filepath.Join(r.CommonDir(), "info", "attributes")}
+	for _, variable := range r.Env {
 		switch name, dir, _ := strings.Cut(variable, "="); name {
 		case "HOME":
 			sources = append(sources, filepath.Join(dir, ".config", "git", "attributes"))
@@ -45,9 +46,9 @@ func (r *Repo) mayConvert(s settings, entries []entry, untracked []string) bool 
 
 // findConverted adds to converted the unchanged files whose bytes may differ from their object's. It
 // examines only the entries that the index has gained or changed since the last snapshot.
-func (r *Repo) findConverted(ctx context.Context, entries []entry, changed map[string]bool, converted map[string]string) error {
+func findConverted(ctx context.Context, r *worktree.Repo, entries []entry, changed map[string]bool, converted map[string]string) error {
 	index, _ := os.ReadFile(filepath.Join(r.GitDir, "index")) // There is none before the first file is added.
-	memo, keys := r.readMemo(), entryKeys(index, entries)
+	memo, keys := readMemo(r), entryKeys(index, entries)
 	var unknown []int
 	for i, entry := range entries {
 		if changed[entry.path] || entry.mode != objects.ModeFile && entry.mode != objects.ModeExecutable {
@@ -59,7 +60,7 @@ func (r *Repo) findConverted(ctx context.Context, entries []entry, changed map[s
 			converted[entry.path] = entry.id
 		}
 	}
-	inLFS, err := r.examine(ctx, entries, unknown, func(i int, differs bool) {
+	inLFS, err := examine(ctx, r, entries, unknown, func(i int, differs bool) {
 		if memo.learn(keys[i], differs); differs {
 			converted[entries[i].path] = entries[i].id
 		}
@@ -68,7 +69,7 @@ func (r *Repo) findConverted(ctx context.Context, entries []entry, changed map[s
 		return err
 	}
 	// LFS may drop the content of a file that is in no commit.
-	staged, err := r.list(ctx, "", "diff", "--cached", "-z", "--name-only", "--no-renames")
+	staged, err := r.List(ctx, "", "diff", "--cached", "-z", "--name-only", "--no-renames")
 	for _, name := range staged {
 		if id, found := inLFS[name]; found {
 			converted[name] = id
@@ -80,20 +81,20 @@ func (r *Repo) findConverted(ctx context.Context, entries []entry, changed map[s
 // examine gives a verdict on the entries at some positions. It relies on this: a filter can do anything,
 // and every other conversion changes the size. A file in LFS gets none, since its attribute can go: it
 // is returned with its object.
-func (r *Repo) examine(ctx context.Context, entries []entry, positions []int, verdict func(position int, differs bool)) (map[string]string, error) {
+func examine(ctx context.Context, r *worktree.Repo, entries []entry, positions []int, verdict func(position int, differs bool)) (map[string]string, error) {
 	var onDisk []int
 	var paths, ids []string
 	var present []int64
 	for _, i := range positions {
-		if info, err := os.Lstat(r.abs(entries[i].path)); err == nil {
+		if info, err := os.Lstat(r.Abs(entries[i].path)); err == nil {
 			onDisk, paths, ids, present = append(onDisk, i), append(paths, entries[i].path), append(ids, entries[i].id), append(present, info.Size())
 		}
 	}
-	filters, err := r.filters(ctx, paths)
+	filters, err := filters(ctx, r, paths)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := r.sizes(ctx, ids)
+	stored, err := r.Sizes(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -109,11 +110,11 @@ func (r *Repo) examine(ctx context.Context, entries []entry, positions []int, ve
 }
 
 // filters returns the name of the filter for each of the paths that has one.
-func (r *Repo) filters(ctx context.Context, paths []string) (map[string]string, error) {
+func filters(ctx context.Context, r *worktree.Repo, paths []string) (map[string]string, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	fields, err := r.list(ctx, terminated(paths, "\x00"), "check-attr", "-z", "--stdin", "filter")
+	fields, err := r.List(ctx, worktree.Terminated(paths, "\x00"), "check-attr", "-z", "--stdin", "filter")
 	if err != nil {
 		return nil, err
 	}

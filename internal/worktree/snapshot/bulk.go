@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"ckpt/internal/worktree"
 )
 
 // dependencyFolders are where package managers put what they can fetch again.
@@ -50,7 +52,7 @@ func excess(files []file, limit int64) (parts []string) {
 			gone := heaviest.narrow()
 			parts, total, queue = append(parts, gone.name), total-gone.weight, queue[1:]
 			if heaviest.weight -= gone.weight; heaviest.weight > 0 {
-				heaviest.files = slices.DeleteFunc(heaviest.files, func(f file) bool { return within(f.path, gone.name) })
+				heaviest.files = slices.DeleteFunc(heaviest.files, func(f file) bool { return worktree.Within(f.path, gone.name) })
 				at, _ := slices.BinarySearchFunc(queue, heaviest, heaviestFirst)
 				queue = slices.Insert(queue, at, heaviest)
 			}

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // Kind is what a change does to a file.
@@ -36,8 +37,8 @@ type Change struct {
 
 // Compare returns the changes that lead from one snapshot to another, among the paths if any are
 // given. It passes over what either snapshot left out, of which nothing is known.
-func (r *Repo) Compare(ctx context.Context, from, to Snapshot, paths []string) ([]Change, error) {
-	changes, err := r.changes(ctx, from.Tree, to.Tree)
+func Compare(ctx context.Context, r *worktree.Repo, from, to Snapshot, paths []string) ([]Change, error) {
+	changes, err := compareTrees(ctx, r, from.Tree, to.Tree)
 	unknown := omitted(from.LeftOut, to.LeftOut)
 	return slices.DeleteFunc(among(changes, paths), func(c Change) bool { return unknown.reason(c.Path) != "" }), err
 }
@@ -93,15 +94,15 @@ func (s Snapshot) HashOf(globs []string) string {
 }
 
 // Holds reports whether a snapshot has a file or folder at a path.
-func (r *Repo) Holds(ctx context.Context, snapshot Snapshot, name string) (bool, error) {
-	found, err := r.find(ctx, snapshot.Tree, name)
+func Holds(ctx context.Context, r *worktree.Repo, snapshot Snapshot, name string) (bool, error) {
+	found, err := find(ctx, r, snapshot.Tree, name)
 	return found.ID != "", err
 }
 
 // find returns the entry at a path in a tree, which is empty if there is none.
-func (r *Repo) find(ctx context.Context, tree, name string) (found objects.Entry, err error) {
+func find(ctx context.Context, r *worktree.Repo, tree, name string) (found objects.Entry, err error) {
 	for part := range strings.SplitSeq(name, "/") {
-		entries, err := r.entriesByName(ctx, tree)
+		entries, err := entriesByName(ctx, r, tree)
 		if err != nil {
 			return found, err
 		}
@@ -111,19 +112,19 @@ func (r *Repo) find(ctx context.Context, tree, name string) (found objects.Entry
 	return found, nil
 }
 
-// changes compares two trees, in the order of the paths. It reads only the folders that differ.
-func (r *Repo) changes(ctx context.Context, from, to string) (changes []Change, err error) {
-	err = r.compareFolders(ctx, from, to, "", &changes)
+// compareTrees compares two trees, in the order of the paths. It reads only the folders that differ.
+func compareTrees(ctx context.Context, r *worktree.Repo, from, to string) (changes []Change, err error) {
+	err = compareFolders(ctx, r, from, to, "", &changes)
 	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return changes, err
 }
 
-func (r *Repo) compareFolders(ctx context.Context, from, to, folder string, changes *[]Change) error {
+func compareFolders(ctx context.Context, r *worktree.Repo, from, to, folder string, changes *[]Change) error {
 	if from == to {
 		return nil
 	}
-	before, beforeErr := r.entriesByName(ctx, from)
-	after, err := r.entriesByName(ctx, to)
+	before, beforeErr := entriesByName(ctx, r, from)
+	after, err := entriesByName(ctx, r, to)
 	if err = errors.Join(beforeErr, err); err != nil {
 		return err
 	}
@@ -134,7 +135,7 @@ func (r *Repo) compareFolders(ctx context.Context, from, to, folder string, chan
 	}
 	for name, now := range after {
 		then := before[name]
-		if err := r.compareFolders(ctx, folderID(then), folderID(now), folder+name+"/", changes); err != nil {
+		if err := compareFolders(ctx, r, folderID(then), folderID(now), folder+name+"/", changes); err != nil {
 			return err
 		}
 		if then, now = fileOf(then), fileOf(now); then != now {

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -12,15 +12,16 @@ import (
 	"slices"
 
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // Apply carries out a plan. It changes nothing unless every object is at hand, replaces each file
 // in one step, never writes through a link, and goes on past a file that it cannot change.
-func (r *Repo) Apply(ctx context.Context, plan Plan) error {
+func Apply(ctx context.Context, r *worktree.Repo, plan Plan) error {
 	writes := slices.DeleteFunc(slices.Clone(plan.Changes), func(c Change) bool { return c.Kind == Deleted })
-	slices.SortStableFunc(writes, func(a, b Change) int { return r.pool.Compare(a.id, b.id) })
+	slices.SortStableFunc(writes, func(a, b Change) int { return r.Pool.Compare(a.id, b.id) })
 	for _, change := range writes {
-		if _, err := r.read(ctx, change.id); err != nil {
+		if _, err := r.Read(ctx, change.id); err != nil {
 			return fmt.Errorf("nothing was changed, because the saved %s cannot be read: %w", change.Path, err)
 		}
 	}
@@ -31,13 +32,13 @@ func (r *Repo) Apply(ctx context.Context, plan Plan) error {
 	defer root.Close()
 	failures := deleteFiles(root, plan.Changes)
 	for _, change := range writes {
-		if err := r.restore(ctx, root, change, plan.modes); err != nil {
+		if err := restore(ctx, r, root, change, plan.modes); err != nil {
 			failures = append(failures, fmt.Errorf("restore %s: %w", change.Path, err))
 		}
 	}
 	deleteEmptiedFolders(root, plan.Changes)
 	for _, ref := range plan.Refs {
-		if err := r.restoreRef(ctx, ref); err != nil {
+		if err := restoreRef(ctx, r, ref); err != nil {
 			failures = append(failures, err)
 		}
 	}
@@ -50,7 +51,7 @@ func deleteFiles(root *os.Root, changes []Change) (failures []error) {
 		if change.Kind != Deleted {
 			continue
 		}
-		if err := root.Remove(change.Path); err != nil && !isAbsent(err) {
+		if err := root.Remove(change.Path); err != nil && !worktree.IsAbsent(err) {
 			failures = append(failures, err)
 		}
 	}
@@ -71,8 +72,8 @@ func deleteEmptiedFolders(root *os.Root, changes []Change) {
 }
 
 // restore writes beside the file, and then renames.
-func (r *Repo) restore(ctx context.Context, root *os.Root, change Change, modes map[string]fs.FileMode) error {
-	content, err := r.read(ctx, change.id)
+func restore(ctx context.Context, r *worktree.Repo, root *os.Root, change Change, modes map[string]fs.FileMode) error {
+	content, err := r.Read(ctx, change.id)
 	if err == nil {
 		err = makeFolders(root, path.Dir(change.Path), modes)
 	}
@@ -108,7 +109,7 @@ func (r *Repo) restore(ctx context.Context, root *os.Root, change Change, modes 
 
 // makeFolders gives a new folder the permissions that it had, and its owner the right to fill it.
 func makeFolders(root *os.Root, dir string, modes map[string]fs.FileMode) error {
-	if _, err := root.Lstat(dir); !isAbsent(err) {
+	if _, err := root.Lstat(dir); !worktree.IsAbsent(err) {
 		return err
 	}
 	err := makeFolders(root, path.Dir(dir), modes)

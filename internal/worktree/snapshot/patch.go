@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"bytes"
@@ -12,46 +12,47 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // Patch returns, as a unified diff, changes that lead to the files on disk.
-func (r *Repo) Patch(ctx context.Context, changes []Change) (string, error) {
+func Patch(ctx context.Context, r *worktree.Repo, changes []Change) (string, error) {
 	if len(changes) == 0 {
 		return "", nil
 	}
 	// Git is shown two trees that have only these files.
 	format := objects.FormatOf(cmp.Or(changes[0].id, changes[0].oldID))
-	shown, loose := &Repo{state: &state{made: map[string][]byte{}}}, looseObjects{}
+	shown, loose := &worktree.Repo{State: &worktree.State{Made: map[string][]byte{}}}, looseObjects{}
 	var before, after []entry
 	for _, change := range changes {
 		if change.Kind != Added {
-			content, err := r.read(ctx, change.oldID)
+			content, err := r.Read(ctx, change.oldID)
 			if err != nil {
 				return "", fmt.Errorf("read the saved %s: %w", change.Path, err)
 			}
 			before = append(before, entry{path: change.Path, mode: change.oldMode, id: loose.add(format, objects.Blob, content)})
 		}
 		if change.Kind != Deleted {
-			content, err := r.read(ctx, change.id)
+			content, err := r.Read(ctx, change.id)
 			if err != nil {
-				if content, err = r.content(change.Path, change.mode); err != nil {
+				if content, err = r.Content(change.Path, change.mode); err != nil {
 					return "", err
 				}
 			}
 			after = append(after, entry{path: change.Path, mode: change.mode, id: loose.add(format, objects.Blob, content)})
 		}
 	}
-	from, to := shown.build(format, before, ""), shown.build(format, after, "")
-	for _, tree := range shown.made {
+	from, to := build(shown, format, before, ""), build(shown, format, after, "")
+	for _, tree := range shown.Made {
 		loose.add(format, objects.Tree, tree)
 	}
-	dir, err := r.tempDir(loose)
+	dir, err := r.TempDir(loose)
 	if err != nil {
 		return "", err
 	}
 	var patch strings.Builder
-	apart := r.with("GIT_OBJECT_DIRECTORY="+dir, "GIT_INDEX_FILE="+filepath.Join(dir, "none"))
-	err = apart.stream(ctx, nil, &patch, "diff-tree", "--patch", "--find-renames", from, to)
+	apart := r.With("GIT_OBJECT_DIRECTORY="+dir, "GIT_INDEX_FILE="+filepath.Join(dir, "none"))
+	err = apart.Stream(ctx, nil, &patch, "diff-tree", "--patch", "--find-renames", from, to)
 	return patch.String(), cmp.Or(err, os.RemoveAll(dir))
 }
 

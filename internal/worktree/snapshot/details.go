@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // Details is what a snapshot knows beyond its tree.
@@ -48,11 +49,11 @@ func (s *Snapshot) noteMode(name, mode string, permissions fs.FileMode) {
 
 // NoteModes adds the permissions that git does not know: those of the folders and unchanged files
 // for which wanted is true. In a small work tree, it adds them all.
-func (r *Repo) NoteModes(s *Snapshot, wanted func(name string) bool) {
+func NoteModes(r *worktree.Repo, s *Snapshot, wanted func(name string) bool) {
 	const smallTree = 2000
 	seen := map[string]bool{".": true}
 	note := func(name, mode string) {
-		if info, err := os.Lstat(r.abs(name)); err == nil {
+		if info, err := os.Lstat(r.Abs(name)); err == nil {
 			s.noteMode(name, mode, info.Mode().Perm())
 		}
 	}
@@ -69,7 +70,7 @@ func (r *Repo) NoteModes(s *Snapshot, wanted func(name string) bool) {
 }
 
 // KeepDetails puts a snapshot's details into the pool, and returns their id. Equal ones are stored once.
-func (r *Repo) KeepDetails(s Snapshot) (string, error) {
+func KeepDetails(r *worktree.Repo, s Snapshot) (string, error) {
 	// Each line is a letter, a value and a path, which may hold any byte but zero.
 	var text []byte
 	for _, name := range s.Ignored {
@@ -85,12 +86,12 @@ func (r *Repo) KeepDetails(s Snapshot) (string, error) {
 		text = fmt.Appendf(text, "m%o %s\x00", uint32(s.Modes[name]), name)
 	}
 	id := objects.FormatOf(s.Tree).ID(objects.Blob, text)
-	return id, r.pool.Put(id, objects.Blob, text)
+	return id, r.Pool.Put(id, objects.Blob, text)
 }
 
 // ReadDetails returns what KeepDetails kept.
-func (r *Repo) ReadDetails(ctx context.Context, id string) (Details, error) {
-	text, err := r.read(ctx, id)
+func ReadDetails(ctx context.Context, r *worktree.Repo, id string) (Details, error) {
+	text, err := r.Read(ctx, id)
 	d := Details{Indexed: map[string]string{}, Modes: map[string]fs.FileMode{}}
 	for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == 0 }) {
 		value, name, _ := strings.Cut(line[1:], " ")

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"path"
@@ -8,6 +8,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // The limits of a snapshot.
@@ -47,9 +48,9 @@ func (rules Rules) choose(tree string, found *survey) (held []file, leftOut []ch
 	leave := func(name, reason string) { leftOut = append(leftOut, checkpoint.LeftOut{Path: name, Reason: reason}) }
 	held, leftOut = found.files, found.leftOut
 	for _, own := range rules.Own {
-		if name, err := filepath.Rel(tree, resolve(own)); err == nil && name != "." && filepath.IsLocal(name) {
+		if name, err := filepath.Rel(tree, worktree.Resolve(own)); err == nil && name != "." && filepath.IsLocal(name) {
 			name = filepath.ToSlash(name)
-			held = slices.DeleteFunc(held, func(f file) bool { return within(f.path, name) })
+			held = slices.DeleteFunc(held, func(f file) bool { return worktree.Within(f.path, name) })
 			leave(name, reasonOwn)
 		}
 	}

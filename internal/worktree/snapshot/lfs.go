@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"bytes"
@@ -10,23 +10,24 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/sys/disk"
+	"ckpt/internal/worktree"
 )
 
 // lfsName returns the name of the content that an object points at, or "" if it is no pointer of Git LFS.
-func (r *Repo) lfsName(ctx context.Context, id string) string {
-	pointer, err := r.read(ctx, id)
+func lfsName(ctx context.Context, r *worktree.Repo, id string) string {
+	pointer, err := r.Read(ctx, id)
 	if err != nil || !bytes.HasPrefix(pointer, []byte("version https://git-lfs.github.com/spec/")) {
 		return ""
 	}
 	_, rest, _ := bytes.Cut(pointer, []byte("\noid sha256:"))
 	name, _, _ := bytes.Cut(rest, []byte("\n"))
-	return objectID(string(name))
+	return worktree.ObjectID(string(name))
 }
 
 // lfsFile returns where LFS keeps some content, or "" if it does not have it.
-func (r *Repo) lfsFile(ctx context.Context, name string) string {
-	storage, _ := r.git(ctx, "", "config", "--get", "lfs.storage") // It fails where that is not set.
-	file := filepath.Join(resolveFrom(r.commonDir(), cmp.Or(storage, "lfs")), "objects", name[:2], name[2:4], name)
+func lfsFile(ctx context.Context, r *worktree.Repo, name string) string {
+	storage, _ := r.Git(ctx, "", "config", "--get", "lfs.storage") // It fails where that is not set.
+	file := filepath.Join(worktree.ResolveFrom(r.CommonDir(), cmp.Or(storage, "lfs")), "objects", name[:2], name[2:4], name)
 	if !disk.Exists(file) {
 		return ""
 	}
@@ -34,15 +35,15 @@ func (r *Repo) lfsFile(ctx context.Context, name string) string {
 }
 
 // pointsAt reports whether an object is a pointer from which LFS can bring some content back.
-func (r *Repo) pointsAt(ctx context.Context, id string, content []byte) bool {
+func pointsAt(ctx context.Context, r *worktree.Repo, id string, content []byte) bool {
 	sum := sha256.Sum256(content)
 	name := hex.EncodeToString(sum[:])
-	return r.lfsName(ctx, id) == name && r.lfsFile(ctx, name) != ""
+	return lfsName(ctx, r, id) == name && lfsFile(ctx, r, name) != ""
 }
 
 // findInLFS has the plan take the files that LFS keeps straight from its folder: its filter would use
 // the network for one that is not there. Of such a file, only the pointer comes back.
-func (r *Repo) findInLFS(ctx context.Context, plan *Plan) error {
+func findInLFS(ctx context.Context, r *worktree.Repo, plan *Plan) error {
 	var paths []string
 	for _, change := range plan.Changes {
 		if change.Kind != Deleted {
@@ -50,17 +51,17 @@ func (r *Repo) findInLFS(ctx context.Context, plan *Plan) error {
 		}
 	}
 	// The attributes may be among what is to be restored, so a folder of LFS is a sign too.
-	filters, err := r.filters(ctx, paths)
-	used := disk.Exists(filepath.Join(r.commonDir(), "lfs"))
+	filters, err := filters(ctx, r, paths)
+	used := disk.Exists(filepath.Join(r.CommonDir(), "lfs"))
 	for i, change := range plan.Changes {
 		if change.Kind == Deleted || !used && filters[change.Path] != lfsFilter {
 			continue
 		}
-		name := r.lfsName(ctx, change.id)
+		name := lfsName(ctx, r, change.id)
 		if name == "" {
 			continue
 		}
-		if plan.Changes[i].inLFS = r.lfsFile(ctx, name); plan.Changes[i].inLFS == "" {
+		if plan.Changes[i].inLFS = lfsFile(ctx, r, name); plan.Changes[i].inLFS == "" {
 			plan.Lost = append(plan.Lost, checkpoint.LeftOut{Path: change.Path, Reason: "only its pointer comes back; `git lfs pull` fetches the content"})
 		}
 	}

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"cmp"
@@ -11,11 +11,12 @@ import (
 	"strings"
 
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 // walker looks at what the index of one repository does not vouch for.
 type walker struct {
-	*Repo
+	*worktree.Repo
 	found *survey
 	// prefix is the folder of a nested repository in the outermost one, with a slash.
 	prefix  string
@@ -28,7 +29,7 @@ type walker struct {
 // keeps off the disk stays in the snapshot as the index has it.
 func (w *walker) hidesEdits(e entry) bool {
 	if (e.tag == 'S' || e.tag == 's') && w.found.sparse && e.mode != objects.ModeSubmodule {
-		_, err := os.Lstat(w.abs(e.path))
+		_, err := os.Lstat(w.Abs(e.path))
 		return err == nil || w.parents.obstacle(e.path) != ""
 	}
 	return e.tag != 'H' || e.mode == objects.ModeSubmodule
@@ -43,9 +44,9 @@ func (w *walker) lookAtTracked(e entry) {
 // look adds the file or link at a path, whose mode in the index is given if it has one. It reports
 // whether there is a folder instead.
 func (w *walker) look(name, group, indexed string) (isFolder bool) {
-	info, err := os.Lstat(w.abs(name))
+	info, err := os.Lstat(w.Abs(name))
 	if err != nil {
-		if !isAbsent(err) {
+		if !worktree.IsAbsent(err) {
 			w.found.leave(w.prefix+name, reasonUnreadable)
 		}
 		return false
@@ -71,7 +72,7 @@ func (w *walker) lookAtOthers(ctx context.Context, others []string) error {
 	others = slices.Compact(others)
 	groups := make([]string, len(others))
 	for len(others) > 0 {
-		ignored, err := w.ignores(ctx, others)
+		ignored, err := ignores(ctx, w.Repo, others)
 		if err != nil {
 			return err
 		}
@@ -79,7 +80,7 @@ func (w *walker) lookAtOthers(ctx context.Context, others []string) error {
 		for i, name := range others {
 			group := cmp.Or(w.prefix, groups[i])
 			switch dir, isFolder := strings.CutSuffix(name, "/"); {
-			case ignored[dir] && (!slices.Contains(w.replaced, name) || gitDirOf(w.abs(dir)) == ""):
+			case ignored[dir] && (!slices.Contains(w.replaced, name) || worktree.GitDirOf(w.Abs(dir)) == ""):
 				w.found.ignored = append(w.found.ignored, w.prefix+name)
 			case !isFolder:
 				w.look(name, group, "")
@@ -94,23 +95,23 @@ func (w *walker) lookAtOthers(ctx context.Context, others []string) error {
 }
 
 // ignores returns those of the paths that git ignores, without their last slash.
-func (r *Repo) ignores(ctx context.Context, names []string) (map[string]bool, error) {
+func ignores(ctx context.Context, r *worktree.Repo, names []string) (map[string]bool, error) {
 	var input strings.Builder
 	for _, name := range names {
 		input.WriteString("./" + strings.TrimSuffix(name, "/") + "\x00") // so that no name is read as a pathspec's magic
 	}
-	ignored, err := r.list(ctx, input.String(), "check-ignore", "-z", "--stdin", "--no-index")
+	ignored, err := r.List(ctx, input.String(), "check-ignore", "-z", "--stdin", "--no-index")
 	for i, name := range ignored {
 		ignored[i] = strings.TrimPrefix(name, "./")
 	}
-	return setOf(ignored), unlessNoMatch(err)
+	return setOf(ignored), worktree.UnlessNoMatch(err)
 }
 
 // open returns what is in a folder, unless it deals with the folder as a whole.
 func (w *walker) open(ctx context.Context, dir string) (inside []string) {
 	name := w.prefix + dir + "/"
-	switch gitDir := gitDirOf(w.abs(dir)); {
-	case gitDir != "" && isLinkedTree(w.abs(dir)):
+	switch gitDir := worktree.GitDirOf(w.Abs(dir)); {
+	case gitDir != "" && worktree.IsLinkedTree(w.Abs(dir)):
 		w.found.leave(name, reasonOtherTree)
 		return nil
 	case gitDir != "":
@@ -118,12 +119,12 @@ func (w *walker) open(ctx context.Context, dir string) (inside []string) {
 			w.found.leave(name, reasonUnreadable)
 		}
 		return nil
-	case isDependencies(dir) && !isDependencies(path.Dir(dir)) && hasMoreFiles(w.abs(dir), maxExtraFiles):
+	case isDependencies(dir) && !isDependencies(path.Dir(dir)) && hasMoreFiles(w.Abs(dir), maxExtraFiles):
 		w.found.leave(name, reasonTooMuch)
 		return nil
 	}
-	entries, err := os.ReadDir(w.abs(dir))
-	if err != nil && !isAbsent(err) {
+	entries, err := os.ReadDir(w.Abs(dir))
+	if err != nil && !worktree.IsAbsent(err) {
 		w.found.leave(name, reasonUnreadable)
 	}
 	w.found.folders = append(w.found.folders, w.prefix+dir)
@@ -139,18 +140,12 @@ func (w *walker) open(ctx context.Context, dir string) (inside []string) {
 	return inside
 }
 
-// isLinkedTree tells the root of a work tree that `git worktree add` made.
-func isLinkedTree(dir string) bool {
-	at := Location{GitDir: gitDirOf(dir)}
-	return at.GitDir != "" && at.commonDir() != at.GitDir
-}
-
 // lookInside adds all the files of a nested repository, whose objects the outer one does not have.
 func (w *walker) lookInside(ctx context.Context, dir, gitDir string) error {
 	repo := w.Nested(dir, gitDir)
 	inner := walker{Repo: repo, found: w.found, prefix: w.prefix + dir + "/", parents: folders{root: repo.Tree}}
 	w.found.nested = append(w.found.nested, w.prefix+dir)
-	entries, others, err := repo.listFiles(ctx)
+	entries, others, err := listFiles(ctx, repo)
 	for _, e := range entries {
 		inner.lookAtTracked(e)
 	}

@@ -1,4 +1,4 @@
-package worktree_test
+package snapshot_test
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
-	"ckpt/internal/worktree"
+	"ckpt/internal/worktree/snapshot"
 )
 
 func TestRewindSparesWhatCouldNotBeUndone(t *testing.T) {
@@ -72,10 +72,10 @@ func TestAnEditAfterTheSafetySnapshotIsKept(t *testing.T) {
 	sh(h, `echo 2 > a; rm b`)
 	present := take(t, repo)
 	h.Write("a", "late")
-	plan, err := repo.Plan(t.Context(), present, target, nil)
+	plan, err := snapshot.PlanRewind(t.Context(), repo.Repo, present, target, nil)
 	expect.OK(t, err)
 	h.Write("b", "later")
-	if err := repo.Apply(t.Context(), plan); err == nil {
+	if err := snapshot.Apply(t.Context(), repo.Repo, plan); err == nil {
 		t.Error("no word of the file that appeared")
 	}
 	expect.Equal(t, disk(t, h.Project), map[string]string{"a": "644 late", "b": "600 later"})
@@ -86,12 +86,12 @@ func TestNothingChangesWhenAnObjectIsLost(t *testing.T) {
 	h := testbed.NewHome(t)
 	sh(h, `echo 1 > a; commit`)
 	repo := open(h)
-	target := expect.Must(repo.Take(t.Context(), worktree.Rules{}))
+	target := expect.Must(snapshot.Take(t.Context(), repo.Repo, snapshot.Rules{}))
 	id := h.Git("rev-parse", "HEAD:a")
 	sh(h, `rm -f a .git/objects/`+id[:2]+"/"+id[2:]+`; echo 2 > b`)
-	plan, err := repo.Plan(t.Context(), take(t, repo), target, nil)
+	plan, err := snapshot.PlanRewind(t.Context(), repo.Repo, take(t, repo), target, nil)
 	expect.OK(t, err)
-	testbed.Has(t, fmt.Sprint(repo.Apply(t.Context(), plan)), "nothing was changed")
+	testbed.Has(t, fmt.Sprint(snapshot.Apply(t.Context(), repo.Repo, plan)), "nothing was changed")
 	expect.Equal(t, h.Read("b"), "2\n")
 }
 
@@ -136,7 +136,7 @@ func TestAnyStateCanBeReachedFromAnyOther(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	random, repo := rand.New(rand.NewPCG(3, 4)), open(h)
-	var snapshots []worktree.Snapshot
+	var snapshots []snapshot.Snapshot
 	var states []map[string]string
 	for round := range 12 {
 		h.EditAtRandom(random, 6)

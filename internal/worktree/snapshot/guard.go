@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/shell/risky"
+	"ckpt/internal/worktree"
 )
 
 // Guard is what one command may take from one work tree, noted before it runs. It is stored.
@@ -86,15 +87,15 @@ func (s Scope) covers(then Details) func(name string) bool {
 	}
 }
 
-// Guard works out what some effects put at risk in a snapshot that Take has just made. It keeps the
+// NewGuard works out what some effects put at risk in a snapshot that Take has just made. It keeps the
 // entries of the stash that they may drop.
-func (r *Repo) Guard(ctx context.Context, s Snapshot, effects []risky.Effect) (g Guard, err error) {
+func NewGuard(ctx context.Context, r *worktree.Repo, s Snapshot, effects []risky.Effect) (g Guard, err error) {
 	for _, effect := range effects {
 		switch effect.Action {
 		case risky.DropsStash:
-			err = r.guardStashes(ctx, &g, effect.Names)
+			err = guardStashes(ctx, r, &g, effect.Names)
 		case risky.DropsBranch:
-			err = r.guardBranches(ctx, &g, effect.Names)
+			err = guardBranches(ctx, r, &g, effect.Names)
 		case risky.Prunes:
 			g.ThreatensObjects = true
 		case risky.Rewrites, risky.ChangesRemote, risky.ChangesDatabase:
@@ -102,7 +103,7 @@ func (r *Repo) Guard(ctx context.Context, s Snapshot, effects []risky.Effect) (g
 				g.Beyond = append(g.Beyond, effect.Action)
 			}
 		default:
-			r.guardFiles(ctx, &g, s, effect)
+			guardFiles(ctx, r, &g, s, effect)
 		}
 		if err != nil {
 			break
@@ -113,24 +114,24 @@ func (r *Repo) Guard(ctx context.Context, s Snapshot, effects []risky.Effect) (g
 	return g, err
 }
 
-func (r *Repo) guardFiles(ctx context.Context, g *Guard, s Snapshot, effect risky.Effect) {
-	scope := r.scopeOf(s, effect)
+func guardFiles(ctx context.Context, r *worktree.Repo, g *Guard, s Snapshot, effect risky.Effect) {
+	scope := scopeOf(r, s, effect)
 	if effect.Action == risky.Reverts && effect.From != "" && effect.From != "HEAD" {
 		// The name may come to mean another commit. One that git does not know leaves the index.
-		scope.From, _ = r.git(ctx, "", "rev-parse", "--quiet", "--verify", "--end-of-options", strings.ReplaceAll(effect.From, "\x00", "")+"^{tree}")
+		scope.From, _ = r.Git(ctx, "", "rev-parse", "--quiet", "--verify", "--end-of-options", strings.ReplaceAll(effect.From, "\x00", "")+"^{tree}")
 	}
 	if scope.Logged != "" {
-		g.Logged = r.countLog(ctx)
+		g.Logged = countLog(ctx, r)
 	}
 	covers := scope.covers(s.Details)
 	held := scope.Action != risky.CleansIgnored && slices.ContainsFunc(s.files, func(f entry) bool { return covers(f.path) })
 	if (held || scope.Action == risky.Reverts) && !slices.ContainsFunc(g.Scopes, func(other Scope) bool { return reflect.DeepEqual(scope, other) }) {
 		g.Scopes = append(g.Scopes, scope)
 	}
-	r.noteUnsaved(g, s, scope)
+	noteUnsaved(r, g, s, scope)
 }
 
-func (r *Repo) scopeOf(s Snapshot, effect risky.Effect) Scope {
+func scopeOf(r *worktree.Repo, s Snapshot, effect risky.Effect) Scope {
 	scope := Scope{Action: effect.Action, Names: effect.Names, Unsure: effect.Unsure, From: effect.From, Logged: effect.Logged}
 	for _, typed := range effect.Paths {
 		if name, inside := r.Relative(typed); inside {
@@ -155,11 +156,11 @@ func (r *Repo) scopeOf(s Snapshot, effect risky.Effect) Scope {
 // reasonHistory is why a repository's own folder is not held.
 const reasonHistory = "git's history"
 
-func (r *Repo) noteUnsaved(g *Guard, s Snapshot, scope Scope) {
+func noteUnsaved(r *worktree.Repo, g *Guard, s Snapshot, scope Scope) {
 	covers := Scope{Paths: scope.Paths, Names: scope.Names}.covers(s.Details)
 	note := func(name, reason string) {
 		for _, part := range scope.partsOf(name, covers) {
-			if !IsOutput(r.Tree, part) && !holdsOnlyWorkTrees(r.abs(part)) {
+			if !IsOutput(r.Tree, part) && !holdsOnlyWorkTrees(r.Abs(part)) {
 				g.Unsaved = append(g.Unsaved, checkpoint.LeftOut{Path: part, Reason: reason})
 			}
 		}
@@ -177,7 +178,7 @@ func (r *Repo) noteUnsaved(g *Guard, s Snapshot, scope Scope) {
 		}
 	}
 	if scope.Action == risky.Removes {
-		r.noteRepositories(g, s, scope, covers)
+		noteRepositories(r, g, s, scope, covers)
 	}
 }
 
@@ -187,7 +188,7 @@ func (s Scope) partsOf(name string, covers func(string) bool) (parts []string) {
 		return []string{name}
 	}
 	for _, inner := range s.Paths {
-		if within(string(inner), name) && s.Names == nil {
+		if worktree.Within(string(inner), name) && s.Names == nil {
 			parts = append(parts, string(inner))
 		}
 	}
@@ -197,21 +198,21 @@ func (s Scope) partsOf(name string, covers func(string) bool) (parts []string) {
 // holdsOnlyWorkTrees tells a linked work tree, which has a guard of its own, or a folder of them.
 func holdsOnlyWorkTrees(dir string) bool {
 	entries, _ := os.ReadDir(dir) // A file has none.
-	return isLinkedTree(dir) || len(entries) > 0 && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+	return worktree.IsLinkedTree(dir) || len(entries) > 0 && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		return !entry.IsDir() || !holdsOnlyWorkTrees(filepath.Join(dir, entry.Name()))
 	})
 }
 
-func (r *Repo) noteRepositories(g *Guard, s Snapshot, scope Scope, covers func(string) bool) {
-	inObjects := func(name Path) bool { return within(string(name), ".git/objects") }
+func noteRepositories(r *worktree.Repo, g *Guard, s Snapshot, scope Scope, covers func(string) bool) {
+	inObjects := func(name Path) bool { return worktree.Within(string(name), ".git/objects") }
 	g.ThreatensObjects = g.ThreatensObjects || covers(".git/objects") || slices.ContainsFunc(scope.Paths, inObjects)
-	if covers(".git") && r.GitDir != r.abs(".git") {
+	if covers(".git") && r.GitDir != r.Abs(".git") {
 		g.GitDir = r.GitDir
 	}
 	for _, dir := range append([]string{"."}, s.found.nested...) {
 		name := path.Join(dir, ".git")
 		named := !scope.Unsure || slices.Contains(scope.Paths, Path(dir)) && dir != "."
-		if named && covers(name) && gitDirOf(r.abs(dir)) == filepath.Join(r.abs(dir), ".git") {
+		if named && covers(name) && worktree.GitDirOf(r.Abs(dir)) == filepath.Join(r.Abs(dir), ".git") {
 			g.Unsaved = append(g.Unsaved, checkpoint.LeftOut{Path: name + "/", Reason: reasonHistory})
 		}
 	}

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"path"
@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"ckpt/internal/worktree"
 )
 
 // TouchedSince reports whether any file of a snapshot that Take has just made was written, or any
 // file beside it was removed, after a moment. It overlooks the files for which exempt is true.
-func (r *Repo) TouchedSince(s Snapshot, moment time.Time, exempt func(name string) bool) bool {
-	if changeTime(filepath.Join(r.commonDir(), "logs", "refs", "stash")).After(moment) {
+func TouchedSince(r *worktree.Repo, s Snapshot, moment time.Time, exempt func(name string) bool) bool {
+	if worktree.ChangeTime(filepath.Join(r.CommonDir(), "logs", "refs", "stash")).After(moment) {
 		return true
 	}
 	// A folder changes when a file in it comes or goes. An exempt file explains changes up to its own.
@@ -29,7 +31,7 @@ func (r *Repo) TouchedSince(s Snapshot, moment time.Time, exempt func(name strin
 		names = append(names, f.path)
 	}
 	for _, name := range names {
-		switch changed := changeTime(r.abs(name)); {
+		switch changed := worktree.ChangeTime(r.Abs(name)); {
 		case !changed.After(moment):
 			explain(path.Dir(name), moment)
 		case exempt(name):
@@ -42,7 +44,7 @@ func (r *Repo) TouchedSince(s Snapshot, moment time.Time, exempt func(name strin
 		explain(path.Dir(name), moment)
 	}
 	for dir, until := range explained {
-		if changeTime(r.abs(dir)).After(until) {
+		if worktree.ChangeTime(r.Abs(dir)).After(until) {
 			return true
 		}
 	}

@@ -1,4 +1,4 @@
-package worktree
+package snapshot
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/objects"
+	"ckpt/internal/worktree"
 )
 
 const hasPermissions = runtime.GOOS != "windows"
@@ -61,8 +62,8 @@ type settings struct {
 	executables bool
 }
 
-func (r *Repo) settings(ctx context.Context) (settings, error) {
-	lines, err := r.list(ctx, "", "config", "-z", "--get-regexp",
+func readSettings(ctx context.Context, r *worktree.Repo) (settings, error) {
+	lines, err := r.List(ctx, "", "config", "-z", "--get-regexp",
 		`^(core\.(autocrlf|attributesfile|sparsecheckout|filemode)|extensions\.objectformat)$`)
 	s := settings{format: objects.SHA1}
 	enabled := map[string]bool{"core.filemode": hasPermissions}
@@ -75,22 +76,22 @@ func (r *Repo) settings(ctx context.Context) (settings, error) {
 	}
 	s.converts, s.sparse = enabled["core.autocrlf"] || enabled["core.attributesfile"], enabled["core.sparsecheckout"]
 	s.executables = enabled["core.filemode"]
-	return s, unlessNoMatch(err)
+	return s, worktree.UnlessNoMatch(err)
 }
 
-func (r *Repo) survey(ctx context.Context) (*survey, error) {
+func takeSurvey(ctx context.Context, r *worktree.Repo) (*survey, error) {
 	var (
 		found               = &survey{stale: map[string]string{}, converted: map[string]string{}}
 		tasks               sync.WaitGroup
 		changed             []string
 		diffErr, settingErr error
 	)
-	before := r.indexVersion()
+	before := indexVersion(r)
 	tasks.Go(func() {
-		changed, diffErr = r.list(ctx, "", "diff-files", "-z", "--name-only", "--no-renames", "--ignore-submodules=all")
+		changed, diffErr = r.List(ctx, "", "diff-files", "-z", "--name-only", "--no-renames", "--ignore-submodules=all")
 	})
-	tasks.Go(func() { found.settings, settingErr = r.settings(ctx) })
-	entries, others, err := r.listFiles(ctx)
+	tasks.Go(func() { found.settings, settingErr = readSettings(ctx, r) })
+	entries, others, err := listFiles(ctx, r)
 	tasks.Wait()
 	if err = cmp.Or(err, diffErr, settingErr); err != nil {
 		return nil, err
@@ -99,16 +100,16 @@ func (r *Repo) survey(ctx context.Context) (*survey, error) {
 	// Git takes a file that it cannot reach for unchanged, as behind a link that leads to itself.
 	for _, name := range others {
 		at, _ := slices.BinarySearchFunc(entries, entry{path: name + "/"}, byPath)
-		for ; at < len(entries) && within(entries[at].path, name); at++ {
+		for ; at < len(entries) && worktree.Within(entries[at].path, name); at++ {
 			suspect[entries[at].path] = true
 		}
 	}
-	if r.mayConvert(found.settings, entries, others) {
-		if err := r.findConverted(ctx, entries, suspect, found.converted); err != nil {
+	if mayConvert(r, found.settings, entries, others) {
+		if err := findConverted(ctx, r, entries, suspect, found.converted); err != nil {
 			return nil, err
 		}
 	}
-	if before != r.indexVersion() {
+	if before != indexVersion(r) {
 		return nil, errUnsteady
 	}
 	w := walker{Repo: r, found: found, parents: folders{root: r.Tree}}
@@ -128,7 +129,7 @@ func (r *Repo) survey(ctx context.Context) (*survey, error) {
 }
 
 // indexVersion changes whenever git writes the index.
-func (r *Repo) indexVersion() [2]int64 {
+func indexVersion(r *worktree.Repo) [2]int64 {
 	info, err := os.Stat(filepath.Join(r.GitDir, "index"))
 	if err != nil {
 		return [2]int64{}
@@ -138,8 +139,8 @@ func (r *Repo) indexVersion() [2]int64 {
 
 // listFiles returns the index, with one entry for a file in conflict, and all else that lies in its
 // folders, ignored or not.
-func (r *Repo) listFiles(ctx context.Context) (entries []entry, others []string, err error) {
-	lines, err := r.list(ctx, "", "ls-files", "-z", "-v", "--stage", "--others", "--directory")
+func listFiles(ctx context.Context, r *worktree.Repo) (entries []entry, others []string, err error) {
+	lines, err := r.List(ctx, "", "ls-files", "-z", "-v", "--stage", "--others", "--directory")
 	if err != nil {
 		return nil, nil, err
 	}
