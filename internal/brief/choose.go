@@ -76,8 +76,8 @@ func rank(lines []line, limit size, summarised bool) []piece {
 	slices.SortFunc(ranked, bestFirst)
 	better := map[checkpoint.Section]float32{}
 	for i := range ranked {
-		if p := &ranked[i]; p.Stated && !p.Pinned {
-			p.score -= min(crowding*better[p.section], scoreWritten)
+		if p := &ranked[i]; p.Explicit && !p.Pinned {
+			p.score -= min(crowding*better[p.section], scoreExplicit)
 			better[p.section]++
 		}
 	}

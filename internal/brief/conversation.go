@@ -64,7 +64,7 @@ func (d *distiller) message(ranked []session.Ranked) {
 		item := excerpt(ranked[:run])
 		item.Section = checkpoint.Conversation
 		if first.Message.Kind == checkpoint.KindAnswer && first.Sentence.DoubtedBy == 0 {
-			item.Section, item.Stated, item.Reason = checkpoint.Decisions, true, "the user's answer to a question"
+			item.Section, item.Explicit, item.Reason = checkpoint.Decisions, true, "the user's answer to a question"
 		}
 		if item.Layer = first.Sentence.Layer; item.Layer != "" {
 			item.Reason = session.PatternReason(item.Layer)
@@ -93,9 +93,9 @@ func (d *distiller) rules(ranked []session.Ranked) {
 		item := excerpt(rule)
 		item.Text = item.Text[item.Spans[0].From:item.Spans[len(item.Spans)-1].To]
 		item.Section, item.Layer, item.Reason = checkpoint.Rules, checkpoint.Critical, "a standing instruction of the user's"
-		item.Spans, item.Stated, item.Score = nil, true, item.Score+scoreWritten
+		item.Spans, item.Explicit, item.Score = nil, true, item.Score+scoreExplicit
 		d.items = slices.DeleteFunc(d.items, func(old checkpoint.Item) bool {
-			return old.Carried && !old.Pinned && old.Section == checkpoint.Rules && strings.EqualFold(old.Text, item.Text)
+			return old.External && !old.Pinned && old.Section == checkpoint.Rules && strings.EqualFold(old.Text, item.Text)
 		})
 		d.add(item)
 	}
@@ -181,7 +181,7 @@ func (d *distiller) cutSurplus(ranked []session.Ranked) (least float32) {
 		score float32
 		bytes int
 	}
-	isInherited := func(item *checkpoint.Item) bool { return item.Section == checkpoint.Conversation && !item.Stated }
+	isInherited := func(item *checkpoint.Item) bool { return item.Section == checkpoint.Conversation && !item.Explicit }
 	pieces := make([]piece, 0, len(ranked)+len(d.items))
 	for _, r := range ranked {
 		pieces = append(pieces, piece{r.Score, len(r.Sentence.Text)})

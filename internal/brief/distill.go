@@ -38,9 +38,9 @@ func distill(s *session.State, tree Tree, layers policy.Layers) *distiller {
 	const otherItems = 40
 	ranking := s.Rank()
 	d := &distiller{State: s, tree: tree, matcher: layers.Matcher(), request: s.Request(), doubts: doubtsIn(ranking.Sentences)}
-	d.items = make([]checkpoint.Item, 0, len(s.Messages)+len(s.Held())+min(len(s.Files), mostFiles)+otherItems)
+	d.items = make([]checkpoint.Item, 0, len(s.Messages)+len(s.ExternalItems())+min(len(s.Files), mostFiles)+otherItems)
 	changed := d.changedFiles(ranking.Files)
-	d.held()
+	d.external()
 	d.progress(changed)
 	d.failures()
 	d.tasks()
@@ -64,7 +64,7 @@ func (d *distiller) add(item checkpoint.Item) {
 	}
 	if item.Score = rounded(item.Score); item.Layer == "" {
 		item.Layer = checkpoint.Useful
-		if item.Score >= scoreImportant || item.Stated && !item.Carried {
+		if item.Score >= scoreImportant || item.Explicit && !item.External {
 			item.Layer = checkpoint.Important
 		}
 	}
@@ -93,7 +93,7 @@ func (d *distiller) finish() []checkpoint.Item {
 
 // dropRepeats removes the inherited excerpts that were said again later, so that a chain of sessions does not pile them up.
 func (d *distiller) dropRepeats() {
-	if len(d.Held()) == 0 {
+	if len(d.ExternalItems()) == 0 {
 		return
 	}
 	latest := map[string]int{}

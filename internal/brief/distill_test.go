@@ -71,7 +71,7 @@ func TestEveryStatedDecisionAndRuleStaysInTheCheckpoint(t *testing.T) {
 		work(state, count, 2)
 		items, inferred := distill(state), 0
 		for _, item := range items {
-			if data, _ := json.Marshal(item); !item.Stated {
+			if data, _ := json.Marshal(item); !item.Explicit {
 				inferred += len(data)
 			}
 			if item.Source == "" || item.Layer == "" || item.Reason == "" {
@@ -139,7 +139,7 @@ func TestASavedGoalReplacesTheOneBefore(t *testing.T) {
 	for _, goal := range []string{"Ship the beta", "Ship version one"} {
 		s = inherit(s)
 		s.Apply(written(checkpoint.Item{
-			Section: checkpoint.Goal, Text: goal, Origin: checkpoint.FromUser, Source: checkpoint.Saved, Stated: true,
+			Section: checkpoint.Goal, Text: goal, Origin: checkpoint.FromUser, Source: checkpoint.SourceSave, Explicit: true,
 		}))
 	}
 	if items := distill(s); len(items) != 1 || items[0].Text != "Ship version one" || items[0].Layer != checkpoint.Critical {

@@ -35,8 +35,8 @@ func (d *distiller) files(changed []changedFile) {
 		return i.Section == checkpoint.Files && !i.Pinned &&
 			slices.ContainsFunc(changed, func(f changedFile) bool { return f.name == i.Text || checkpoint.KeyOf(f.name) == i.Key })
 	})
-	if d.Writer != "" && d.WriterTurn == d.Turn.Number {
-		text := "`" + prose.Clip(d.shortenPaths(d.Writer), stepBytes) + "` may have changed files that are not listed"
+	if d.Modifier != "" && d.ModifierTurn == d.Turn.Number {
+		text := "`" + prose.Clip(d.shortenPaths(d.Modifier), stepBytes) + "` may have changed files that are not listed"
 		d.addEvent(checkpoint.Done, checkpoint.KindTurn, text, "it does not name what it changes", scoreOften-float32(min(len(changed), 2)))
 	}
 	for _, f := range slices.Backward(changed) {

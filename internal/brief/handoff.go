@@ -13,10 +13,10 @@ import (
 // which may be those of the session that it continues.
 func ForWriter(s *session.State, tree Tree, layers policy.Layers) (items, written []checkpoint.Item) {
 	items = slices.DeleteFunc(distill(s, tree, layers).finish(), func(item checkpoint.Item) bool {
-		if item.Kind == checkpoint.KindWritten && len(s.Handoff().Lines) == 0 {
+		if item.Kind == checkpoint.KindHandoff && len(s.Handoff().Lines) == 0 {
 			written = append(written, item)
 		}
-		return item.Kind == checkpoint.KindWritten
+		return item.Kind == checkpoint.KindHandoff
 	})
 	for _, line := range s.Handoff().Lines {
 		if line.DoubtedBy == 0 {
@@ -34,8 +34,8 @@ func (d *distiller) join() {
 	}
 	goesOn := d.Mark().Order > h.Order || d.Progress.Edits > h.Edits
 	newRequest := slices.ContainsFunc(d.request, func(m *session.Message) bool { return m.Order > h.Order && m.NamesWork() })
-	hasGoal := slices.ContainsFunc(h.Lines, func(line session.Held) bool { return line.Section == checkpoint.Goal })
-	d.items = slices.DeleteFunc(d.items, func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindWritten })
+	hasGoal := slices.ContainsFunc(h.Lines, func(line session.ExternalItem) bool { return line.Section == checkpoint.Goal })
+	d.items = slices.DeleteFunc(d.items, func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindHandoff })
 	for i := range d.items {
 		if item := &d.items[i]; item.Order > h.Order {
 			shift(item, laterGain)
@@ -100,7 +100,7 @@ func isOpen(section checkpoint.Section) bool {
 
 // goalPlace puts a written goal before the prompts that came after it.
 func goalPlace(item *checkpoint.Item) int {
-	if item.Section == checkpoint.Goal && item.Kind == checkpoint.KindWritten {
+	if item.Section == checkpoint.Goal && item.Kind == checkpoint.KindHandoff {
 		return -1
 	}
 	return 0

@@ -13,7 +13,7 @@ import (
 func TestStrategies(t *testing.T) {
 	long := "useful " + strings.Repeat("words that go on. ", 30) + "end"
 	items := []checkpoint.Item{
-		{Section: checkpoint.Done, Text: long, Layer: checkpoint.Useful, Stated: true},
+		{Section: checkpoint.Done, Text: long, Layer: checkpoint.Useful, Explicit: true},
 		{Section: checkpoint.Done, Text: "important " + strings.Repeat("other words. ", 22), Layer: checkpoint.Important, Score: 9},
 		{Section: checkpoint.Done, Text: "critical", Layer: checkpoint.Critical, Score: -9},
 	}

@@ -160,7 +160,7 @@ func labelSpeakers(lines []line) {
 		}
 	}
 	for i := range lines { // A written goal tells how things stood before the prompts that are beside it.
-		if l := &lines[i]; len(prompts) > 0 && l.section == checkpoint.Goal && l.Kind == checkpoint.KindWritten {
+		if l := &lines[i]; len(prompts) > 0 && l.section == checkpoint.Goal && l.Kind == checkpoint.KindHandoff {
 			prompts = slices.Insert(prompts, 0, l)
 		}
 	}
@@ -187,7 +187,7 @@ func (l *line) isPrompt() bool {
 
 // sharesBullet reports whether two lines make one excerpt: they are replies of one turn, or parts of one handoff.
 func (l *line) sharesBullet(other *line) bool {
-	return (l.Kind == checkpoint.KindReply || l.Kind == checkpoint.KindWritten) &&
+	return (l.Kind == checkpoint.KindReply || l.Kind == checkpoint.KindHandoff) &&
 		l.label == other.label && l.Source == other.Source && l.mark == ""
 }
 

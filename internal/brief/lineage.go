@@ -11,7 +11,7 @@ import (
 
 // carry ages an inherited item, and reports whether it is kept. Nothing ages without new work.
 // later holds the items that follow it.
-func (d *distiller) carry(item *checkpoint.Item, later []session.Held, newGoal bool) bool {
+func (d *distiller) carry(item *checkpoint.Item, later []session.ExternalItem, newGoal bool) bool {
 	if d.Progress.Work == 0 {
 		return true
 	}
@@ -22,11 +22,11 @@ func (d *distiller) carry(item *checkpoint.Item, later []session.Held, newGoal b
 	switch {
 	case item.Section == checkpoint.Goal && !newGoal && !otherWork && !d.isOldFollowUp(later):
 		return true
-	case item.Section == checkpoint.Goal && !item.Stated, item.Kind == checkpoint.KindWritten && isOpen(item.Section) && len(d.Messages) > 0:
+	case item.Section == checkpoint.Goal && !item.Explicit, item.Kind == checkpoint.KindHandoff && isOpen(item.Section) && len(d.Messages) > 0:
 		quoteInstead(item, 0)
 	case item.Section == checkpoint.Goal:
 		item.Layer, item.Score = checkpoint.Important, min(item.Score, scoreLikely)
-	case item.Section == checkpoint.Rules, item.Section == checkpoint.Decisions && (item.Stated || item.Layer == checkpoint.Critical):
+	case item.Section == checkpoint.Rules, item.Section == checkpoint.Decisions && (item.Explicit || item.Layer == checkpoint.Critical):
 		return true
 	}
 	if d.Turn.Number > 0 || len(d.Files) > 0 {
@@ -37,7 +37,7 @@ func (d *distiller) carry(item *checkpoint.Item, later []session.Held, newGoal b
 
 // isOldFollowUp keeps the goal from growing in sessions that only say "continue": of the inherited
 // prompts, the first stays, which names the work, and so does the last.
-func (d *distiller) isOldFollowUp(later []session.Held) bool {
+func (d *distiller) isOldFollowUp(later []session.ExternalItem) bool {
 	isPrompt := func(item *checkpoint.Item) bool { return item.Section == checkpoint.Goal && item.Spans != nil }
 	return len(d.request) > 0 && len(later) > 0 && isPrompt(&later[0].Item) && len(d.items) > 0 && isPrompt(&d.items[0])
 }
@@ -81,7 +81,7 @@ func (d *distiller) knowsBetter(item *checkpoint.Item) bool {
 		return item.Section == checkpoint.Decisions && d.MovedOn(0)
 	case "":
 		return slices.ContainsFunc(d.DatedTasks(), func(t session.Task) bool { return strings.HasPrefix(item.Text, taskText(&t)) }) ||
-			!item.Stated && item.Origin != checkpoint.FromFile && (item.Section == checkpoint.Next || item.Section == checkpoint.Failing) && d.Progress.Edits > 0
+			!item.Explicit && item.Origin != checkpoint.FromFile && (item.Section == checkpoint.Next || item.Section == checkpoint.Failing) && d.Progress.Edits > 0
 	}
 	return false
 }

@@ -11,8 +11,8 @@ import (
 const (
 	// scoreState is that of how things stand now: the turn, the failing check.
 	scoreState = 10
-	// scoreWritten is that of what was written down on purpose, and of a rule.
-	scoreWritten = 4
+	// scoreExplicit is that of what was written down on purpose, and of a rule.
+	scoreExplicit = 4
 	// scoreLikely is that of a line that is mostly needed, and scoreOften of one that a small brief may have room for.
 	scoreLikely, scoreOften = -0.3, -1
 	// scoreImportant parts the important layer from the useful one.
@@ -26,7 +26,7 @@ const (
 // scoreIn moves the score of a text that a pattern has put into a layer.
 func scoreIn(layer checkpoint.Layer, score float32) float32 {
 	if layer == checkpoint.Critical || layer == checkpoint.Important {
-		return max(score, scoreWritten/2)
+		return max(score, scoreExplicit/2)
 	}
 	return min(score, scoreImportant)
 }

@@ -101,20 +101,20 @@ func eventOf(t testing.TB, verb, text string) session.Event {
 		return session.Event{Kind: session.TaskChange, Tasks: []checkpoint.Task{{Title: first, Status: checkpoint.TaskStatus(rest)}}}
 	case "row":
 		row := checkpoint.Task{Title: first, Status: checkpoint.TaskStatus(rest), Origin: checkpoint.FromFile}
-		return session.Event{Kind: session.Written, Tasks: []checkpoint.Task{row}}
+		return session.Event{Kind: session.Noted, Tasks: []checkpoint.Task{row}}
 	case "note":
 		return written(checkpoint.Item{
-			Section: checkpoint.Section(first), Text: rest, Origin: checkpoint.FromFile, Stated: true, Source: "THOUGHTS.md",
+			Section: checkpoint.Section(first), Text: rest, Origin: checkpoint.FromFile, Explicit: true, Source: "THOUGHTS.md",
 		})
 	case "retract":
-		return session.Event{Kind: session.Written, Retracted: []string{checkpoint.LineID(text)}}
+		return session.Event{Kind: session.Noted, Retracted: []string{checkpoint.LineID(text)}}
 	}
 	t.Fatalf("unknown step %q", verb)
 	return session.Event{}
 }
 
 func written(items ...checkpoint.Item) session.Event {
-	return session.Event{Kind: session.Written, Items: items}
+	return session.Event{Kind: session.Noted, Items: items}
 }
 
 func distill(s *session.State) []checkpoint.Item {

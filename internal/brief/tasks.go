@@ -22,11 +22,11 @@ func (d *distiller) tasks() {
 	lapsed := d.MovedOn(touched)
 	for i, t := range all {
 		item := checkpoint.Item{
-			Section: checkpoint.Next, Kind: checkpoint.KindTask, Text: taskText(&t), Origin: t.Origin, Giver: t.Giver,
+			Section: checkpoint.Next, Kind: checkpoint.KindTask, Text: taskText(&t), Origin: t.Origin, Provenance: t.Provenance,
 			Score: scoreLikely, Source: "task list", Reason: "a task that is " + strings.ReplaceAll(string(t.Status), "_", " "),
 		}
 		if isTracked(&t) {
-			item.Score, item.Source = scoreWritten, "task tracker"
+			item.Score, item.Source = scoreExplicit, "task tracker"
 		}
 		switch own := !isTracked(&t); {
 		case t.Status == checkpoint.Cancelled, t.Inherited && d.Progress.Work == 0: // The latter came with its line.

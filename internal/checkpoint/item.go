@@ -52,11 +52,11 @@ const (
 // Layers lists the layers in that order.
 func Layers() []Layer { return []Layer{Critical, Important, Useful, Ephemeral} }
 
-// Saved is the Source of an item that was given to an explicit save.
-const Saved = "save"
+// SourceSave is the Source of an item that was given to an explicit save.
+const SourceSave = "save"
 
-// Imported is the Reason of an item that was imported from a file.
-const Imported = "imported"
+// ReasonImported is the Reason of an item that was imported from a file.
+const ReasonImported = "imported"
 
 // Kind says what an item was made of. What was written down on purpose has none.
 type Kind string
@@ -74,8 +74,8 @@ const (
 	// KindNote is something written down, and KindTasks a task list, that may no longer hold.
 	KindNote  Kind = "note"
 	KindTasks Kind = "tasks"
-	// KindWritten is a line of the writer's.
-	KindWritten Kind = "written"
+	// KindHandoff is a line of the writer's.
+	KindHandoff Kind = "written"
 )
 
 // The kinds of line that events give.
@@ -112,16 +112,16 @@ type Item struct {
 	Source string `json:"source,omitempty"`
 	// Reason says why the item has this section and layer.
 	Reason string `json:"reason,omitempty"`
-	// Stated marks what someone wrote down on purpose. It is never cut to fit a checkpoint.
-	Stated bool `json:"stated,omitempty"`
+	// Explicit marks what someone wrote down on purpose. It is never cut to fit a checkpoint.
+	Explicit bool `json:"stated,omitempty"`
 	// Pinned items are in every brief, even past its budget.
 	Pinned bool `json:"pinned,omitempty"`
-	// Carried marks what the session's transcript does not hold: it was saved, read or inherited.
-	Carried bool `json:"carried,omitempty"`
+	// External marks what the session's transcript does not hold: it was saved, read or inherited.
+	External bool `json:"carried,omitempty"`
 	// Inherited marks what came from the checkpoint that the session continues.
 	Inherited bool `json:"inherited,omitempty"`
-	// Giver is set if the item was inherited, or given to a save.
-	Giver Giver `json:"giver,omitempty"`
+	// Provenance is set if the item was inherited, or given to a save.
+	Provenance Provenance `json:"giver,omitempty"`
 	// Field is the field of an imported file that the item exports back to.
 	Field string `json:"field,omitempty"`
 	// Key is a hash of the command or file that the item tells of, by which a later session finds it outdated.

@@ -88,7 +88,7 @@ func (k Kind) Speaker() string {
 		return "Agent: (summary so far) "
 	case KindNote:
 		return "Agent: (written down) "
-	case KindWritten:
+	case KindHandoff:
 		return "Agent: (handoff at this point) "
 	case KindTasks:
 		return "Agent: (tasks open at the time) "
@@ -101,7 +101,7 @@ func (k Kind) Speaker() string {
 
 // CutSpeaker undoes Speaker. A line that names none is taken for the agent's.
 func CutSpeaker(line string) (Kind, string) {
-	for _, kind := range []Kind{KindRelayed, KindPlan, KindSummary, KindNote, KindTasks, KindWritten, KindPrompt, KindReply} {
+	for _, kind := range []Kind{KindRelayed, KindPlan, KindSummary, KindNote, KindTasks, KindHandoff, KindPrompt, KindReply} {
 		if text, found := strings.CutPrefix(line, kind.Speaker()); found {
 			return kind, text
 		}

@@ -22,8 +22,8 @@ type Task struct {
 	Status TaskStatus `json:"status"`
 	Phase  string     `json:"phase,omitempty"`
 	// Origin is FromFile for a tracker row, which outranks the agent's own list.
-	Origin Origin `json:"origin,omitempty"`
-	Giver  Giver  `json:"giver,omitempty"`
+	Origin     Origin     `json:"origin,omitempty"`
+	Provenance Provenance `json:"giver,omitempty"`
 }
 
 // Check is the latest run of a test, build or lint command.
@@ -32,6 +32,6 @@ type Check struct {
 	Passed  bool      `json:"passed"`
 	At      time.Time `json:"at,omitzero"`
 	// EditedSince says that a file was changed after the check ran.
-	EditedSince bool  `json:"edited_since,omitempty"`
-	Giver       Giver `json:"giver,omitempty"`
+	EditedSince bool       `json:"edited_since,omitempty"`
+	Provenance  Provenance `json:"giver,omitempty"`
 }

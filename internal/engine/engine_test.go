@@ -24,7 +24,7 @@ func TestAnUpdateThatLosesARaceRunsAgainOnTheWinnersResult(t *testing.T) {
 		if runs++; runs == 1 {
 			h.Save(h.Open(), "Ported the parser")
 		}
-		t.Add(session.Event{Kind: session.Written, At: h.Now(), Items: []checkpoint.Item{{Section: checkpoint.Done, Text: "Ported the printer", Stated: true}}})
+		t.Add(session.Event{Kind: session.Noted, At: h.Now(), Items: []checkpoint.Item{{Section: checkpoint.Done, Text: "Ported the printer", Explicit: true}}})
 		engine.Prepare(ws, t, checkpoint.TriggerSave)
 		return nil
 	})

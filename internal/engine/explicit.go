@@ -75,7 +75,7 @@ func CleanSave(ws *workspace.Workspace, request *Save) (err error) {
 	request.Items, request.Tasks = slices.Clone(request.Items), slices.Clone(request.Tasks)
 	add := func(section checkpoint.Section, texts ...string) {
 		for _, text := range texts {
-			request.Items = append(request.Items, checkpoint.Item{Section: section, Text: text, Origin: request.Origin, Source: checkpoint.Saved, Stated: true})
+			request.Items = append(request.Items, checkpoint.Item{Section: section, Text: text, Origin: request.Origin, Source: checkpoint.SourceSave, Explicit: true})
 		}
 	}
 	add(checkpoint.Goal, request.Goal)
@@ -131,8 +131,8 @@ func PrepareSave(ws *workspace.Workspace, t *Tracked, request Save) error {
 // FinishSave adds a cleaned request to a session, and prepares its checkpoint.
 func FinishSave(ws *workspace.Workspace, t *Tracked, request Save) error {
 	id := checkpoint.NewID(ws.Now())
-	request.nameGivers(t, id)
-	written := session.Event{Kind: session.Written, At: ws.Now(), Items: request.Items, Tasks: request.Tasks}
+	request.nameProvenances(t, id)
+	written := session.Event{Kind: session.Noted, At: ws.Now(), Items: request.Items, Tasks: request.Tasks}
 	if request.Thoughts != "" || request.Trigger == checkpoint.TriggerImport {
 		written = written.Without(t.forgottenFrom(time.Time{}, false)) // A file does not say when a line was written.
 	}

@@ -225,7 +225,7 @@ func addedSince(saved, before *checkpoint.Checkpoint) []checkpoint.Item {
 
 // carried returns the part of a checkpoint that folding its transcript would not give again.
 func carried(saved checkpoint.Checkpoint) *checkpoint.Checkpoint {
-	saved.Items = slices.DeleteFunc(slices.Clone(saved.Items), func(item checkpoint.Item) bool { return !item.Carried })
+	saved.Items = slices.DeleteFunc(slices.Clone(saved.Items), func(item checkpoint.Item) bool { return !item.External })
 	saved.Tasks = slices.DeleteFunc(slices.Clone(saved.Tasks), func(task checkpoint.Task) bool { return task.Origin != checkpoint.FromFile })
 	return &saved
 }

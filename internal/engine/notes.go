@@ -54,7 +54,7 @@ func readNotes(ws *workspace.Workspace, t *Tracked) error {
 		switch credit(ws, t, change, firstLook) {
 		case ours:
 			t.Add(session.Event{
-				Kind: session.Written, At: change.Modified, Subject: change.Path,
+				Kind: session.Noted, At: change.Modified, Subject: change.Path,
 				Items: withoutExported(ws, change), Tasks: change.Tasks, Retracted: change.Retracted, Phases: change.Phases,
 			}.Without(t.forgottenFrom(change.Modified, false)))
 		case theirs:

@@ -149,7 +149,7 @@ func takeLaterSaves(ws *workspace.Workspace, t *Tracked, last *checkpoint.Checkp
 		return err
 	}
 	if added := addedSince(later, last); len(added) > 0 {
-		t.Add(session.Event{Kind: session.Written, At: later.Created, Items: added})
+		t.Add(session.Event{Kind: session.Noted, At: later.Created, Items: added})
 		t.Ledger.Restores.Missed = true
 	}
 	return nil

@@ -39,24 +39,24 @@ func (s Set) Checkpoint(cp *checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool
 	}
 	// A model's lines may tell of what is forgotten in other words.
 	if !reflect.DeepEqual(&clean, cp) || !cp.Created.After(s.Last) {
-		clean.Items = slices.DeleteFunc(clean.Items, func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindWritten })
+		clean.Items = slices.DeleteFunc(clean.Items, func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindHandoff })
 	}
 	return &clean, !reflect.DeepEqual(&clean, cp)
 }
 
 // Task reports whether a task is forgotten.
 func (s Set) Task(t checkpoint.Task) bool {
-	return s.Givers.Has(t.Giver) || s.Holds(t.Title) || s.Holds(t.ID+" "+t.Title) || s.Holds(t.Phase)
+	return s.Provenances.Has(t.Provenance) || s.Holds(t.Title) || s.Holds(t.ID+" "+t.Title) || s.Holds(t.Phase)
 }
 
 // Check reports whether a check is forgotten.
 func (s Set) Check(c *checkpoint.Check) bool {
-	return c != nil && (s.Givers.Has(c.Giver) || s.Holds(c.Command))
+	return c != nil && (s.Provenances.Has(c.Provenance) || s.Holds(c.Command))
 }
 
 // Item returns an item without its forgotten sentences, and whether any of it stays.
 func (s Set) Item(item checkpoint.Item) (checkpoint.Item, bool) {
-	if s.Givers.Has(item.Giver) {
+	if s.Provenances.Has(item.Provenance) {
 		return item, false
 	}
 	if item.Spans == nil {

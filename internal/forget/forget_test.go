@@ -48,7 +48,7 @@ func TestAnItemKeepsValidSpans(t *testing.T) {
 func TestWrittenLinesGoIfTheyMayTellOfIt(t *testing.T) {
 	set := setOf(forget.LineOf("quokka", true))
 	for created, want := range map[time.Time]int{noon.Add(-time.Hour): 0, noon.Add(time.Hour): 1} {
-		saved := &checkpoint.Checkpoint{Meta: checkpoint.Meta{Created: created}, Items: []checkpoint.Item{{Kind: checkpoint.KindWritten, Text: "A small wallaby"}}}
+		saved := &checkpoint.Checkpoint{Meta: checkpoint.Meta{Created: created}, Items: []checkpoint.Item{{Kind: checkpoint.KindHandoff, Text: "A small wallaby"}}}
 		clean, _ := set.Checkpoint(saved)
 		expect.Equal(t, len(clean.Items), want)
 	}

@@ -67,8 +67,8 @@ func sumOf(words []prose.Run) (sum uint64) {
 
 // Set is what has been forgotten. The zero value has nothing.
 type Set struct {
-	// Givers are the forgotten checkpoints and sessions.
-	Givers checkpoint.Givers
+	// Provenances are the forgotten checkpoints and sessions.
+	Provenances checkpoint.ProvenanceSet
 	// Last is the time of the latest forgetting.
 	Last time.Time
 
@@ -98,7 +98,7 @@ func (s *Set) Add(line Line, at time.Time) {
 func (s Set) HasLines() bool { return len(s.lengths) > 0 && !s.since.After(s.Last) }
 
 // Empty reports whether nothing is.
-func (s Set) Empty() bool { return !s.HasLines() && len(s.Givers) == 0 }
+func (s Set) Empty() bool { return !s.HasLines() && len(s.Provenances) == 0 }
 
 // Since returns the set for text that was said at a time: a line that was forgotten before has been said anew.
 func (s Set) Since(said time.Time) Set {

@@ -15,7 +15,7 @@ const cacheVersion = "ckpt-state-21\n"
 // mostly keeps its size and its first bytes, and SQLite then writes only the pages that differ.
 func (s *State) MarshalBinary() ([]byte, error) {
 	const usualEntry, otherBytes = 200, 4000 // Room that is never written costs nothing.
-	entries := len(s.Files) + len(s.kept.items)
+	entries := len(s.Files) + len(s.external.items)
 	c := codec{out: append(make([]byte, 0, 2*s.grown+usualEntry*entries+otherBytes), cacheVersion...)}
 	s.code(&c)
 	return append(c.out, make([]byte, padding(len(c.out)))...), nil
@@ -43,27 +43,27 @@ func padding(size int) int {
 	return -size & (step - 1)
 }
 
-// clone returns a state that a transcript's events can change apart from s. They leave kept alone.
+// clone returns a state that a transcript's events can change apart from s. They leave external alone.
 func (s *State) clone() *State {
 	other := *s
-	other.kept = kept{}
+	other.external = external{}
 	other.code(&codec{mode: copying})
-	other.kept = s.kept
+	other.external = s.external
 	return &other
 }
 
 // code lists the fields, those that change least first.
 func (s *State) code(c *codec) {
-	list(c, &s.kept.items, (*Held).code)
-	s.kept.handoff.code(c)
+	list(c, &s.external.items, (*ExternalItem).code)
+	s.external.handoff.code(c)
 	list(c, &s.Messages, (*Message).code)
 	list(c, &s.Files, (*File).code)
 	s.Progress.code(c)
-	s.kept.progress.code(c)
-	text(c, &s.Dir, &s.Branch, &s.Model, &s.Parent, &s.check.Command, &s.Writer)
+	s.external.progress.code(c)
+	text(c, &s.Dir, &s.Branch, &s.Model, &s.Parent, &s.check.Command, &s.Modifier)
 	c.flags(&s.Headless, &s.Changed, &s.inAside, &s.check.Passed, &s.check.EditedSince)
 	c.times(&s.check.At)
-	number(c, &s.messages, &s.grown, &s.WriterTurn)
+	number(c, &s.messages, &s.grown, &s.ModifierTurn)
 	s.Turn.code(c)
 	s.Git.code(c)
 	list(c, &s.asides, func(turn *int, c *codec) { number(c, turn) })
@@ -72,8 +72,8 @@ func (s *State) code(c *codec) {
 	list(c, &s.Failures, (*Failure).code)
 	list(c, &s.commands, codeText)
 	list(c, &s.tasks, (*Task).code)
-	list(c, &s.kept.tracker, (*Task).code)
-	list(c, &s.kept.inheritedTasks, (*Task).code)
+	list(c, &s.external.tracker, (*Task).code)
+	list(c, &s.external.inheritedTasks, (*Task).code)
 }
 
 func (p *Progress) code(c *codec) {
@@ -100,7 +100,7 @@ func codeReading(r *rank.Reading, c *codec) {
 
 func codeItem(i *checkpoint.Item, c *codec) {
 	text(c, &i.Text, &i.Source, &i.Reason, &i.Field)
-	text(c, (*string)(&i.Section), (*string)(&i.Origin), (*string)(&i.Layer), (*string)(&i.Giver))
+	text(c, (*string)(&i.Section), (*string)(&i.Origin), (*string)(&i.Layer), (*string)(&i.Provenance))
 	text(c, &i.Kind)
 	number(c, &i.Key)
 	number(c, &i.Order)
@@ -110,5 +110,5 @@ func codeItem(i *checkpoint.Item, c *codec) {
 		c.flags(&span.Pasted, &span.Summarised)
 	})
 	c.float(&i.Score)
-	c.flags(&i.Stated, &i.Pinned, &i.Carried, &i.Inherited)
+	c.flags(&i.Explicit, &i.Pinned, &i.External, &i.Inherited)
 }

@@ -28,7 +28,7 @@ func (s *State) applyCommand(e Event) {
 	if script.MayWrite {
 		s.outdateChecks()
 		if script.Writer != "" && len(script.Writes) == 0 {
-			s.Writer, s.WriterTurn = joinSteps([]shellrun.Step{{Words: []string{script.Writer}}}), s.Turn.Number
+			s.Modifier, s.ModifierTurn = joinSteps([]shellrun.Step{{Words: []string{script.Writer}}}), s.Turn.Number
 		}
 	}
 	for _, step := range script.Steps {

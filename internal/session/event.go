@@ -48,9 +48,9 @@ const (
 	TurnEnd
 	// Rewind discards the last Turns prompts that were not Queued, and all that followed them.
 	Rewind
-	// Written adds Items and Tasks that were written down on purpose: in a project file, a save
+	// Noted adds Items and Tasks that were written down on purpose: in a project file, a save
 	// or an import. Retracted lists the ids of items that their file no longer holds.
-	Written
+	Noted
 	// Inherited adds the Items and Tasks of the checkpoint that this session continues.
 	Inherited
 	// Unknown is a transcript record of the unrecognised type Subject.
@@ -113,7 +113,7 @@ type Event struct {
 	Tasks     []checkpoint.Task
 	Through   Mark
 	Retracted []string
-	// Phases names the phases of a tracker that a Written event completed. Its Tasks are only the
+	// Phases names the phases of a tracker that a Noted event completed. Its Tasks are only the
 	// rows that changed, so they cannot tell.
 	Phases []string
 }

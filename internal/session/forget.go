@@ -12,11 +12,11 @@ const Forgotten = "\n" + checkpoint.Gap + "\n"
 
 // Forget takes out all that is forgotten. The writer's lines go too, since they may tell of it in other words.
 func (s *State) Forget(gone forget.Set) {
-	k := &s.kept
-	k.handoff, s.Writer = Handoff{}, "" // The latter is cut short, so it may hold a part that no search would know.
+	k := &s.external
+	k.handoff, s.Modifier = Handoff{}, "" // The latter is cut short, so it may hold a part that no search would know.
 	held := k.items[:0]
 	for _, h := range k.items {
-		if item, stays := gone.Item(h.Item); stays && h.Kind != checkpoint.KindWritten {
+		if item, stays := gone.Item(h.Item); stays && h.Kind != checkpoint.KindHandoff {
 			if item.Text != h.Text {
 				h.Item, h.Terms = item, s.termsOf(&item)
 			}
@@ -42,7 +42,7 @@ func (s *State) Forget(gone forget.Set) {
 
 // parts returns the texts from which the lines about events are made, but for the tasks' titles.
 func (s *State) parts() []*string {
-	parts := []*string{&s.Turn.LastStep, &s.check.Command, &s.Writer, &s.Branch, &s.Git.Branch, &s.Git.PullRequest, &s.Git.Push}
+	parts := []*string{&s.Turn.LastStep, &s.check.Command, &s.Modifier, &s.Branch, &s.Git.Branch, &s.Git.PullRequest, &s.Git.Push}
 	for i := range s.Files {
 		parts = append(parts, &s.Files[i].Path)
 	}
@@ -68,10 +68,10 @@ func (s *State) Survey(place string, into *forget.Survey, shown func(string) str
 			into.Text(place, sentence.Text)
 		}
 	}
-	for h := range s.kept.all {
+	for h := range s.external.all {
 		into.Items(place, []checkpoint.Item{h.Item})
 	}
-	for _, task := range slices.Concat(s.tasks, s.kept.tracker, s.kept.inheritedTasks) {
+	for _, task := range slices.Concat(s.tasks, s.external.tracker, s.external.inheritedTasks) {
 		into.Part(place, task.Title, task.Title)
 	}
 	for _, part := range s.parts() {
@@ -87,13 +87,13 @@ func (e Event) Without(gone forget.Set) Event {
 	}
 	if e.Kind == Answer || e.Kind == Rejection {
 		e.Subject = gone.Cut(e.Subject)
-	} else if e.Kind != Written && (gone.Holds(e.Subject) || gone.Holds(e.Job)) {
+	} else if e.Kind != Noted && (gone.Holds(e.Subject) || gone.Holds(e.Job)) {
 		e.Subject, e.Text, e.Job = "", "", "" // A part of a command or a path would claim something else.
 	}
 	items := e.Items
 	e.Items, e.Tasks = nil, slices.DeleteFunc(slices.Clone(e.Tasks), gone.Task)
 	for _, item := range items {
-		if item.Source == checkpoint.Saved { // Its caller has typed it anew.
+		if item.Source == checkpoint.SourceSave { // Its caller has typed it anew.
 			e.Items = append(e.Items, item)
 		} else if left, stays := gone.Item(item); stays {
 			e.Items = append(e.Items, left)

@@ -18,35 +18,35 @@ func (s *State) Mark() Mark { return Mark{s.messages, s.Turn.Number, s.Progress.
 
 // Handoff is what the writer made of the session up to a mark.
 type Handoff struct {
-	Lines []Held
+	Lines []ExternalItem
 	Mark
 }
 
 func (h *Handoff) code(c *codec) {
-	list(c, &h.Lines, (*Held).code)
+	list(c, &h.Lines, (*ExternalItem).code)
 	number(c, &h.Order, &h.Turn, &h.Edits)
 }
 
 // Handoff returns the writer's latest brief, which has no lines if there is none.
-func (s *State) Handoff() *Handoff { return &s.kept.handoff }
+func (s *State) Handoff() *Handoff { return &s.external.handoff }
 
 // condense takes a written brief in place of the last, unless its turns were rewound while it was being written.
 func (s *State) condense(e Event) {
 	if e.Through.Order > s.messages+1 || e.Through.Turn > s.Turn.Number { // The last message may not be on disk yet.
 		return
 	}
-	s.kept.handoff = Handoff{Mark: e.Through}
+	s.external.handoff = Handoff{Mark: e.Through}
 	for _, item := range e.Items {
-		s.kept.handoff.Lines = append(s.kept.handoff.Lines, Held{Item: item, Terms: s.termsOf(&item), Message: e.Through.Order})
+		s.external.handoff.Lines = append(s.external.handoff.Lines, ExternalItem{Item: item, Terms: s.termsOf(&item), Message: e.Through.Order})
 	}
 	s.Progress.Work++
-	s.kept.progress.Work++
+	s.external.progress.Work++
 }
 
 // UsersWords returns the latest sentences, typed by the user and not taken back, that hold a quotation, or "".
 // An item of a list comes with the words that lead into it.
 func (s *State) UsersWords(quotation string) string {
-	for h := range s.kept.all {
+	for h := range s.external.all {
 		if h.Section == checkpoint.Rules && h.Origin == checkpoint.FromUser && h.DoubtedBy == 0 && prose.Contains(h.Text, quotation) {
 			return h.Text
 		}

@@ -65,7 +65,7 @@ func TestProgress(t *testing.T) {
 			tasks(session.TaskList, done, open), tasks(session.TaskList, done, open), tasks(session.TaskChange, done, done),
 		}, session.Progress{TasksDone: 2, PhasesDone: 1, Work: 3}},
 		"files of the project": {[]session.Event{{
-			Kind: session.Written, Phases: []string{"build"}, Tasks: tasks(0, done).Tasks,
+			Kind: session.Noted, Phases: []string{"build"}, Tasks: tasks(0, done).Tasks,
 			Items: []checkpoint.Item{
 				{Section: checkpoint.Next, Text: "a", Origin: checkpoint.FromFile},
 				{Section: checkpoint.Done, Text: "b", Origin: checkpoint.FromFile},
@@ -102,9 +102,9 @@ func texts(s *session.State) (all []string) {
 
 func TestRestartKeepsWhatNoTranscriptHolds(t *testing.T) {
 	held := func(kind session.Kind, text string) session.Event {
-		return session.Event{Kind: kind, Items: []checkpoint.Item{{Section: checkpoint.Decisions, Text: text, Stated: true}}}
+		return session.Event{Kind: kind, Items: []checkpoint.Item{{Section: checkpoint.Decisions, Text: text, Explicit: true}}}
 	}
-	s := apply(held(session.Inherited, "inherited"), prompt("Never guess."), edit("a"), held(session.Written, "written"))
+	s := apply(held(session.Inherited, "inherited"), prompt("Never guess."), edit("a"), held(session.Noted, "written"))
 	s.Restart()
 	if got := texts(s); !slices.Equal(got, []string{"inherited", "written"}) || s.Progress != (session.Progress{Work: 1}) {
 		t.Errorf("items %q, progress %+v", got, s.Progress)

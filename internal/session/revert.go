@@ -25,7 +25,7 @@ type Return struct {
 // all that the checkpoint does not have too. What the user said stays, and so do commits.
 func (s *State) Return(r Return) {
 	s.outdateChecks()
-	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
+	s.external.items = slices.DeleteFunc(s.external.items, func(h ExternalItem) bool {
 		return h.Kind == checkpoint.KindReturn || h.Kind == checkpoint.KindCheck
 	})
 	if r.To != nil {
@@ -42,12 +42,12 @@ func (s *State) Return(r Return) {
 // Replay applies a past return to what has been read from the transcript again. What was written down
 // or inherited has had it once, and may be newer.
 func (s *State) Replay(r Return) {
-	held := s.kept
-	s.kept = kept{}
+	held := s.external
+	s.external = external{}
 	if s.outdateChecks(); r.To != nil {
 		s.takeBack(r)
 	}
-	s.kept = held
+	s.external = held
 }
 
 func (s *State) takeBack(r Return) {
@@ -69,7 +69,7 @@ func (s *State) takeBack(r Return) {
 	for path := range changed {
 		changedKeys[checkpoint.KeyOf(path)] = true
 	}
-	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
+	s.external.items = slices.DeleteFunc(s.external.items, func(h ExternalItem) bool {
 		if h.Pinned || h.Origin == checkpoint.FromFile || stood(h.Text) {
 			return false
 		}
@@ -82,7 +82,7 @@ func (s *State) takeBack(r Return) {
 		return
 	}
 	s.Failures = slices.DeleteFunc(s.Failures, func(f Failure) bool { return f.Open() && !stood(f.Command) })
-	for _, tasks := range [][]Task{s.tasks, s.kept.inheritedTasks} {
+	for _, tasks := range [][]Task{s.tasks, s.external.inheritedTasks} {
 		for i, task := range tasks {
 			wasDone := func(then checkpoint.Task) bool {
 				return then.Title == task.Title && then.Status == checkpoint.Completed

@@ -16,8 +16,8 @@ func (s *State) rewind(turns int) {
 	if s.messages = 0; len(s.Messages) > 0 {
 		s.messages = s.Messages[len(s.Messages)-1].Order
 	}
-	if s.kept.handoff.Turn > last {
-		s.kept.handoff = Handoff{}
+	if s.external.handoff.Turn > last {
+		s.external.handoff = Handoff{}
 	}
 	s.undoubt(s.messages)
 	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return f.FirstTurn > last })
@@ -38,7 +38,7 @@ func (s *State) undoubt(last int) {
 			reset(&s.Messages[i].Sentences[j].DoubtedBy)
 		}
 	}
-	for h := range s.kept.all {
+	for h := range s.external.all {
 		reset(&h.DoubtedBy)
 	}
 }

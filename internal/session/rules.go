@@ -81,7 +81,7 @@ func (s *State) revise(m *Message) {
 				s.reviseMessage(earlier, next, m.Order)
 			}
 		}
-		for h := range s.kept.all {
+		for h := range s.external.all {
 			if h.binds() && h.Message < m.Order && h.DoubtedBy == 0 && next.takesBack(h.Terms, h.Section == checkpoint.Rules) {
 				h.DoubtedBy = m.Order
 				next.replace(h.Section == checkpoint.Rules)

@@ -30,9 +30,9 @@ type State struct {
 	Git      Git
 	// Changed says that the session has changed files, or run something that may have.
 	Changed bool
-	// Writer is the latest command that may have changed files which it does not name, in the turn WriterTurn.
-	Writer     string
-	WriterTurn int
+	// Modifier is the latest command that may have changed files which it does not name, in the turn ModifierTurn.
+	Modifier     string
+	ModifierTurn int
 
 	// messages counts all that was said, and so orders it.
 	messages int
@@ -44,7 +44,7 @@ type State struct {
 	check    checkpoint.Check
 	commands []string
 	tasks    []Task
-	kept     kept
+	external external
 	setup
 }
 
@@ -63,7 +63,7 @@ func (s *State) Apply(e Event) {
 	case Inherited:
 		s.inherit(e)
 		return
-	case Written:
+	case Noted:
 		s.write(e)
 		return
 	case Condensed:
@@ -162,7 +162,7 @@ func (s *State) applyUsage(e Event) {
 
 // Restart drops all that came from the transcript, and keeps what was written down or inherited.
 func (s *State) Restart() {
-	*s = State{Progress: s.kept.progress, kept: s.kept, setup: s.setup}
+	*s = State{Progress: s.external.progress, external: s.external, setup: s.setup}
 	s.undoubt(0)
 }
 

@@ -40,7 +40,7 @@ func randomEvent(r *rand.Rand) session.Event {
 	}}
 	items := []checkpoint.Item{{
 		Section: checkpoint.Sections()[r.IntN(7)], Text: thing(),
-		Origin: checkpoint.Origin(pick("user", "file")), Stated: true, Score: r.Float32(),
+		Origin: checkpoint.Origin(pick("user", "file")), Explicit: true, Score: r.Float32(),
 	}}
 	prompt := say("Never touch the X.", "Add a X.", "ok", "2", "It still fails.", "Actually, use X instead of Y.",
 		"We decided on X.", "error: X not found", "請加上X。")
@@ -65,7 +65,7 @@ func randomEvent(r *rand.Rand) session.Event {
 		{Kind: session.TaskList, Tasks: task}, {Kind: session.TaskChange, Tasks: task},
 		{Kind: session.Compaction, Tokens: 10}, {Kind: session.Rewind, Turns: r.IntN(3)},
 		{
-			Kind: session.Written, Items: items, Tasks: task,
+			Kind: session.Noted, Items: items, Tasks: task,
 			Retracted: []string{checkpoint.LineID(thing())},
 		},
 		{Kind: session.Inherited, Items: items, Tasks: task},

@@ -26,7 +26,7 @@ type Task struct {
 }
 
 func (t *Task) code(c *codec) {
-	text(c, &t.ID, &t.Title, &t.Phase, (*string)(&t.Origin), (*string)(&t.Giver))
+	text(c, &t.ID, &t.Title, &t.Phase, (*string)(&t.Origin), (*string)(&t.Provenance))
 	text(c, &t.Status, &t.before)
 	number(c, &t.Added, &t.Changed, &t.Edits)
 	c.flags(&t.Inherited)
@@ -36,15 +36,15 @@ func (t *Task) code(c *codec) {
 // Inherited rows stand until the tracker changes them, and an inherited list until the agent makes its own.
 func (s *State) DatedTasks() []Task {
 	var all []Task
-	for _, task := range s.kept.inheritedTasks {
-		if task.Origin != checkpoint.FromAgent && findTask(s.kept.tracker, task.Task) < 0 {
+	for _, task := range s.external.inheritedTasks {
+		if task.Origin != checkpoint.FromAgent && findTask(s.external.tracker, task.Task) < 0 {
 			all = append(all, task)
 		}
 	}
-	all = append(all, s.kept.tracker...)
+	all = append(all, s.external.tracker...)
 	rows, own := all, s.tasks
 	if len(own) == 0 {
-		own = s.kept.inheritedTasks
+		own = s.external.inheritedTasks
 	}
 	for _, task := range own {
 		sameTitle := func(row Task) bool { return strings.EqualFold(row.Title, task.Title) }
@@ -58,7 +58,7 @@ func (s *State) DatedTasks() []Task {
 // OwnTasks returns the agent's own list, with the tasks that the tracker's rows outrank.
 func (s *State) OwnTasks() []checkpoint.Task {
 	untracked := *s
-	untracked.kept.tracker = nil
+	untracked.external.tracker = nil
 	return untracked.Tasks()
 }
 
@@ -108,7 +108,7 @@ func (s *State) mergeTasks(tasks []Task, changes []checkpoint.Task, origin check
 		t.Title = cmp.Or(strings.Clone(prose.Clip(change.Title, maxTaskBytes)), t.Title)
 		t.Status = cmp.Or(checkpoint.TaskStatus(strings.Clone(string(change.Status))), t.Status)
 		t.Phase = cmp.Or(strings.Clone(change.Phase), t.Phase)
-		t.Origin, t.Giver, t.Edits = cmp.Or(change.Origin, origin), change.Giver, s.Progress.Edits
+		t.Origin, t.Provenance, t.Edits = cmp.Or(change.Origin, origin), change.Provenance, s.Progress.Edits
 	}
 	return tasks
 }

@@ -12,7 +12,7 @@ import (
 // SetOf returns what some tombstones have forgotten. It leaves out the lines that release 0.1.0 recorded
 // as given again, or took from an untrusted pull.
 func SetOf(stones []Tombstone) forget.Set {
-	set, again := forget.Set{Givers: checkpoint.Givers{}}, map[string]time.Time{}
+	set, again := forget.Set{Provenances: checkpoint.ProvenanceSet{}}, map[string]time.Time{}
 	for _, t := range stones {
 		if t.Kind == KindLineAgain && !t.Untrusted && t.At.After(again[t.ID]) {
 			again[t.ID] = t.At
@@ -21,7 +21,7 @@ func SetOf(stones []Tombstone) forget.Set {
 	for _, t := range stones {
 		switch {
 		case t.Kind == KindCheckpoint || t.Kind == KindSession:
-			set.Givers.Add(t.ID)
+			set.Provenances.Add(t.ID)
 		case t.Kind == KindLine && !t.Untrusted && !again[t.ID].After(t.At):
 			set.Add(t.Line(), t.At)
 		default:

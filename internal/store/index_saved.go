@@ -85,7 +85,7 @@ func searchableLines(cp *checkpoint.Checkpoint, spoke bool) []string {
 		lines = append(lines, cp.Summary)
 	}
 	for _, item := range cp.Items {
-		if spoke && !item.Stated && item.Kind != checkpoint.KindWritten && item.Origin != checkpoint.FromFile && item.Origin != checkpoint.FromImport {
+		if spoke && !item.Explicit && item.Kind != checkpoint.KindHandoff && item.Origin != checkpoint.FromFile && item.Origin != checkpoint.FromImport {
 			continue
 		}
 		for _, span := range item.Sentences() { // An excerpt changes as its sentences are pruned, and would be indexed again.

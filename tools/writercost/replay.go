@@ -113,7 +113,7 @@ func (r *replay) startCall(until time.Time) bool {
 func filler() (items []checkpoint.Item) {
 	for size := 0; size < oneshot.ReplyTokens; {
 		text := fmt.Sprintf("Filler number %d stands for one line that the writer gave", size)
-		items = append(items, checkpoint.Item{Section: checkpoint.Decisions, Kind: checkpoint.KindWritten, Text: text})
+		items = append(items, checkpoint.Item{Section: checkpoint.Decisions, Kind: checkpoint.KindHandoff, Text: text})
 		size += tokens.Count(text)
 	}
 	return items

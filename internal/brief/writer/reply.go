@@ -37,7 +37,7 @@ func Read(reply string, state *session.State) ([]checkpoint.Item, error) {
 		if !isWritable(section) || text == "" || strings.HasPrefix(text, "```") || !form.Any(prose.Listed) && section != checkpoint.Goal {
 			continue
 		}
-		item := checkpoint.Item{Section: section, Kind: checkpoint.KindWritten, Text: prose.Shorten(markdown.OneLine(text), maxLineBytes), Origin: checkpoint.FromAgent}
+		item := checkpoint.Item{Section: section, Kind: checkpoint.KindHandoff, Text: prose.Shorten(markdown.OneLine(text), maxLineBytes), Origin: checkpoint.FromAgent}
 		if section == checkpoint.Rules {
 			item.Text, item.Origin = ruleFor(text, state), checkpoint.FromUser
 		}

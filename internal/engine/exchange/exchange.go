@@ -79,7 +79,7 @@ func onRoute(ws *workspace.Workspace, request Import, route string) (*workspace.
 func attribute(request Import, items []checkpoint.Item) []checkpoint.Item {
 	for i := range items {
 		item := &items[i]
-		item.Origin, item.Source, item.Reason = checkpoint.FromImport, request.Name, checkpoint.Imported
+		item.Origin, item.Source, item.Reason = checkpoint.FromImport, request.Name, checkpoint.ReasonImported
 		if formats.Binding(*item) && request.Trust {
 			item.Section, item.Origin, item.Layer = checkpoint.Rules, checkpoint.FromUser, checkpoint.Critical
 		}

@@ -41,7 +41,7 @@ func importSessions(ws *workspace.Workspace, request Import, entries []checkpoin
 				return engine.ErrNothingNew
 			}
 			t.Tokens = entry.Tokens
-			t.Add(session.Event{Kind: session.Written, At: entry.Created, Items: attribute(request, entry.Items)})
+			t.Add(session.Event{Kind: session.Noted, At: entry.Created, Items: attribute(request, entry.Items)})
 			// An entry with no date is older than any work that has one.
 			return engine.SavePast(own, t, cmp.Or(entry.Created, time.Unix(1, 0)))
 		})

@@ -78,7 +78,7 @@ func merge(ws *workspace.Workspace, t *engine.Tracked, request Import, d *format
 	if config.CheckName(d.AgentType) == nil && t.Agent == workspace.ManualAgent {
 		t.AgentType = cmp.Or(ws.Config.AgentType, d.AgentType)
 	}
-	t.Add(session.Event{Kind: session.Written, At: ws.Now(), Retracted: stale})
+	t.Add(session.Event{Kind: session.Noted, At: ws.Now(), Retracted: stale})
 	save.Items = fresh
 	if err := engine.FinishSave(ws, t, save); err != nil {
 		return err

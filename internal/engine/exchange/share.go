@@ -49,7 +49,7 @@ func Push(ws *workspace.Workspace, request Sharing) (share.Result, error) {
 // keepToOwnWork takes out of a checkpoint what it inherited from sessions of other work, such as a private
 // chat before /clear, and says how many lines that were.
 func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.Checkpoint) (withheld int, err error) {
-	own := checkpoint.Givers{}
+	own := checkpoint.ProvenanceSet{}
 	own.Add(saved.Session)
 	for later, n := saved, 0; later.Parent != "" && n < engine.MaxAncestors; n++ {
 		earlier, err := engine.LastOfLineage(ws, db, later.Parent)
@@ -62,11 +62,11 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 		own.Add(earlier.Session)
 		later = earlier
 	}
-	other := func(giver checkpoint.Giver) bool { return giver != "" && !own.Has(giver) }
+	other := func(provenance checkpoint.Provenance) bool { return provenance != "" && !own.Has(provenance) }
 	withheld = len(saved.Items) + len(saved.Tasks)
-	saved.Items = slices.DeleteFunc(saved.Items, func(item checkpoint.Item) bool { return other(item.Giver) })
-	saved.Tasks = slices.DeleteFunc(saved.Tasks, func(task checkpoint.Task) bool { return other(task.Giver) })
-	if saved.Check != nil && other(saved.Check.Giver) {
+	saved.Items = slices.DeleteFunc(saved.Items, func(item checkpoint.Item) bool { return other(item.Provenance) })
+	saved.Tasks = slices.DeleteFunc(saved.Tasks, func(task checkpoint.Task) bool { return other(task.Provenance) })
+	if saved.Check != nil && other(saved.Check.Provenance) {
 		saved.Check = nil
 	}
 	if saved.ContextFrom != "" {
@@ -75,7 +75,7 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 		if err != nil {
 			return 0, err
 		}
-		if saved.ContextFrom = ""; holder != nil && !other(checkpoint.GiverOf(holder.Meta)) {
+		if saved.ContextFrom = ""; holder != nil && !other(checkpoint.ProvenanceOf(holder.Meta)) {
 			saved.Context = holder.Context
 		} else {
 			saved.CriticalKeys = nil
@@ -87,12 +87,12 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 // continues reports whether a session is at the work of an earlier one: it has no goal of its own, or has
 // changed one of the same files.
 func continues(later, earlier *checkpoint.Checkpoint) bool {
-	own := checkpoint.Givers{}
+	own := checkpoint.ProvenanceSet{}
 	own.Add(later.Session)
 	hasGoal := false
 	for _, item := range later.Items {
-		if item.Giver != "" && !own.Has(item.Giver) {
-			if item.Section == checkpoint.Goal && !item.Stated { // Its own prompts have named no other work.
+		if item.Provenance != "" && !own.Has(item.Provenance) {
+			if item.Section == checkpoint.Goal && !item.Explicit { // Its own prompts have named no other work.
 				return true
 			}
 			continue

@@ -92,7 +92,7 @@ func ContextPins(ws *workspace.Workspace, saved *checkpoint.Checkpoint) []checkp
 		if value := gjson.GetBytes(context, gjson.Escape(key)); value.Exists() {
 			items = append(items, checkpoint.Item{
 				Section: checkpoint.Decisions, Text: wording.OneLine(key+": "+value.String(), maxPinnedValue), Origin: checkpoint.FromAgent,
-				Layer: checkpoint.Critical, Source: "context", Reason: "pinned", Stated: true, Pinned: true,
+				Layer: checkpoint.Critical, Source: "context", Reason: "pinned", Explicit: true, Pinned: true,
 			})
 		}
 	}

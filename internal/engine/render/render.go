@@ -103,7 +103,7 @@ func PinItems(notes []checkpoint.Note) []checkpoint.Item {
 	for _, note := range notes {
 		item := checkpoint.Item{
 			Section: checkpoint.Decisions, Text: note.Text, Origin: note.Origin, Layer: checkpoint.Critical,
-			Source: "note " + note.ID, Reason: "pinned", Stated: true, Pinned: true,
+			Source: "note " + note.ID, Reason: "pinned", Explicit: true, Pinned: true,
 		}
 		if note.Origin == checkpoint.FromUser {
 			item.Section = checkpoint.Rules

@@ -66,6 +66,6 @@ func CheckDue(ws *workspace.Workspace, tokens int, thoughts string) (Due, error)
 }
 
 func newThought(item checkpoint.Item, latest *checkpoint.Checkpoint) bool {
-	return item.Stated && (item.Section == checkpoint.Decisions || item.Section == checkpoint.Next) &&
+	return item.Explicit && (item.Section == checkpoint.Decisions || item.Section == checkpoint.Next) &&
 		!slices.ContainsFunc(latest.Items, func(saved checkpoint.Item) bool { return saved.Text == item.Text })
 }

@@ -108,8 +108,8 @@ func handDown(ws *workspace.Workspace, from *engine.Tracked, plain *checkpoint.C
 // A fork has the history itself, and a transcript that was compacted may have lost its start.
 func inheritAgain(ws *workspace.Workspace, t *engine.Tracked, plain, written *checkpoint.Checkpoint) error {
 	engine.CatchUp(ws, t)
-	giver, progress := checkpoint.GiverOf(plain.Meta), t.State.Progress
-	holdsPlain := slices.ContainsFunc(t.State.Held(), func(h session.Held) bool { return h.Inherited && h.Giver == giver })
+	provenance, progress := checkpoint.ProvenanceOf(plain.Meta), t.State.Progress
+	holdsPlain := slices.ContainsFunc(t.State.ExternalItems(), func(h session.ExternalItem) bool { return h.Inherited && h.Provenance == provenance })
 	if !holdsPlain || t.IsOff || t.State.Parent != "" || progress.Compactions > 0 || progress.Prompts > 0 && !disk.Exists(t.Transcript) {
 		return nil
 	}

@@ -47,7 +47,7 @@ func noteEntries(source, text string) []entry {
 		entries[i].key = hashOf(string(item.Section), item.Text)
 		item.Origin, item.Source, item.Text = checkpoint.FromFile, source, prose.Clip(item.Text, maxText)
 		item.Score = float32(i+1) / float32(len(items))
-		if item.Reason = "among the newest notes"; item.Stated {
+		if item.Reason = "among the newest notes"; item.Explicit {
 			item.Reason = "marked so by its writer"
 		}
 		entries[i].item = item
@@ -64,7 +64,7 @@ func trackerEntries(source, text string) []entry {
 			cause := prose.Clip(row.Title+": "+row.Notes, maxText)
 			entries[i].item = checkpoint.Item{
 				Section: checkpoint.Failing, Text: cause, Origin: checkpoint.FromFile, Layer: checkpoint.Important,
-				Score: 1, Source: source, Reason: "the notes of a " + string(row.Status) + " task", Stated: true,
+				Score: 1, Source: source, Reason: "the notes of a " + string(row.Status) + " task", Explicit: true,
 			}
 		}
 		entries[i].key, entries[i].task = hashOf(row.ID, row.Title, string(row.Status), row.Notes), row.Task()
@@ -95,7 +95,7 @@ func newest(entries []entry) []entry {
 	repeated := map[hash]bool{}
 	for _, e := range slices.Backward(entries) {
 		count, limit := &unmarked, maxUnmarked
-		if e.item.Stated || e.task.Title != "" {
+		if e.item.Explicit || e.task.Title != "" {
 			count, limit = &stated, maxStated
 		}
 		if *count < limit && !repeated[e.key] {

@@ -95,7 +95,7 @@ func TestOnlyWhatChangedIsTakenOnce(t *testing.T) {
 	p.wantPointers("THOUGHTS.md")
 	p.write("THOUGHTS.md", old+"- [ ] rotate hunter2\n")
 	item := p.want("next rotate [redacted]")[0].Items[0]
-	if item.Origin != checkpoint.FromFile || item.Source != "THOUGHTS.md" || !item.Stated {
+	if item.Origin != checkpoint.FromFile || item.Source != "THOUGHTS.md" || !item.Explicit {
 		t.Errorf("item %+v", item)
 	}
 	p.want()

@@ -73,7 +73,7 @@ func Import(text string, r *redact.Redactor) (*Document, error) {
 	}
 	d.tidy(r)
 	// Any text at all would give loose lines, and a wrong file would then fill the next brief.
-	if d.Format == Brief && !exported(text) && !slices.ContainsFunc(d.Items, func(item checkpoint.Item) bool { return item.Stated }) {
+	if d.Format == Brief && !exported(text) && !slices.ContainsFunc(d.Items, func(item checkpoint.Item) bool { return item.Explicit }) {
 		return nil, errors.New("it holds nothing to import under a heading such as Goal, Decisions or Next steps; " +
 			"add those, or take it in as loose notes with `ckpt save --thoughts`")
 	}
@@ -137,7 +137,7 @@ func rank(items []checkpoint.Item) []checkpoint.Item {
 		if l == goal {
 			item.Layer = "" // The brief makes the newest goal critical.
 		}
-		if item.Stated && item.Section != checkpoint.Done {
+		if item.Explicit && item.Section != checkpoint.Done {
 			item.Score = 1 / float32(1+before)
 		} else {
 			item.Score = 1 / float32(total[l]-before)

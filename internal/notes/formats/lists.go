@@ -67,7 +67,7 @@ func (l list) item(text string) checkpoint.Item {
 		kind, text := checkpoint.CutSpeaker(text)
 		return checkpoint.Item{Section: l.section, Kind: kind, Text: text}
 	}
-	return checkpoint.Item{Section: l.section, Field: l.field, Text: text, Layer: checkpoint.Important, Stated: true}
+	return checkpoint.Item{Section: l.section, Field: l.field, Text: text, Layer: checkpoint.Important, Explicit: true}
 }
 
 // pile holds the items that an export has not placed yet.

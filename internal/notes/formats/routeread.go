@@ -125,7 +125,7 @@ func (d *Document) readRouteBody(body string) {
 			entries++
 		}
 		for _, item := range outline.Items(part.text) {
-			if entries <= 1 || item.Stated && (item.Section == checkpoint.Decisions || item.Section == checkpoint.Done) {
+			if entries <= 1 || item.Explicit && (item.Section == checkpoint.Decisions || item.Section == checkpoint.Done) {
 				d.Items = append(d.Items, item)
 			}
 		}

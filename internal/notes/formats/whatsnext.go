@@ -54,7 +54,7 @@ func (d *Document) readCheckpoint(text string) {
 		case "", "code state":
 			// The title, the notices and the state of another work tree are no part of the work.
 			for _, item := range outline.Items(withoutFrame(part.text)) {
-				if item.Stated {
+				if item.Explicit {
 					d.Items = append(d.Items, item)
 				}
 			}

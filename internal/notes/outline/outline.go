@@ -48,7 +48,7 @@ type reader struct {
 }
 
 // Items returns a document's statements, oldest first, without origin, source or score. Those that a
-// heading, prefix or status marks are Stated; the rest go under Decisions in the useful layer.
+// heading, prefix or status marks are Explicit; the rest go under Decisions in the useful layer.
 func Items(text string) []checkpoint.Item {
 	r := reader{scopes: []scope{{}}, problem: -1}
 	all := blocks(text)
@@ -124,9 +124,9 @@ func (r *reader) add(l label, text string) {
 
 // place puts an entry in a label's section.
 func (e *entry) place(l label) {
-	e.Section, e.Field, e.Layer, e.Stated = l.section, l.field, checkpoint.Important, true
+	e.Section, e.Field, e.Layer, e.Explicit = l.section, l.field, checkpoint.Important, true
 	if l.section == "" {
-		e.Section, e.Layer, e.Stated = checkpoint.Decisions, checkpoint.Useful, false
+		e.Section, e.Layer, e.Explicit = checkpoint.Decisions, checkpoint.Useful, false
 	}
 }
 

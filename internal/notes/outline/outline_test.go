@@ -15,7 +15,7 @@ func sketch(text string) []string {
 	var out []string
 	for _, item := range outline.Items(text) {
 		place := string(item.Section)
-		if !item.Stated {
+		if !item.Explicit {
 			place = "note"
 		}
 		if item.Field != "" {

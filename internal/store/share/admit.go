@@ -90,13 +90,13 @@ func (x Exchange) admitCheckpoint(p store.SharedItem) (*checkpoint.Checkpoint, e
 	}
 	for _, task := range in.Tasks {
 		task.ID, task.Title, task.Phase = x.line(task.ID), x.line(task.Title), x.line(task.Phase)
-		task.Status, task.Origin, task.Giver = label(task.Status), label(task.Origin), label(task.Giver)
+		task.Status, task.Origin, task.Provenance = label(task.Status), label(task.Origin), label(task.Provenance)
 		cp.Tasks = append(cp.Tasks, task)
 	}
 	if in.Check != nil {
 		cp.Check = &checkpoint.Check{
 			Command: x.line(in.Check.Command), Passed: in.Check.Passed, At: x.plausible(in.Check.At),
-			EditedSince: in.Check.EditedSince, Giver: label(in.Check.Giver),
+			EditedSince: in.Check.EditedSince, Provenance: label(in.Check.Provenance),
 		}
 	}
 	if in.Code != nil {
@@ -117,7 +117,7 @@ func (x Exchange) admitItem(item checkpoint.Item, from string) checkpoint.Item {
 		item.Text, item.Spans = x.Redactor.Clean(item.Quote(nil)), nil // They no longer fit it.
 	}
 	item.Kind, item.Source, item.Reason, item.Field = label(item.Kind), x.line(item.Source), x.line(item.Reason), label(item.Field)
-	item.Origin, item.Layer, item.Giver = label(item.Origin), label(item.Layer), label(item.Giver)
+	item.Origin, item.Layer, item.Provenance = label(item.Origin), label(item.Layer), label(item.Provenance)
 	if x.Trust {
 		return item
 	}

@@ -10,18 +10,18 @@ import (
 	"ckpt/internal/session/rank"
 )
 
-// kept is the part of a state that no transcript can give back.
-type kept struct {
-	items                   []Held
+// external is the part of a state that no transcript can give back.
+type external struct {
+	items                   []ExternalItem
 	tracker, inheritedTasks []Task
 	handoff                 Handoff
 	// progress holds the counts that these items and tasks raised.
 	progress Progress
 }
 
-// all yields the held items and the writer's lines.
-func (k *kept) all(yield func(*Held) bool) {
-	for _, held := range [][]Held{k.items, k.handoff.Lines} {
+// all yields the external items and the writer's lines.
+func (k *external) all(yield func(*ExternalItem) bool) {
+	for _, held := range [][]ExternalItem{k.items, k.handoff.Lines} {
 		for i := range held {
 			if !yield(&held[i]) {
 				return
@@ -30,8 +30,8 @@ func (k *kept) all(yield func(*Held) bool) {
 	}
 }
 
-// Held is an item that was written down on purpose, or inherited from an earlier session.
-type Held struct {
+// ExternalItem is an item that was written down on purpose, or inherited from an earlier session.
+type ExternalItem struct {
 	checkpoint.Item
 	Terms rank.Terms
 	// Turn, Message and Edits say how far the session had got when it arrived.
@@ -43,71 +43,71 @@ type Held struct {
 }
 
 // binds reports whether the item is one that a change of the user's mind can end.
-func (h *Held) binds() bool {
+func (h *ExternalItem) binds() bool {
 	return !h.Pinned && (h.Section == checkpoint.Rules || h.Section == checkpoint.Decisions)
 }
 
-func (h *Held) code(c *codec) {
+func (h *ExternalItem) code(c *codec) {
 	codeItem(&h.Item, c)
 	text(c, &h.Terms)
 	number(c, &h.Turn, &h.Message, &h.Edits, &h.Batch, &h.DoubtedBy)
 }
 
-// Held returns the inherited items, then the written ones, oldest first.
-func (s *State) Held() []Held { return s.kept.items }
+// ExternalItems returns the inherited items, then the written ones, oldest first.
+func (s *State) ExternalItems() []ExternalItem { return s.external.items }
 
 // inherit replaces all that was inherited before.
 func (s *State) inherit(e Event) {
-	inherited := make([]Held, 0, len(e.Items))
+	inherited := make([]ExternalItem, 0, len(e.Items))
 	for _, item := range e.Items {
 		// Release 0.1.0 said in an item's Source that it was inherited.
 		item.Inherited, item.Source = true, strings.TrimSuffix(item.Source, ", earlier session")
-		inherited = append(inherited, Held{Item: item, Terms: s.termsOf(&item)})
+		inherited = append(inherited, ExternalItem{Item: item, Terms: s.termsOf(&item)})
 	}
-	written := slices.DeleteFunc(s.kept.items, func(h Held) bool { return h.Inherited })
-	s.kept.items = append(without(inherited, written), written...)
-	s.kept.inheritedTasks = s.mergeTasks(nil, e.Tasks, checkpoint.FromAgent)
-	for i := range s.kept.inheritedTasks {
-		s.kept.inheritedTasks[i].Inherited = true
+	written := slices.DeleteFunc(s.external.items, func(h ExternalItem) bool { return h.Inherited })
+	s.external.items = append(without(inherited, written), written...)
+	s.external.inheritedTasks = s.mergeTasks(nil, e.Tasks, checkpoint.FromAgent)
+	for i := range s.external.inheritedTasks {
+		s.external.inheritedTasks[i].Inherited = true
 	}
 }
 
 // without drops the items that newer ones repeat. Only the user can repeat the user's.
-func without(items, newer []Held) []Held {
+func without(items, newer []ExternalItem) []ExternalItem {
 	origins := make(map[string]checkpoint.Origin, len(newer))
 	for i := range newer {
 		origins[newer[i].Text] = newer[i].Origin
 	}
-	return slices.DeleteFunc(items, func(h Held) bool {
+	return slices.DeleteFunc(items, func(h ExternalItem) bool {
 		origin, repeated := origins[h.Text]
 		return repeated && (origin == checkpoint.FromUser || h.Origin != checkpoint.FromUser)
 	})
 }
 
 func (s *State) write(e Event) {
-	gained, before := Progress{Work: 1}, s.kept.tracker
-	s.kept.tracker = s.mergeTasks(before, e.Tasks, checkpoint.FromFile)
-	gained.countFinished(before, s.kept.tracker)
+	gained, before := Progress{Work: 1}, s.external.tracker
+	s.external.tracker = s.mergeTasks(before, e.Tasks, checkpoint.FromFile)
+	gained.countFinished(before, s.external.tracker)
 	s.retract(e)
 
-	written := make([]Held, len(e.Items))
+	written := make([]ExternalItem, len(e.Items))
 	for i, item := range e.Items {
 		item.Section, item.Inherited = cmp.Or(item.Section, checkpoint.Decisions), false
-		written[i] = Held{
+		written[i] = ExternalItem{
 			Item: item, Terms: s.termsOf(&item),
-			Turn: s.Turn.Number, Message: s.messages, Edits: s.Progress.Edits, Batch: s.kept.progress.Work + 1,
+			Turn: s.Turn.Number, Message: s.messages, Edits: s.Progress.Edits, Batch: s.external.progress.Work + 1,
 		}
 		if item.Origin == checkpoint.FromFile && (item.Section == checkpoint.Decisions || item.Section == checkpoint.Next) {
 			gained.Thoughts++
 		}
-		if item.Section == checkpoint.Goal && item.Source == checkpoint.Saved { // A save names the one goal; a file may list several.
-			s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
-				return h.Section == checkpoint.Goal && !h.Pinned && h.Source == checkpoint.Saved
+		if item.Section == checkpoint.Goal && item.Source == checkpoint.SourceSave { // A save names the one goal; a file may list several.
+			s.external.items = slices.DeleteFunc(s.external.items, func(h ExternalItem) bool {
+				return h.Section == checkpoint.Goal && !h.Pinned && h.Source == checkpoint.SourceSave
 			})
 		}
 	}
-	s.kept.items = append(without(s.kept.items, written), written...)
-	for _, p := range []*Progress{&s.Progress, &s.kept.progress} {
+	s.external.items = append(without(s.external.items, written), written...)
+	for _, p := range []*Progress{&s.Progress, &s.external.progress} {
 		p.Work += gained.Work
 		p.Thoughts += gained.Thoughts
 		p.TasksDone += gained.TasksDone
@@ -124,7 +124,7 @@ func (s *State) termsOf(item *checkpoint.Item) rank.Terms {
 	return s.reading(rank.Text{Sentence: prose.Sentence{Text: prose.Clip(item.Text, readBytes)}}).Terms
 }
 
-// retract drops the held items and rows that their source no longer holds. A file cannot retract the user's words.
+// retract drops the external items and rows that their source no longer holds. A file cannot retract the user's words.
 func (s *State) retract(e Event) {
 	if len(e.Retracted) == 0 {
 		return
@@ -134,12 +134,12 @@ func (s *State) retract(e Event) {
 		gone[id] = true
 	}
 	fromFile := e.Subject != ""
-	s.kept.items = slices.DeleteFunc(s.kept.items, func(h Held) bool {
+	s.external.items = slices.DeleteFunc(s.external.items, func(h ExternalItem) bool {
 		return (!fromFile || h.Origin != checkpoint.FromUser) && gone[h.ID()]
 	})
 	for _, row := range e.Tasks {
 		delete(gone, checkpoint.LineID(row.Title))
 	}
 	removed := func(t Task) bool { return gone[checkpoint.LineID(t.Title)] }
-	s.kept.tracker, s.kept.inheritedTasks = slices.DeleteFunc(s.kept.tracker, removed), slices.DeleteFunc(s.kept.inheritedTasks, removed)
+	s.external.tracker, s.external.inheritedTasks = slices.DeleteFunc(s.external.tracker, removed), slices.DeleteFunc(s.external.inheritedTasks, removed)
 }

@@ -8,9 +8,9 @@ import (
 	"ckpt/internal/session"
 )
 
-// held adds what was written down or inherited.
-func (d *distiller) held() {
-	all := d.Held()
+// external adds what was written down or inherited.
+func (d *distiller) external() {
+	all := d.ExternalItems()
 	latestGoal, lastOrder := -1, -1
 	for i := range all {
 		if h := &all[i]; h.Inherited {
@@ -22,7 +22,7 @@ func (d *distiller) held() {
 	for i := range all {
 		h := &all[i]
 		item := h.Item
-		item.Carried, item.Section = true, knownSection(item.Section)
+		item.External, item.Section = true, knownSection(item.Section)
 		if h.Inherited && (item.Order != 0 || item.Section == checkpoint.Conversation) {
 			item.Order -= lastOrder + 1
 		}
@@ -31,7 +31,7 @@ func (d *distiller) held() {
 		case h.Inherited && !d.carry(&item, all[i+1:], latestGoal >= 0), isDone(h, all[i+1:]):
 			continue
 		case !h.Inherited:
-			d.rankWritten(&item, h, len(all)-i, i == latestGoal)
+			d.rankExplicit(&item, h, len(all)-i, i == latestGoal)
 		}
 		if score, doubted := d.doubts[h.DoubtedBy]; doubted {
 			quoteInstead(&item, h.Message)
@@ -46,7 +46,7 @@ func quoteInstead(item *checkpoint.Item, order int) {
 	if item.Kind == "" {
 		item.Kind = checkpoint.KindNote
 	}
-	if item.Kind == checkpoint.KindWritten && item.Origin != checkpoint.FromUser && item.Section != checkpoint.Conversation {
+	if item.Kind == checkpoint.KindHandoff && item.Origin != checkpoint.FromUser && item.Section != checkpoint.Conversation {
 		item.Text = string(item.Section) + ": " + item.Text
 	}
 	if !item.Kind.ByUser() && item.Origin == checkpoint.FromUser {
@@ -56,33 +56,33 @@ func quoteInstead(item *checkpoint.Item, order int) {
 }
 
 // isDone reports whether a step or a problem has since been written down as done, in most of its terms.
-func isDone(h *session.Held, later []session.Held) bool {
+func isDone(h *session.ExternalItem, later []session.ExternalItem) bool {
 	if h.Section != checkpoint.Next && h.Section != checkpoint.Failing || h.Terms == "" {
 		return false
 	}
-	return slices.ContainsFunc(later, func(done session.Held) bool {
+	return slices.ContainsFunc(later, func(done session.ExternalItem) bool {
 		return done.Section == checkpoint.Done && done.Batch > h.Batch && 3*h.Terms.Shared(done.Terms) > 2*h.Terms.Len()
 	})
 }
 
-// rankWritten puts what was written down above what is quoted, and the later above the earlier.
+// rankExplicit puts what was written down above what is quoted, and the later above the earlier.
 // Goals, steps and reports of work lose that lead as turns pass; rules and decisions keep it.
-func (d *distiller) rankWritten(item *checkpoint.Item, h *session.Held, fromEnd int, latestGoal bool) {
+func (d *distiller) rankExplicit(item *checkpoint.Item, h *session.ExternalItem, fromEnd int, latestGoal bool) {
 	const placeCost, mostPlaceCost, turnCost = 0.01, 1, 0.25
 	const newest, openLead = 0.9, 1                              // What is open gains openLead, and what is done loses it.
 	if item.Layer == checkpoint.Useful && item.Score >= newest { // Of a file's unmarked notes, the newest count most.
 		item.Layer = checkpoint.Important
 	}
-	item.Score += scoreWritten - min(placeCost*float32(fromEnd), mostPlaceCost)
-	aged := min(turnCost*float32(max(d.Turn.Number-h.Turn, 0)), scoreWritten)
+	item.Score += scoreExplicit - min(placeCost*float32(fromEnd), mostPlaceCost)
+	aged := min(turnCost*float32(max(d.Turn.Number-h.Turn, 0)), scoreExplicit)
 	switch {
 	case item.Section == checkpoint.Conversation: // It was imported.
-		item.Score, item.Layer = item.Score-scoreWritten+scoreOften, ""
+		item.Score, item.Layer = item.Score-scoreExplicit+scoreOften, ""
 	case item.Layer == checkpoint.Useful:
-		item.Score += scoreOften - scoreWritten
+		item.Score += scoreOften - scoreExplicit
 	case item.Section == checkpoint.Goal:
 		if item.Score -= aged; latestGoal {
-			if item.Score += scoreWritten; aged == 0 {
+			if item.Score += scoreExplicit; aged == 0 {
 				item.Layer = checkpoint.Critical
 			}
 		}
@@ -93,5 +93,5 @@ func (d *distiller) rankWritten(item *checkpoint.Item, h *session.Held, fromEnd 
 	case item.Section == checkpoint.Next, item.Section == checkpoint.Failing:
 		item.Score += openLead - aged
 	}
-	item.Source, item.Reason = cmp.Or(item.Source, checkpoint.Saved), cmp.Or(item.Reason, "written down on purpose")
+	item.Source, item.Reason = cmp.Or(item.Source, checkpoint.SourceSave), cmp.Or(item.Reason, "written down on purpose")
 }
