@@ -142,3 +142,18 @@ func TestARepositoryThatTheFirstReleaseMarked(t *testing.T) {
 		moved.wantWork(moved.restored())
 	}
 }
+
+func TestASecondProjectFromOneStarterAtThePathGetsNothing(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	starter := withBareRemote(u)
+	start := func() {
+		u.ok(os.RemoveAll(u.Project))
+		u.In(u.Dir).Git("clone", "--quiet", "--branch=main", starter, u.Project)
+	}
+	start()
+	u.commit("Make it a shop")
+	u.worked()
+	start()
+	u.wantNothing()
+}

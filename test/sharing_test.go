@@ -1,7 +1,9 @@
 package test
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"ckpt/internal/checkpoint"
@@ -173,7 +175,7 @@ func TestProjectsFromOneStarterShareNothing(t *testing.T) {
 		}
 		return h
 	}
-	for _, origins := range [][2]string{{"", ""}, {"/srv/git/shop.git", "/srv/git/blog.git"}, {"/srv/git/shop.git", ""}, {starter.Project, starter.Project}} {
+	for _, origins := range [][2]string{{"", ""}, {"/srv/git/shop.git", "/srv/git/blog.git"}, {"/srv/git/shop.git", ""}} {
 		bare := t.TempDir()
 		starter.Git("init", "--quiet", "--bare", bare)
 		for _, target := range []string{t.TempDir(), bare} {
@@ -197,4 +199,60 @@ func TestPurgeAsksFirst(t *testing.T) {
 		testbed.Has(t, h.Ckpt("recall", "cents")+h.Read(filepath.Join(h.Dir, ".claude", "settings.json")), "in cents", "ckpt-hook")
 	}
 	testbed.Has(t, h.Exec("y\n", testbed.Binary("ckpt"), "uninstall", "--purge").Stdout, "Deleted the store")
+}
+
+func TestClonesOfOneStarterThatKeepItsOrigin(t *testing.T) {
+	t.Parallel()
+	starter := newStoreUser(t)
+	starter.Git("commit", "--quiet", "--allow-empty", "-m", "first")
+	origin := filepath.Join(starter.Dir, "starter.git")
+	starter.Git("clone", "--quiet", "--bare", starter.Project, origin)
+	clone := func(h *testbed.Home, path, commit string) *testbed.Home {
+		h.Git("clone", "--quiet", origin, filepath.Join(h.Dir, path))
+		if h = h.In(filepath.Join(h.Dir, path)); commit != "" {
+			h.Git("commit", "--quiet", "--allow-empty", "-m", commit)
+		}
+		return h
+	}
+	for name, c := range map[string]struct {
+		shop, blog, shopCommit, blogCommit string
+		oneMachine                         bool
+	}{
+		"nothing committed":     {shop: "shop", blog: "blog"},
+		"one has committed":     {shop: "shop", blog: "blog", blogCommit: "Make it a blog"},
+		"one folder name":       {shop: "app", blog: "app", shopCommit: "Make it a shop", blogCommit: "Make it a blog"},
+		"one name, one machine": {shop: "a/app", blog: "b/app", oneMachine: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			folder, first := t.TempDir(), testbed.NewHome(t)
+			second := first
+			if !c.oneMachine {
+				second = testbed.NewHome(t)
+			}
+			shop, blog := clone(first, c.shop, c.shopCommit), clone(second, c.blog, c.blogCommit)
+			shop.Ckpt("remember", "Amounts are always in cents")
+			shop.Ckpt("push", folder)
+			testbed.Has(t, blog.Try("pull", folder).Stderr, "nothing has been pushed")
+			blog.Ckpt("remember", "Posts are in Markdown")
+			blog.Ckpt("push", folder)
+			expect.Equal(t, len(expect.Must(os.ReadDir(folder))), 2)
+			testbed.Has(t, shop.Ckpt("pull", folder)+blog.Ckpt("pull", folder), "0 notes and 0 removals.\nPulled 0 checkpoints, 0 notes")
+		})
+	}
+
+	// A clone under another name joins by the name that the refusal gives, and is known from then on.
+	folder, desk, laptop := t.TempDir(), clone(testbed.NewHome(t), "shop", ""), clone(testbed.NewHome(t), "shop-2", "")
+	desk.Ckpt("remember", "Amounts are always in cents")
+	desk.Ckpt("push", folder)
+	_, name, _ := strings.Cut(laptop.Try("pull", folder).Stderr, "--name ")
+	testbed.Has(t, laptop.Ckpt("pull", folder, "--name", strings.TrimSpace(name)), "1 note")
+	laptop.Ckpt("remember", "Round half up")
+	laptop.Ckpt("push", folder)
+	testbed.Has(t, desk.Ckpt("pull", folder), "1 note")
+
+	// An origin that is pushed to is the project's own.
+	desk.Git("push", "--quiet", "origin", "HEAD:work")
+	desk.Ckpt("save", "Opened the shop")
+	desk.Ckpt("push", folder)
+	testbed.Has(t, clone(testbed.NewHome(t), "elsewhere", "").Ckpt("pull", folder), "2 notes")
 }

@@ -22,6 +22,8 @@ type Project struct {
 	Origin string    `json:"origin,omitempty"`
 	Commit string    `json:"commit,omitempty"`
 	Since  time.Time `json:"since"`
+	// Pushed says that it has pushed to its origin.
+	Pushed bool `json:"pushed,omitempty"`
 	// Arriving says that some of its records are still under an earlier path.
 	Arriving bool `json:"arriving,omitempty"`
 }
@@ -81,5 +83,12 @@ func (s *Store) ChangeOwners(work func() error) error {
 func (s *Store) Projects() ([]string, error) {
 	return get(s, func() ([]string, error) {
 		return sqlite.Column[string](s.index.DB, "SELECT project FROM sessions UNION SELECT project FROM notes WHERE project<>''")
+	})
+}
+
+// ProjectOf returns the project that has a checkpoint or a note, or "".
+func (s *Store) ProjectOf(id string) (string, error) {
+	return get(s, func() (string, error) {
+		return sqlite.One[string](s.index.DB, "SELECT project FROM checkpoints WHERE id=?1 UNION ALL SELECT project FROM notes WHERE id=?1", id)
 	})
 }

@@ -12,6 +12,16 @@ type SharedItem struct {
 	Checkpoint *checkpoint.Checkpoint `json:"checkpoint,omitempty"`
 	Note       *checkpoint.Note       `json:"note,omitempty"`
 	Tombstone  *Tombstone             `json:"tombstone,omitempty"`
+	// Clone describes the repository that it was pushed from, if that has an origin. Release 0.1.0 sent none.
+	Clone *Clone `json:"clone,omitempty"`
+}
+
+// Clone tells a project's own clones from other projects that began as clones of the same starter.
+type Clone struct {
+	// Pushed says that it has pushed to its origin, which is then no starter.
+	Pushed bool `json:"pushed,omitempty"`
+	// FirstOwn is a hash of the first of its commits that the origin lacks, if there is one.
+	FirstOwn string `json:"first_own,omitempty"`
 }
 
 // Pack encodes an item as a blob of the given name, encrypted if the store is.

@@ -1,8 +1,10 @@
 package worktree
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,6 +63,30 @@ func (l Location) Origin() string {
 		}
 	}
 	return ""
+}
+
+// HasPushed reports whether the repository has pushed to its origin, which a project does not do to the starter
+// that it was cloned from. It reads the reflogs of the present branch and of a few others.
+func (l Location) HasPushed() bool {
+	const mostLogs = 32
+	logs := filepath.Join(l.CommonDir(), "logs", "refs", "remotes", "origin")
+	pushed := func(path string) bool {
+		log, _ := os.ReadFile(path)
+		return bytes.Contains(log, []byte("\tupdate by push"))
+	}
+	if l.GitDir == "" {
+		return false
+	}
+	branch, _ := l.Head()
+	found, read := pushed(filepath.Join(logs, branch)), 0
+	_ = filepath.WalkDir(logs, func(path string, _ fs.DirEntry, _ error) error {
+		if read++; found || read > mostLogs {
+			return fs.SkipAll
+		}
+		found = pushed(path)
+		return nil
+	})
+	return found
 }
 
 // BareAddress is the same for the ssh and https addresses of a repository, and holds no password.

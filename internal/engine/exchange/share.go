@@ -109,7 +109,18 @@ func continues(later, earlier *checkpoint.Checkpoint) bool {
 
 // Pull takes in what others have pushed for the project.
 func Pull(ws *workspace.Workspace, request Sharing) (share.Result, error) {
-	result, err := exchange(ws, request, share.Exchange.Pull)
+	result, err := exchange(ws, request, func(x share.Exchange) (share.Result, error) {
+		in, err := x.Fetch()
+		if err == nil && len(in.Removals) > 0 {
+			if in.Gone, err = x.Store.ReceiveTombstones(in.Removals); err == nil {
+				err = forgetting.Erase(ws, x.Store)
+			}
+		}
+		if err == nil {
+			err = in.Add()
+		}
+		return in.Result, err
+	})
 	if db := ws.Opened(); result.Forgotten > 0 {
 		err = errors.Join(err, exports.Refresh(ws, db, result.Gone))
 	}
@@ -126,7 +137,7 @@ func exchange(ws *workspace.Workspace, request Sharing, run func(share.Exchange)
 	}
 	result, err := run(share.Exchange{
 		Store: db, Place: ws.Place, Target: request.Target, Name: request.Name, Machine: request.Machine, Trust: request.Trust,
-		All: request.All, DryRun: request.DryRun, Erase: func() error { return forgetting.Erase(ws, db) },
+		All: request.All, DryRun: request.DryRun,
 		Redactor: ws.Redactor, Env: ws.Env, Scratch: filepath.Join(ws.Paths.Store, SharingScratch), Now: ws.Now(),
 	})
 	// A remote's address can hold a password.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,7 +64,8 @@ func (ws *Workspace) succeeds(db *store.Store, s occupant, p store.Project) bool
 	if !s.inGit || s.Mark != "" {
 		return false
 	}
-	if s.Origin != "" && s.Origin == p.Origin {
+	// Any other origin may be a starter from which both were cloned, and then only their commits can tell.
+	if s.Origin != "" && s.Origin == p.Origin && (p.Pushed || strings.EqualFold(path.Base(p.Origin), filepath.Base(p.Path))) {
 		return true
 	}
 	last, lastSeen := p.Commit, p.Since
@@ -73,7 +75,7 @@ func (ws *Workspace) succeeds(db *store.Store, s occupant, p store.Project) bool
 		}
 	}
 	// Projects with two origins may have the commits of one starter, but not what was committed later.
-	if last != "" && (s.Origin == "" || p.Origin == "" || last != p.Commit) && !ws.Location.Lacks(last, ws.Env) {
+	if last != "" && (s.Origin == "" || p.Origin == "" || s.Origin == p.Origin || last != p.Commit) && !ws.Location.Lacks(last, ws.Env) {
 		return true
 	}
 	entries, _ := os.ReadDir(s.Path)

@@ -37,7 +37,7 @@ func (ws *Workspace) Recognise(db *store.Store, enrol bool) error {
 		return err
 	case known && owner.Arriving && hurried, ws.visiting && (!known || !owner.Arriving):
 		return nil
-	case !known || owner.Arriving || enrol && now.outdates(owner):
+	case !known || owner.Arriving || enrol && (now.outdates(owner) || !owner.Pushed && ws.Location.HasPushed()):
 		err = db.ChangeOwners(func() error { return ws.chooseOwner(db, enrol) })
 		if owner, _ = db.Project(now.Path); owner.Arriving {
 			return err
@@ -91,8 +91,9 @@ func (ws *Workspace) chooseOwner(db *store.Store, enrol bool) error {
 	if now.Mark == "" {
 		now.Mark = ws.Location.Mark(ws.StoreTag())
 	}
+	now.Pushed = ws.Location.HasPushed()
 	for _, p := range append(earlier, owner) {
-		now.Commit = cmp.Or(p.Commit, now.Commit)
+		now.Commit, now.Pushed = cmp.Or(p.Commit, now.Commit), now.Pushed || p.Pushed && p.Origin == now.Origin
 	}
 	return ws.arrive(db, now.Project, earlier)
 }

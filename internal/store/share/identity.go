@@ -1,6 +1,7 @@
 package share
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
@@ -18,6 +19,8 @@ type identity struct {
 	root, origin, name string
 	// originName is of the last part of the origin's address, and target of the address that is pushed to.
 	originName, target string
+	// clone is nil without an origin.
+	clone *store.Clone
 }
 
 const absent = "x"
@@ -32,7 +35,7 @@ func hash(text string) string {
 
 func identify(project git, dir, targetURL, name string) identity {
 	if name != "" {
-		return identity{absent, absent, hash("named " + name), absent, absent}
+		return identity{absent, absent, hash("named " + name), absent, absent, nil}
 	}
 	// Each of these fails where there is no such thing: outside git, before a commit, without a remote.
 	origin, _ := project.run("config", "--get", "remote.origin.url")
@@ -44,9 +47,13 @@ func identify(project git, dir, targetURL, name string) identity {
 		// A shallow clone of the target has no first commit, and knows the project by this.
 		origin = targetURL
 	}
-	id := identity{hash(root), hash(worktree.BareAddress(origin)), hash(filepath.Base(dir)), absent, hash(worktree.BareAddress(targetURL))}
+	id := identity{hash(root), hash(worktree.BareAddress(origin)), hash(filepath.Base(dir)), absent, hash(worktree.BareAddress(targetURL)), nil}
 	if origin != "" {
 		id.originName = hash(path.Base(strings.TrimSuffix(strings.TrimSuffix(filepath.ToSlash(origin), ".git"), "/")))
+		id.clone = &store.Clone{Pushed: worktree.Locate(project.dir).HasPushed()}
+		if own, _ := project.run("rev-list", "--first-parent", "HEAD", "--not", "--remotes=origin", "--"); own != "" {
+			id.clone.FirstOwn = hash(own[strings.LastIndexByte(own, '\n')+1:])
+		}
 	}
 	return id
 }
@@ -74,7 +81,7 @@ type likeness int
 
 const (
 	different likeness = iota
-	// alike is a clone of the same origin under another name: the same project, or another made from one starter.
+	// alike is a clone of the same origin: the same project, or another made from one starter.
 	alike
 	same
 )
@@ -94,24 +101,51 @@ func (id identity) compare(name string) likeness {
 		return same // The target is the own repository of one of the two; the other may be a fork.
 	case origin != absent && id.origin != absent && origin != id.origin:
 		return different
-	case folder == id.name, origin == absent && root == id.root && folder == id.originName:
-		return same
 	case origin != absent && origin == id.origin:
 		return alike
+	case folder == id.name, origin == absent && root == id.root && folder == id.originName:
+		return same
 	}
 	return different
 }
 
-// holdsTheirCommit reports whether the project has the commit at which a collection's newest checkpoint was saved.
-func (x Exchange) holdsTheirCommit(project git, b *collection) bool {
-	for _, e := range slices.Backward(b.entries) {
-		if !e.isCheckpoint() {
+// isSameClone decides whether what a clone of the same origin has pushed under a name is of this project.
+// Where nothing shows that it is, it is not.
+func (x Exchange) isSameClone(self identity, name string, c *collection) (bool, error) {
+	const recent = 100 // Notes sort last, and are kept longest.
+	elsewhere := false
+	for _, e := range c.entries[max(0, len(c.entries)-recent):] {
+		project, err := x.Store.ProjectOf(e.id)
+		if err != nil || project == x.Place.Project {
+			return err == nil, err
+		}
+		elsewhere = elsewhere || project != ""
+	}
+	ours, theirs, folder := *self.clone, x.lastClone(c), name[strings.LastIndexByte(name, '-')+1:]
+	switch sameName := folder == self.name; {
+	case ours.Pushed && theirs.Pushed, sameName && (ours.Pushed || theirs.Pushed), ours.FirstOwn != "" && ours.FirstOwn == theirs.FirstOwn:
+		return true, nil
+	case elsewhere:
+		return false, nil
+	case sameName:
+		return ours.FirstOwn == "" || theirs.FirstOwn == "", nil
+	}
+	// One of the two is the origin's own work, and the other has added nothing to it.
+	return (ours.Pushed || self.name == self.originName) && theirs.FirstOwn == "" || (theirs.Pushed || folder == self.originName) && ours.FirstOwn == "", nil
+}
+
+// lastClone returns what the last checkpoint and the last note say of their repository. To release 0.1.0 all
+// clones were one project.
+func (x Exchange) lastClone(c *collection) (clone store.Clone) {
+	seen := map[bool]bool{}
+	for _, e := range slices.Backward(c.entries) {
+		if e.kind == kindTombstone || seen[e.isCheckpoint()] {
 			continue
 		}
-		if item, _ := b.get(x.Store, e); item.Checkpoint != nil && item.Checkpoint.Code != nil && item.Checkpoint.Code.Head != "" {
-			_, err := project.run("cat-file", "-e", label(item.Checkpoint.Code.Head))
-			return err == nil
-		}
+		seen[e.isCheckpoint()] = true
+		item, _ := c.get(x.Store, e) // Whoever goes on to read it reports a fault.
+		said := cmp.Or(item.Clone, &store.Clone{Pushed: true})
+		clone = store.Clone{Pushed: clone.Pushed || said.Pushed, FirstOwn: cmp.Or(said.FirstOwn, clone.FirstOwn)}
 	}
-	return true
+	return clone
 }

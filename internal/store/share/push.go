@@ -3,6 +3,7 @@ package share
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -21,18 +22,45 @@ type pusher struct {
 	applied []int64
 }
 
-func (x Exchange) push(b *collection, result *Result) error {
+// Push adds to the target what it lacks, and removes from it what was forgotten.
+func (x Exchange) Push() (result Result, err error) {
+	m, err := x.match(true)
+	push := func(c *collection) error {
+		c.dryRun, c.clone = x.DryRun, m.self.clone
+		return x.push(c, &result)
+	}
+	switch {
+	case err != nil || len(m.names) > 0:
+	case x.DryRun:
+		err = push(&collection{})
+	default:
+		m.names = []string{m.newName(x)}
+	}
+	for i := 0; err == nil && i < len(m.names); i++ {
+		if x.DryRun {
+			err = m.read(m.names[i], push)
+		} else {
+			err = m.update(m.names[i], push)
+		}
+	}
+	if err != nil {
+		return result, fmt.Errorf("push to %s: %w", x.Target, err)
+	}
+	return result, nil
+}
+
+func (x Exchange) push(c *collection, result *Result) error {
 	*result = Result{}
 	ours, err := x.Store.Tombstones(x.Place.Project)
-	if err = errors.Join(err, b.checkKeys(x.Store.KeyID())); err != nil {
+	if err = errors.Join(err, c.checkKeys(x.Store.KeyID())); err != nil {
 		return err
 	}
-	theirs, err := b.tombstones(x.Store, result)
+	theirs, err := c.tombstones(x.Store, result)
 	if err != nil {
 		return err
 	}
-	p := pusher{Exchange: x, collection: b, forgotten: newForgotten(slices.Concat(ours, theirs)), result: result, there: map[entry]bool{}}
-	for _, e := range b.entries {
+	p := pusher{Exchange: x, collection: c, forgotten: newForgotten(slices.Concat(ours, theirs)), result: result, there: map[entry]bool{}}
+	for _, e := range c.entries {
 		p.there[e.anyKey()] = true
 	}
 	for _, t := range ours {

@@ -4,7 +4,6 @@ package share
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"ckpt/internal/checkpoint"
@@ -14,8 +13,6 @@ import (
 
 // Exchange is one push or pull.
 type Exchange struct {
-	// Erase carries out the tombstones that a pull has taken in, before anything that was said since comes in.
-	Erase func() error
 	Store *store.Store
 	// Place is the project to share, and the work tree that pulled checkpoints go to.
 	Place checkpoint.Place
@@ -61,54 +58,6 @@ type Sent struct {
 	Kind string `json:"kind"`
 	ID   string `json:"id"`
 	Text string `json:"text"`
-}
-
-// Push adds to the target what it lacks, and removes from it what was forgotten.
-func (x Exchange) Push() (result Result, err error) {
-	err = x.withTarget(true, func(t target, self identity, names []string) error {
-		push := func(b *collection) error {
-			b.dryRun = x.DryRun
-			return x.push(b, &result)
-		}
-		visit := t.update
-		switch {
-		case x.DryRun && len(names) == 0:
-			return push(&collection{})
-		case x.DryRun:
-			visit = t.read
-		case len(names) == 0:
-			names = []string{self.String()}
-		}
-		for _, name := range names {
-			if err := visit(name, push); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return result, fmt.Errorf("push to %s: %w", x.Target, err)
-	}
-	return result, nil
-}
-
-// Pull adds to the store what it lacks. With Trust it also forgets what the target says was forgotten.
-func (x Exchange) Pull() (result Result, err error) {
-	err = x.withTarget(false, func(t target, _ identity, names []string) error {
-		if len(names) == 0 {
-			return errors.New("nothing has been pushed there for this project; push first, or give both sides the same --name")
-		}
-		for _, name := range names {
-			if err := t.read(name, func(b *collection) error { return x.pull(b, &result) }); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return result, fmt.Errorf("pull from %s: %w", x.Target, err)
-	}
-	return result, nil
 }
 
 func (r *Result) count(t store.Tombstone) {

@@ -1,6 +1,7 @@
 package share
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -43,7 +44,6 @@ func newMachine(t testing.TB, name, target, key string) *machine {
 	}))
 	t.Cleanup(func() { _ = db.Close() })
 	return &machine{t: t, Exchange: Exchange{
-		Erase: func() error { return db.Erase(dir, expect.Must(db.Unerased())) },
 		Store: db, Place: checkpoint.Place{Project: dir, Tree: dir, Route: "default"}, Target: target, Machine: name, All: true, Redactor: &redact.Redactor{},
 		Env: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}, Scratch: filepath.Join(home, "scratch"), Now: now,
 	}}
@@ -51,7 +51,21 @@ func newMachine(t testing.TB, name, target, key string) *machine {
 
 func (m *machine) forgetLine(text string) error {
 	expect.Must(m.Store.ForgetLines(m.Place.Project, []forget.Line{forget.LineOf(text, false)}))
-	return m.Erase()
+	return m.erase()
+}
+
+func (m *machine) erase() error {
+	return m.Store.Erase(m.Place.Project, expect.Must(m.Store.Unerased()))
+}
+
+// Pull takes the steps that the engine takes.
+func (m *machine) Pull() (Result, error) {
+	in, err := m.Fetch()
+	if err == nil {
+		in.Gone = expect.Must(m.Store.ReceiveTombstones(in.Removals))
+		err = errors.Join(m.erase(), in.Add())
+	}
+	return in.Result, err
 }
 
 // Push leaves out the list of what was sent.
@@ -122,17 +136,16 @@ func eachTarget(t *testing.T, test func(t *testing.T, target string)) {
 // contents is all that someone without a key can read at a target.
 func (m *machine) contents() string {
 	var text strings.Builder
-	expect.OK(m.t, m.withTarget(false, func(t target, _ identity, names []string) error {
-		return t.read(names[0], func(b *collection) error {
-			for _, e := range b.entries {
-				data := expect.Must(os.ReadFile(filepath.Join(b.dir, e.String())))
-				if item, err := m.Store.Unpack(e.String(), data, false); err == nil {
-					fmt.Fprintf(&text, "%+v %+v", item.Checkpoint, item.Note)
-				}
-				text.Write(data)
+	found := expect.Must(m.match(false))
+	expect.OK(m.t, found.read(found.names[0], func(b *collection) error {
+		for _, e := range b.entries {
+			data := expect.Must(os.ReadFile(filepath.Join(b.dir, e.String())))
+			if item, err := m.Store.Unpack(e.String(), data, false); err == nil {
+				fmt.Fprintf(&text, "%+v %+v", item.Checkpoint, item.Note)
 			}
-			return nil
-		})
+			text.Write(data)
+		}
+		return nil
 	}))
 	return text.String()
 }

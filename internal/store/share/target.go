@@ -5,8 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"ckpt/internal/store"
 	"ckpt/internal/sys/disk"
 )
 
@@ -71,35 +73,51 @@ type target interface {
 	update(project string, work func(*collection) error) error
 }
 
-// withTarget finds the names under which the target has this project. First pushes that race can give it several.
-func (x Exchange) withTarget(pushing bool, work func(t target, self identity, names []string) error) error {
+// match is what a target has of this project.
+type match struct {
+	target
+	self identity
+	// names are those under which it has the project. First pushes that race can give it several.
+	// others are those of other clones of its origin.
+	names, others []string
+}
+
+// newName returns the name for a first push.
+func (m match) newName(x Exchange) string {
+	if slices.Contains(m.others, m.self.String()) {
+		m.self.name = hash(x.Machine + x.Place.Project)
+	}
+	return m.self.String()
+}
+
+func (x Exchange) match(pushing bool) (m match, err error) {
 	project := newGit(x.Place.Tree, x.Env)
 	t, url, err := x.findTarget(project, pushing)
 	if err != nil {
-		return err
+		return m, err
 	}
 	all, err := t.projects()
 	if _, isFolder := t.(folder); err != nil && (!isFolder || !errors.Is(err, fs.ErrNotExist)) {
-		return err
+		return m, err
 	}
-	self := identify(project, x.Place.Project, url, x.Name)
-	var names []string
+	m = match{target: t, self: identify(project, x.Place.Project, url, x.Name)}
 	for _, name := range all {
-		verdict := self.compare(name)
+		verdict := m.self.compare(name)
+		ours := verdict == same || name == x.Name && store.SafeName(name)
 		if verdict == alike {
-			err := t.read(name, func(b *collection) error {
-				if x.holdsTheirCommit(project, b) {
-					verdict = same
-				}
-				return nil
+			err := t.read(name, func(c *collection) (err error) {
+				ours, err = x.isSameClone(m.self, name, c)
+				return err
 			})
 			if err != nil {
-				return err
+				return m, err
 			}
 		}
-		if verdict == same {
-			names = append(names, name)
+		if ours {
+			m.names = append(m.names, name)
+		} else if verdict == alike {
+			m.others = append(m.others, name)
 		}
 	}
-	return work(t, self, names)
+	return m, nil
 }
