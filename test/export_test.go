@@ -37,6 +37,19 @@ func refused(h *testbed.Home, cause string, args ...string) {
 	}
 }
 
+func TestTheHandoffSkillLeavesAFileWithOnlyRealSteps(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Ckpt("install", "--agent", "claude")
+	h.Session("claude").Turn(exportGoal+".", "Moved them.", synth.Edit("queue.go"))
+	_, command, _ := strings.Cut(h.Read(h.Dir+"/.claude/skills/whats-next/SKILL.md"), "run `ckpt ")
+	command, _, _ = strings.Cut(command, "`")
+	h.Ckpt(strings.Fields(command)...)
+	testbed.Has(t, h.Read("whats-next.md"), exportGoal)
+	testbed.Has(t, h.Ckpt("show"), "the turn is over")
+	testbed.Lacks(t, h.Read("whats-next.md")+h.Ckpt("export", "--format", "json")+h.Ckpt("export", "--format", "handoff"), "the turn is over")
+}
+
 func TestEveryFormSurvivesARoundTrip(t *testing.T) {
 	t.Parallel()
 	from := homeWithWork(t)

@@ -139,7 +139,7 @@ func TestAdviceGoesToTheUserOnce(t *testing.T) {
 	failure := synth.Run("go test ./...", "--- FAIL: TestLexer\nFAIL", 1)
 	for i, step := range []struct{ got, want string }{
 		{turn(69_000), ""}, {turn(71_000), "Plan a restart"}, {turn(75_000), ""}, {turn(85_000), ""},
-		{turn(86_000, failure, failure, failure), "Restart now"}, {turn(87_000), ""},
+		{turn(86_000, failure, failure, failure), ""}, {turn(86_100, failure), ""}, {turn(86_200, failure), "Restart now"}, {turn(87_000), ""},
 		{turn(72_000, synth.Compact(5000)), "Plan a restart"},
 	} {
 		if (step.got == "") != (step.want == "") || !strings.Contains(step.got, step.want) {

@@ -24,8 +24,8 @@ func (t Triggers) Advise(m *Marks, s Situation) Advice {
 	reached := func(share int) bool { return s.CompactsAt > 0 && s.Tokens >= s.CompactsAt*share/100 }
 	advice := NoAdvice
 	switch {
-	case t.Wear && s.Wear > m.AdvisedWear:
-		advice, m.AdvisedWear = RestartWorn, s.Wear
+	case t.Wear && s.Stuck > m.AdvisedWear:
+		advice, m.AdvisedWear = RestartWorn, s.Stuck
 	case reached(restartShare) && !s.Started.IsZero() && s.Now.Sub(s.Started) > longSession:
 		advice = RestartFull
 	case reached(planShare):

@@ -9,7 +9,7 @@ import (
 )
 
 // cacheVersion must change whenever the saved fields, or the way in which they are folded, change.
-const cacheVersion = "ckpt-state-21\n"
+const cacheVersion = "ckpt-state-22\n"
 
 // MarshalBinary saves the state as a cache that only this version reads. From one turn to the next it
 // mostly keeps its size and its first bytes, and SQLite then writes only the pages that differ.
@@ -78,7 +78,7 @@ func (s *State) code(c *codec) {
 
 func (p *Progress) code(c *codec) {
 	number(c, &p.Tokens, &p.Window, &p.Consumed, &p.Prompts, &p.Compactions, &p.Commits, &p.Edits,
-		&p.TasksDone, &p.PhasesDone, &p.Fixes, &p.Thoughts, &p.Wear, &p.Work)
+		&p.TasksDone, &p.PhasesDone, &p.Fixes, &p.Thoughts, &p.Wear, &p.Stuck, &p.Work)
 	c.times(&p.Started, &p.Updated)
 }
 

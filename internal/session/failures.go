@@ -24,6 +24,8 @@ type Failure struct {
 	Kind shellrun.Kind
 	// Turn and Edits are the turn and Progress.Edits of its latest run. Count counts the runs with this error.
 	Turn, Edits, Count int
+	// Turns counts the turns in which it has had this error.
+	Turns int
 	// Successes counts the commands that have run since and not failed.
 	Successes int
 	// Fixed is set once it has passed, in the turn FixedTurn.
@@ -39,7 +41,7 @@ func (f *Failure) Open() bool { return !f.Fixed && (f.Kind.IsCheck() || f.Succes
 func (f *Failure) code(c *codec) {
 	text(c, &f.Command, &f.Error, &f.Dir)
 	number(c, &f.Kind)
-	number(c, &f.Turn, &f.Edits, &f.Count, &f.Successes, &f.FixedTurn)
+	number(c, &f.Turn, &f.Edits, &f.Count, &f.Turns, &f.Successes, &f.FixedTurn)
 	c.flags(&f.Fixed, &f.EditedSince, &f.Rerun)
 }
 
@@ -55,18 +57,25 @@ func (s *State) fail(steps []shellrun.Step, output string) {
 		failure.Kind = shellrun.Other
 	}
 	failure.Error = strings.Clone(prose.Clip(line, maxErrorBytes))
+	newTurn := true
 	s.Failures = slices.DeleteFunc(s.Failures, func(old Failure) bool {
 		if s.elsewhere(steps, &old) {
 			return false
 		}
 		same := old.Command == failure.Command
 		if same && !old.Fixed && withoutFigures(old.Error) == withoutFigures(failure.Error) {
-			failure.Count += old.Count
+			failure.Count, failure.Turns, newTurn = failure.Count+old.Count, old.Turns, old.Turn != failure.Turn
 		}
 		return same || !old.Fixed && covers(steps, &old)
 	})
 	if failure.Count == wearingFailures {
 		s.Progress.Wear++
+	}
+	// Running a test until it passes is a turn's ordinary work.
+	if newTurn {
+		if failure.Turns++; failure.Turns == wearingFailures {
+			s.Progress.Stuck++
+		}
 	}
 	s.Failures = appendBounded(s.Failures, failure, maxFailures)
 }

@@ -22,6 +22,8 @@ type Progress struct {
 	Thoughts int `json:"thoughts,omitempty"`
 	// Wear counts each failure seen for the third time and each correction that the user repeated.
 	Wear int `json:"wear,omitempty"`
+	// Stuck counts the same corrections, and each failure seen in a third turn.
+	Stuck int `json:"stuck,omitempty"`
 	// Work counts the events that can change a brief.
 	Work int `json:"work,omitempty"`
 

@@ -58,9 +58,12 @@ func TestProgress(t *testing.T) {
 			fails("1s"), fails("2s"), fails("3s"), fails("4s"),
 			edit("a"), run("go test", session.Succeeded, ""), run("go test", session.Succeeded, ""),
 		}, session.Progress{Wear: 1, Fixes: 1, Edits: 1, Work: 7}},
+		"a failure in three turns": {[]session.Event{
+			prompt("Fix it."), fails("1s"), fails("2s"), prompt("Again."), fails("3s"), prompt("Once more."), fails("4s"), fails("5s"),
+		}, session.Progress{Prompts: 3, Wear: 1, Stuck: 1, Work: 8}},
 		"a repeated correction": {[]session.Event{
 			prompt("Never use mocks."), prompt("Never use mocks!"),
-		}, session.Progress{Prompts: 2, Wear: 1, Work: 2}},
+		}, session.Progress{Prompts: 2, Wear: 1, Stuck: 1, Work: 2}},
 		"tasks and phases": {[]session.Event{
 			tasks(session.TaskList, done, open), tasks(session.TaskList, done, open), tasks(session.TaskChange, done, done),
 		}, session.Progress{TasksDone: 2, PhasesDone: 1, Work: 3}},

@@ -97,6 +97,7 @@ func (s *State) reviseMessage(earlier *Message, next *Sentence, order int) {
 		case old.Rule && next.Lead+old.Lead == 0 && !old.Form.Any(prose.LeadIn) && next.repeats(old):
 			next.Rule = true
 			s.Progress.Wear++
+			s.Progress.Stuck++
 			earlier.Sentences = slices.Delete(earlier.Sentences, i, i+1)
 			i--
 		case next.takesBack(old.Terms, old.Rule):

@@ -86,8 +86,14 @@ func newPile(items []checkpoint.Item) pile {
 	return slices.DeleteFunc(items, func(item checkpoint.Item) bool {
 		repeat := seen[item.Text]
 		seen[item.Text] = true
-		return repeat || strings.TrimSpace(item.Text) == ""
+		return repeat || strings.TrimSpace(item.Text) == "" || endsTurn(item)
 	})
+}
+
+// endsTurn recognises the line that says that a turn is over, which is neither a step nor a result.
+// Release 0.1.0 stored it with no kind.
+func endsTurn(item checkpoint.Item) bool {
+	return item.Kind == checkpoint.KindTurn && item.Section == checkpoint.Done || item.Kind == "" && item.Text == "The last turn ran to its end."
 }
 
 // take removes and returns the items of some lists.

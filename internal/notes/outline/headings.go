@@ -80,11 +80,11 @@ func (r *reader) heading(text string, depth int) {
 	marked := tracker.CutStatus(text)
 	l, rest, found := headingLabel(marked.Text)
 	// Inside a section, a heading is more often the name of one of its items.
-	if inner := s.section != ""; found && inner && (l.yields() || l.extra > 1 && rest == "" || l.section == "" && l.role != denial && s.section != checkpoint.Failing) {
+	if inner := s.section != "" || s.role == guide; found && inner && (l.yields() || l.extra > 1 && rest == "" || l.section == "" && l.role != denial && s.section != checkpoint.Failing) {
 		found, rest = false, ""
 	}
 	// People also put an emoji before a heading as an ornament.
-	if marked.After == "" && (marked.Status != checkpoint.Completed || found && rest == "") && !strings.HasPrefix(marked.Before, "[") {
+	if marked.After == "" && (marked.Status != checkpoint.Completed || found && rest == "") && !tracker.IsBox(marked.Before) {
 		marked.Status = ""
 	}
 	if found {

@@ -41,6 +41,8 @@ const (
 	background
 	// denial turns another label round, and so ends its section.
 	denial
+	// guide, as in "Troubleshooting", lists problems that may never arise.
+	guide
 )
 
 // yields reports whether the label only names a part of the section in which it stands, as "Goals" does under "Next steps".
@@ -114,7 +116,7 @@ func cutLabel(text string) (l label, rest string, found bool) {
 	if l.section == checkpoint.Goal && strings.ContainsAny(prefix, "0123456789") || l.role == problem && strings.Contains(prefix, "#") {
 		return label{}, text, false // "Task 4" and "Issue #12" name a piece of work.
 	}
-	if rest != "" && l.extra > 0 {
+	if rest != "" && (l.extra > 0 || strings.Contains(prefix, "#")) {
 		l.lead = ""
 		return l, text, true
 	}

@@ -161,6 +161,11 @@ var documents = []struct {
 		[]string{"done Export — ✅ done", "failing Import (blocked)", "next Task 4: Search", "done Вход", "next Отчёт"},
 	},
 	{
+		"advice and the aim of one step are no claims",
+		"## Troubleshooting\n### Issue: no output\n**Solution:** restart\n## Next\n### Test the hook\n**Goal:** see it fire\n- #7 is blocked: no budget",
+		[]string{"note Solution: restart", "next Test the hook: Goal: see it fire", "failing #7 is blocked: no budget"},
+	},
+	{
 		"files as headings and links",
 		"## Files created\n### 1. `a/b.go`\n- `Reader` type\n### Tests\n- [a/b_test.go](a/b_test.go)",
 		[]string{"files a/b.go", "note `Reader` type", "files a/b_test.go"},

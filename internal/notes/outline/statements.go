@@ -64,6 +64,8 @@ func labelOf(text string, block markdown.Line, s scope) (l label, rest string, o
 	// Among finished work and attempts, a problem says what the work was about.
 	inPast := l.role == problem && (s.section == checkpoint.Done || s.field == FieldDeadEnds)
 	switch {
+	case l.role == problem && s.role == guide, l.section == checkpoint.Goal && s.section == checkpoint.Next && s.subject != "":
+		// The problem may never arise, and the goal is that of one step.
 	case labelled && !inPast && (!l.yields() || !listed || s.section == "" || s.section == l.section || s.role == handoffTitle):
 		return l, rest, true
 	case s.role == handoffTitle && s.depth == headingDepth+1 && !listed:
@@ -75,7 +77,7 @@ func labelOf(text string, block markdown.Line, s scope) (l label, rest string, o
 // cutMark takes off a checkbox or status emoji. Among decisions an emoji is a verdict, and stays.
 func cutMark(text string, under checkpoint.Section) (checkpoint.TaskStatus, string) {
 	status, rest, _ := tracker.CutSymbol(text)
-	if under == checkpoint.Decisions && !strings.HasPrefix(text, "[") {
+	if under == checkpoint.Decisions && !tracker.IsBox(text) {
 		status, rest = "", text
 	}
 	if strings.HasPrefix(rest, "~~") && strings.HasSuffix(rest, "~~") {

@@ -9,10 +9,13 @@ import (
 // no section keeps its phrases from being taken for a later entry's.
 var vocabulary = phrase.Table[label]{Entries: []phrase.Entry[label]{
 	{
-		Latin: "definition of done, done when, done criteria, common issues, common problems, troubleshooting, github issues, problem statement, " +
-			"=handoff, session handoff, handoff document, overview, =status, =notes, current status, current state, legend, non blocking, " +
-			"problemas comunes, problemas comuns, solucion de problemas",
-		Other: "частые проблемы, 常见问题, よくある問題",
+		Meaning: label{role: guide},
+		Latin:   "troubleshooting, common issues, common problems, problemas comunes, problemas comuns, solucion de problemas",
+		Other:   "частые проблемы, 常见问题, よくある問題, トラブルシューティング",
+	},
+	{
+		Latin: "definition of done, done when, done criteria, github issues, problem statement, =handoff, session handoff, " +
+			"handoff document, overview, =status, =notes, current status, current state, legend, non blocking",
 	},
 	{
 		Meaning: label{section: checkpoint.Files}, Latin: "files, =file changes, archivos, ficheros, arquivos, fichiers, dateien",
@@ -73,7 +76,7 @@ var vocabulary = phrase.Table[label]{Entries: []phrase.Entry[label]{
 		Meaning: label{section: checkpoint.Done},
 		Latin: "done, completed, finished, resolved, fixed, solved, accomplished, accomplishments, implemented, shipped, progress summary, " +
 			"=progress, =summary, =changes, changes made, recent changes, progress so far, current progress, what changed, we did, i did, " +
-			"was built, what works, what's working, what worked, hecho, hechos, se hizo, hicimos, completado, realizado, terminado, " +
+			"was built, what's built, what works, what's working, what worked, hecho, hechos, se hizo, hicimos, completado, realizado, terminado, " +
 			"resuelto, resueltos, =progreso, logros, feito, concluido, resolvido, fait, termine, realise, erledigt, abgeschlossen",
 		Other: "сделано, выполнено, готово, завершено, исправлено, решено, реализовано, =прогресс, 完成, 已解决, 已修复, 进展, 已做, 做了什么, 完了, " +
 			"やったこと, 実施した, 実施内容, 解決済, 実装済, 対応済, 완료",
@@ -94,7 +97,7 @@ var vocabulary = phrase.Table[label]{Entries: []phrase.Entry[label]{
 		Meaning: label{section: checkpoint.Next},
 		Latin: "next, todo, todos, to do, fixme, remaining, remains, pending, in progress, action items, follow up, follow ups, =plan, " +
 			"current work, active work, =steps, what's left, what is left, open items, open work, open tasks, outstanding, backlog, deferred, " +
-			"=roadmap, future work, known gap, known gaps, " +
+			"=roadmap, future work, future features, future improvements, future enhancements, known gap, known gaps, " +
 			"proximo paso, proximos pasos, siguiente paso, siguientes pasos, =siguiente, pendiente, pendientes, por hacer, falta, " +
 			"en progreso, en curso, proximo passo, proximos passos, pendente, pendentes, pendencias, a fazer, em andamento, " +
 			"prochaine etape, prochaines etapes, a faire, en cours, nachste schritte, nachster schritt, offene punkte, in arbeit",

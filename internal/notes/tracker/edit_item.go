@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ func updateItem(text string, line int, fields Fields) (string, error) {
 		row, err := d.at(line)
 		if err != nil {
 			return "", err
+		}
+		if row.item.titleEnd > row.Line && (column == Title || column == ID) {
+			return "", fmt.Errorf("the title at line %d spans several lines; change it in the file", row.Line)
 		}
 		switch value = markdown.OneLine(value); column {
 		case Status:
@@ -93,7 +97,7 @@ func (d *document) setField(text string, row Row, column Column, value string) s
 	if source := row.item.source; source.Level == 0 {
 		indent = strings.Repeat(" ", max(strings.Index(d.line(row.Line), source.Text), source.Indent+len("- ")))
 	}
-	return insertAfter(text, row.Line, indent+"- "+strings.ToUpper(string(column[:1]))+string(column[1:])+": "+value)
+	return insertAfter(text, row.item.titleEnd, indent+"- "+strings.ToUpper(string(column[:1]))+string(column[1:])+": "+value)
 }
 
 // addItem writes a task as the one above it is written, or else as a check box under a new heading.

@@ -36,6 +36,8 @@ type item struct {
 	// under is the section that holds it, and parent the list item.
 	under  section
 	parent *item
+	// titleEnd is the last line of its title, which may be wrapped.
+	titleEnd int
 	// fields are the lines under it, such as "Status: done".
 	fields map[Column]field
 	// isPhase is as for a section. holds says that there are tasks under the heading.
@@ -93,7 +95,7 @@ func (p *parser) heading(line markdown.Line) {
 }
 
 func (p *parser) newItem(line markdown.Line, marked Marked) *item {
-	it := &item{Row: Row{Phase: p.phase(), Line: line.Number, last: line.Number}, marked: marked, source: line, under: *p.section()}
+	it := &item{Row: Row{Phase: p.phase(), Line: line.Number, last: line.Number}, marked: marked, source: line, titleEnd: line.Number, under: *p.section()}
 	it.ID, it.Title = cutID(marked.Plain())
 	for _, s := range p.sections {
 		if s.item != nil {
@@ -122,8 +124,19 @@ func (p *parser) statement(line markdown.Line) {
 			it.parent = p.items[len(p.items)-1]
 		}
 		p.items = append(p.items, it)
-	case len(p.items) == 0 && p.section().item == nil:
+	case len(p.items) > 0:
+		p.unwrap(p.items[len(p.items)-1], line)
+	case p.section().item == nil:
 		p.leave(boldLevel)
+	}
+}
+
+// unwrap adds a line to an item's title if the title was broken there to fit a width.
+func (p *parser) unwrap(it *item, line markdown.Line) {
+	const narrowest, longest = 55, 600
+	above := strings.TrimSpace(p.lines[line.Number-2])
+	if it.titleEnd == line.Number-1 && len(above) >= narrowest && len(it.Title) < longest && !strings.ContainsAny(above[len(above)-1:], ".!?:") {
+		it.Title, it.titleEnd = it.Title+" "+markdown.Unbold(line.Text), line.Number
 	}
 }
 
@@ -176,7 +189,7 @@ func (p *parser) addItems() {
 			heading.holds = true
 		}
 		row := it.Row
-		if uses[[2]string{it.Phase, it.ID}] > 1 {
+		if it.ID != "" && uses[[2]string{it.Phase, it.ID}] > 1 {
 			row.ID, row.Title = "", it.marked.Plain() // It was a name, such as "UTF-8".
 		}
 		value := func(column Column) string { return markdown.Unbold(it.fields[column].value) }
@@ -194,7 +207,7 @@ func (it *item) written() checkpoint.TaskStatus {
 	return cmp.Or(status, it.marked.Status)
 }
 
-func (it *item) hasBox() bool { return strings.HasPrefix(it.marked.Before, "[") }
+func (it *item) hasBox() bool { return IsBox(it.marked.Before) }
 
 // status returns "" if the item is no task.
 func (it *item) status() checkpoint.TaskStatus {

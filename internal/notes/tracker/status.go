@@ -19,9 +19,9 @@ type spelling struct {
 }
 
 var spellings = []spelling{
-	{checkpoint.Completed, "done", []string{"✅", "✔", "☑", "✓", "🟢", ":white_check_mark:", ":heavy_check_mark:"}, []string{"[x]", "[✓]", "[✔]", "[✅]"}},
-	{checkpoint.InProgress, "in progress", []string{"🔄", "🚧", "🟡", "🔁", "▶", ":arrows_counterclockwise:", ":construction:"}, []string{"[~]", "[/]", "[>]"}},
-	{checkpoint.Pending, "pending", []string{"⏳", "⌛", "⬜", "☐", "□", "🔲", "⚪", "📋", ":hourglass:", ":hourglass_flowing_sand:"}, []string{"[ ]", "[]"}},
+	{checkpoint.Completed, "done", []string{"✅", "✔", "☑", "✓", "🟢", ":white_check_mark:", ":heavy_check_mark:"}, []string{"[x]", `\[x\]`, "[✓]", "[✔]", "[✅]"}},
+	{checkpoint.InProgress, "in progress", []string{"🔄", "🚧", "🟡", "🔁", "▶", ":arrows_counterclockwise:", ":construction:"}, []string{"[~]", `\[\~\]`, "[/]", "[>]"}},
+	{checkpoint.Pending, "pending", []string{"⏳", "⌛", "⬜", "☐", "□", "🔲", "⚪", "📋", ":hourglass:", ":hourglass_flowing_sand:"}, []string{"[ ]", `\[ \]`, "[]"}},
 	{checkpoint.Failed, "failed", []string{"❌", "✗", "✘", "✖", "🔴", ":x:"}, []string{"[!]"}},
 	{checkpoint.Blocked, "blocked", []string{"🚫", "⛔", "🛑", "⏸", ":no_entry_sign:", ":no_entry:"}, []string{"[?]"}},
 	{checkpoint.Cancelled, "cancelled", []string{"🗑", "⏭", ":wastebasket:"}, []string{"[-]"}},
@@ -98,12 +98,12 @@ func onlyStatus(text string) (statusWord, bool) {
 
 // CutSymbol takes a checkbox or a status emoji off the front of a text.
 func CutSymbol(text string) (status checkpoint.TaskStatus, rest string, found bool) {
-	if text == "" || text[0] < utf8.RuneSelf && text[0] != '[' && text[0] != ':' {
+	if text == "" || text[0] < utf8.RuneSelf && text[0] != ':' && !IsBox(text) {
 		return "", text, false
 	}
 	for _, s := range spellings {
 		symbols := s.emoji
-		if text[0] == '[' {
+		if IsBox(text) {
 			symbols = s.boxes
 		}
 		for _, symbol := range symbols {
@@ -114,6 +114,9 @@ func CutSymbol(text string) (status checkpoint.TaskStatus, rest string, found bo
 	}
 	return "", text, false
 }
+
+// IsBox reports whether a status starts with a bracket, which some editors escape.
+func IsBox(text string) bool { return strings.HasPrefix(strings.TrimPrefix(text, `\`), "[") }
 
 // spell writes a status in the manner of another: emoji, checkbox, word, or emoji and word.
 func spell(status checkpoint.TaskStatus, like string) string {
@@ -128,7 +131,7 @@ func spell(status checkpoint.TaskStatus, like string) string {
 		word = strings.ToUpper(word[:1]) + word[1:]
 	}
 	mark := s.emoji[0]
-	if strings.HasPrefix(like, "[") {
+	if IsBox(like) {
 		mark = s.boxes[0]
 	}
 	switch {

@@ -48,6 +48,8 @@ type table struct {
 	// unknown is set under a header that does not name a title and a status, and named is what that does name.
 	unknown bool
 	named   layout
+	// blank is set if that header is empty, as that of a list of facts is.
+	blank bool
 }
 
 // isBareRow recognises a task without the outer pipes.
@@ -73,7 +75,7 @@ func (p *parser) row(line, next markdown.Line) {
 	row.layout = t.layoutOf(row.cells, s.topic == 0)
 	// A table without a header may have the dashes under its first task, so that it renders.
 	if heads && (!isID(row.layout.text(row.cells, ID)) || !isStatus(row.layout.text(row.cells, Status))) {
-		t.unknown, t.named = true, named
+		t.unknown, t.named, t.blank = true, named, strings.Trim(line.Text, "| ") == ""
 		return
 	}
 	if row.fill(s.group); strings.Trim(row.Title, "-–—") == "" {
@@ -102,7 +104,7 @@ func (t *table) layoutOf(cells []markdown.Cell, mayGuess bool) layout {
 	case isID(standard.text(cells, ID)) && isStatus(standard.text(cells, Status)):
 		return standard
 	// The header is in another language, or has its own words. With more statuses, the table compares things.
-	case mayGuess && statuses == 1 && !slices.Contains(t.named, legend):
+	case mayGuess && statuses == 1 && !t.blank && !slices.Contains(t.named, legend):
 		return guessLayout(cells, nil)
 	}
 	return nil

@@ -99,6 +99,10 @@ func TestTasksAsPeopleWriteThem(t *testing.T) {
 			"other columns", "| Component | Priority | Status |\n|--|--|--|\n| API | high | ✅ Ready |\n| UI | low | 40% |\n\n| Browser | Web | iOS |\n|--|--|--|\n| Edge | ✅ | ❌ |",
 			[]string{";API;completed", ";UI;in_progress"},
 		},
+		{
+			"what editors add", "- [x] Seed <!-- id: 1 -->\n-   \\[\\~\\] Check that every product query still works against the\n    new database.\n\n| | |\n|--|--|\n| Finished | Seed |",
+			[]string{";Seed;completed", ";Check that every product query still works against the new database.;in_progress"},
+		},
 		{"names that look like ids", "- [ ] UTF-8 in names\n- [ ] UTF-8 in mail\n- [ ] 3 retries", []string{";UTF-8 in names;pending", ";UTF-8 in mail;pending", ";3 retries;pending"}},
 	} {
 		for form, text := range map[string]string{

@@ -16,6 +16,7 @@ var statusWords = phrase.Table[statusWord]{Entries: []phrase.Entry[statusWord]{
 		Meaning: statusWord{status: checkpoint.Pending},
 		Latin: "pending, todo, todos, to do, not started, not yet started, not done, not complete, not completed, not implemented, " +
 			"incomplete, planned, backlog, queued, upcoming, remaining, up next, next up, next steps, =next, outstanding, deferred, " +
+			"ready to start, not tested, " +
 			"pendiente, pendientes, por hacer, no iniciado, sin iniciar, sin empezar, planificado, proximos pasos, pendente, pendentes, " +
 			"a fazer, nao iniciado, a faire, non commence, offen, offene, ausstehend, geplant, nicht begonnen",
 		Other: "не начато, не выполнено, не сделано, не готово, запланировано, ожидает, в планах, в очереди, к выполнению, осталось, бэклог, " +

@@ -142,6 +142,9 @@ func (s *scanner) content(line *Line, text, next string) {
 	}
 	marks, rest := CutMarks(tidyMark(text))
 	line.Text, next = strings.TrimSpace(rest[len(marks.Number):]), strings.TrimSpace(next)
+	if start := strings.LastIndex(line.Text, " <!--"); start > 0 && strings.HasSuffix(line.Text, "-->") {
+		line.Text = strings.TrimSpace(line.Text[:start])
+	}
 	switch {
 	case marks.Level > 0:
 		line.Kind, line.Level = Heading, marks.Level
