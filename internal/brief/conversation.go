@@ -121,7 +121,7 @@ func (d *distiller) plan(m *session.Message) {
 func excerpt(ranked []session.Ranked) checkpoint.Item {
 	m := ranked[0].Message
 	item := checkpoint.Item{
-		Kind: m.Kind, Origin: originOf(m.Kind), Order: m.Order, Source: inTurn(string(m.Kind), m.Turn), Reason: "quoted",
+		Kind: m.Kind, Origin: originOf(m.Kind), Order: m.Order, Turn: m.Turn, Source: inTurn(string(m.Kind), m.Turn), Reason: "quoted",
 		Score: ranked[0].Score, Spans: make([]checkpoint.Span, len(ranked)),
 	}
 	size := 0

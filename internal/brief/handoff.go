@@ -46,7 +46,7 @@ func (d *distiller) join() {
 	better := map[checkpoint.Section]int{}
 	for _, line := range h.Lines {
 		item := line.Item
-		item.Order, item.Source, item.Reason = h.Order, inTurn("the writer", h.Turn), "written by a model"
+		item.Order, item.Turn, item.Source, item.Reason = h.Order, h.Turn, inTurn("the writer", h.Turn), "written by a model"
 		item.Score = writtenScore(item.Section, better[item.Section], goesOn)
 		better[item.Section]++
 		score, doubted := d.doubts[line.DoubtedBy]

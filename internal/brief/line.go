@@ -188,7 +188,7 @@ func (l *line) isPrompt() bool {
 // sharesBullet reports whether two lines make one excerpt: they are replies of one turn, or parts of one handoff.
 func (l *line) sharesBullet(other *line) bool {
 	return (l.Kind == checkpoint.KindReply || l.Kind == checkpoint.KindHandoff) &&
-		l.label == other.label && l.Source == other.Source && l.mark == ""
+		l.Kind == other.Kind && l.Turn == other.Turn && l.Inherited == other.Inherited && l.Origin != checkpoint.FromImport
 }
 
 // isWhole reports whether the brief has all of the line, here or under Rules.

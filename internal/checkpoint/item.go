@@ -128,6 +128,8 @@ type Item struct {
 	Key uint32 `json:"key,omitempty"`
 	// Order is a message's place in the conversation. Where a number is missing, so is a message.
 	Order int `json:"order,omitempty"`
+	// Turn is the turn of a message, or of the writer's lines.
+	Turn int `json:"turn,omitempty"`
 	// Spans are the sentences of a message, of which a brief may show only some.
 	Spans []Span `json:"spans,omitempty"`
 }

@@ -10,7 +10,7 @@ import (
 // copy, so that forgetting either reaches them all. It is short because most items have one.
 type Provenance string
 
-// ProvenanceOf returns the Provenance of what a checkpoint is the first to give.
+// ProvenanceOf returns the Provenance of the items that are new in a checkpoint.
 func ProvenanceOf(m Meta) Provenance { return Provenance(shortID(m.Session) + "." + shortID(m.ID)) }
 
 // ProvenanceSet is a set of sessions and checkpoints.

@@ -62,6 +62,7 @@ func (s *State) code(c *codec) {
 	s.external.progress.code(c)
 	text(c, &s.Dir, &s.Branch, &s.Model, &s.Parent, &s.check.Command, &s.Modifier)
 	c.flags(&s.Headless, &s.Changed, &s.inAside, &s.check.Passed, &s.check.EditedSince)
+	text(c, &s.check.Provenance)
 	c.times(&s.check.At)
 	number(c, &s.messages, &s.grown, &s.ModifierTurn)
 	s.Turn.code(c)
@@ -103,7 +104,7 @@ func codeItem(i *checkpoint.Item, c *codec) {
 	text(c, (*string)(&i.Section), (*string)(&i.Origin), (*string)(&i.Layer), (*string)(&i.Provenance))
 	text(c, &i.Kind)
 	number(c, &i.Key)
-	number(c, &i.Order)
+	number(c, &i.Order, &i.Turn)
 	list(c, &i.Spans, func(span *checkpoint.Span, c *codec) {
 		number(c, &span.From, &span.To, &span.Lead)
 		c.float(&span.Score)
