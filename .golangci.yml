@@ -131,9 +131,9 @@ linters:
           deny:
             - { pkg: ckpt/internal/engine, desc: the workspace knows none of its uses }
         sqlite:
-          files: ["!$test", "!${config-path}/internal/store/sqlite/**"]
+          files: ["!$test", "!${config-path}/internal/{store/sqlite,harness/clientdb,testbed/synth}/**"]
           deny:
-            - { pkg: github.com/ncruces/go-sqlite3, desc: only store/sqlite opens a database }
+            - { pkg: github.com/ncruces/go-sqlite3, desc: store/sqlite opens the store and harness/clientdb a client's database }
             - { pkg: database/sql, desc: only store/sqlite opens a database }
         store-parts:
           files: ["!$test", "!${config-path}/{internal/store,internal/testbed,test,tools}/**"]

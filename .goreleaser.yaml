@@ -50,7 +50,7 @@ nfpms:
     section: devel
     description: |-
       Checkpoints and restore briefs for coding agents.
-      Each user runs "ckpt install" once to add it to Claude Code, Codex and Gemini CLI.
+      Each user runs "ckpt install" once to add it to their coding agents.
     recommends: [git]
     contents:
       - { src: LICENSE, dst: /usr/share/doc/ckpt/copyright }

@@ -123,7 +123,7 @@ func TestInstallExplainsWhatItCannotDo(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	testbed.Has(t, h.Ckpt("install"), "No agent was found")
-	testbed.Has(t, h.Try("install", "--agent", "clod").Stderr, `"clod"`, "claude, codex, gemini, antigravity, xcode")
+	testbed.Has(t, h.Try("install", "--agent", "clod").Stderr, `"clod"`, "claude, codex, gemini, opencode, copilot, antigravity, xcode")
 	testbed.Has(t, h.Try("install", "--scope", "team").Stderr, "user or project")
 	testbed.Has(t, h.Try("install", "--agent", "xcode", "--scope", "project").Stderr, "--scope user")
 	testbed.Has(t, h.With("HOME=").Try("install").Stderr, "set HOME")

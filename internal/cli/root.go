@@ -21,7 +21,7 @@ func Root(app *App) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "ckpt",
 		Short: "Checkpoints and memory for coding agents",
-		Long: "ckpt follows a Claude Code, Codex or Gemini CLI session, saves checkpoints, and gives the next\n" +
+		Long: "ckpt follows a coding agent's session, saves checkpoints, and gives the next\n" +
 			"context a short brief after a compaction, /clear or a crash.",
 		Example:       "  ckpt install\n  ckpt show\n  ckpt remember --critical \"Never edit generated files\"\n  ckpt recall \"rate limit\"",
 		Version:       Version,

@@ -10,6 +10,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/harness/agents"
 	"ckpt/internal/notes/follow"
 	"ckpt/internal/session"
 	"ckpt/internal/shell/shellrun"
@@ -115,10 +116,10 @@ func hasRival(ws *workspace.Workspace, t *Tracked, when time.Time) bool {
 		if row.ID == t.ID || row.Transcript == "" || !row.Ended.IsZero() && row.Ended.Before(when) {
 			return false
 		}
-		info, err := os.Stat(row.Transcript)
-		if err != nil {
+		modified, found := agents.Modified(row.Transcript)
+		if !found {
 			return false
 		}
-		return !info.ModTime().Before(when) || row.ID != t.Parent && when.Sub(info.ModTime()) < creditWait && ws.IsLive(row)
+		return !modified.Before(when) || row.ID != t.Parent && when.Sub(modified) < creditWait && ws.IsLive(row)
 	})
 }

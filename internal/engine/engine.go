@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/render"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/watchlock"
@@ -151,7 +151,7 @@ func rebuild(ws *workspace.Workspace, t *Tracked) error {
 		return err
 	}
 	t.Ledger.Latest, t.Ledger.Fingerprint = latest.ID, Fingerprint(latest.Items, latest.Tasks)
-	if _, err := os.Stat(t.Transcript); err == nil {
+	if _, found := agents.Modified(t.Transcript); found {
 		t.Inherit(carried(*latest))
 		t.rebuiltFrom = latest
 	} else {

@@ -11,6 +11,7 @@ import (
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
+	"ckpt/internal/harness/agents"
 	"ckpt/internal/store/offlog"
 	"ckpt/internal/worktree"
 )
@@ -54,27 +55,43 @@ func offInFork(ws *workspace.Workspace, t *Tracked) (again bool, err error) {
 
 // offBeside returns the spans of the sessions whose transcripts lie beside t's. A session that is
 // resumed under a new id may be a copy of any of them, without saying so.
-func offBeside(ws *workspace.Workspace, t *Tracked) (found ledger.OffTimes) {
-	entries, _ := os.ReadDir(filepath.Dir(t.Transcript))
-	for _, entry := range entries {
-		id := strings.TrimSuffix(entry.Name(), filepath.Ext(t.Transcript))
-		if id == t.ID || entry.IsDir() {
+func offBeside(ws *workspace.Workspace, t *Tracked, agent harness.Agent, cause harness.Cause) (found ledger.OffTimes) {
+	var others []harness.Recorded
+	if _, ok := agent.(harness.Database); !ok {
+		others = filesBeside(t.Transcript)
+	} else if cause == harness.Fork {
+		others, _ = agent.History(ws.Env.Get)
+	}
+	for _, other := range others {
+		id := other.Session
+		if id == t.ID {
 			continue
 		}
 		record := offlog.Read(ws.Paths.Off(), id)
 		if found = append(found, record.Spans...); record.Open == nil {
 			continue
 		}
-		if info, err := entry.Info(); err == nil {
+		if modified, exists := agents.Modified(other.Path); exists {
 			row, _ := t.DB.Session(id)
 			l, _ := ledger.Read(row)
-			found = append(found, offlog.Span{From: workspace.LatestOf(record.Open.Since, ws.OnUntil(row, l)), To: info.ModTime().Add(time.Second)})
+			found = append(found, offlog.Span{From: workspace.LatestOf(record.Open.Since, ws.OnUntil(row, l)), To: modified.Add(time.Second)})
 		}
 	}
 	for i := range found {
 		found[i].To = ws.NotLater(found[i].To)
 	}
 	return found
+}
+
+func filesBeside(transcript string) (sessions []harness.Recorded) {
+	dir := filepath.Dir(transcript)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			sessions = append(sessions, harness.Recorded{Session: strings.TrimSuffix(entry.Name(), filepath.Ext(transcript)), Path: filepath.Join(dir, entry.Name())})
+		}
+	}
+	return sessions
 }
 
 // cameOn returns the latest time at which ckpt can have come on again, when a hook finds that it has.

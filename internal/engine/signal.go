@@ -128,7 +128,7 @@ func takeSignal(ws *workspace.Workspace, t *Tracked, agent harness.Agent, signal
 		baselineNotes(ws, t, signal.Moment == harness.Start && signal.Cause != harness.Compact)
 	}
 	if copied := signal.Cause == harness.Fork || signal.Cause == harness.Resume; t.Version == 0 && copied && signal.Moment == harness.Start {
-		if found := offBeside(ws, t); len(found) > 0 {
+		if found := offBeside(ws, t, agent, signal.Cause); len(found) > 0 {
 			if err := keepOffTimes(ws, t, slices.Concat(t.OffTimes, found)); err != nil {
 				return err
 			}
@@ -156,7 +156,9 @@ func answer(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (harness
 	t.reopen(ws.Now())
 	switch signal.Moment {
 	case harness.BeforeCompact:
-		t.Ledger.Restores.Cause = ""
+		// A compaction that was answered as it began may have failed, and must not stand for this one.
+		given := &t.Ledger.Restores
+		given.Cause, given.Compactions = "", min(given.Compactions, t.State.Progress.Compactions)
 		return harness.Reply{}, saveIfDue(ws, t, checkpoint.TriggerCompact)
 	case harness.TurnEnd:
 		return endTurn(ws, t, signal)

@@ -56,12 +56,16 @@ type Traits struct {
 	MCPName string
 	// ReplyTokensVariable is the environment variable by which a user changes how long a tool's reply may be.
 	ReplyTokensVariable string
+	// ReplyBytes is the longest reply that the client gives to its model whole, if that is less than in most.
+	ReplyBytes int
 	// ObjectsOnly says that the client refuses a tool's reply that is JSON but no object.
 	ObjectsOnly bool
 	// AddsUnasked says that the client runs any tool that is described as only adding, without asking.
 	AddsUnasked bool
 	// Sandboxed says that the client keeps its agent's shell out of the store.
 	Sandboxed bool
+	// Erases says that a rewind deletes from the transcript, so that what it has lost no longer holds.
+	Erases bool
 	// SkillPrefix is what a person types before the name of a skill.
 	SkillPrefix string
 }
@@ -74,6 +78,9 @@ type Source struct {
 	// End is the offset at which a rewind or fork left the source, or 0 to read it all.
 	End      int64
 	Subagent bool
+	// Updated is when a source in a Database last changed, and Journal a file that changes with it.
+	Updated time.Time
+	Journal string
 }
 
 // Recorded is a past session.

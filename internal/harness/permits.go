@@ -16,7 +16,7 @@ type Permits struct {
 	// List leads to a JSON list that takes each tool's name after Prefix.
 	List   []string
 	Prefix string
-	// Text is all of a file that is ckpt's own. Its comments start with #.
+	// Text is all of a file that is ckpt's own. It is TOML, or a JSON object that opens on a line of its own.
 	Text string
 	// ServerKeys are dotted keys with their values, for the server's table in a TOML ServerFile. They are
 	// left out if the user has set any of the server's keys that are named in Rivals.

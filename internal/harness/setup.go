@@ -42,8 +42,9 @@ type Site struct {
 	// Signs are files or folders of which one exists if the client has been used.
 	Signs []string
 	Hooks HookFile
-	// ServerFile lists MCP servers: under mcpServers if it is JSON, under mcp_servers if TOML.
+	// ServerFile lists MCP servers: as Servers says if it is JSON, under mcp_servers if TOML.
 	ServerFile string
+	Servers    ServerList
 	Permits    Permits
 	Skills     SkillFiles
 	// Advice is what the user still has to do or know once ckpt is installed.
@@ -52,9 +53,24 @@ type Site struct {
 	Review func() (Verdict, error)
 }
 
-// HookFile is a JSON file that lists hooks by event.
+// ServerList is how a JSON file lists MCP servers. The zero value is the usual way.
+type ServerList struct {
+	// Key is the top-level key that holds them, if not mcpServers.
+	Key string
+	// Type, if set, is the "type" that an entry must have.
+	Type string
+	// OneList says that "command" lists the program and its arguments, and that there is no "args".
+	OneList bool
+}
+
+// ScriptCommand starts the line of a HookFile's Script that names the hook's program and its arguments, as a JSON array.
+const ScriptCommand = "const command = "
+
+// HookFile is a JSON file that lists hooks by event, or a script for a client that has no such file.
 type HookFile struct {
 	Path string
+	// Script, if set, is the whole file: JavaScript that runs the hook. The other fields then do not apply.
+	Script string
 	// Key is the top-level key that holds the events.
 	Key   string
 	Hooks []Hook

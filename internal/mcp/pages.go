@@ -15,7 +15,7 @@ import (
 
 const (
 	pageArgument = "page"
-	// pageBytes fits every client: Claude Code takes 25,000 tokens, of which none is shorter than a byte,
+	// pageBytes fits most clients: Claude Code takes 25,000 tokens, of which none is shorter than a byte,
 	// and Codex and Gemini CLI take about 40,000 bytes.
 	pageBytes = 24_000
 	// noteBytes is the room for the line that follows a page, and leastPageBytes keeps a page worth its call.
@@ -85,6 +85,9 @@ func (s *Server) pageLimit(request *sdk.CallToolRequest) int {
 	}
 	if tokens, err := strconv.Atoi(s.Options.Env.Get(client.ReplyTokensVariable)); err == nil && tokens > 0 {
 		return min(pageBytes, max(tokens-noteBytes, leastPageBytes))
+	}
+	if client.ReplyBytes > 0 {
+		return client.ReplyBytes - noteBytes
 	}
 	return pageBytes
 }

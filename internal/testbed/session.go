@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -33,11 +34,22 @@ func (s *Session) Do(steps ...synth.Step) *Session {
 func (s *Session) Hook(payload []byte) harness.Reply {
 	s.Home.T.Helper()
 	result := s.Home.With(s.Env()...).Exec(string(payload), Binary("ckpt-hook"), "--agent", s.Agent)
-	if result.Code != 0 || result.Stderr != "" || result.Stdout != "" && !gjson.Valid(result.Stdout) {
+	if result.Code != 0 || result.Stderr != "" {
 		s.Home.T.Errorf("the hook harmed the agent: %+v", result)
 	}
-	reply := gjson.Parse(result.Stdout)
-	return harness.Reply{Context: reply.Get("hookSpecificOutput.additionalContext").Str, Notice: reply.Get("systemMessage").Str}
+	var reply harness.Reply
+	for line := range strings.Lines(result.Stdout) {
+		if !gjson.Valid(line) {
+			s.Home.T.Errorf("the hook harmed the agent: %+v", result)
+		}
+		context, notice := "hookSpecificOutput.additionalContext", "systemMessage"
+		if s.Agent == "copilot" {
+			context, notice = "additionalContext", "message"
+		}
+		reply.Context += gjson.Get(line, context).Str
+		reply.Notice += gjson.Get(line, notice).Str
+	}
+	return reply
 }
 
 // Start delivers a SessionStart and returns what the model gets by the first prompt.

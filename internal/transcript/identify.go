@@ -13,6 +13,13 @@ import (
 // Identify returns the agent that wrote the transcript at path.
 func Identify(path string, among []harness.Agent) (harness.Agent, error) {
 	const maxLines = 50
+	for _, agent := range among {
+		if database, ok := agent.(harness.Database); ok {
+			if _, found := database.Updated(path); found {
+				return agent, nil
+			}
+		}
+	}
 	var writer harness.Agent
 	found, err := tail.Search(path, maxLines, func(line []byte) bool {
 		// Records that are not one to a line would be recognised, and then give nothing.
@@ -33,7 +40,7 @@ func Identify(path string, among []harness.Agent) (harness.Agent, error) {
 		for _, agent := range among {
 			places = append(places, agent.Traits().Transcripts)
 		}
-		return nil, fmt.Errorf("%s is not a transcript of a supported agent; name a session's .jsonl file from %s",
+		return nil, fmt.Errorf("%s is not a transcript of a supported agent; name a session's file from %s",
 			path, wording.Either(places))
 	}
 	return writer, nil

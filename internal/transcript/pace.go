@@ -66,7 +66,7 @@ func (p *pass) skimIfLate(s *stream) error {
 
 func (p *pass) skipSubagents() {
 	for _, s := range p.waiting {
-		err := s.open(p.pace.expired)
+		err := p.open(s)
 		if err == nil {
 			err = s.lines.Skip(s.lines.Unread())
 			s.close(p.clean)

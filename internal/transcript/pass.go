@@ -60,6 +60,9 @@ func (p *pass) plan(sources []harness.Source, pos *Position) {
 		if source.End == 0 {
 			p.result.Files = append(p.result.Files, source.Path)
 		}
+		if source.Journal != "" {
+			p.result.Files = append(p.result.Files, source.Journal)
+		}
 		p.look(s)
 	}
 	p.planSubagents(listed, pos)
@@ -75,6 +78,9 @@ func partition(sources []harness.Source) (chain, subagents []harness.Source) {
 
 // look notes a file's size and time, and reports whether there is such a file.
 func (p *pass) look(s *stream) (modified time.Time, found bool) {
+	if !s.source.Updated.IsZero() {
+		return p.lookAtRows(s), true
+	}
 	info, err := os.Stat(s.source.Path)
 	if err != nil || !info.Mode().IsRegular() {
 		s.mark.Drained = s.mark.Drained && s.source.Subagent
@@ -143,7 +149,7 @@ func (p *pass) readOwn(s *stream) error {
 	if s.mark.Drained {
 		return nil
 	}
-	if err := s.open(p.pace.expired); err != nil {
+	if err := p.open(s); err != nil {
 		return err
 	}
 	defer s.close(p.clean)

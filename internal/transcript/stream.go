@@ -21,18 +21,28 @@ type stream struct {
 	// due is the time of a subagent's next line.
 	due time.Time
 
-	lines   *tail.Reader
+	lines   lines
 	decoder harness.Decoder
 }
 
-func (s *stream) open(stop func() bool) (err error) {
+func (p *pass) open(s *stream) error {
 	if s.lines != nil {
 		return nil
 	}
-	if s.lines, err = tail.Open(s.source.Path, s.mark.Cursor, s.source.End); err != nil {
-		return err
+	if database, ok := p.Agent.(harness.Database); ok && !s.source.Updated.IsZero() {
+		rows, err := openRows(database, s.source, s.mark.Cursor)
+		if err != nil {
+			return err
+		}
+		s.lines = rows
+	} else {
+		file, err := tail.Open(s.source.Path, s.mark.Cursor, s.source.End)
+		if err != nil {
+			return err
+		}
+		s.lines, file.Stop = file, p.pace.expired
 	}
-	s.lines.Stop, s.mark.Drained = stop, false
+	s.mark.Drained = false
 	return nil
 }
 

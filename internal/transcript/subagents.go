@@ -112,7 +112,7 @@ func dueOrder(a, b *stream) int {
 
 // step decodes the line that is due, if its time is known, and learns the time of the next.
 func (p *pass) step(s *stream) error {
-	if err := s.open(p.pace.expired); err != nil {
+	if err := p.open(s); err != nil {
 		return err
 	}
 	line, err := s.peek()

@@ -51,7 +51,7 @@ type Reader struct {
 
 // Read gives sink the events after pos and advances pos, which matches what sink was given even
 // after an error. A transcript that does not exist is no error, and changes nothing.
-// One that has lost its start or its end goes on from the events that it gave before.
+// One that has lost its start or its end goes on from the events that it gave before, unless that is how its client rewinds.
 func (r Reader) Read(path string, pos *Position, sink Sink) (Result, error) {
 	if path == "" {
 		return Result{}, nil
@@ -75,7 +75,7 @@ func (r Reader) Read(path string, pos *Position, sink Sink) (Result, error) {
 	read := pos.Chain
 	result, err := r.pass(sources, pos, carrier)
 	if errors.Is(err, tail.ErrChanged) {
-		if carrier.Changed, carrier.Shrunk, *pos = true, hasShrunk(chain, read), (Position{}); carrier.First == 0 {
+		if carrier.Changed, carrier.Shrunk, *pos = true, hasShrunk(chain, read), (Position{}); carrier.First == 0 || r.Agent.Traits().Erases {
 			carrier.Restart()
 		}
 		result, err = r.pass(sources, pos, carrier)

@@ -30,6 +30,8 @@ type client struct {
 	ready, busy string
 	// compactCommand compacts the conversation, after which the screen shows compacted.
 	compactCommand, compacted string
+	// clearCommand and quitCommand are set where they are not /clear and /quit.
+	clearCommand, quitCommand string
 	// fullContext is a context size at which the client compacts by itself.
 	fullContext int
 }

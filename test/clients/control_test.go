@@ -10,7 +10,7 @@ import (
 
 type newClientFunc func(*testing.T, *testbed.Home) *client
 
-// forEachClient runs a test in parallel for the named clients, or for all, each in a new home.
+// forEachClient runs a test in parallel for the named clients, or for the three main ones, each in a new home.
 func forEachClient(t *testing.T, test func(*testing.T, *client), names ...string) {
 	t.Parallel()
 	if len(names) == 0 {
@@ -26,7 +26,9 @@ func forEachClient(t *testing.T, test func(*testing.T, *client), names ...string
 
 func clientNamed(t *testing.T, h *testbed.Home, name string) *client {
 	t.Helper()
-	return map[string]newClientFunc{"claude": newClaude, "codex": newCodex, "gemini": newGemini}[name](t, h)
+	return map[string]newClientFunc{
+		"claude": newClaude, "codex": newCodex, "gemini": newGemini, "opencode": newOpenCode, "copilot": newCopilot,
+	}[name](t, h)
 }
 
 // TestScriptsDriveTheClients shows that the model's steps become real edits and commands.

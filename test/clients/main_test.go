@@ -1,6 +1,6 @@
 //go:build clients
 
-// Package clients runs the real Claude Code, Codex and Gemini CLI against a scripted model.
+// Package clients runs the real Claude Code, Codex, Gemini CLI, OpenCode and Copilot CLI against a scripted model.
 //
 //	npm ci --ignore-scripts --prefix test/clients
 //	go test -tags clients ./test/clients

@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -49,7 +50,7 @@ func (t *terminal) tmux(args ...string) string {
 
 // screen returns what the user sees, with one space between words however the client wrapped them.
 func (t *terminal) screen() string {
-	return strings.Join(strings.Fields(t.tmux("capture-pane", "-p")), " ")
+	return strings.Join(strings.Fields(strings.ReplaceAll(t.tmux("capture-pane", "-p"), "┃", " ")), " ")
 }
 
 func (t *terminal) ended() bool {
@@ -112,14 +113,14 @@ func (t *terminal) compact() {
 // clear starts a new conversation, and waits until some text of the old one has left the screen.
 func (t *terminal) clear(old string) {
 	t.t.Helper()
-	t.enter("/clear")
+	t.enter(cmp.Or(t.clearCommand, "/clear"))
 	t.waitUntil("the screen is cleared", func(screen string) bool { return !strings.Contains(screen, old) })
 	t.waitForRest("")
 }
 
 func (t *terminal) quit() {
 	t.t.Helper()
-	t.enter("/quit")
+	t.enter(cmp.Or(t.quitCommand, "/quit"))
 	t.waitUntil("it has quit", func(string) bool { return t.ended() })
 }
 

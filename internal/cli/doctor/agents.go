@@ -80,6 +80,9 @@ func (x *exam) checkClient(c client) {
 	before, where := len(x.checks), "the plugin is enabled"
 	if len(c.Hooks) > 0 {
 		where = wording.Count(len(c.Hooks), "hook") + " registered in " + c.Site.Hooks.Path
+		if c.Site.Hooks.Script != "" {
+			where = "ckpt's plugin is " + c.Site.Hooks.Path
+		}
 		x.checkHooks(c)
 		x.checkTools(c)
 	} else if c.Verdict.PluginUnreviewed {
@@ -100,6 +103,9 @@ func (x *exam) checkHooks(c client) {
 	path := c.Site.Hooks.Path
 	if c.Flaw != "" {
 		x.note(c.area(), Failure, c.Flaw, "Take that out of the file.")
+	}
+	if c.Outdated {
+		x.note(c.area(), Warning, path+" is from another version of ckpt", c.reinstall())
 	}
 	if len(c.Missing) > 0 {
 		x.note(c.area(), Failure, "hooks are missing from "+path+": "+few(c.Missing), c.reinstall())

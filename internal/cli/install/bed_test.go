@@ -59,7 +59,7 @@ func (b *bed) uninstall()             { b.T.Helper(); b.apply(install.Uninstall)
 
 func (b *bed) json(file, path string) gjson.Result {
 	b.T.Helper()
-	plain, err := hujson.Standardize([]byte(b.Read(file)))
+	plain, err := hujson.Standardize([]byte(b.Read(file) + "\n"))
 	expect.OK(b.T, err)
 	return gjson.GetBytes(plain, path)
 }

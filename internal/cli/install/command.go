@@ -16,7 +16,7 @@ const (
 	serverProgram = "ckpt"
 
 	// A missing or crashed program must not fail the hook: Gemini CLI drops the prompt at any exit
-	// status above 1, and Claude Code and Codex block at 2.
+	// status above 1, Claude Code and Codex block at 2, and Copilot CLI denies the tool at 1.
 	posixGuard      = " || true"
 	cmdGuard        = " || exit 0"
 	powerShellGuard = "; exit 0"
@@ -37,6 +37,8 @@ func (i Invocation) Store() string {
 	return ""
 }
 
+func (i Invocation) words() []string { return append([]string{i.Command}, i.Args...) }
+
 func (i Invocation) runs(program string) bool {
 	return strings.TrimSuffix(path.Base(strings.ReplaceAll(i.Command, `\`, "/")), ".exe") == program
 }
@@ -54,8 +56,7 @@ func (o Options) invoke(program string, site harness.Site, args ...string) Invoc
 
 // hookCommand is the line that the client gives to its shell.
 func (o Options) hookCommand(site harness.Site) string {
-	hook := o.invoke(hookProgram, site)
-	words := append([]string{hook.Command}, hook.Args...)
+	words := o.invoke(hookProgram, site).words()
 	switch windows := o.GOOS == "windows"; {
 	case windows && site.Hooks.Windows == harness.PowerShell:
 		return powerShellCall + quote(words, `'`, strings.NewReplacer(`'`, `''`)) + powerShellGuard

@@ -12,6 +12,7 @@ import (
 
 type handler struct {
 	Type    string `json:"type"`
+	Matcher string `json:"matcher,omitempty"` // Only in a flat list.
 	Command string `json:"command"`
 	Timeout int    `json:"timeout"`
 }
@@ -74,6 +75,9 @@ func decodeGroup(entry json.RawMessage, flat bool) group {
 // definition is what stands in an event's list for a hook, or in a group that others share.
 func definition(file harness.HookFile, hook harness.Hook, command string, alone bool) any {
 	one := handler{Type: "command", Command: command, Timeout: int(hook.Timeout / file.TimeoutUnit)}
+	if file.Flat {
+		one.Matcher = hook.Matcher
+	}
 	if file.Flat || !alone {
 		return one
 	}
@@ -84,6 +88,9 @@ func definition(file harness.HookFile, hook harness.Hook, command string, alone 
 // anyone's changes position, which would cost it Codex's approval.
 func (p *Plan) addHooks(site harness.Site) error {
 	file, command := site.Hooks, p.options.hookCommand(site)
+	if file.Script != "" {
+		return p.putScript(file, []byte(script(file, p.options.invoke(hookProgram, site))))
+	}
 	return p.editJSON(file.Path, "hooks", func(doc *jsondoc.Doc) error {
 		all, err := listHooks(doc, file, p.options.Place.Getenv)
 		if err != nil {
@@ -109,6 +116,9 @@ func (p *Plan) addHooks(site harness.Site) error {
 }
 
 func (p *Plan) removeHooks(site harness.Site) error {
+	if site.Hooks.Script != "" {
+		return p.putScript(site.Hooks, nil)
+	}
 	return p.editJSON(site.Hooks.Path, "hooks", func(doc *jsondoc.Doc) error {
 		all, err := listHooks(doc, site.Hooks, p.options.Place.Getenv)
 		if err != nil {

@@ -20,6 +20,8 @@ type Status struct {
 	// Hooks are what ckpt's hooks run, and Missing and Unapproved name events.
 	Hooks               []Invocation
 	Missing, Unapproved []string
+	// Outdated says that another version of ckpt wrote the script that runs the hooks.
+	Outdated bool
 	// Flaw, if not empty, says why the client refuses the hook file.
 	Flaw    string
 	Verdict harness.Verdict
@@ -51,6 +53,13 @@ func Inspect(o Options) []Status {
 
 func (s *Status) inspectHooks(o Options) error {
 	file := s.Site.Hooks
+	if file.Script != "" {
+		hook, outdated, err := installedScript(file)
+		if s.Outdated = outdated; hook != nil {
+			s.Hooks = []Invocation{*hook}
+		}
+		return err
+	}
 	hooks, flaw, err := o.installedHooks(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", file.Path, err)

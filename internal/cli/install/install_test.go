@@ -301,3 +301,26 @@ func TestXcodeGetsWhatClaudeCodeAndCodexGet(t *testing.T) {
 		b.want(b.Read("Library/Developer/Xcode/CodingAssistant/"+inXcode), b.Read(outside))
 	}
 }
+
+func TestOpenCodeGetsAPluginAndCopilotAFileOfHooks(t *testing.T) {
+	const plugin, hooks = ".config/opencode/plugins/ckpt.js", ".copilot/hooks/ckpt.json"
+	b := newBed(t, "opencode", "copilot")
+	b.moveBin(`it's "odd"`)
+	b.Write(".config/opencode/opencode.json", `{"mcp":{"other":{"type":"remote","url":"x"}}} // mine`)
+	b.install()
+	testbed.Has(t, b.Read(plugin), "\n// Written by ckpt install", `it's \"odd\"/ckpt-hook","--agent","opencode"]`, `const unattended = ["recall",`)
+	b.want(b.json(".config/opencode/opencode.json", "mcp.ckpt.[type,command.1,command.3,args]").Raw, `["local","mcp","opencode"]`)
+	b.want(b.json(hooks, "hooks.preToolUse.0.[matcher,timeout]").Raw, `["bash|powershell",10]`)
+	testbed.Has(t, b.json(".copilot/hooks/ckpt-tools.json", "hooks.permissionRequest.0.matcher").Str, "ckpt/(recall|")
+	for _, status := range install.Inspect(b.Options) {
+		if status.Err != nil || status.Outdated || status.Hooks[0].Command != b.Bin+"/ckpt-hook" || status.Server == nil || len(status.Missing) > 0 {
+			t.Errorf("%+v", status)
+		}
+	}
+
+	edited := strings.Replace(b.Read(plugin), "10_000", "20_000", 1)
+	b.Write(plugin, edited)
+	testbed.Has(t, strings.Join(b.install().Sites[0].Notes, ""), "has your edits")
+	b.uninstall()
+	b.want(b.Read(plugin), edited)
+}

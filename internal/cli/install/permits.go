@@ -38,7 +38,7 @@ func (p *Plan) addPermits(site harness.Site) error {
 		p.tell(permits.Path + " is yours, so it decides which of ckpt's tools ask first")
 	default:
 		outcome.Unattended = true
-		return p.put(permits.Path, permitsPart, []byte(seal(permits.Text)))
+		return p.put(permits.Path, permitsPart, []byte(seal(permits.Path, permits.Text)))
 	}
 	return nil
 }

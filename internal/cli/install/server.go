@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -59,30 +60,51 @@ func (p *Plan) editServers(site harness.Site, edit func(serverList, *Invocation)
 	if filepath.Ext(site.ServerFile) == ".toml" {
 		return p.editTOML(site.ServerFile, "MCP server", func(doc *tomldoc.Doc) error { return visit(tomlServers{doc}) })
 	}
-	return p.editJSON(site.ServerFile, "MCP server", func(doc *jsondoc.Doc) error { return visit(jsonServers{doc}) })
+	return p.editJSON(site.ServerFile, "MCP server", func(doc *jsondoc.Doc) error { return visit(jsonServers{doc, site.Servers}) })
 }
 
-type jsonServers struct{ doc *jsondoc.Doc }
+type jsonServers struct {
+	doc *jsondoc.Doc
+	harness.ServerList
+}
+
+func (s jsonServers) key() string { return cmp.Or(s.Key, jsonTable) }
 
 func (s jsonServers) get() (*Invocation, error) {
 	var servers map[string]json.RawMessage
-	if err := s.doc.Get(&servers, jsonTable); err != nil || servers[serverName] == nil {
+	if err := s.doc.Get(&servers, s.key()); err != nil || servers[serverName] == nil {
 		return nil, err
 	}
 	// An entry of another shape runs nothing of ckpt's, and so counts as the user's.
 	server := &Invocation{}
-	_ = json.Unmarshal(servers[serverName], server)
+	var listed struct{ Command []string }
+	if !s.OneList {
+		_ = json.Unmarshal(servers[serverName], server)
+	} else if json.Unmarshal(servers[serverName], &listed) == nil && len(listed.Command) > 0 {
+		server.Command, server.Args = listed.Command[0], listed.Command[1:]
+	}
 	return server, nil
 }
 
-func (s jsonServers) set(server Invocation) error {
-	if err := s.doc.Set(server.Command, jsonTable, serverName, "command"); err != nil {
-		return err
+func (s jsonServers) set(server Invocation) (err error) {
+	set := func(field string, value any) {
+		if err == nil {
+			err = s.doc.Set(value, s.key(), serverName, field)
+		}
 	}
-	return s.doc.Set(server.Args, jsonTable, serverName, "args")
+	if s.Type != "" {
+		set("type", s.Type)
+	}
+	if s.OneList {
+		set("command", server.words())
+	} else {
+		set("command", server.Command)
+		set("args", server.Args)
+	}
+	return err
 }
 
-func (s jsonServers) remove() error { return s.doc.Remove(jsonTable, serverName) }
+func (s jsonServers) remove() error { return s.doc.Remove(s.key(), serverName) }
 
 type tomlServers struct{ doc *tomldoc.Doc }
 

@@ -2,7 +2,6 @@ package install
 
 import (
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -17,10 +16,6 @@ import (
 	"ckpt/internal/sys/textfile"
 	"ckpt/templates/skills"
 )
-
-// sealFormat is the second line of each skill file, a comment in both YAML and TOML. Its checksum of
-// the other lines tells ckpt's untouched file, of any version, from one that the user wrote or edited.
-const sealFormat = "# Written by ckpt install (%08x). If you edit this file, ckpt leaves it alone.\n"
 
 func skillNames() []string {
 	folders, _ := fs.ReadDir(skills.Files, ".")
@@ -45,7 +40,7 @@ func (p *Plan) addSkills(site harness.Site) error {
 		if err != nil {
 			return err
 		}
-		if err := p.put(skillPath(site.Skills.Own, name), "skill", []byte(seal(text))); err != nil {
+		if err := p.put(skillPath(site.Skills.Own, name), "skill", []byte(seal(site.Skills.Own.Name, text))); err != nil {
 			return err
 		}
 	}
@@ -97,15 +92,4 @@ func renderSkill(name, extension string) (string, error) {
 	command.Prompt = body
 	out, err := toml.Marshal(command)
 	return string(out), err
-}
-
-func seal(text string) string {
-	first, rest, _ := strings.Cut(text, "\n")
-	return first + "\n" + fmt.Sprintf(sealFormat, crc32.ChecksumIEEE([]byte(text))) + rest
-}
-
-func sealed(file string) bool {
-	text, err := textfile.Read(file)
-	lines := strings.SplitN(text, "\n", 3)
-	return err == nil && len(lines) == 3 && text == seal(lines[0]+"\n"+lines[2])
 }

@@ -68,8 +68,9 @@ func (o Options) installedBeside(these []target) []string {
 	var names []string
 	for _, setup := range agents.Setups() {
 		for _, site := range setup.Sites(o.Place) {
-			hooks, _, _ := o.installedHooks(site.Hooks)
-			if len(hooks) > 0 && !slices.ContainsFunc(these, func(t target) bool { return t.name == setup.Name }) {
+			status := Status{Site: site}
+			_ = status.inspectHooks(o) // Settings that cannot be read run nothing.
+			if len(status.Hooks) > 0 && !slices.ContainsFunc(these, func(t target) bool { return t.name == setup.Name }) {
 				names = append(names, setup.Name)
 			}
 		}

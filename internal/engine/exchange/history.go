@@ -134,8 +134,8 @@ func importRecorded(ws *workspace.Workspace, db *store.Store, past recorded, pla
 }
 
 func unmodified(path string, l ledger.Ledger) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.ModTime().After(l.Modified)
+	modified, found := agents.Modified(path)
+	return found && !modified.After(l.Modified)
 }
 
 // foldPast reads a past session and returns the workspace of its project. Only the transcript tells which

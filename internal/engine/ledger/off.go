@@ -1,10 +1,10 @@
 package ledger
 
 import (
-	"os"
 	"slices"
 	"time"
 
+	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
 	"ckpt/internal/store/offlog"
@@ -42,7 +42,7 @@ func (l *Ledger) OffSince(row store.Session) time.Time {
 	if row.Ended.IsZero() || l.Hooked.IsZero() || l.Hooked.After(end) {
 		return time.Time{}
 	}
-	if info, err := os.Stat(row.Transcript); err != nil || !info.ModTime().After(end) {
+	if modified, _ := agents.Modified(row.Transcript); !modified.After(end) {
 		return time.Time{}
 	}
 	return end

@@ -2,7 +2,6 @@ package status
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"time"
 
@@ -55,8 +54,8 @@ func lastUnhooked(ws *workspace.Workspace, db *store.Store, agent harness.Agent)
 	history, _ := agent.History(ws.Env.Get)
 	newest := ""
 	for _, past := range history {
-		if info, err := os.Stat(past.Path); err == nil && info.ModTime().After(written) {
-			newest, written = past.Session, info.ModTime()
+		if modified, _ := agents.Modified(past.Path); modified.After(written) {
+			newest, written = past.Session, modified
 		}
 	}
 	_, err := db.Session(newest)

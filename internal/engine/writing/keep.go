@@ -10,9 +10,9 @@ import (
 	"ckpt/internal/engine"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
-	"ckpt/internal/sys/disk"
 	"ckpt/internal/transcript"
 )
 
@@ -110,7 +110,8 @@ func inheritAgain(ws *workspace.Workspace, t *engine.Tracked, plain, written *ch
 	engine.CatchUp(ws, t)
 	provenance, progress := checkpoint.ProvenanceOf(plain.Meta), t.State.Progress
 	holdsPlain := slices.ContainsFunc(t.State.ExternalItems(), func(h session.ExternalItem) bool { return h.Inherited && h.Provenance == provenance })
-	if !holdsPlain || t.IsOff || t.State.Parent != "" || progress.Compactions > 0 || progress.Prompts > 0 && !disk.Exists(t.Transcript) {
+	_, readable := agents.Modified(t.Transcript)
+	if !holdsPlain || t.IsOff || t.State.Parent != "" || progress.Compactions > 0 || progress.Prompts > 0 && !readable {
 		return nil
 	}
 	own := t.Ledger

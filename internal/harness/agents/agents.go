@@ -3,13 +3,17 @@ package agents
 
 import (
 	"fmt"
+	"os"
 	"strings"
+	"time"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/antigravity"
 	"ckpt/internal/harness/claude"
 	"ckpt/internal/harness/codex"
+	"ckpt/internal/harness/copilot"
 	"ckpt/internal/harness/gemini"
+	"ckpt/internal/harness/opencode"
 	"ckpt/internal/harness/xcode"
 )
 
@@ -26,6 +30,8 @@ func clients() []client {
 		{claude.Agent{}, claude.Setup},
 		{codex.Agent{}, codex.Setup},
 		{gemini.Agent{}, gemini.Setup},
+		{opencode.Agent{}, opencode.Setup},
+		{copilot.Agent{}, copilot.Setup},
 		{antigravity.Agent{}, antigravity.Setup},
 		{nil, xcode.Setup},
 	}
@@ -73,4 +79,19 @@ func Folders() []string {
 		folders = append(folders, agent.Traits().Folder)
 	}
 	return folders
+}
+
+// Modified returns when the transcript at path, a file or a session in a database, last changed, and whether it exists.
+func Modified(path string) (time.Time, bool) {
+	if info, err := os.Stat(path); err == nil {
+		return info.ModTime(), true
+	}
+	for _, agent := range All() {
+		if database, ok := agent.(harness.Database); ok {
+			if updated, found := database.Updated(path); found {
+				return updated, true
+			}
+		}
+	}
+	return time.Time{}, false
 }

@@ -27,6 +27,12 @@ func written(t *testing.T, agent harness.Agent, steps ...synth.Step) *synth.Sess
 	return s
 }
 
+// asFile makes a session write lines even if its client keeps a database, as an export of that does.
+func asFile(s *synth.Session) *synth.Session {
+	s.Path = strings.Replace(s.Path, "#", "-export-", 1)
+	return s
+}
+
 func play(t *testing.T, agent harness.Agent, steps ...synth.Step) []session.Event {
 	return tt.Events(t, agent, written(t, agent, steps...).Path)
 }
@@ -36,7 +42,7 @@ func TestEveryAgentCanBeNamedAndSynthesised(t *testing.T) {
 		if named, err := agents.Named(agent.Name()); err != nil || named != agent {
 			t.Errorf("Named = %v, %v", named, err)
 		}
-		if !slices.Contains(synth.Agents(), agent.Name()) || agent.SessionVariable() == "" {
+		if !slices.Contains(synth.AllAgents(), agent.Name()) || agent.SessionVariable() == "" {
 			t.Error("the agent needs a dialect in synth and a session variable")
 		}
 		if _, err := agents.Named("nano"); err == nil || !strings.Contains(err.Error(), agent.Name()) {
@@ -93,16 +99,25 @@ func TestEachResponseIsCountedOnce(t *testing.T) {
 	})
 }
 
-func TestRewindCountsTheTurnsThatItDiscards(t *testing.T) {
+func TestRewindDiscardsTurns(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
-		events := play(t, agent,
-			synth.Prompt("Plan"), synth.Say("Planned."), synth.EndTurn(),
-			synth.Prompt("Use Redis"), synth.Edit("redis.go"), synth.EndTurn(),
-			synth.Prompt("Tune it"), synth.Compact(9000), synth.EndTurn(),
-			synth.Rewind(1), synth.Prompt("Tune less"), synth.EndTurn(),
-			synth.Rewind(2), synth.Prompt("Use Postgres"))
-		tt.Expect(t, tt.Only(events, session.Prompt, session.Rewind),
-			"prompt: Plan", "prompt: Use Redis", "prompt: Tune it", "rewind 1", "prompt: Tune less", "rewind 2", "prompt: Use Postgres")
+		s, follower := written(t, agent), tt.Follow(agent)
+		for _, steps := range [][]synth.Step{
+			{synth.Prompt("Plan"), synth.Say("Planned."), synth.EndTurn()},
+			{synth.Prompt("Use Redis"), synth.Edit("redis.go"), synth.EndTurn()},
+			{synth.Prompt("Tune it"), synth.Compact(9000), synth.EndTurn()},
+			{synth.Rewind(1), synth.Prompt("Tune less"), synth.EndTurn()},
+			{synth.Rewind(2), synth.Prompt("Use Postgres")},
+		} {
+			expect.OK(t, s.Append(steps...))
+			follower.Sync(t, s.Path)
+		}
+		want := []string{"prompt: Plan", "prompt: Use Redis", "prompt: Tune it", "rewind 1", "prompt: Tune less", "rewind 2", "prompt: Use Postgres"}
+		if agent.Traits().Erases {
+			want = []string{"prompt: Plan", "prompt: Use Postgres"}
+		}
+		tt.Expect(t, tt.Only(follower.Events, session.Prompt, session.Rewind), want...)
+		tt.Expect(t, tt.Only(tt.Events(t, agent, s.Path), session.Prompt, session.Rewind), want...)
 	})
 }
 
@@ -132,7 +147,8 @@ func TestAnUnknownRecordTypeIsReportedOnce(t *testing.T) {
 
 func TestAFileSavedOnWindowsReadsTheSame(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
-		s := written(t, agent, synth.NewStory(1).Turn()...)
+		s := asFile(synth.New(agent.Name(), t.TempDir(), "/proj"))
+		expect.OK(t, s.Append(synth.NewStory(1).Turn()...))
 		want := tt.Events(t, agent, s.Path)
 		saved := "\ufeff" + strings.TrimSpace(strings.ReplaceAll(string(readFile(t, s.Path)), "\n", "\r\n\r\n"))
 		expect.OK(t, os.WriteFile(s.Path, []byte(saved), 0o600))
@@ -151,7 +167,8 @@ func TestHistoryListsPastSessions(t *testing.T) {
 		s := synth.New(agent.Name(), home, "/proj")
 		expect.OK(t, s.Append(synth.Prompt("Go")))
 		moved := environment("HOME=/nowhere", "CLAUDE_CONFIG_DIR="+filepath.Join(home, ".claude"),
-			"CODEX_HOME="+filepath.Join(home, ".codex"), "GEMINI_CLI_HOME="+home)
+			"CODEX_HOME="+filepath.Join(home, ".codex"), "GEMINI_CLI_HOME="+home,
+			"XDG_DATA_HOME="+filepath.Join(home, ".local", "share"), "COPILOT_HOME="+filepath.Join(home, ".copilot"))
 		for _, getenv := range []harness.Getenv{environment("HOME=" + home), environment("USERPROFILE=" + home), moved} {
 			if got, err := agent.History(getenv); err != nil || !slices.Equal(got, []harness.Recorded{{Session: s.ID, Path: s.Path}}) {
 				t.Errorf("History = %v, %v", got, err)
@@ -196,12 +213,15 @@ func TestContextReachesTheModelAfterACompaction(t *testing.T) {
 		const context = "# Checkpoint\n- \"quoted\" <b> 中文 \\"
 		signal, err := agent.Signal(synth.New(agent.Name(), "/home", "/proj").OnStart(harness.Compact), environment())
 		expect.OK(t, err)
-		var reply struct {
-			HookSpecificOutput struct{ HookEventName, AdditionalContext string }
+		type injection struct{ HookEventName, AdditionalContext string }
+		var reply struct{ HookSpecificOutput injection }
+		var into any = &reply
+		if agent.Name() == "copilot" {
+			into, signal.Event = &reply.HookSpecificOutput, ""
 		}
 		strict := json.NewDecoder(bytes.NewReader(agent.Encode(signal, harness.Reply{Context: context})))
 		strict.DisallowUnknownFields()
-		expect.OK(t, strict.Decode(&reply))
+		expect.OK(t, strict.Decode(into))
 		if got := reply.HookSpecificOutput; got.HookEventName != signal.Event || got.AdditionalContext != context {
 			t.Errorf("reply = %+v", got)
 		}
@@ -210,8 +230,9 @@ func TestContextReachesTheModelAfterACompaction(t *testing.T) {
 
 func TestABadPayloadIsAnError(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
-		whole := string(synth.New(agent.Name(), "/home", "/proj").OnStart(harness.Startup))
-		for _, payload := range []string{"", "null", "[]", "hello", whole[:len(whole)-1], `{"hook_event_name":"SessionStart"}`} {
+		s := synth.New(agent.Name(), "/home", "/proj")
+		whole := string(s.OnStart(harness.Startup))
+		for _, payload := range []string{"", "null", "[]", "hello", whole[:len(whole)-1], strings.ReplaceAll(whole, s.ID, "")} {
 			if signal, err := agent.Signal([]byte(payload), environment()); err == nil || signal.Moment != harness.Other {
 				t.Errorf("%q gave %+v, %v", payload, signal, err)
 			}
@@ -237,6 +258,8 @@ func TestCompactsAt(t *testing.T) {
 		{agent: "claude"},
 		{agent: "codex", window: 258_400, want: 244_800},
 		{agent: "codex"},
+		{agent: "copilot", window: 128_000, want: 102_400},
+		{agent: "opencode", window: 168_000, want: 168_000},
 		{agent: "gemini", want: 524_288},
 	} {
 		agent, err := agents.Named(c.agent)

@@ -66,11 +66,11 @@ func environment(variables ...string) harness.Getenv {
 
 func TestRecordedTranscripts(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
-		for _, path := range recorded(t, agent, "transcripts/*.jsonl") {
+		for _, path := range recorded(t, agent, "transcripts/*.json*") {
 			if writer, err := transcript.Identify(path, agents.All()); err != nil || writer != agent {
 				t.Errorf("Identify(%s) = %v, %v", path, writer, err)
 			}
-			checkGolden(t, strings.TrimSuffix(path, ".jsonl")+".golden", tt.Describe(tt.Events(t, agent, path)))
+			checkGolden(t, strings.TrimSuffix(path, filepath.Ext(path))+".golden", tt.Describe(tt.Events(t, agent, path)))
 		}
 	})
 }

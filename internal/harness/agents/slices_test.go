@@ -58,14 +58,14 @@ func checkSlices(t testing.TB, agent harness.Agent, data []byte, seed uint64, pi
 
 func TestFoldingInSlicesEqualsOnePass(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
-		for _, path := range recorded(t, agent, "transcripts/*.jsonl") {
+		for _, path := range recorded(t, agent, "transcripts/*.json*") {
 			for seed, pieces := range []int{3, 20, 200} {
 				checkSlices(t, agent, readFile(t, path), uint64(seed), pieces)
 			}
 		}
 		// The largest is read in one pass on two goroutines.
 		for seed, size := range []int64{50 << 10, 200 << 10, 500 << 10, 2 << 20} {
-			s := synth.New(agent.Name(), t.TempDir(), "/proj")
+			s := asFile(synth.New(agent.Name(), t.TempDir(), "/proj"))
 			expect.OK(t, s.Generate(uint64(seed), size))
 			if events := checkSlices(t, agent, readFile(t, s.Path), uint64(seed), 100); len(tt.Only(events, session.Prompt)) == 0 {
 				t.Errorf("seed %d gave no prompt", seed)
@@ -74,11 +74,29 @@ func TestFoldingInSlicesEqualsOnePass(t *testing.T) {
 	})
 }
 
+// This is the same property for a client that keeps a database, or other files beside its transcript.
+func TestFollowingStepByStepEqualsOnePass(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, agent harness.Agent) {
+		s, follower, story := written(t, agent), tt.Follow(agent), synth.NewStory(7)
+		for range 6 {
+			for _, step := range story.Turn() {
+				expect.OK(t, s.Append(step))
+				follower.Sync(t, s.Path)
+			}
+		}
+		// Copilot CLI keeps only the latest task list.
+		whole := tt.Except(tt.Events(t, agent, s.Path), session.TaskList)
+		if diff := cmp.Diff(whole, tt.Except(follower.Events, session.TaskList)); diff != "" || follower.Restarts != 0 || len(whole) == 0 {
+			t.Errorf("%d restarts; one pass (-) and steps (+):\n%s", follower.Restarts, diff)
+		}
+	})
+}
+
 func FuzzTranscript(f *testing.F) {
 	const window, maxSeed = 6, 5 << 10
 	all := agents.All()
 	for i, agent := range all {
-		for _, path := range recorded(f, agent, "transcripts/*.jsonl") {
+		for _, path := range recorded(f, agent, "transcripts/*.json*") {
 			lines := bytes.SplitAfter(readFile(f, path), []byte("\n"))
 			for at := 0; at < len(lines); at += window {
 				if seed := bytes.Join(lines[at:min(at+window, len(lines))], nil); len(seed) < maxSeed {
@@ -125,8 +143,10 @@ func FuzzPayload(f *testing.F) {
 				t.Errorf("%s acts on %+v, %v", agent.Name(), signal, err)
 			}
 			reply := agent.Encode(signal, harness.Reply{Context: string(payload), Notice: "n"})
-			if len(reply) > 0 && (signal.Moment == harness.Other || !json.Valid(reply)) {
-				t.Errorf("%s prints %q for %+v", agent.Name(), reply, signal)
+			for line := range bytes.Lines(reply) {
+				if signal.Moment == harness.Other || !json.Valid(line) {
+					t.Errorf("%s prints %q for %+v", agent.Name(), reply, signal)
+				}
 			}
 		}
 	})

@@ -42,9 +42,7 @@ type memo struct {
 	// Refusal is the reason that a hook gave for refusing the last reply.
 	Refusal record.ID `json:"refusal,omitempty"`
 
-	// Gathered is the part of a document's message that has been read, and Indent that of its braces.
-	Gathered string `json:"gathered,omitempty"`
-	Indent   int    `json:"indent,omitempty"`
+	record.Document
 
 	Unknowns record.Unknowns `json:"unknowns,omitempty"`
 }
@@ -59,8 +57,7 @@ type message struct {
 
 type decoder struct {
 	memo
-	source   harness.Source
-	gathered []byte
+	source harness.Source
 
 	// The time of the line in hand, and where its events go.
 	at   time.Time
@@ -69,47 +66,30 @@ type decoder struct {
 
 // NewDecoder implements harness.Agent.
 func (Agent) NewDecoder(source harness.Source, saved []byte) harness.Decoder {
-	state := record.Load[memo](saved)
-	return &decoder{memo: state, source: source, gathered: []byte(state.Gathered)}
+	return &decoder{memo: record.Load[memo](saved), source: source}
 }
 
 func (d *decoder) Memo() []byte {
-	d.Gathered = string(d.gathered)
+	d.Keep()
 	return record.Save(d.memo)
 }
 
 func (d *decoder) Decode(line []byte, emit func(session.Event)) {
 	d.at, d.sink = time.Time{}, emit
-	if text := record.Line(line); record.StartsWithAny(string(text), " ", "\t") {
-		d.documentLine(string(text))
-	} else {
-		d.operation(text)
+	row := record.Line(line)
+	// An older release's transcript is one document.
+	if record.IsIndented(row) {
+		var opens bool
+		if row, opens = d.Take(row); opens {
+			d.header()
+		}
 	}
+	d.operation(row)
 }
 
 func (d *decoder) emit(event session.Event) {
 	event.At, event.Subagent = d.at, d.source.Subagent
 	d.sink(event)
-}
-
-// documentLine gathers the messages of an older release's transcript: one indented JSON document, with its keys in any order.
-func (d *decoder) documentLine(line string) {
-	const maxMessage = 4 << 20
-	text := strings.TrimSpace(line)
-	switch indent := len(line) - len(text); {
-	case len(d.gathered) == 0 && strings.HasPrefix(text, `"messages":`):
-		d.header()
-	case text == "{" && (d.Indent == 0 || indent == d.Indent):
-		d.gathered, d.Indent = append(d.gathered[:0], '{'), indent
-	case len(d.gathered) == 0:
-	case indent == d.Indent && (text == "}" || text == "},"):
-		d.operation(record.Line(append(d.gathered, '}')))
-		d.gathered = d.gathered[:0]
-	case len(d.gathered)+len(line) > maxMessage:
-		d.gathered = d.gathered[:0]
-	default:
-		d.gathered = append(d.gathered, text...)
-	}
 }
 
 func (d *decoder) operation(row record.Value) {

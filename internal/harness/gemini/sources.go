@@ -16,16 +16,7 @@ import (
 func (Agent) Recognises(line []byte) bool {
 	// With sorted keys, a document's messages come between lastUpdated and projectHash.
 	return record.Line(line).Member("projectHash").Present() ||
-		documentMember(line, "projectHash") != "" || !documentMember(line, "lastUpdated").Time().IsZero()
-}
-
-// documentMember returns the value on a line of an indented document, if the line has that key.
-func documentMember(line []byte, key string) record.Value {
-	value, found := strings.CutPrefix(strings.TrimSpace(string(record.Line(line))), `"`+key+`":`)
-	if !found {
-		return ""
-	}
-	return record.Value(strings.Trim(value, " ,"))
+		record.DocumentMember(line, "projectHash") != "" || !record.DocumentMember(line, "lastUpdated").Time().IsZero()
 }
 
 // Sources implements harness.Agent. Subagents write in a folder named for the session.
@@ -55,7 +46,7 @@ func sessionID(path string) (id string, err error) {
 		lines = math.MaxInt
 	}
 	_, err = tail.Search(path, lines, func(line []byte) bool {
-		id = strings.Clone(cmp.Or(record.Line(line).Member("sessionId"), documentMember(line, "sessionId")).Text())
+		id = strings.Clone(cmp.Or(record.Line(line).Member("sessionId"), record.DocumentMember(line, "sessionId")).Text())
 		return id != ""
 	})
 	return id, err

@@ -2,14 +2,24 @@ package synth
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"ckpt/internal/harness"
 )
 
+// signaller is a dialect whose payloads are not shaped as Claude Code's are.
+type signaller interface {
+	// payload returns what the client sends where Claude Code would send this event with these members.
+	payload(event string, members []string) []byte
+}
+
 // Payload returns the hook payload of any event. fields are further members, such as `"agent_id":"a1"`.
 func (s *Session) Payload(event string, fields ...string) []byte {
+	if own, ok := s.dialect.(signaller); ok {
+		return own.payload(event, fields)
+	}
 	members := []string{
 		`"session_id":` + quote(s.ID), `"transcript_path":` + quote(s.Path), `"cwd":` + quote(s.Dir), `"hook_event_name":` + quote(event),
 	}
@@ -30,6 +40,11 @@ func (s *Session) Env() []string {
 			env = append(env, "CLAUDE_PID="+strconv.Itoa(s.PID))
 		}
 		return env
+	case *copilot:
+		home := filepath.Dir(filepath.Dir(filepath.Dir(s.Path)))
+		return []string{"COPILOT_HOME=" + home, "COPILOT_PROJECT_DIR=" + s.Dir, "CLAUDE_PROJECT_DIR=" + s.Dir, "COPILOT_LOADER_PID=" + strconv.Itoa(s.PID)}
+	case *opencode:
+		return []string{"OPENCODE_DB=" + strings.TrimSuffix(s.Path, "#"+s.ID)}
 	case *gemini:
 		return []string{"GEMINI_PROJECT_DIR=" + s.Dir, "CLAUDE_PROJECT_DIR=" + s.Dir, "GEMINI_SESSION_ID=" + s.ID}
 	}
@@ -44,10 +59,10 @@ func (s *Session) either(shared, gemini string) string {
 	return shared
 }
 
-// OnStart returns a SessionStart payload. Gemini CLI sends none after a compaction: there the next
-// chance to restore is the next prompt, whose payload is returned instead.
+// OnStart returns a SessionStart payload. Only Claude Code and Codex send one after a compaction: elsewhere
+// the next chance to restore is the next prompt, whose payload is returned instead.
 func (s *Session) OnStart(cause harness.Cause) []byte {
-	if s.Agent == "gemini" && cause == harness.Compact {
+	if s.Agent != "claude" && s.Agent != "codex" && cause == harness.Compact {
 		return s.OnPrompt("Go on.")
 	}
 	return s.Payload("SessionStart", fmt.Sprintf(`"source":%q`, cause))

@@ -17,8 +17,11 @@ import (
 	"ckpt/internal/sys/plainjson"
 )
 
-// Agents lists the clients whose formats are written.
+// Agents lists the clients that the tests of the engine run for.
 func Agents() []string { return []string{"claude", "codex", "gemini"} }
+
+// AllAgents lists the clients whose formats are written.
+func AllAgents() []string { return append(Agents(), "opencode", "copilot") }
 
 // Session is one made-up session. Its fields may be changed before the first step.
 type Session struct {
@@ -38,6 +41,10 @@ type Session struct {
 	// tokens is the context size that responses report.
 	tokens int
 	serial int
+	// size is that of all lines before those in out. turns holds where each turn starts, and erased how
+	// much of what was written a rewind has left, or -1.
+	size, erased int
+	turns        []int
 }
 
 // dialect writes the lines of one client.
@@ -59,9 +66,9 @@ type dialect interface {
 }
 
 // New returns a session of the agent in the project dir, with a random id. Its transcript goes where
-// the client would put it for a user with this home. It panics on an agent that is not in Agents.
+// the client would put it for a user with this home. It panics on an agent that is not in AllAgents.
 func New(agent, home, dir string) *Session {
-	s := &Session{Agent: agent, Dir: dir, At: time.Now().UTC(), tokens: 15_000}
+	s := &Session{Agent: agent, Dir: dir, At: time.Now().UTC(), tokens: 15_000, erased: -1}
 	s.ID = fmt.Sprintf("%08x-0000-7000-8000-%012x", rand.Uint32(), rand.Uint64N(1<<48))
 	switch agent {
 	case "claude":
@@ -73,6 +80,13 @@ func New(agent, home, dir string) *Session {
 	case "gemini":
 		s.Model, s.dialect = "gemini-2.5-pro", &gemini{Session: s}
 		s.Path = filepath.Join(home, ".gemini", "tmp", filepath.Base(dir), "chats", s.At.Format("session-2006-01-02T15-04-")+s.ID[:8]+".jsonl")
+	case "opencode":
+		s.ID = "ses_" + strings.ReplaceAll(s.ID, "-", "")
+		s.Model, s.dialect = "big-pickle", &opencode{Session: s}
+		s.Path = filepath.Join(home, ".local", "share", "opencode", "opencode.db#"+s.ID)
+	case "copilot":
+		s.Model, s.dialect = "claude-sonnet-5", &copilot{Session: s}
+		s.Path = filepath.Join(home, ".copilot", "session-state", s.ID, "events.jsonl")
 	default:
 		panic("synth: unknown agent " + agent)
 	}
@@ -81,7 +95,7 @@ func New(agent, home, dir string) *Session {
 
 // Lines returns the lines that the steps add, for a caller that writes them in a way of its own.
 func (s *Session) Lines(steps ...Step) []byte {
-	s.out = bytes.Buffer{}
+	s.size, s.out = s.size+s.out.Len(), bytes.Buffer{}
 	if !s.opened {
 		s.opened = true
 		s.dialect.open()
@@ -100,12 +114,39 @@ func (s *Session) Write(data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(s.Path), 0o700); err != nil {
 		return err
 	}
+	erased := s.erased
+	s.erased = -1
+	if o, ok := s.dialect.(*opencode); ok && strings.HasSuffix(s.Path, "#"+s.ID) {
+		return o.store(data, erased)
+	}
 	file, err := os.OpenFile(s.Path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
+	if erased >= 0 {
+		err = os.Truncate(s.Path, int64(erased))
+	}
+	if c, ok := s.dialect.(*copilot); ok {
+		err = errors.Join(err, c.storeTasks())
+	}
+	_, writeErr := file.Write(data)
+	return errors.Join(err, writeErr, file.Close())
+}
+
+// beginTurn notes where a turn starts, for erase.
+func (s *Session) beginTurn() { s.turns = append(s.turns, s.size+s.out.Len()) }
+
+// erase is the rewind of a client that deletes the last turns from its transcript.
+func (s *Session) erase(turns int) {
+	kept := max(len(s.turns)-turns, 0)
+	if kept == len(s.turns) {
+		return
+	}
+	end := s.turns[kept]
+	if s.turns = s.turns[:kept]; end < s.size {
+		s.size, s.erased = end, end
+	}
+	s.out.Truncate(end - s.size)
 }
 
 // line writes one line. Every %s in format takes JSON, and so a string must go through quote.

@@ -20,6 +20,14 @@ const (
 	maxDepth  = 1000
 )
 
+// Elide shortens a line of JSON that is longer than MaxLine, as a Reader does.
+func Elide(line []byte) []byte {
+	if len(line) <= MaxLine {
+		return line
+	}
+	return new(elider).write(line)
+}
+
 // elider shortens a stream of JSON and keeps it valid.
 type elider struct {
 	out []byte

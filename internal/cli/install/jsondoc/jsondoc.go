@@ -51,6 +51,9 @@ func (d *Doc) load(text string) error {
 	if strings.Trim(text, blanks) == "" {
 		source = "{}"
 	}
+	if strings.Contains(source[strings.LastIndexByte(source, '\n')+1:], "//") {
+		source += "\n" // The library wants the end of a comment's line.
+	}
 	root, err := hujson.Parse([]byte(source))
 	if err != nil {
 		return fmt.Errorf("not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
