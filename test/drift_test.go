@@ -20,6 +20,9 @@ func TestDrift(t *testing.T) {
 			"git checkout -qb fix; mkdir -p api/prisma; echo 1 > api/prisma/schema.prisma; " + commit + "echo 2 > app.go; " + commit + "echo 3 > new.go",
 			"the branch changed from main to fix; 2 new commits; 3 files changed since; the schema changed (api/prisma/schema.prisma); 1 uncommitted file; 2 unpushed commits."},
 		"reset":    {"echo 1 > schema.sql; " + commit, "git checkout -q --detach HEAD~", "the branch changed from main to a detached HEAD; 1 commit no longer on this branch; 1 file changed since; the schema changed (schema.sql)."},
+		"pushed":   {"git init -q --bare ../remote; git remote add origin ../remote; git push -q origin main; git pack-refs --all", "echo 2 > app.go; " + commit + "git push -q origin main", "1 new commit; 1 file changed since."},
+		"packed":   {"git init -q --bare ../remote; git remote add origin ../remote; git push -q origin main; git pack-refs --all", "rm app.go; " + commit, "1 new commit; 1 file changed since; 1 unpushed commit."},
+		"folder":   {"mkdir 'a*'; echo 1 > 'a*/old.go'", "echo 1 > 'a*/one.go'; echo 1 > 'a*/two.go'", "2 files changed since; 1 uncommitted file."},
 		"own path": {`printf 'drift:\n  paths: [models]\n' > .ckpt.yaml; ` + commit, "mkdir models; echo 1 > models/user.py; echo 1 > schema.sql", "2 files changed since; the schema changed (models/user.py); 2 uncommitted files."},
 	} {
 		for _, snapshot := range []bool{true, false} {
@@ -43,6 +46,17 @@ func TestDrift(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestDriftSeesStagedWorkThatWasThrownAway(t *testing.T) {
+	t.Parallel()
+	c := newCoder(testbed.NewHome(t), "claude")
+	c.shell("echo staged > app.go; echo new > new.go; git add -A")
+	c.endsTurn()
+	c.save()
+	c.session.End("")
+	c.shell("git reset -q --hard")
+	testbed.Has(t, c.Session("claude").Start(harness.Startup), "Drift: 2 files changed since.")
 }
 
 func TestAResumedSessionHearsOfDriftOnlyIfTheCodeMoved(t *testing.T) {

@@ -3,6 +3,7 @@ package worktree
 
 import (
 	"bufio"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -81,7 +82,12 @@ func (l Location) Head() (branch, commit string) {
 	if loose := ReadLine(filepath.Join(common, ref)); loose != "" {
 		return branch, ObjectID(loose)
 	}
-	return branch, packedRef(common, ref)
+	for name, id := range packedRefs(common, ref) {
+		if name == ref {
+			return branch, id
+		}
+	}
+	return branch, ""
 }
 
 // CommonDir is the git folder that linked work trees share.
@@ -112,18 +118,20 @@ func GitDirOf(dir string) string {
 	return Resolve(gitDir)
 }
 
-func packedRef(commonDir, ref string) string {
-	file, err := os.Open(filepath.Join(commonDir, "packed-refs"))
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	for lines := bufio.NewScanner(file); lines.Scan(); {
-		if id, name, _ := strings.Cut(lines.Text(), " "); name == ref {
-			return ObjectID(id)
+// packedRefs gives the name and object of each packed ref that has a prefix.
+func packedRefs(commonDir, prefix string) iter.Seq2[string, string] {
+	return func(yield func(name, id string) bool) {
+		file, err := os.Open(filepath.Join(commonDir, "packed-refs"))
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		for lines := bufio.NewScanner(file); lines.Scan(); {
+			if id, name, _ := strings.Cut(lines.Text(), " "); strings.HasPrefix(name, prefix) && !yield(name, ObjectID(id)) {
+				return
+			}
 		}
 	}
-	return ""
 }
 
 // ObjectID returns text if it is a full SHA-1 or SHA-256 object name, and "" otherwise.
@@ -144,6 +152,7 @@ func ReadLine(path string) string {
 	return strings.TrimRight(string(data), "\r\n")
 }
 
+// ResolveFrom is Resolve for a path that may be relative to base.
 func ResolveFrom(base, path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)

@@ -25,6 +25,16 @@ func (r *Repo) TreeOf(ctx context.Context, id string) (string, error) {
 	return tree, UnlessNoMatch(err)
 }
 
+// TreeOfCommit is TreeOf for a caller that goes on to read the tree: one git process does both.
+func (r *Repo) TreeOfCommit(ctx context.Context, commit string) (string, error) {
+	if ObjectID(commit) == "" {
+		return "", nil
+	}
+	content, err := r.Read(ctx, commit)
+	first, _, _ := strings.Cut(string(content), "\n")
+	return ObjectID(strings.TrimPrefix(first, "tree ")), err
+}
+
 // knows reports whether an object can be read without git.
 func (r *Repo) knows(id string) bool {
 	_, made := r.Made[id]

@@ -14,6 +14,7 @@ import (
 	"ckpt/internal/store/objects"
 )
 
+// IsAbsent reports whether an error says that a path leads to no file.
 func IsAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
 }

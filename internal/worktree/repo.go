@@ -33,11 +33,11 @@ type Repo struct {
 	Env, options []string
 	// writes says that git writes to the repository. Any other file that it makes is in the store, and private.
 	writes bool
-	*State
+	*state
 }
 
-// State is what the copies of a Repo have in common.
-type State struct {
+// state is what the copies of a Repo have in common.
+type state struct {
 	Pool *objects.Pool
 	// Made holds the objects that exist only in this process.
 	Made    map[string][]byte
@@ -54,7 +54,7 @@ type State struct {
 func Open(at Location, options Options) (*Repo, error) {
 	r := &Repo{
 		Location: at, Env: slices.DeleteFunc(slices.Clone(options.Env), redirectsGit),
-		State: &State{Pool: options.Pool, Made: map[string][]byte{}, ScratchRoot: options.Scratch},
+		state: &state{Pool: options.Pool, Made: map[string][]byte{}, ScratchRoot: options.Scratch},
 	}
 	switch {
 	case at.GitDir != "":
@@ -113,12 +113,12 @@ func (r *Repo) useStandIn(format objects.Format) error {
 
 // With returns the same repository with more variables.
 func (r *Repo) With(env ...string) *Repo {
-	return &Repo{Location: r.Location, Env: slices.Concat(r.Env, env), State: r.State}
+	return &Repo{Location: r.Location, Env: slices.Concat(r.Env, env), state: r.state}
 }
 
 // Nested returns a repository inside this one, for listing its files.
 func (r *Repo) Nested(dir, gitDir string) *Repo {
-	return &Repo{Location: Location{Tree: r.Abs(dir), GitDir: gitDir}, Env: slices.DeleteFunc(slices.Clone(r.Env), redirectsGit), State: &State{}}
+	return &Repo{Location: Location{Tree: r.Abs(dir), GitDir: gitDir}, Env: slices.DeleteFunc(slices.Clone(r.Env), redirectsGit), state: &state{}}
 }
 
 // Abs turns a path as git writes it into one for the file system.

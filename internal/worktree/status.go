@@ -3,14 +3,16 @@ package worktree
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
-)
+	"strings"
 
-// Status is how far the work has been committed and pushed.
-type Status struct {
-	Uncommitted int // files, with an untracked folder as one
-	Unpushed    int // commits that no remote branch has; none without a remote
-}
+	"ckpt/internal/sys/disk"
+)
 
 // AskHead is Head for any repository: it starts git where the files do not tell.
 func (r *Repo) AskHead(ctx context.Context) (branch, commit string) {
@@ -23,23 +25,39 @@ func (r *Repo) AskHead(ctx context.Context) (branch, commit string) {
 	return branch, commit
 }
 
-// Status does not refresh the index, so it needs no lock.
-func (r *Repo) Status(ctx context.Context) (Status, error) {
-	files, err := r.StatusLines(ctx)
-	if err != nil {
-		return Status{}, err
-	}
-	status := Status{Uncommitted: len(files)}
-	if remote, err := r.Git(ctx, "", "for-each-ref", "--count=1", "refs/remotes/"); err != nil || remote == "" {
-		return status, err
-	}
-	count, err := r.Git(ctx, "", "rev-list", "--count", "--ignore-missing", "HEAD", "--not", "--remotes", "--")
-	status.Unpushed, _ = strconv.Atoi(count)
-	return status, err
+// Status returns a line "XY <path>" for each uncommitted file and each untracked folder. It does not
+// refresh the index, so it needs no lock.
+func (r *Repo) Status(ctx context.Context) ([]string, error) {
+	return r.List(ctx, "", "status", "-z", "--porcelain", "--no-renames", "--untracked-files=normal")
 }
 
-func (r *Repo) StatusLines(ctx context.Context) ([]string, error) {
-	return r.List(ctx, "", "status", "-z", "--porcelain", "--no-renames", "--untracked-files=normal")
+// Unpushed counts the commits up to head that no remote branch has. Without a remote there are none.
+func (r *Repo) Unpushed(ctx context.Context, head string) (int, error) {
+	tips, err := r.remoteTips(ctx)
+	if head == "" || len(tips) == 0 || slices.Contains(tips, head) {
+		return 0, err
+	}
+	count, err := r.Git(ctx, "", "rev-list", "--count", head, "--not", "--remotes", "--")
+	n, _ := strconv.Atoi(count)
+	return n, err
+}
+
+// remoteTips returns the commits of the remote branches. It starts git only for the reftable format.
+func (r *Repo) remoteTips(ctx context.Context) ([]string, error) {
+	const remotes = "refs/remotes"
+	common := r.CommonDir()
+	if disk.Exists(filepath.Join(common, "reftable")) {
+		tips, err := r.Git(ctx, "", "for-each-ref", "--format=%(objectname)", remotes)
+		return strings.Fields(tips), err
+	}
+	tips := maps.Collect(packedRefs(common, remotes+"/"))
+	_ = fs.WalkDir(os.DirFS(common), remotes, func(name string, _ fs.DirEntry, _ error) error {
+		if id := ObjectID(ReadLine(filepath.Join(common, name))); id != "" {
+			tips[name] = id
+		}
+		return ctx.Err()
+	})
+	return slices.Collect(maps.Values(tips)), ctx.Err()
 }
 
 // Distance counts the commits that to has gained and lost against from. Both are full ids, but from

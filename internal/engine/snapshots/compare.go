@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
@@ -29,12 +28,4 @@ func ThenAndNow(ctx context.Context, ws *workspace.Workspace, repo *Repository, 
 		now, err = Present(ctx, ws, repo, false)
 	}
 	return then, now, err
-}
-
-// changedSince narrows a comparison with a checkpoint's commit to the files written since the
-// checkpoint: the others were uncommitted even then.
-func changedSince(ws *workspace.Workspace, saved *checkpoint.Checkpoint, then Past, changes []snapshot.Change) []snapshot.Change {
-	return slices.DeleteFunc(changes, func(change snapshot.Change) bool {
-		return then.Missed != "" && !ws.WrittenAfter(saved.Created, change.Path)
-	})
 }

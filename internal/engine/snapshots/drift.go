@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/store/objects"
 	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 	"ckpt/internal/worktree/snapshot"
@@ -33,21 +35,22 @@ func Drift(ws *workspace.Workspace, saved *checkpoint.Checkpoint) (line string, 
 	ctx, cancel := context.WithTimeout(context.Background(), driftLimit)
 	defer cancel()
 
-	var status worktree.Status
-	var statusErr error
-	var asking sync.WaitGroup
-	asking.Go(func() { status, statusErr = repo.Status(ctx) })
-	parts := headDrift(ctx, ws, repo, saved.Code)
-	files, err := fileDrift(ctx, ws, repo, saved)
-	asking.Wait()
+	branch, head := repo.AskHead(ctx)
+	status := inBackground(func() ([]string, error) { return repo.Status(ctx) })
+	unpushed := inBackground(func() (int, error) { return repo.Unpushed(ctx, head) })
+	parts := headDrift(ctx, ws, repo, saved.Code, branch, head)
+	changed, err := changedSince(ctx, ws, repo, saved, head, status)
+	files := fileDrift(ws, changed)
+	uncommitted, statusErr := status()
+	commits, pushErr := unpushed()
 
 	parts = append(parts, files...)
 	moved = len(parts) > 0
-	parts = appendCount(parts, status.Uncommitted, "uncommitted file")
-	parts = appendCount(parts, status.Unpushed, "unpushed commit")
-	if err = cmp.Or(err, statusErr); errors.Is(err, context.DeadlineExceeded) {
+	parts = appendCount(parts, len(uncommitted), "uncommitted file")
+	parts = appendCount(parts, commits, "unpushed commit")
+	if err = cmp.Or(err, statusErr, pushErr); errors.Is(err, context.DeadlineExceeded) {
 		parts = append(parts, "git was too slow to tell more")
-	} else if !errors.Is(err, ErrNoCode) {
+	} else if !errors.Is(err, worktree.ErrLost) {
 		ws.Warn(err)
 	}
 	if len(parts) == 0 {
@@ -56,11 +59,17 @@ func Drift(ws *workspace.Workspace, saved *checkpoint.Checkpoint) (line string, 
 	return "Drift: " + strings.Join(parts, "; ") + ".", moved
 }
 
-func headDrift(ctx context.Context, ws *workspace.Workspace, repo *Repository, then *checkpoint.Code) (parts []string) {
+// inBackground starts some work, and returns a function that waits for its result.
+func inBackground[T any](work func() (T, error)) func() (T, error) {
+	result := sync.OnceValues(work)
+	go func() { _, _ = result() }()
+	return result
+}
+
+func headDrift(ctx context.Context, ws *workspace.Workspace, repo *Repository, then *checkpoint.Code, branch, head string) (parts []string) {
 	if then.Branch == "" && then.Head == "" {
 		return nil
 	}
-	branch, head := repo.AskHead(ctx)
 	if branch = ws.Clean(branch); branch != then.Branch {
 		name := func(branch string) string { return cmp.Or(wording.OneLine(branch, MaxName), "a detached HEAD") }
 		parts = append(parts, "the branch changed from "+name(ws.Clean(then.Branch))+" to "+name(branch))
@@ -79,31 +88,42 @@ func headDrift(ctx context.Context, ws *workspace.Workspace, repo *Repository, t
 	return parts
 }
 
-func fileDrift(ctx context.Context, ws *workspace.Workspace, repo *Repository, saved *checkpoint.Checkpoint) ([]string, error) {
-	then, now, err := ThenAndNow(ctx, ws, repo, saved)
-	if err != nil || then.Tree == now.Tree {
+// changedSince names the files that differ from a checkpoint's snapshot. Without one it goes by when they were written.
+func changedSince(ctx context.Context, ws *workspace.Workspace, repo *Repository, saved *checkpoint.Checkpoint, head string, status func() ([]string, error)) (names []string, err error) {
+	then, err := Fetch(ctx, ws, repo, saved)
+	suspects, from := snapshot.Suspects{}, then.Tree
+	if err == nil && from == "" && head != saved.Code.Head {
+		from, err = repo.TreeOfCommit(ctx, saved.Code.Head)
+	}
+	if err == nil && (from != "" || head != saved.Code.Head) {
+		suspects, err = snapshot.Between(ctx, repo.Repo, from, head)
+	}
+	lines, statusErr := status()
+	if err = cmp.Or(err, statusErr); err == nil {
+		err = suspects.AddUncommitted(ctx, repo.Repo, then.Snapshot, lines)
+	}
+	if err != nil {
 		return nil, err
 	}
-	changes, err := snapshot.Compare(ctx, repo.Repo, then.Snapshot, now, nil)
-	changes = changedSince(ws, saved, then, changes)
+	if then.Tree == "" {
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(suspects)), func(name string) bool { return !ws.WrittenAfter(saved.Created, name) }), nil
+	}
+	changes, err := suspects.Changed(ctx, repo.Repo, objects.FormatOf(then.Tree))
 	if m, _ := ManifestOf(ws, saved.ID); len(m.Commands) > 0 { // The brief itself tells of a rewind.
 		changes = m.Commands[0].Others(changes)
 	}
-	count := 0
-	for _, change := range changes {
-		if !ws.IsNote(change.Path) {
-			count++
-		}
+	return pathsOf(changes), err
+}
+
+func fileDrift(ws *workspace.Workspace, changed []string) []string {
+	if changed = slices.DeleteFunc(changed, ws.IsNote); len(changed) == 0 {
+		return nil
 	}
-	if err != nil || count == 0 {
-		return nil, err
+	parts := []string{wording.Count(len(changed), "file") + " changed since"}
+	if schema := slices.DeleteFunc(changed, func(name string) bool { return !snapshot.Matches(ws.Config.DriftPaths, name) }); len(schema) > 0 {
+		parts = append(parts, "the schema changed ("+someNames(ws, schema)+")")
 	}
-	parts := []string{wording.Count(count, "file") + " changed since"}
-	schema := slices.DeleteFunc(changes, func(change snapshot.Change) bool { return !snapshot.Matches(ws.Config.DriftPaths, change.Path) })
-	if len(schema) > 0 {
-		parts = append(parts, "the schema changed ("+SomeFiles(ws, schema)+")")
-	}
-	return parts, nil
+	return parts
 }
 
 // MaxName bounds a branch's or a file's name in a line.
@@ -111,11 +131,21 @@ const MaxName = 80
 
 // SomeFiles names the first few changed files, cleaned.
 func SomeFiles(ws *workspace.Workspace, changes []snapshot.Change) string {
-	var names []string
-	for _, change := range changes {
-		names = append(names, wording.OneLine(ws.Clean(change.Path), MaxName))
+	return someNames(ws, pathsOf(changes))
+}
+
+func someNames(ws *workspace.Workspace, paths []string) string {
+	for i, path := range paths {
+		paths[i] = wording.OneLine(ws.Clean(path), MaxName)
 	}
-	return wording.Some(names)
+	return wording.Some(paths)
+}
+
+func pathsOf(changes []snapshot.Change) (paths []string) {
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
 }
 
 func appendCount(parts []string, n int, noun string) []string {

@@ -22,7 +22,7 @@ func Patch(ctx context.Context, r *worktree.Repo, changes []Change) (string, err
 	}
 	// Git is shown two trees that have only these files.
 	format := objects.FormatOf(cmp.Or(changes[0].id, changes[0].oldID))
-	shown, loose := &worktree.Repo{State: &worktree.State{Made: map[string][]byte{}}}, looseObjects{}
+	shown, loose := map[string][]byte{}, looseObjects{}
 	var before, after []entry
 	for _, change := range changes {
 		if change.Kind != Added {
@@ -43,7 +43,7 @@ func Patch(ctx context.Context, r *worktree.Repo, changes []Change) (string, err
 		}
 	}
 	from, to := build(shown, format, before, ""), build(shown, format, after, "")
-	for _, tree := range shown.Made {
+	for _, tree := range shown {
 		loose.add(format, objects.Tree, tree)
 	}
 	dir, err := r.TempDir(loose)

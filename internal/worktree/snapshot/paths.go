@@ -80,7 +80,7 @@ func (o omissions) reason(name string) string {
 
 // Unstaged returns a test for the files that differ from the index or are untracked.
 func Unstaged(ctx context.Context, r *worktree.Repo) (func(name string) bool, error) {
-	lines, err := r.StatusLines(ctx)
+	lines, err := r.Status(ctx)
 	states := omissions{}
 	for _, line := range lines {
 		if line[1] != ' ' { // "XY <path>", where Y is the work tree's side

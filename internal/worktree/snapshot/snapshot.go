@@ -76,7 +76,7 @@ func take(ctx context.Context, r *worktree.Repo, rules Rules) (Snapshot, error) 
 	}
 	slices.SortFunc(s.LeftOut, func(a, b checkpoint.LeftOut) int { return strings.Compare(a.Path, b.Path) })
 	s.files = merge(found.clean, read)
-	s.Tree = build(r, found.format, s.files, "")
+	s.Tree = build(r.Made, found.format, s.files, "")
 	return s, nil
 }
 
@@ -94,7 +94,7 @@ func merge(many, few []entry) []entry {
 }
 
 // build makes the tree of the files, which are in order and all in one folder, and returns its id.
-func build(r *worktree.Repo, format objects.Format, files []entry, folder string) string {
+func build(made map[string][]byte, format objects.Format, files []entry, folder string) string {
 	var tree []byte
 	for len(files) > 0 {
 		name, _, deeper := strings.Cut(files[0].path[len(folder):], "/")
@@ -104,11 +104,11 @@ func build(r *worktree.Repo, format objects.Format, files []entry, folder string
 			for count < len(files) && strings.HasPrefix(files[count].path, inner) {
 				count++
 			}
-			line.Mode, line.ID = objects.ModeFolder, build(r, format, files[:count], inner)
+			line.Mode, line.ID = objects.ModeFolder, build(made, format, files[:count], inner)
 		}
 		tree, files = line.Append(tree), files[count:]
 	}
 	id := format.ID(objects.Tree, tree)
-	r.Made[id] = tree
+	made[id] = tree
 	return id
 }

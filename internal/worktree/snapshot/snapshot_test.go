@@ -311,9 +311,3 @@ func TestStagedAdditions(t *testing.T) {
 		{Path: "b c", Line: 1, Text: "s"}, {Path: "hidden", Line: 1, Text: "h"}, {Path: `q"`, Line: 1, Text: "q"},
 	})
 }
-
-func commitAll(h *testbed.Home) string {
-	h.Git("add", "--all")
-	h.Git("commit", "--quiet", "--allow-empty", "--message=work")
-	return h.Git("rev-parse", "HEAD")
-}
