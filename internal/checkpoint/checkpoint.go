@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// DefaultRoute is the line of work of a session that names none.
+// DefaultRoute is the route of work that has not been given a name.
 const DefaultRoute = "default"
 
 // Place is where work happens.
@@ -76,6 +76,7 @@ type Meta struct {
 	// Summary is one line for lists: the save's message, the risky command, or the goal.
 	Summary  string `json:"summary,omitempty"`
 	Headless bool   `json:"headless,omitempty"`
+	Work     Work   `json:"work,omitzero"`
 	// Workflow is the name under which an MCP client saved the checkpoint, if any.
 	Workflow string `json:"workflow,omitempty"`
 	// PulledFrom names the machine that saved a checkpoint which was pulled.

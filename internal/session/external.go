@@ -72,6 +72,14 @@ func (s *State) inherit(e Event) {
 	}
 }
 
+// Alone returns the state as it would be had it inherited nothing. It shares all else with s.
+func (s *State) Alone() *State {
+	alone := *s
+	alone.kept.items = slices.DeleteFunc(slices.Clone(s.kept.items), func(h Held) bool { return h.Inherited })
+	alone.kept.inheritedTasks = nil
+	return &alone
+}
+
 // without drops the items that newer ones repeat. Only the user can repeat the user's.
 func without(items, newer []ExternalItem) []ExternalItem {
 	origins := make(map[string]checkpoint.Origin, len(newer))

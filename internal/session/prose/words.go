@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"iter"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -105,14 +106,21 @@ func isUnspaced(r rune) bool {
 }
 
 // Contains reports whether a text has the words of another in a row, whatever their case and punctuation.
-func Contains(text, part string) bool {
-	words := func(text string) []Word {
-		return slices.DeleteFunc(AppendWords(nil, text), func(w Word) bool { return w.Class == Mark })
+func Contains(text, part string) bool { return ContainsAny(text, slices.Values([]string{part})) }
+
+// ContainsAny is Contains for several parts.
+func ContainsAny(text string, parts iter.Seq[string]) bool {
+	words := func(into []Word, text string) []Word {
+		return slices.DeleteFunc(AppendWords(into[:0], text), func(w Word) bool { return w.Class == Mark })
 	}
-	all, wanted := words(text), words(part)
-	for ; len(all) >= len(wanted) && len(wanted) > 0; all = all[1:] {
-		if slices.Equal(all[:len(wanted)], wanted) {
-			return true
+	all := words(nil, text)
+	var wanted []Word
+	for part := range parts {
+		wanted = words(wanted, part)
+		for rest := all; len(rest) >= len(wanted) && len(wanted) > 0; rest = rest[1:] {
+			if rest[0] == wanted[0] && slices.Equal(rest[:len(wanted)], wanted) {
+				return true
+			}
 		}
 	}
 	return false

@@ -1,0 +1,55 @@
+package checkpoint
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+)
+
+// Work is the piece of work that a checkpoint belongs to, as it stood at that checkpoint. It spans
+// sessions, agents and work trees.
+type Work struct {
+	ID string `json:"id"`
+	// Title is the start of one of the checkpoint's own sentences.
+	Title string `json:"title,omitempty"`
+	// Branch is where its files were last changed. It is empty outside git, on a detached HEAD, and where it is not known.
+	Branch string `json:"branch,omitempty"`
+	Stage  Stage  `json:"stage,omitempty"`
+}
+
+// Stage says whether a piece of work looks finished.
+type Stage string
+
+// The stages. Work that has none is open.
+const (
+	Open Stage = "open"
+	// Answered work was one small request, and nothing shows that any of it is left.
+	Answered Stage = "answered"
+	// Committed work has all its changes in git, and nothing shows that any of it is left.
+	Committed Stage = "committed"
+)
+
+// Finished reports whether the work looks finished.
+func (w Work) Finished() bool { return w.Stage == Answered || w.Stage == Committed }
+
+// NewWorkID returns an id of the form w-xxxxxxxx.
+func NewWorkID() string {
+	var random [4]byte
+	_, _ = rand.Read(random[:]) // crypto/rand never fails.
+	return "w-" + hex.EncodeToString(random[:])
+}
+
+// WorkID returns the id of the checkpoint's work. In one that release 0.1.0 saved, the session stands for it.
+func (m Meta) WorkID() string {
+	if m.Work.ID == "" {
+		return m.Session
+	}
+	return m.Work.ID
+}
+
+// Title names the checkpoint's work in one line. It is empty only if the checkpoint is.
+func (m Meta) Title() string {
+	if m.Work.Title == "" {
+		return m.Summary
+	}
+	return m.Work.Title
+}

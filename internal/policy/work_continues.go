@@ -1,0 +1,193 @@
+package policy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/session"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
+)
+
+// Background says how a session came by the work that it holds as inherited items.
+type Background struct {
+	// Turn is the number of the session's turns that came before.
+	Turn int `json:"turn,omitempty"`
+	// Expected says that the session more likely continues the work than not, as after /clear in mid-task.
+	Expected bool `json:"expected,omitempty"`
+}
+
+// The limits were chosen on the tuning pairs of tools/pairs.
+const (
+	// Only the first judgedTurns show what a session is for, and only judgedRequests of them.
+	judgedTurns, judgedRequests = 6, 3
+	// A prompt with up to fewTerms that names no work, such as "go on", means whatever is in hand.
+	fewTerms = 4
+	// The likeness that a session needs, and what each request after its first needs more.
+	likeEnough, likeEnoughIfExpected, laterCost = 0.45, 0.1, 0.2
+)
+
+// continueWords ask for earlier work without saying what it is.
+const continueWords = "continue|carry on|go on|keep going|left off|where we were|where were we|pick up where|next step|" +
+	"last session|previous session|weiter|weitermachen|continúa|continuar|sigue|continuer|reprends|continua|" +
+	"продолжай|продолжи|продолжим|続き|続けて|继续|繼續|계속"
+
+// Continues reports whether a session's requests and edits continue its background, and whether
+// nothing that it does later can change that. Until it asks for something of its own, it does.
+func Continues(s *session.State, b Background) (continues, final bool) {
+	var work *subject
+	requests := 0
+	for i := range s.Messages {
+		m := &s.Messages[i]
+		if !m.IsPrompt() || m.Queued || m.Turn <= b.Turn || m.Turn > b.Turn+judgedTurns {
+			continue
+		}
+		asked, files, over := termsOf(m), editedIn(s, b.Turn, m.Turn), m.Turn < s.Turn.Number
+		if !m.NamesWork() && len(asked) <= fewTerms {
+			if requests == 0 && len(files) > 0 {
+				return true, true
+			}
+			continue
+		}
+		if requests == judgedRequests {
+			return false, true
+		}
+		if work == nil {
+			work = subjectOf(s.Held())
+		}
+		needed := likeEnough
+		if b.Expected {
+			needed = likeEnoughIfExpected
+		}
+		if requests > 0 {
+			needed += laterCost
+		}
+		vague := b.Expected && requests == 0 && len(asked) < fewTerms && len(files) == 0
+		if vague || requests == 0 && asksToContinue(m) || work.likeness(asked, files, b.Expected) >= needed {
+			return true, over
+		}
+		requests++
+	}
+	return requests == 0, s.Turn.Number > b.Turn+judgedTurns
+}
+
+// asksToContinue looks only at short sentences: "the upload should continue after a timeout" is a request of its own.
+func asksToContinue(m *session.Message) bool {
+	return slices.ContainsFunc(m.Sentences[:min(len(m.Sentences), 2)], func(s session.Sentence) bool {
+		return s.Own && s.Terms.Len() < fewTerms && prose.ContainsAny(s.Text, strings.SplitSeq(continueWords, "|"))
+	})
+}
+
+type termSet map[uint16]bool
+
+func (set termSet) add(terms rank.Terms) {
+	for i := range terms.Len() {
+		set[terms.At(i)] = true
+	}
+}
+
+// termsOf passes over rules, which say how to work and not on what.
+func termsOf(m *session.Message) termSet {
+	terms := termSet{}
+	for i := range m.Sentences {
+		if !m.Sentences[i].Rule {
+			terms.add(m.Sentences[i].Terms)
+		}
+	}
+	return terms
+}
+
+// editedIn returns the paths of the files that were changed after one turn and up to another.
+func editedIn(s *session.State, after, upTo int) (paths []string) {
+	for i := range s.Files {
+		if f := &s.Files[i]; f.LastTurn > after && f.FirstTurn <= upTo {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// subject is what a piece of work is about.
+type subject struct {
+	// core holds the terms of its goal, state, files and last message, and all those of its conversation too.
+	core, all termSet
+	files     []string
+}
+
+func subjectOf(held []session.Held) *subject {
+	var items []checkpoint.Item
+	lastReply := 0
+	for i := range held {
+		if h := &held[i]; h.Inherited {
+			if items = append(items, h.Item); h.Kind == checkpoint.KindReply {
+				lastReply = max(lastReply, h.Order)
+			}
+		}
+	}
+	work := &subject{core: termSet{}, all: termSet{}}
+	var features rank.Features
+	for i := range items {
+		item := &items[i]
+		if item.Section == checkpoint.Files {
+			work.files = append(work.files, "/"+strings.TrimPrefix(item.Text, "/"))
+		}
+		for _, span := range item.Sentences() {
+			// What a rule tells the agent to stay out of is no part of the work.
+			text := item.Text[span.From:span.To]
+			if item.Section == checkpoint.Rules || item.Kind == checkpoint.KindTurn || item.Kind.ByUser() && isRule(text, items) {
+				continue
+			}
+			features.Set(rank.Text{Sentence: prose.Sentence{Text: text}})
+			terms := rank.Model("").Read(&features).Terms
+			if work.all.add(terms); item.Section != checkpoint.Conversation || item.Order >= lastReply {
+				work.core.add(terms)
+			}
+		}
+	}
+	return work
+}
+
+// likeness adds the share of a request's terms that are the work's to the share of edited files that are.
+func (w *subject) likeness(asked termSet, files []string, expected bool) float64 {
+	const (
+		// Any request has some of the terms of a large piece of work.
+		chancePerTerm, mostChance = 0.001, 0.25
+		// A file beside the work's counts for a part of one. Edits that are all elsewhere speak against.
+		besideShare, elsewhereCost = 0.25, 0.1
+	)
+	known := w.core
+	if expected {
+		known = w.all
+	}
+	shared := 0
+	for term := range asked {
+		if known[term] {
+			shared++
+		}
+	}
+	// One more term in the count keeps a single word in common from being enough.
+	words := max(float64(shared)/float64(len(asked)+1)-min(chancePerTerm*float64(len(known)), mostChance), 0)
+	edits := 0.0
+	for _, file := range files {
+		if slices.ContainsFunc(w.files, func(own string) bool { return strings.HasSuffix("/"+unitOf(file), unitOf(own)) }) {
+			edits++
+		} else if slices.ContainsFunc(w.files, func(own string) bool { return strings.HasSuffix("/"+path.Dir(file), path.Dir(own)) }) {
+			edits += besideShare
+		}
+	}
+	if edits == 0 && len(files) > 0 && len(w.files) > 0 {
+		return words - elsewhereCost
+	}
+	return words + edits/float64(max(len(files), 1))
+}
+
+// unitOf gives a file and its test one name.
+func unitOf(file string) string {
+	folder, name := path.Split(file)
+	if dot := strings.IndexByte(name, '.'); dot > 0 {
+		name = name[:dot]
+	}
+	return folder + strings.TrimPrefix(strings.TrimSuffix(strings.TrimSuffix(name, "_test"), "_spec"), "test_")
+}
