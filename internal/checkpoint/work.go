@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"crypto/rand"
 	"encoding/hex"
+	"strings"
 )
 
 // Work is the piece of work that a checkpoint belongs to, as it stood at that checkpoint. It spans
@@ -14,6 +15,8 @@ type Work struct {
 	// Branch is where its files were last changed. It is empty outside git, on a detached HEAD, and where it is not known.
 	Branch string `json:"branch,omitempty"`
 	Stage  Stage  `json:"stage,omitempty"`
+	// Replaces is the work under which the session's earlier checkpoints were saved, before it showed what it was for.
+	Replaces string `json:"replaces,omitempty"`
 }
 
 // Stage says whether a piece of work looks finished.
@@ -53,3 +56,6 @@ func (m Meta) Title() string {
 	}
 	return m.Work.Title
 }
+
+// WorkIDOf returns an id that is the same for the same names.
+func WorkIDOf(names ...string) string { return "w-" + shortID(strings.Join(names, "\x00"))[:8] }

@@ -26,7 +26,7 @@ const (
 	// A prompt with up to fewTerms that names no work, such as "go on", means whatever is in hand.
 	fewTerms = 4
 	// The likeness that a session needs, and what each request after its first needs more.
-	likeEnough, likeEnoughIfExpected, laterCost = 0.45, 0.1, 0.2
+	likeEnough, likeEnoughIfExpected, laterCost = 0.35, 0.15, 0.3
 )
 
 // continueWords ask for earlier work without saying what it is.

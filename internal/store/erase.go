@@ -89,7 +89,8 @@ func (s *Store) rewrite(meta checkpoint.Meta, set forget.Set) error {
 	cp, _ = set.Checkpoint(cp)
 	head, data, err := encodeCheckpoint(cp, head.Transcript)
 	if err == nil {
-		err = s.index.Exec("UPDATE checkpoints SET summary=?, workflow=?, pins=?, bytes=? WHERE id=?", head.Summary, head.Workflow, head.Pins, len(data), cp.ID)
+		err = s.index.Exec("UPDATE checkpoints SET summary=?, title=?, workflow=?, pins=?, bytes=? WHERE id=?",
+			head.Summary, head.Work.Title, head.Workflow, head.Pins, len(data), cp.ID)
 	}
 	if err != nil || s.index.Changes() == 0 {
 		return err

@@ -14,7 +14,7 @@ import (
 // The columns of metaFields, as they are written and as they are read.
 const (
 	plainColumns = `id, session, agent, project, tree, route, agent_type, agent_id, workflow, cause,
-	tokens, consumed, compactions, summary, headless, pulled_from, trusted`
+	tokens, consumed, compactions, summary, headless, pulled_from, trusted, work, title, branch, stage`
 	writtenColumns = plainColumns + ", dated, created"
 	metaColumns    = plainColumns + ", " + dated + ", iif(created>dated, created, 0)"
 	dated          = "coalesce(dated, created)"
@@ -23,13 +23,14 @@ const (
 func metaFields(m *checkpoint.Meta) []any {
 	return []any{
 		&m.ID, &m.Session, &m.Agent, &m.Project, &m.Tree, &m.Route, &m.AgentType, &m.AgentID, &m.Workflow, (*string)(&m.Trigger),
-		&m.Tokens, &m.Consumed, &m.Compactions, &m.Summary, &m.Headless, &m.PulledFrom, &m.Trusted, &m.Created, &m.Order,
+		&m.Tokens, &m.Consumed, &m.Compactions, &m.Summary, &m.Headless, &m.PulledFrom, &m.Trusted,
+		&m.Work.ID, &m.Work.Title, &m.Work.Branch, (*string)(&m.Work.Stage), &m.Created, &m.Order,
 	}
 }
 
 // Filter selects checkpoints. An empty field matches all.
 type Filter struct {
-	Project, Tree, Route, Session, AgentID, AgentType, Workflow string
+	Project, Tree, Route, Session, AgentID, AgentType, Workflow, Work string
 	Since                                                       time.Time
 	// Interactive leaves out the checkpoints of headless runs.
 	Interactive bool
@@ -43,6 +44,8 @@ func (f Filter) index() string {
 	switch {
 	case f.Session != "":
 		return "checkpoints_session"
+	case f.Work != "":
+		return "checkpoints_work"
 	case f.Workflow != "":
 		return "checkpoints_workflow"
 	case f.AgentID != "":
@@ -64,6 +67,7 @@ func (x *Index) Checkpoints(f Filter) ([]checkpoint.Meta, error) {
 	c.Equal("tree", f.Tree)
 	c.Equal("route", f.Route)
 	c.Equal("session", f.Session)
+	c.Equal("work", f.Work)
 	c.Equal("agent_type", f.AgentType)
 	c.Add(f.AgentID != "", "agent_id<>'' AND agent_id=?", f.AgentID)
 	c.Add(f.Workflow != "", "workflow<>'' AND workflow=?", f.Workflow)
@@ -148,7 +152,11 @@ func (x *Index) AddCheckpoint(c checkpoint.Stored) error {
 	if x.added = true; c.Order.IsZero() {
 		c.Order = c.Created
 	}
-	return x.Exec(addCheckpointSQL(), heldFields(&c)...)
+	c.Work.ID = c.WorkID()
+	if err := x.Exec(addCheckpointSQL(), heldFields(&c)...); err != nil {
+		return err
+	}
+	return x.fileUnderWork(c.Meta)
 }
 
 func heldFields(c *checkpoint.Stored) []any { return append(metaFields(&c.Meta), &c.Pins, &c.Bytes) }
@@ -159,7 +167,7 @@ func addCheckpointSQL() string {
 
 // PrepareSave compiles the statements of a save, so that its transaction is short.
 func (x *Index) PrepareSave() error {
-	return errors.Join(x.Prepare(updateSessionSQL()), x.Prepare(putStateSQL), x.Prepare(addCheckpointSQL()))
+	return errors.Join(x.Prepare(updateSessionSQL()), x.Prepare(putStateSQL), x.Prepare(addCheckpointSQL()), x.Prepare(electSQL))
 }
 
 // SizedCheckpoints is CheckpointsWhere with the pins and the size of each blob, the oldest first.
@@ -187,7 +195,10 @@ func (x *Index) CheckpointIDs() (map[string]bool, error) {
 func (x *Index) DeleteCheckpoints(metas []checkpoint.Meta) error {
 	queued := map[string]bool{}
 	for _, m := range metas {
-		err := x.Exec("DELETE FROM checkpoints WHERE id=?", m.ID)
+		work, err := sqlite.One[string](x.DB, "DELETE FROM checkpoints WHERE id=? RETURNING work", m.ID)
+		if err == nil {
+			err = x.ElectLatest(work)
+		}
 		if err == nil && !queued[m.Session] {
 			queued[m.Session], err = true, x.QueueForSearch(m.Session)
 		}

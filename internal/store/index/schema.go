@@ -38,5 +38,15 @@ CREATE INDEX tombstones_project ON tombstones(project, kind)`,
 		// Transcripts are read again, since the search index now takes more from them.
 		`UPDATE sessions SET indexed=0; DROP INDEX tombstones_project; CREATE INDEX tombstones_project ON tombstones(project, at);
 CREATE INDEX tombstones_unerased ON tombstones(project) WHERE erased=0`,
+		// What was saved before there were pieces of work has one for each session.
+		`ALTER TABLE checkpoints ADD work; ALTER TABLE checkpoints ADD title DEFAULT '';
+ALTER TABLE checkpoints ADD branch DEFAULT ''; ALTER TABLE checkpoints ADD stage DEFAULT '';
+UPDATE checkpoints SET work=session;
+CREATE INDEX checkpoints_work ON checkpoints(work, created);
+CREATE TABLE work(work_id TEXT PRIMARY KEY, latest, in_project, on_branch, scripted, listed, saved) WITHOUT ROWID;
+INSERT INTO work SELECT work, id, project, '', headless, NOT (headless AND route='default'), max(created) FROM checkpoints
+  WHERE NOT (headless AND agent='manual' AND cause IN ('risky', 'rewind')) GROUP BY work;
+CREATE INDEX work_project ON work(in_project, listed, saved);
+CREATE INDEX work_branch ON work(in_project, on_branch, scripted, saved)`,
 	}
 }
