@@ -121,7 +121,7 @@ linters:
             - { pkg: ckpt/internal/engine, desc: only doors call the engine }
         # The parts of the engine that a session's life stands on.
         below-sessions:
-          files: ["!$test", "${config-path}/internal/engine/{ledger,workspace,caller,snapshots,render,exports,oneshot,overview}/**"]
+          files: ["!$test", "${config-path}/internal/engine/{ledger,workspace,caller,snapshots,work,render,exports,oneshot,overview}/**"]
           deny:
             - { pkg: ckpt/internal/engine$, desc: a session's life stands on this package }
         workspace:

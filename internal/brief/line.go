@@ -155,6 +155,8 @@ func labelSpeakers(lines []line) {
 			if l.label = l.Kind.Speaker(); continued && l.Order < 0 {
 				l.label += "(earlier session) "
 			}
+		case continued && l.tellsOfEarlierSession():
+			l.label = "(earlier session) "
 		case l.isPrompt():
 			prompts = append(prompts, l)
 		}
@@ -174,6 +176,12 @@ func labelSpeakers(lines []line) {
 			l.label += "(relayed) "
 		}
 	}
+}
+
+// tellsOfEarlierSession reports whether the line is inherited, and would pass for what this session did or saw.
+func (l *line) tellsOfEarlierSession() bool {
+	happened := l.section == checkpoint.Done || l.section == checkpoint.Failing || l.section == checkpoint.Next || l.section == checkpoint.Files
+	return happened && l.Inherited
 }
 
 func (l *line) isLatestGoal() bool {

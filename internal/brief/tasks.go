@@ -22,7 +22,7 @@ func (d *distiller) tasks() {
 	lapsed := d.MovedOn(touched)
 	for i, t := range all {
 		item := checkpoint.Item{
-			Section: checkpoint.Next, Kind: checkpoint.KindTask, Text: taskText(&t), Origin: t.Origin, Provenance: t.Provenance,
+			Section: checkpoint.Next, Kind: checkpoint.KindTask, Text: taskText(&t), Origin: t.Origin, Provenance: t.Provenance, Inherited: t.Inherited && !isTracked(&t),
 			Score: scoreLikely, Source: "task list", Reason: "a task that is " + strings.ReplaceAll(string(t.Status), "_", " "),
 		}
 		if isTracked(&t) {

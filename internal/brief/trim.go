@@ -29,7 +29,7 @@ func (p *packer) trim(l *line, limit size) {
 	folder, name := path.Split(l.wording)
 	shared := 0
 	for _, other := range p.files {
-		if otherFolder, _ := path.Split(other.Text); otherFolder == folder && len(folder) >= sharedPathBytes {
+		if otherFolder, _ := path.Split(other.Text); otherFolder == folder && other.label == l.label && len(folder) >= sharedPathBytes {
 			l.wording, l.beside = name, other
 			return
 		}

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"crypto/rand"
 	"encoding/hex"
+	"slices"
 	"strings"
 )
 
@@ -59,3 +60,11 @@ func (m Meta) Title() string {
 
 // WorkIDOf returns an id that is the same for the same names.
 func WorkIDOf(names ...string) string { return "w-" + shortID(strings.Join(names, "\x00"))[:8] }
+
+// DropStrayTitle removes the work's title if the items no longer hold the sentence that it was taken from.
+func (c *Checkpoint) DropStrayTitle() {
+	start := strings.TrimSuffix(c.Work.Title, Gap)
+	if !slices.ContainsFunc(c.Items, func(item Item) bool { return strings.Contains(item.Text, start) }) {
+		c.Work.Title = ""
+	}
+}

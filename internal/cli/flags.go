@@ -15,7 +15,7 @@ func (a *App) jsonFlag(cmd *cobra.Command) {
 
 // routeFlag adds --route, which overrides the route setting.
 func (a *App) routeFlag(cmd *cobra.Command) {
-	a.settingFlag(cmd, "route", "CKPT_ROUTE", "the line of work, by `name` (default: $CKPT_ROUTE, the configured one, or \"default\")")
+	a.settingFlag(cmd, "route", "CKPT_ROUTE", "the piece of work, by `name` (default: $CKPT_ROUTE, the configured one, or \"default\")")
 	complete(cmd, "route", a.completeRoutes)
 }
 

@@ -40,6 +40,7 @@ func Root(app *App) *cobra.Command {
 	}
 	group("daily", "Every day:",
 		statusCommand(app),
+		resumeCommand(app),
 		showCommand(app),
 		recallCommand(app),
 		rememberCommand(app),
@@ -107,6 +108,9 @@ func Run(args []string, app *App) int {
 		return 0
 	case errors.Is(err, errNo):
 		return exitNo
+	}
+	if exit, ran := errors.AsType[clientExitError](err); ran {
+		return int(exit)
 	}
 	fmt.Fprintln(app.Stderr, "ckpt:", redact.Printable(err.Error()+app.advice(err)))
 	return exitError

@@ -11,14 +11,14 @@ func statusCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show the live sessions, how full they are, and what is saved",
-		Long: "Show this work tree's live sessions: how near each is to compaction, its last checkpoint, what\n" +
+		Long: "Show this repository's live sessions: the work of each, how near it is to compaction, its last checkpoint, what\n" +
 			"triggers the next, and the tokens that ckpt has added to it.",
 		Example:           "  ckpt status\n  ckpt status --all --json",
 		Args:              arguments(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	app.jsonFlag(cmd)
-	all := cmd.Flags().Bool("all", false, "show the sessions of every work tree")
+	all := cmd.Flags().Bool("all", false, "show the sessions of every project")
 	cmd.RunE = app.run(func(ws *workspace.Workspace, _ []string) error {
 		status, err := status.Current(ws, *all)
 		if err != nil {

@@ -39,8 +39,9 @@ type Tracked struct {
 	rebuiltFrom *checkpoint.Checkpoint
 	// undone is the time of a rewind or an undo that is being undone, which no manifest says yet.
 	undone time.Time
-	// items caches what still stands in state.
+	// items caches what still stands in state, and stage whether that looks finished.
 	items []checkpoint.Item
+	stage checkpoint.Stage
 	// Pending is the checkpoint that the commit will add.
 	Pending *checkpoint.Checkpoint
 	// Reading is the result of catching up the transcript.
@@ -150,6 +151,7 @@ func rebuild(ws *workspace.Workspace, t *Tracked) error {
 	if latest == nil {
 		return err
 	}
+	t.Ledger.Work.Piece, t.Ledger.Work.Background = t.pieceOf(latest.Meta), nil
 	t.Ledger.Latest, t.Ledger.Fingerprint = latest.ID, Fingerprint(latest.Items, latest.Tasks)
 	if _, found := agents.Modified(t.Transcript); found {
 		t.Inherit(carried(*latest))
@@ -175,7 +177,7 @@ func (t *Tracked) Inherit(from *checkpoint.Checkpoint) {
 // LastCheck returns the session's last check, or else that of the work which it continues.
 func (t *Tracked) LastCheck() *checkpoint.Check {
 	check := t.State.LastCheck()
-	if check == nil && t.Ledger.Check != nil {
+	if check == nil && t.Ledger.Check != nil && !t.Ledger.Work.SetAside() {
 		check = new(*t.Ledger.Check)
 		check.EditedSince = check.EditedSince || t.State.Changed
 	}

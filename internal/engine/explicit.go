@@ -125,6 +125,10 @@ func PrepareSave(ws *workspace.Workspace, t *Tracked, request Save) error {
 		}
 	}
 	CatchUp(ws, t)
+	if t.Agent == workspace.ManualAgent {
+		lookAtBranch(ws, t)
+		t.Ledger.Work.Branch = cmp.Or(t.Ledger.Work.Head, t.Ledger.Work.Branch)
+	}
 	return nil
 }
 
@@ -163,8 +167,8 @@ func FinishSave(ws *workspace.Workspace, t *Tracked, request Save) error {
 	return nil
 }
 
-// joinRoute brings a route's own session level with the route, so that a save by hand adds to
-// the last agent's work instead of hiding it. A workflow or a named session keeps to itself.
+// joinRoute brings a route's own session level with the newest work of the route or branch, so that a save
+// by hand adds to that work instead of hiding it. A workflow or a named session keeps to itself.
 func joinRoute(ws *workspace.Workspace, t *Tracked, request Save) error {
 	t.AgentType, t.AgentID = cmp.Or(ws.Config.AgentType, t.AgentType), cmp.Or(ws.Config.AgentID, t.AgentID)
 	if t.Version == 0 {
@@ -178,15 +182,26 @@ func joinRoute(ws *workspace.Workspace, t *Tracked, request Save) error {
 	if request.Session != "" || request.Workflow != "" {
 		return nil
 	}
+	lookAtBranch(ws, t)
 	newest, err := Newest(ws, t)
-	if newest == nil || newest.Session == t.ID || ws.Config.Restore.Expired(newest.Meta, ws.Now()) {
+	if err != nil {
 		return err
 	}
-	if newest.Parent == t.ID {
-		// That session carried this one's state on, and knows which of it is finished.
+	if newest != nil && newest.Session != t.ID && ws.Config.Restore.Expired(newest.Meta, ws.Now()) {
+		newest = nil
+	}
+	w := t.Ledger.Work
+	otherWork := !t.isNamed() && w.ID != "" && (newest != nil && newest.WorkID() != w.ID || newest == nil && w.Saved.Branch != w.Head)
+	// A session that carried this one's state on knows which of it is finished.
+	if otherWork || newest != nil && newest.Session != t.ID && newest.Parent == t.ID {
+		t.Ledger.Work, t.Parent = ledger.Work{Head: w.Head}, ""
+		t.Ledger.ContextFrom, t.Ledger.CriticalKeys, t.Ledger.Check = "", nil, nil
 		if err := resetState(ws, t); err != nil {
 			return err
 		}
 	}
-	return succeed(ws, t, newest)
+	if newest != nil && (newest.Session != t.ID || otherWork) {
+		takeOver(ws, t, newest)
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness/agents"
+	"ckpt/internal/policy"
 	"ckpt/internal/session"
 )
 
@@ -44,6 +45,9 @@ func CatchUp(ws *workspace.Workspace, t *Tracked) {
 			t.CompactsAt = agent.CompactsAt(t.State.Model, t.State.Progress.Window, t.Headless, ws.Env.Get)
 		}
 	}
+	if t.Reading.Bytes > 0 {
+		t.judgeBackground()
+	}
 	ws.Warn(readNotes(ws, t))
 }
 
@@ -60,7 +64,7 @@ func (t *Tracked) Apply(event session.Event) {
 			t.Inherit(from)
 		}
 	}
-	t.Add(event)
+	t.followBranch(event)
 	t.noteWrite(event)
 	switch event.Kind {
 	case session.Setting, session.Unknown:
@@ -88,15 +92,17 @@ func (t *Tracked) Restart() {
 // Overlaid returns the state with the end of the turn that a hook has reported. It is only to be read.
 func (t *Tracked) Overlaid() *session.State {
 	if c := t.Ledger.Closing; c != nil {
-		return t.State.Concluded(c.Message, c.Unfinished, c.At)
+		return t.Continued().Concluded(c.Message, c.Unfinished, c.At)
 	}
-	return t.State
+	return t.Continued()
 }
 
 // Standing returns what still stands in the session, with the overlay.
 func Standing(ws *workspace.Workspace, t *Tracked) []checkpoint.Item {
 	if t.items == nil {
-		t.items = brief.Distill(t.Overlaid(), workspace.BriefTree(t.Tree), ws.Config.Layers)
+		state := t.Overlaid()
+		t.items = brief.Distill(state, workspace.BriefTree(t.Tree), ws.Config.Layers)
+		t.stage = policy.StageOf(state, t.items)
 	}
 	return t.items
 }

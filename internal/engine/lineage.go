@@ -1,18 +1,14 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/ledger"
-	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/policy"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/process"
 )
@@ -25,85 +21,19 @@ const (
 	growthWait = 300 * time.Millisecond
 )
 
-// newStart offers the newest checkpoint of the session's work tree and route.
-func newStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
-	if t.Headless && t.Route == checkpoint.DefaultRoute {
-		return offer{}, nil
-	}
-	o, err := ownStart(ws, t)
+// SaveUnsaved saves what the repository's latest sessions have done since their last checkpoints.
+func SaveUnsaved(ws *workspace.Workspace) error {
+	db, err := ws.Store()
 	if err != nil {
-		return o, err
+		return err
 	}
-	// Another person's work is only pointed to.
-	last, err := t.DB.Checkpoints(store.Filter{Tree: t.Tree, Route: t.Route, Limit: 1})
-	if err != nil || len(last) == 0 || !last[0].Foreign() {
-		return o, err
-	}
-	if o.saved == nil || o.withheld == policy.TooOld {
-		return offer{saved: &checkpoint.Checkpoint{Meta: last[0]}, withheld: policy.Foreign}, nil
-	}
-	o.drift = strings.TrimSpace(o.drift + " Newer work was pulled from " + last[0].PulledFrom + ": `ckpt show " + last[0].ID + "`.")
-	return o, nil
-}
-
-func ownStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
-	saved, err := Newest(ws, t)
-	if err != nil || saved == nil {
-		return offer{}, err
-	}
-	if ws.Config.Restore.Expired(saved.Meta, ws.Now()) {
-		return offer{saved: saved, withheld: policy.TooOld}, nil
-	}
-	if row, err := t.DB.Session(saved.Session); err == nil && (row.PID == 0 || row.PID != t.PID) && running(ws, row) {
-		return offer{saved: saved, withheld: policy.Running}, nil
-	}
-	return carryOn(ws, t, saved)
-}
-
-// Newest catches up the other sessions of t's place and returns the checkpoint that t continues.
-func Newest(ws *workspace.Workspace, t *Tracked) (*checkpoint.Checkpoint, error) {
-	rows, err := t.DB.Sessions(store.SessionFilter{Tree: t.Tree, Route: t.Route, Limit: workspace.RecentSessions})
-	if err != nil {
-		return nil, err
-	}
-	unstored := map[string]*checkpoint.Checkpoint{}
+	rows, err := db.Sessions(store.SessionFilter{Project: ws.Place.Project, Limit: workspace.RecentSessions})
 	for _, row := range rows {
-		if row.ID != t.ID {
-			unstored[row.ID] = saveUnsaved(ws, row)
+		if l, _ := ledger.Read(row); !l.AllSaved || l.Grown(row) {
+			saveUnsaved(ws, row)
 		}
 	}
-	filter := store.Filter{Tree: t.Tree, Route: t.Route, AgentID: t.AgentID, Own: true}
-	newest, err := workspace.Optional(t.DB.Latest(filter))
-	if err == nil && newest == nil && t.AgentID != "" {
-		return CommonState(t.DB, t.Place)
-	}
-	interactive := newest
-	if err == nil && newest != nil && newest.Headless {
-		filter.Interactive = true
-		interactive, err = workspace.Optional(t.DB.Latest(filter))
-		if newest.Agent == workspace.ManualAgent && !newest.Trigger.Explicit() {
-			newest = interactive // It was saved only to hold the files.
-		}
-	}
-	// On a named route, a script's saves and its headless runs are one line of work.
-	scripted := t.Route != checkpoint.DefaultRoute && (t.Agent == workspace.ManualAgent || interactive != nil && interactive.Agent == workspace.ManualAgent)
-	if newest = ws.Config.Restore.Newest(t.Headless || scripted, t.Route, newest, interactive, ws.Now()); newest != nil {
-		newest = cmp.Or(unstored[newest.Session], newest)
-	}
-	return newest, err
-}
-
-// CommonState returns what a parallel agent's first start continues: the route's newest checkpoint
-// that is not a sibling's.
-func CommonState(db *store.Store, place checkpoint.Place) (*checkpoint.Checkpoint, error) {
-	const depth = 1000
-	metas, err := db.Checkpoints(store.Filter{Tree: place.Tree, Route: place.Route, Own: true, Limit: depth})
-	for _, meta := range metas {
-		if meta.AgentID == "" {
-			return workspace.Optional(db.Latest(store.Filter{Session: meta.Session}))
-		}
-	}
-	return nil, err
+	return err
 }
 
 // saveUnsaved saves what another session has left unsaved, as one that was killed in mid-turn has.
@@ -189,30 +119,13 @@ func LastOfLineage(ws *workspace.Workspace, db *store.Store, id string) (*checkp
 	return nil, nil
 }
 
-// carryOn makes a session continue another's checkpoint. Inheriting is not work, so the session
-// saves nothing until it has done some. In the other modes the user decides what it continues.
-func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint) (offer, error) {
-	if ws.Config.Restore.Mode != policy.Inject {
-		return offer{saved: saved}, nil
-	}
-	drift, _ := snapshots.Drift(ws, saved)
-	return offer{saved: saved, drift: drift}, succeed(ws, t, saved)
-}
-
-func succeed(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint) error {
-	t.Parent = saved.Session
-	continueNotes(ws, t, saved.Session)
-	WithoutWork(ws, t, func() { t.Inherit(saved) })
-	return nil
-}
-
 // WithoutWork changes a session's state in a way that does not count as unsaved work.
 func WithoutWork(ws *workspace.Workspace, t *Tracked, change func()) {
 	idle := !t.Ledger.Marks.Unsaved(t.State.Progress)
 	change()
 	items := Standing(ws, t)
 	if idle {
-		t.Ledger.Fingerprint, t.Ledger.Marks.Saved = Fingerprint(items, t.State.Tasks()), t.State.Progress
+		t.Ledger.Fingerprint, t.Ledger.Marks.Saved = Fingerprint(items, t.Continued().Tasks()), t.State.Progress
 	}
 }
 

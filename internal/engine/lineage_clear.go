@@ -1,8 +1,12 @@
 package engine
 
 import (
+	"slices"
+
+	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/caller"
 	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
 	"ckpt/internal/policy"
@@ -19,37 +23,59 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 		return newStart(ws, t)
 	}
 	saved, err := LastOfLineage(ws, t.DB, id)
-	if err != nil || saved == nil {
+	if err != nil {
 		return offer{}, err
 	}
-	if !certain {
+	if saved != nil && !certain {
 		return offer{saved: saved, withheld: policy.Ambiguous}, nil
 	}
-	// Some clients report the end of a cleared session late, or never.
-	_, err = Update(ws, id, t.Agent, func(old *Tracked) error {
+	if certain {
+		ws.Warn(endCleared(ws, id, t.Agent))
+	}
+	if saved == nil {
+		return chosenStart(ws, t)
+	}
+	t.takeRoute(saved.Route)
+	// The user may have checked out a branch that has its own work, and cleared to turn to that.
+	head := t.Ledger.Work.Head
+	moved := head != "" && saved.Work.Branch != "" && saved.Work.Branch != head && !t.isNamed()
+	if moved {
+		if there, err := work.OnBranch(ws, t.DB, head); err != nil {
+			return offer{}, err
+		} else if slices.ContainsFunc(there, func(m checkpoint.Meta) bool {
+			return m.Work.Branch == head && !policy.Closed(m.Work) && !ws.Config.Restore.Expired(m, ws.Now())
+		}) {
+			return newStart(ws, t)
+		}
+	}
+	if ws.Config.Restore.Expired(saved.Meta, ws.Now()) {
+		return pointTo(saved.Meta, policy.TooOld), nil
+	}
+	return carryOn(ws, t, saved, policy.Background{Expected: !moved && saved.Work.Stage != checkpoint.Committed}), nil
+}
+
+// endCleared ends a session for its client, which may report that late, or never.
+func endCleared(ws *workspace.Workspace, id, agent string) error {
+	_, err := Update(ws, id, agent, func(old *Tracked) error {
 		if old.Ended.IsZero() {
 			old.Ended, old.Ledger.Hooked = ws.Now(), ws.Now()
 		}
 		old.EndCause = caller.EndSucceeded
 		return nil
 	})
-	ws.Warn(err)
-	if ws.Config.Restore.Expired(saved.Meta, ws.Now()) {
-		return offer{saved: saved, withheld: policy.TooOld}, nil
-	}
-	return carryOn(ws, t, saved)
+	return err
 }
 
 func predecessor(ws *workspace.Workspace, t *Tracked, pid int) (id string, certain bool, err error) {
 	filter := store.SessionFilter{Tree: t.Tree, Agent: t.Agent, PID: pid, Limit: workspace.RecentSessions}
-	if pid == 0 {
+	if pid == 0 && t.Route != checkpoint.DefaultRoute { // One that began on no route may have resumed work that has one.
 		filter.Route = t.Route
 	}
 	rows, err := t.DB.Sessions(filter)
 	var peers []policy.Peer
 	for _, row := range rows {
 		l, _ := ledger.Read(row)
-		if row.ID != t.ID && (pid != 0 && l.Birth == t.Ledger.Birth || pid == 0 && row.Headless == t.Headless) {
+		if row.ID != t.ID && (pid != 0 && l.Birth == t.Ledger.Birth || pid == 0 && row.Headless == t.Headless && (row.Route == t.Route || l.Work.Resumed)) {
 			peers = append(peers, policy.Peer{
 				ID: row.ID, PID: row.PID, Active: row.Active, Ended: row.Ended, Cleared: row.EndCause == string(harness.Clear),
 			})

@@ -13,7 +13,7 @@ func branch(ws *workspace.Workspace, t *Tracked, signal harness.Signal, worked b
 	if t.Parent == "" && signal.PID != 0 && signal.Cause == harness.Fork {
 		id, _, err := predecessor(ws, t, signal.PID)
 		if err == nil && id != "" {
-			err = adopt(ws, t, id)
+			err = followParent(ws, t, id)
 		}
 		ws.Warn(err)
 	}
@@ -24,9 +24,9 @@ func branch(ws *workspace.Workspace, t *Tracked, signal harness.Signal, worked b
 	return offer{saved: saved, own: true}, err
 }
 
-// adopt gives a fork what its parent holds beyond the history that they share: all else is folded
+// followParent gives a fork what its parent holds beyond the history that they share: all else is folded
 // from the fork's own transcript, which may leave out the parent's last turns.
-func adopt(ws *workspace.Workspace, t *Tracked, parent string) error {
+func followParent(ws *workspace.Workspace, t *Tracked, parent string) error {
 	t.Parent = parent
 	saved, err := workspace.Optional(t.DB.Latest(store.Filter{Session: parent}))
 	if saved == nil {
@@ -36,6 +36,7 @@ func adopt(ws *workspace.Workspace, t *Tracked, parent string) error {
 		saved = carried(*saved)
 	}
 	t.Inherit(saved)
+	t.Ledger.Work.Piece = t.pieceOf(saved.Meta)
 	continueNotes(ws, t, parent)
 	return nil
 }

@@ -22,8 +22,12 @@ type offer struct {
 	own bool
 	// compacted says that the agent has just been given its client's summary.
 	compacted bool
-	withheld  policy.Withheld
-	drift     string
+	// chosen says that the user has asked for this work, with `ckpt resume`.
+	chosen   bool
+	withheld policy.Withheld
+	// several is the work that could be meant, if that is more than one piece.
+	several []policy.Piece
+	drift   string
 }
 
 func (t *Tracked) reopen(now time.Time) {
@@ -75,7 +79,7 @@ func beforeRequest(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (
 	return harness.Reply{}, saveIfDue(ws, t, "")
 }
 
-// choose finds what a session should be given: its own state, else its lineage's, else the newest here.
+// choose finds what a session should be given: its own state, else its lineage's, else that of a new start.
 func choose(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (offer, error) {
 	worked := t.State.Progress.Prompts > 0 || t.Ledger.Latest != ""
 	switch {
@@ -110,7 +114,8 @@ func ownOffer(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		Prepare(ws, t, checkpoint.TriggerRestore)
 		return offer{saved: t.Pending, own: true}, nil
 	}
-	saved := &checkpoint.Checkpoint{Meta: latest[0], Items: items, ContextFrom: t.Ledger.ContextFrom, CriticalKeys: t.Ledger.CriticalKeys}
+	saved := &checkpoint.Checkpoint{Meta: latest[0], Items: items}
+	saved.ContextFrom, saved.CriticalKeys = t.context()
 	return offer{saved: saved, own: true}, nil
 }
 
@@ -159,14 +164,17 @@ func takeLaterSaves(ws *workspace.Workspace, t *Tracked, last *checkpoint.Checkp
 func give(ws *workspace.Workspace, t *Tracked, o offer) (harness.Reply, error) {
 	given := &t.Ledger.Restores
 	given.Compactions, given.Missed = max(given.Compactions, t.State.Progress.Compactions), false
-	if ws.Config.Restore.Mode == policy.Off {
+	if o.saved != nil && !o.own {
+		given.Offered = o.saved.ID
+	}
+	if ws.Config.Restore.Mode == policy.Off && !o.chosen {
 		return harness.Reply{}, nil
 	}
 	pins, err := render.Pins(ws, t.Project)
 	if err != nil {
 		return harness.Reply{}, err
 	}
-	if o.saved != nil && o.withheld == "" && ws.Config.Restore.Mode == policy.Inject {
+	if o.saved != nil && o.withheld == "" && (ws.Config.Restore.Mode == policy.Inject || o.chosen) {
 		return briefReply(ws, t, o, pins)
 	}
 	reply, err := pointerReply(ws, t, o, pins)

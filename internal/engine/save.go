@@ -45,7 +45,7 @@ func saveIfDue(ws *workspace.Workspace, t *Tracked, otherwise checkpoint.Trigger
 
 // changed reports whether a checkpoint would differ from the one that the session last saved or inherited.
 func changed(ws *workspace.Workspace, t *Tracked) bool {
-	if Fingerprint(Standing(ws, t), t.State.Tasks()) != t.Ledger.Fingerprint {
+	if Fingerprint(Standing(ws, t), t.Continued().Tasks()) != t.Ledger.Fingerprint {
 		return true
 	}
 	// A file that is edited again, or a check that is run again, can leave every line as it was.
@@ -63,10 +63,14 @@ func Prepare(ws *workspace.Workspace, t *Tracked, trigger checkpoint.Trigger) {
 			Trigger: trigger, Created: now, Tokens: t.Tokens, Consumed: progress.Consumed, Compactions: progress.Compactions,
 			Summary: summarise(items), Headless: t.Headless,
 		},
-		Parent: t.Parent, Items: items, Tasks: t.State.Tasks(), Check: t.LastCheck(),
-		ContextFrom: t.Ledger.ContextFrom, CriticalKeys: t.Ledger.CriticalKeys,
+		Parent: t.Parent, Items: items, Tasks: t.Continued().Tasks(), Check: t.LastCheck(),
 		Code: snapshots.CodeState(ws),
 	}
+	t.Pending.ContextFrom, t.Pending.CriticalKeys = t.context()
+	if t.Ledger.Work.SetAside() || !t.State.Inherits() && t.State.Parent == "" && t.Ledger.Restores.Offered != "" {
+		t.Pending.Parent = "" // It follows that session, but does not continue it.
+	}
+	t.Pending.Work = t.workOf(items, t.Pending.Code)
 	t.Ledger.Latest, t.Ledger.Fingerprint = t.Pending.ID, Fingerprint(items, t.Pending.Tasks)
 	t.Ledger.Marks.Save(progress, now)
 }

@@ -18,6 +18,7 @@ import (
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/process"
 	"ckpt/internal/sys/watchlock"
+	"ckpt/internal/worktree"
 )
 
 // maxClosing bounds the closing message that is kept until the transcript has it.
@@ -54,12 +55,15 @@ func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal
 			ws.MarkRepository()
 		}
 		_, err = Update(ws, signal.Session, agent.Name(), func(t *Tracked) error {
-			own, err := workspace.OnlyIfOn(whereItBegan(ws, t))
+			own, err := workspace.OnlyIfOn(whereItWorks(ws, t, signal.Cwd))
 			if err == nil {
 				err = takeSignal(own, t, agent, &signal)
 			}
 			if err != nil {
 				return err
+			}
+			if signal.Moment != harness.BeforeRequest || t.Ledger.Work.Changed {
+				lookAtBranch(own, t)
 			}
 			noteForWriter(own, t, agent, signal.Moment)
 			reply, err = answer(own, t, signal)
@@ -83,13 +87,23 @@ func whereItIs(ws *workspace.Workspace, signal harness.Signal) (*workspace.Works
 	return ws.Amid(cmp.Or(signal.Dir, ws.Place.Tree), ws.Env, signal.Cwd)
 }
 
-// whereItBegan returns the workspace for a session's own work tree, with that tree's settings and code,
-// although the client may since have changed folder.
-func whereItBegan(ws *workspace.Workspace, t *Tracked) (*workspace.Workspace, error) {
-	if t.Tree == ws.Place.Tree || !disk.Exists(t.Tree) {
-		return ws, nil
+// whereItWorks returns the workspace for a session's own work tree, with that tree's settings and code. A session
+// that has gone to another work tree of its repository now belongs there; one that has left the repository does not.
+func whereItWorks(ws *workspace.Workspace, t *Tracked, folder string) (*workspace.Workspace, error) {
+	moved := false
+	if folder != "" && folder != t.Tree {
+		if to := worktree.Locate(folder); to.GitDir != "" && to.Project == t.Project && to.Tree != t.Tree {
+			t.Tree, t.items, moved = to.Tree, nil, true
+		}
 	}
-	return ws.At(t.Place, ws.Env, ws.Place.Tree)
+	var err error
+	if t.Tree != ws.Place.Tree && disk.Exists(t.Tree) {
+		ws, err = ws.At(t.Place, ws.Env, ws.Place.Tree)
+	}
+	if moved && err == nil {
+		baselineNotes(ws, t, true)
+	}
+	return ws, err
 }
 
 // summonWatcher starts a watcher where there is none, as when a session outlasts an idle spell.
@@ -136,7 +150,7 @@ func takeSignal(ws *workspace.Workspace, t *Tracked, agent harness.Agent, signal
 	}
 	CatchUp(ws, t)
 	if t.Parent == "" && t.State.Parent != "" {
-		ws.Warn(adopt(ws, t, t.State.Parent))
+		ws.Warn(followParent(ws, t, t.State.Parent))
 	}
 	model, window := cmp.Or(signal.Model, t.State.Model), cmp.Or(signal.Window, t.State.Progress.Window)
 	if window != 0 || t.CompactsAt == 0 || model != t.State.Model {

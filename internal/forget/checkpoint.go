@@ -29,7 +29,9 @@ func (s Set) Checkpoint(cp *checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool
 			clean.Summary = ""
 		}
 	}
-	clean.Items = kept
+	if clean.Items = kept; !reflect.DeepEqual(kept, cp.Items) {
+		clean.DropStrayTitle()
+	}
 	clean.Tasks = slices.DeleteFunc(clean.Tasks, s.Task)
 	clean.CriticalKeys = slices.DeleteFunc(clean.CriticalKeys, s.Holds)
 	clean.Summary, clean.Workflow = s.Cut(clean.Summary), s.Cut(cp.Workflow)

@@ -67,6 +67,7 @@ func (c call) save(in saveArguments) (string, error) {
 type loadArguments struct {
 	CheckpointID string `json:"checkpointId,omitempty"`
 	Budget       int    `json:"budget,omitempty" jsonschema:"Tokens; the least important is dropped first"`
+	Continue     *bool  `json:"continue,omitempty" jsonschema:"This session goes on with that work"`
 	which
 }
 
@@ -79,6 +80,10 @@ func (c call) load(in loadArguments) (string, error) {
 	loaded, err := render.Load(c.Workspace, in.CheckpointID, c.aim(in.which).target, in.Budget)
 	if err != nil {
 		return "", err
+	}
+	// A workflow keeps to itself, so loading its state is not taken to mean more.
+	if meant := in.Continue != nil && *in.Continue; meant || in.Continue == nil && in.WorkflowID == "" {
+		c.Warn(engine.Adopt(c.Workspace, c.target, loaded.ID, meant))
 	}
 	return encode(struct {
 		entry

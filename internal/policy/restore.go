@@ -26,7 +26,7 @@ type Restore struct {
 
 // DefaultRestore returns the settings of a user who has configured none.
 func DefaultRestore() Restore {
-	return Restore{Budget: 600, Mode: Inject, MaxAge: 3 * 24 * time.Hour}
+	return Restore{Budget: 600, Mode: Inject, MaxAge: 7 * 24 * time.Hour}
 }
 
 // Withheld is the reason that a session gets a pointer to a checkpoint in place of its brief.
@@ -34,10 +34,12 @@ type Withheld string
 
 // The reasons, worded to follow "it".
 const (
-	TooOld    Withheld = "is old"
-	Running   Withheld = "belongs to a session that is still running"
-	Ambiguous Withheld = "may belong to another open session"
-	Foreign   Withheld = "was pulled without --trust"
+	TooOld      Withheld = "is old"
+	Running     Withheld = "belongs to a session that is still running"
+	Ambiguous   Withheld = "may belong to another open session"
+	Finished    Withheld = "looks finished"
+	OtherBranch Withheld = "belongs to another branch"
+	Foreign     Withheld = "was pulled without --trust"
 )
 
 // Expired reports whether another session's checkpoint is too old to carry on from unasked.
@@ -45,7 +47,7 @@ func (r Restore) Expired(saved checkpoint.Meta, now time.Time) bool {
 	return r.MaxAge > 0 && now.Sub(saved.Created) > r.MaxAge
 }
 
-// Newest chooses what a new start continues, from the newest checkpoint of its work tree and route
+// Newest chooses what a new start on named work continues, from the newest checkpoint of its work tree and route
 // and the newest that an interactive session saved. Either may be nil, and so may the result.
 func (r Restore) Newest(headless bool, route string, newest, interactive *checkpoint.Checkpoint, now time.Time) *checkpoint.Checkpoint {
 	switch {

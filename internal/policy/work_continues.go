@@ -17,6 +17,8 @@ type Background struct {
 	Turn int `json:"turn,omitempty"`
 	// Expected says that the session more likely continues the work than not, as after /clear in mid-task.
 	Expected bool `json:"expected,omitempty"`
+	// Loaded says that the agent fetched the work in the first turn, whose prompt thus asked for it.
+	Loaded bool `json:"loaded,omitempty"`
 }
 
 // The limits were chosen on the tuning pairs of tools/pairs.
@@ -45,7 +47,7 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 			continue
 		}
 		asked, files, over := termsOf(m), editedIn(s, b.Turn, m.Turn), m.Turn < s.Turn.Number
-		if !m.NamesWork() && len(asked) <= fewTerms {
+		if !m.NamesWork() && len(asked) <= fewTerms || b.Loaded && m.Turn == b.Turn+1 {
 			if requests == 0 && len(files) > 0 {
 				return true, true
 			}

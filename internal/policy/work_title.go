@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ const (
 
 // TitleKey is what a session remembers of its title. The words themselves are only ever taken from
 // its items, so that what is forgotten there is no title either.
-func TitleKey(title string) uint32 { return crc32.ChecksumIEEE([]byte(title)) }
+func TitleKey(title string) uint32 { return checkpoint.KeyOf(title) }
 
 // Title names a piece of work: by the latest goal that was written down, else by the user's sentence
 // with the given key, else by the request in hand. It is empty if there is none of them.

@@ -72,6 +72,11 @@ func (s *State) inherit(e Event) {
 	}
 }
 
+// Inherits reports whether the state holds anything of an earlier session.
+func (s *State) Inherits() bool {
+	return slices.ContainsFunc(s.kept.items, func(h Held) bool { return h.Inherited })
+}
+
 // Alone returns the state as it would be had it inherited nothing. It shares all else with s.
 func (s *State) Alone() *State {
 	alone := *s

@@ -139,5 +139,8 @@ func (s *Store) moveCheckpoint(meta checkpoint.Meta, to checkpoint.Place) error 
 			return err
 		}
 	}
-	return s.index.Exec("UPDATE checkpoints SET project=?, tree=? WHERE id=?", meta.Project, meta.Tree, meta.ID)
+	if err := s.index.Exec("UPDATE checkpoints SET project=?, tree=? WHERE id=?", meta.Project, meta.Tree, meta.ID); err != nil {
+		return err
+	}
+	return s.index.ElectLatest(meta.WorkID())
 }

@@ -43,3 +43,8 @@ func (s *Store) SetChoice(tree, id string) error {
 		})
 	})
 }
+
+// FindCheckpoint is Checkpoint for one project, without reading the blob.
+func (s *Store) FindCheckpoint(project, id string) (checkpoint.Meta, error) {
+	return get(s, func() (checkpoint.Meta, error) { return s.resolve(project, id) })
+}

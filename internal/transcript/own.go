@@ -48,7 +48,7 @@ func printsMemory(command string) bool {
 	afterProgram := false
 	for word := range strings.FieldsSeq(command) {
 		switch word = strings.Trim(word, `'";()`); word {
-		case "show", "recall", "load", "brief", "export", "list", "timeline", "task":
+		case "show", "recall", "load", "brief", "export", "list", "timeline", "task", "resume":
 			if afterProgram {
 				return true
 			}

@@ -48,7 +48,14 @@ func (t Terminal) session(live overview.Live, s overview.Status) string {
 		title = append(title, say(oneLine(live.Model)))
 	}
 	out := t.flow("", append(title, say("active "+t.ago(live.Active)))...)
-	if s.Tree == "" {
+	if saved := live.Latest; saved != nil && saved.Work.Title != "" {
+		facts := []phrase{say(oneLine(saved.Work.Title))}
+		if saved.Work.Branch != "" {
+			facts = append(facts, say("on "+oneLine(saved.Work.Branch)))
+		}
+		out += t.flow("  Work     ", facts...)
+	}
+	if s.Tree != live.Tree {
 		out += t.flow("  Folder   ", say(oneLine(live.Tree)))
 	}
 	cells := gaugeCells

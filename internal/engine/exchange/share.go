@@ -65,6 +65,7 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 	other := func(provenance checkpoint.Provenance) bool { return provenance != "" && !own.Has(provenance) }
 	withheld = len(saved.Items) + len(saved.Tasks)
 	saved.Items = slices.DeleteFunc(saved.Items, func(item checkpoint.Item) bool { return other(item.Provenance) })
+	saved.DropStrayTitle()
 	saved.Tasks = slices.DeleteFunc(saved.Tasks, func(task checkpoint.Task) bool { return other(task.Provenance) })
 	if saved.Check != nil && other(saved.Check.Provenance) {
 		saved.Check = nil
@@ -85,7 +86,7 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 }
 
 // continues reports whether a session is at the work of an earlier one: it has no goal of its own, or has
-// changed one of the same files.
+// changed one of the same files. It asks more than inheriting does, since a mistake here cannot be taken back.
 func continues(later, earlier *checkpoint.Checkpoint) bool {
 	own := checkpoint.ProvenanceSet{}
 	own.Add(later.Session)

@@ -60,6 +60,7 @@ type Ledger struct {
 	// LastProse is a hash of the agent's last message in the transcript.
 	LastProse uint64 `json:"last_prose,omitempty"`
 
+	Work     Work     `json:"work,omitzero"`
 	Restores restores `json:"restores"`
 
 	Writing policy.Writing `json:"writing,omitzero"`
@@ -86,6 +87,8 @@ type restores struct {
 	Pending harness.Reply `json:"pending,omitzero"`
 	// Missed says that something was saved to the session from outside its conversation.
 	Missed bool `json:"missed,omitempty"`
+	// Offered is the checkpoint of another session that it was given, or pointed to.
+	Offered string `json:"offered,omitempty"`
 	// Tokens is the total size of all that has been injected.
 	Tokens int `json:"tokens,omitempty"`
 }

@@ -8,6 +8,8 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/caller"
+	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
 )
@@ -45,12 +47,12 @@ func Load(ws *workspace.Workspace, id string, target caller.Target, budget int) 
 
 // pick finds the checkpoint that a load means. A named session or workflow must have one of its own.
 func pick(ws *workspace.Workspace, id string, target caller.Target) (*checkpoint.Checkpoint, error) {
-	if id != "" {
-		return ws.Find(id)
-	}
 	db, err := ws.Store()
 	if err != nil {
 		return nil, err
+	}
+	if id != "" {
+		return named(ws, db, id)
 	}
 	filter, err := scope(ws, db, target)
 	if err != nil {
@@ -74,8 +76,28 @@ func pick(ws *workspace.Workspace, id string, target caller.Target) (*checkpoint
 		if err != nil || own != nil {
 			return own, err
 		}
+		if l, _ := ledger.Read(row); l.Restores.Offered != "" {
+			if offered, err := workspace.Optional(db.Checkpoint(l.Restores.Offered)); err != nil || offered != nil {
+				return offered, err
+			}
+		}
 	}
 	return ws.Latest(db, filter)
+}
+
+// named returns the checkpoint with an id, or else the latest of the work that `ckpt resume` would find by that name.
+func named(ws *workspace.Workspace, db *store.Store, name string) (*checkpoint.Checkpoint, error) {
+	saved, err := ws.Find(name)
+	if !errors.Is(err, store.ErrNotFound) {
+		return saved, err
+	}
+	latest, workErr := work.Find(ws, name)
+	if errors.Is(workErr, store.ErrNotFound) {
+		return nil, err
+	} else if workErr != nil {
+		return nil, workErr
+	}
+	return db.Load(latest)
 }
 
 // scope is the filter for a target's checkpoints: a named session's or workflow's, else the route's.

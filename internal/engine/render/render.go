@@ -21,9 +21,10 @@ import (
 // BriefTemplate is the file in the user's templates folder that replaces the brief's layout.
 const BriefTemplate = "brief.tmpl"
 
-// Inject renders a brief for a client. A fault in the user's template must not cost the session its brief.
-func Inject(ws *workspace.Workspace, input brief.Input) (brief.Brief, error) {
-	options := BriefOptions(ws, 0)
+// Inject renders a brief for a client. A budget of 0 is the configured one.
+// A fault in the user's template must not cost the session its brief.
+func Inject(ws *workspace.Workspace, input brief.Input, budget int) (brief.Brief, error) {
+	options := BriefOptions(ws, budget)
 	options.MaxBytes = harness.MaxContextBytes
 	input.Notices = slices.DeleteFunc(input.Notices, func(line string) bool { return line == "" })
 	text, err := ReadLayout(ws).Render(input, options)

@@ -68,7 +68,7 @@ func auditSession(ws *workspace.Workspace, target caller.Target, facts *audit.Fa
 	if engine.CatchUp(ws, t); ws.Config.Restore.Expired(checkpoint.Meta{Created: t.Active}, ws.Now()) && target.Session == "" {
 		return nil
 	}
-	facts.Check, facts.Tasks = t.LastCheck(), t.State.OwnTasks()
+	facts.Check, facts.Tasks = t.LastCheck(), t.Continued().OwnTasks()
 	facts.UnsavedEdits = t.State.FilesSince(t.Ledger.Marks.Saved.Edits)
 	return nil
 }

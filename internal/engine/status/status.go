@@ -17,14 +17,15 @@ import (
 // backlogTime bounds the reading of one session's backlog; past it the middle is skipped.
 const backlogTime = 400 * time.Millisecond
 
-// Current describes the live sessions of this work tree, or of all. It reads what is new in their
+// Current describes the live sessions of this repository's work trees, or all. It reads what is new in their
 // transcripts, so that it is right without a watcher, and stores nothing.
 func Current(ws *workspace.Workspace, all bool) (overview.Status, error) {
 	status := overview.Status{Disabled: ws.Config.Disable, Sessions: []overview.Live{}, Watcher: watcher(ws), Writer: writing.WriterStatus(ws)}
+	var filter store.SessionFilter
 	if !all {
-		status.Tree = ws.Place.Tree
+		status.Tree, filter.Project = ws.Place.Tree, ws.Place.Project
 	}
-	rows, err := ws.LiveWhere(store.SessionFilter{Tree: status.Tree})
+	rows, err := ws.LiveWhere(filter)
 	if err != nil {
 		return status, err
 	}

@@ -32,8 +32,8 @@ func (Agent) SessionVariable() string { return "CLAUDE_CODE_SESSION_ID" }
 
 const projectVariable = "CLAUDE_PROJECT_DIR"
 
-// headlessEntrypoint is how print mode names itself. The other SDK entry points also serve editors.
-const headlessEntrypoint = "sdk-cli"
+// isHeadless reports whether an entry point is print mode's or an Agent SDK's: sdk-cli, sdk-py, sdk-ts.
+func isHeadless(entrypoint string) bool { return strings.HasPrefix(entrypoint, "sdk-") }
 
 // Signal implements harness.Agent.
 func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, error) {
@@ -47,7 +47,7 @@ func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, erro
 		if pid, err := strconv.Atoi(getenv("CLAUDE_PID")); err == nil && pid > 0 {
 			signal.PID = pid
 		}
-		signal.Headless = getenv("CLAUDE_CODE_ENTRYPOINT") == headlessEntrypoint
+		signal.Headless = isHeadless(getenv("CLAUDE_CODE_ENTRYPOINT"))
 		signal.Window = fields.Get("context_window.context_window_size").Int()
 		setMoment(signal, fields)
 	})

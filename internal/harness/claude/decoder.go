@@ -101,7 +101,7 @@ func (d *decoder) settings() {
 	event := session.Event{Kind: session.Setting}
 	if d.Dir == 0 {
 		event.Dir = record.Changed(&d.Dir, d.row.cwd.Text())
-		event.Headless = event.Dir != "" && d.row.entrypoint.Text() == headlessEntrypoint
+		event.Headless = event.Dir != "" && isHeadless(d.row.entrypoint.Text())
 	}
 	event.Branch = record.Changed(&d.Branch, d.row.branch.Text())
 	event.Parent = record.Changed(&d.Parent, d.parentSession())

@@ -31,7 +31,7 @@ func metaFields(m *checkpoint.Meta) []any {
 // Filter selects checkpoints. An empty field matches all.
 type Filter struct {
 	Project, Tree, Route, Session, AgentID, AgentType, Workflow, Work string
-	Since                                                       time.Time
+	Since                                                             time.Time
 	// Interactive leaves out the checkpoints of headless runs.
 	Interactive bool
 	// Own leaves out the checkpoints that are Foreign.

@@ -79,8 +79,11 @@ func (x Exchange) admitCheckpoint(p store.SharedItem) (*checkpoint.Checkpoint, e
 		Tokens: max(in.Tokens, 0), Consumed: max(in.Consumed, 0), Compactions: max(in.Compactions, 0),
 		Summary: x.line(in.Summary), Headless: in.Headless, PulledFrom: origin(p), Trusted: x.Trust,
 	}}
+	cp.Work = checkpoint.Work{ID: label(in.WorkID()), Title: x.line(in.Work.Title), Branch: x.line(in.Work.Branch), Stage: label(in.Work.Stage)}
 	if x.Trust {
 		cp.Applied = in.Applied
+	} else { // Another person's checkpoint must not become the latest of the user's own work.
+		cp.Work.ID = checkpoint.WorkIDOf(cp.PulledFrom, cp.Work.ID)
 	}
 	cp.Route = cmp.Or(label(in.Route), checkpoint.DefaultRoute)
 	for _, item := range in.Items {

@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/caller"
+	"ckpt/internal/engine/workspace"
+	"ckpt/internal/policy"
+	"ckpt/internal/session"
+	"ckpt/internal/store"
+)
+
+// Adopt has the calling client's session continue the work of a checkpoint that it has loaded. Unless the caller
+// has said that it means to, only a session with no work of its own does, and it may yet turn to something else.
+func Adopt(ws *workspace.Workspace, target caller.Target, id string, meant bool) error {
+	db, err := ws.Store()
+	if err != nil {
+		return err
+	}
+	row, found, err := caller.Current(ws, db, target)
+	if err != nil || !found || ws.Off(row.ID) != nil {
+		return err
+	}
+	saved, err := db.Checkpoint(id)
+	if err != nil || saved.Session == row.ID || saved.Project != row.Project {
+		return err
+	}
+	own, err := ws.Within(row)
+	if err != nil || own.Config.Disable {
+		return err
+	}
+	_, err = Update(own, row.ID, row.Agent, func(t *Tracked) error {
+		CatchUp(own, t)
+		return adopt(own, t, saved, meant)
+	})
+	if errors.Is(err, ErrNothingNew) || errors.Is(err, store.ErrForgotten) {
+		return nil
+	}
+	return err
+}
+
+func adopt(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, meant bool) error {
+	b, before := t.Ledger.Work.Background, max(t.State.Turn.Number-1, 0)
+	hasOwnWork := b == nil && t.State.Inherits() || slices.ContainsFunc(t.State.Files, func(f session.File) bool { return f.FirstTurn <= before && before > 0 })
+	switch {
+	case b == nil && t.piece().ID == saved.WorkID(), !meant && hasOwnWork:
+		return ErrNothingNew
+	case b != nil && b.ID == saved.WorkID(): // It holds that work, which it must not exchange for an older checkpoint of it.
+		if !meant {
+			return ErrNothingNew
+		}
+		b.SetAside, t.items = false, nil
+		t.settle()
+	case meant:
+		takeOver(ws, t, saved)
+	default:
+		takeAsBackground(ws, t, saved, policy.Background{Turn: before, Expected: true, Loaded: true})
+	}
+	// A brief is never given from a checkpoint that is filed under other work.
+	if t.Ledger.Latest != "" {
+		Prepare(ws, t, checkpoint.TriggerRestore)
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package work
+
+import (
+	"errors"
+	"slices"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/snapshots"
+	"ckpt/internal/engine/workspace"
+	"ckpt/internal/store"
+)
+
+// Branch returns the branch that is checked out, or "". It starts git only where git's files do not tell.
+func Branch(ws *workspace.Workspace) string {
+	branch, commit := ws.Location.Head()
+	if branch == "" && commit == "" && ws.Location.GitDir != "" {
+		if code := snapshots.CodeState(ws); code != nil {
+			return code.Branch
+		}
+	}
+	return ws.Clean(branch)
+}
+
+// OnBranch returns the user's latest unnamed work on a branch, the last saved first. With no branch, it is that of the work tree.
+// The work of headless runs counts only if there is no other that is as fit to restore.
+func OnBranch(ws *workspace.Workspace, db *store.Store, branch string) ([]checkpoint.Meta, error) {
+	const depth = 16
+	filter := store.WorkFilter{Project: ws.Place.Project, Tree: ws.Place.Tree, Branch: branch, Route: checkpoint.DefaultRoute, Own: true, Limit: depth}
+	work, err := db.Work(filter)
+	if err != nil || len(work) > 0 && !ws.Config.Restore.Expired(work[0], ws.Now()) {
+		return work, err
+	}
+	filter.Scripted, filter.Limit = true, 1
+	scripted, err := db.Work(filter)
+	if len(work) == 0 || len(scripted) > 0 && !ws.Config.Restore.Expired(scripted[0], ws.Now()) {
+		return scripted, err
+	}
+	return work, err
+}
+
+// LeftInTree returns the unfinished work that was last done in this work tree, if that was the last work here.
+// The user may have made a branch for it since.
+func LeftInTree(ws *workspace.Workspace, db *store.Store) (*checkpoint.Meta, error) {
+	last, err := db.Checkpoints(store.Filter{Tree: ws.Place.Tree, Route: checkpoint.DefaultRoute, Interactive: true, Own: true, Limit: 1})
+	if len(last) == 0 || last[0].Work.Finished() || ws.Config.Restore.Expired(last[0], ws.Now()) {
+		return nil, err
+	}
+	latest, err := db.Work(store.WorkFilter{Project: ws.Place.Project, ID: last[0].WorkID()})
+	if len(latest) == 0 || latest[0].ID != last[0].ID {
+		return nil, err
+	}
+	return &last[0], err
+}
+
+// Load returns a piece of work's latest checkpoint that is not damaged, or nil.
+func Load(db *store.Store, latest checkpoint.Meta) (*checkpoint.Checkpoint, error) {
+	if saved, err := db.Load(latest); err == nil {
+		return saved, nil
+	}
+	return workspace.Optional(db.Latest(store.Filter{Work: latest.WorkID()}))
+}
+
+// Choose has the next session in this work tree continue a piece of work.
+func Choose(ws *workspace.Workspace, latest checkpoint.Meta) error {
+	db, err := ws.Store()
+	if err != nil {
+		return err
+	}
+	return db.SetChoice(ws.Place.Tree, latest.WorkID())
+}
+
+// Cancel takes back what Choose did.
+func Cancel(ws *workspace.Workspace) error {
+	db, err := ws.Store()
+	if err != nil {
+		return err
+	}
+	return db.SetChoice(ws.Place.Tree, "")
+}
+
+// Chosen returns the work that waits for the next session in this work tree, or nil.
+func Chosen(ws *workspace.Workspace) (*checkpoint.Meta, error) {
+	db, err := ws.Store()
+	if err != nil {
+		return nil, err
+	}
+	id, err := db.Choice(ws.Place.Tree)
+	if id == "" {
+		return nil, err
+	}
+	latest, err := db.Work(store.WorkFilter{Project: ws.Place.Project, ID: id})
+	if len(latest) == 0 { // It has been forgotten or pruned.
+		return nil, err
+	}
+	return &latest[0], err
+}
+
+// InHand returns the newest unfinished work on this branch or route, or else the newest there.
+func InHand(ws *workspace.Workspace) (checkpoint.Meta, error) {
+	db, err := ws.Store()
+	if err != nil {
+		return checkpoint.Meta{}, err
+	}
+	var work []checkpoint.Meta
+	if ws.Place.Route == checkpoint.DefaultRoute {
+		work, err = OnBranch(ws, db, Branch(ws))
+	} else {
+		work, err = db.Work(store.WorkFilter{Project: ws.Place.Project, Route: ws.Place.Route, Own: true, Limit: 1})
+	}
+	if err == nil && len(work) == 0 {
+		err = errors.New("there is no work on this branch; `ckpt resume` lists the rest, and takes an id")
+	}
+	open := slices.IndexFunc(work, func(m checkpoint.Meta) bool { return !m.Work.Finished() && !ws.Config.Restore.Expired(m, ws.Now()) })
+	return first(work[max(open, 0):]), err
+}

@@ -1,0 +1,51 @@
+package policy
+
+import (
+	"slices"
+	"time"
+
+	"ckpt/internal/checkpoint"
+)
+
+// Piece is a piece of work that a new start could continue: its latest checkpoint, and the session that saved it.
+type Piece struct {
+	checkpoint.Meta
+	// Began and Ended are zero where they are not known. Running says that its client is still open.
+	Began, Ended time.Time
+	Running      bool
+}
+
+const (
+	// sideBySide is how far apart two pieces of work can have stopped and still both be in hand.
+	sideBySide = 4 * time.Hour
+	maxListed  = 4
+)
+
+// Choose returns what a new start could mean among the work of its branch, which is the last saved first.
+// That is the newest that is unfinished, with any that was in hand beside it, or else the newest of all.
+func (r Restore) Choose(work []Piece, now time.Time) []Piece {
+	if len(work) == 0 {
+		return nil
+	}
+	isOpen := func(c Piece) bool { return !c.Work.Finished() && !r.Expired(c.Meta, now) }
+	first := slices.IndexFunc(work, isOpen)
+	if first < 0 {
+		return work[:1]
+	}
+	newest := work[first]
+	meant := []Piece{newest}
+	for _, other := range work[first+1:] {
+		overlaps := other.Running || !newest.Began.IsZero() && (other.Created.After(newest.Began) || other.Ended.After(newest.Began))
+		beside := newest.Running || overlaps && newest.Created.Sub(other.Created) < sideBySide
+		if isOpen(other) && beside && len(meant) < maxListed {
+			meant = append(meant, other)
+		}
+	}
+	return meant
+}
+
+// Closed reports whether a new start more likely begins other work than goes on with this. A commit closes work
+// only on a branch that many pieces of work share: on a branch of its own, it may be one of many.
+func Closed(work checkpoint.Work) bool {
+	return work.Stage == checkpoint.Committed && slices.Contains([]string{"main", "master", "trunk", "develop", "dev"}, work.Branch)
+}
