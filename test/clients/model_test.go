@@ -45,6 +45,8 @@ type step struct {
 	stall bool
 	// refuse answers with an error.
 	refuse bool
+	// limit answers that the usage limit is reached.
+	limit bool
 }
 
 func (s step) usesTool() bool { return s.run != "" || s.write != "" || s.call != "" || s.tool != "" }
@@ -116,6 +118,11 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	next, id := m.take(asked)
 	if next.refuse {
 		http.Error(w, `{"error":{"code":400,"type":"invalid_request_error","message":"The model is not known."}}`, http.StatusBadRequest)
+		return
+	}
+	if next.limit {
+		w.Header().Set("X-Should-Retry", "false")
+		http.Error(w, `{"type":"error","error":{"type":"rate_limit_error","message":"You have reached your usage limit."}}`, http.StatusTooManyRequests)
 		return
 	}
 	if next.stall {
