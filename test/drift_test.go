@@ -37,6 +37,9 @@ func TestDrift(t *testing.T) {
 				first.waitForTheFileClock()
 				first.shell(c.since)
 
+				if name == "everything" { // Work on another branch is given only if it is chosen.
+					first.Ckpt("resume", "main")
+				}
 				brief := first.Session("claude").Start(harness.Startup)
 				testbed.Has(t, brief, "rate limit")
 				_, line, _ := strings.Cut(brief, "\nDrift: ")

@@ -30,7 +30,7 @@ func heir(h *testbed.Home) *testbed.Session {
 	h.T.Helper()
 	s := h.Session("claude")
 	testbed.Has(h.T, s.Start(harness.Startup), "walrus")
-	otherWork(s)
+	s.Turn("Go on.", "Rewrote the login page in Svelte.", synth.Edit("web/login.svelte"))
 	testbed.Has(h.T, h.Ckpt("show"), "walrus")
 	return s
 }
@@ -39,6 +39,7 @@ func TestForgettingASessionReachesItsHeirs(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	workedSession(h, "claude").End("")
+	h.Ckpt("resume", "invoice")
 	doomed := walrusSession(h)
 	heir(h).End("")
 	h.Ckpt("save", "--decision", "Round each line")

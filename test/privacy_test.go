@@ -86,21 +86,21 @@ func TestGitMakesOnlyPrivateFilesInTheStore(t *testing.T) {
 }
 
 func TestASecretInALaterMessageIsNotStored(t *testing.T) {
-testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
-const key, password = "d41f8a07c3be4e95", "marzipan"
-s, folder := h.Session(agent), t.TempDir()
-// Each turn is read by a hook of its own.
-s.Turn("Deploy the shop. My API key:", "Go ahead.")
-s.Turn(key, "Thanks. What is the password for the database?")
-s.Turn(password, "It does not accept "+password+".", synth.Run("./connect "+key+" "+password, "refused "+password, 1))
-s.Hook(s.OnCommand("./connect " + password + " && git reset --hard"))
-s.Do(synth.Prompt("Try again.")).Hook(s.OnStop("Now " + password + " works."))
-testbed.Has(t, h.Ckpt("recall", "connect"), "./connect [redacted] [redacted]")
-for range 2 {
-h.Ckpt("push", folder, "--all")
-testbed.Lacks(t, h.StoreBytes()+pushed(h, folder), key, password)
-refold(s) // One pass hides the same.
-testbed.Has(t, s.Compact(), "Deploy the shop")
-}
-})
+	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+		const key, password = "d41f8a07c3be4e95", "marzipan"
+		s, folder := h.Session(agent), t.TempDir()
+		// Each turn is read by a hook of its own.
+		s.Turn("Deploy the shop. My API key:", "Go ahead.")
+		s.Turn(key, "Thanks. What is the password for the database?")
+		s.Turn(password, "It does not accept "+password+".", synth.Run("./connect "+key+" "+password, "refused "+password, 1))
+		s.Hook(s.OnCommand("./connect " + password + " && git reset --hard"))
+		s.Do(synth.Prompt("Try again.")).Hook(s.OnStop("Now " + password + " works."))
+		testbed.Has(t, h.Ckpt("recall", "connect"), "./connect [redacted] [redacted]")
+		for range 2 {
+			h.Ckpt("push", folder, "--all")
+			testbed.Lacks(t, h.StoreBytes()+pushed(h, folder), key, password)
+			refold(s) // One pass hides the same.
+			testbed.Has(t, s.Compact(), "Deploy the shop")
+		}
+	})
 }

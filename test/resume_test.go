@@ -32,7 +32,7 @@ func toolsOf(s *testbed.Session) *testbed.MCP {
 
 func removeIndex(h *testbed.Home) {
 	h.T.Helper()
-	files, _ := filepath.Glob(filepath.Join(h.Store, "index.db*"))
+	files, _ := filepath.Glob(filepath.Join(h.Store, "*", "index.db*"))
 	if len(files) == 0 {
 		h.T.Fatal("there is no index")
 	}

@@ -333,7 +333,7 @@ func TestASaveByHandStaysWithTheWorkOfItsBranch(t *testing.T) {
 	h.Ckpt("save", "--decision", "Count requests in Redis")
 	h.Git("checkout", "-b", "hotfix", "main")
 	h.Ckpt("save", "--goal", refunds.goal, "--decision", "Refund by credit note")
-	testbed.Lacks(t, h.Session("codex").Start(harness.Startup), append(limiter.facts(), "Redis")...)
+	testbed.Lacks(t, storeUser{h}.restored(), append(limiter.facts(), "Redis")...)
 	h.Git("checkout", "feature")
 	h.Ckpt("save", "--decision", "Allow bursts of ten")
 	brief := h.Session("codex").Start(harness.Startup)

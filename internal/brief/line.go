@@ -180,7 +180,7 @@ func labelSpeakers(lines []line) {
 
 // tellsOfEarlierSession reports whether the line is inherited, and would pass for what this session did or saw.
 func (l *line) tellsOfEarlierSession() bool {
-	happened := l.section == checkpoint.Done || l.section == checkpoint.Failing || l.section == checkpoint.Next || l.section == checkpoint.Files
+	happened := l.section == checkpoint.Done || l.section == checkpoint.Failing || l.section == checkpoint.Files
 	return happened && l.Inherited
 }
 

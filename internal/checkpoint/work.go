@@ -25,6 +25,9 @@ type Stage string
 
 // The stages. Work that has none is open.
 const (
+	// Unfinished work has something left: a step, a failure, or a turn that was cut off.
+	Unfinished Stage = "unfinished"
+	// Open work shows neither that something is left nor that it is over.
 	Open Stage = "open"
 	// Answered work was one small request, and nothing shows that any of it is left.
 	Answered Stage = "answered"

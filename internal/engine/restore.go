@@ -45,7 +45,9 @@ func start(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (harness.
 	if err != nil {
 		return harness.Reply{}, err
 	}
-	t.reopen(ws.Now())
+	if t.reopen(ws.Now()); t.Version == 0 {
+		t.Started = t.Active // What it has just saved for other sessions was done before it.
+	}
 	if signal.Cause == harness.Compact {
 		// Some clients write the compaction's boundary only after this hook.
 		given.Compactions++

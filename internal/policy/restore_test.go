@@ -25,7 +25,7 @@ func TestNewest(t *testing.T) {
 		"only runs have worked here":          {false, "default", nil, run},
 		"the person's work is too old to use": {false, "default", old, run},
 	} {
-		if got := policy.DefaultRestore().Newest(test.headless, test.route, run, test.interactive, now); got != test.want {
+		if got := (policy.Restore{MaxAge: 3 * 24 * time.Hour}).Newest(test.headless, test.route, run, test.interactive, now); got != test.want {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

@@ -31,10 +31,14 @@ const (
 	likeEnough, likeEnoughIfExpected, laterCost = 0.35, 0.15, 0.3
 )
 
-// continueWords ask for earlier work without saying what it is.
-const continueWords = "continue|carry on|go on|keep going|left off|where we were|where were we|pick up where|next step|" +
-	"last session|previous session|weiter|weitermachen|continúa|continuar|sigue|continuer|reprends|continua|" +
-	"продолжай|продолжи|продолжим|続き|続けて|继续|繼續|계속"
+// continueWords ask for earlier work. With fillerWords, they do not say which.
+const (
+	continueWords = "continue|carry on|go on|keep going|left off|where we were|where were we|pick up|take over|resume|next step|" +
+		"last session|previous session|weiter|weitermachen|continúa|continuar|sigue|continuer|reprends|continua|" +
+		"продолжай|продолжи|продолжим|続き|続けて|继续|繼續|계속"
+	fillerWords = "please work working task yesterday earlier stopped rest remaining|bitte mach aufgehört haben|donde quedamos dejamos|" +
+		"où nous étions arrêtés|onde paramos|с того места где мы остановились|続けてください|続きをお願いします"
+)
 
 // Continues reports whether a session's requests and edits continue its background, and whether
 // nothing that it does later can change that. Until it asks for something of its own, it does.
@@ -53,21 +57,30 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 			}
 			continue
 		}
+		if len(files) == 0 && onlyAboutRules(m) {
+			continue
+		}
 		if requests == judgedRequests {
 			return false, true
 		}
 		if work == nil {
 			work = subjectOf(s.Held())
 		}
+		expected := b.Expected
+		if requests == 0 && asksToContinue(m) {
+			if asked, expected = withoutContinueWords(asked), true; len(asked) <= 1 {
+				return true, over
+			}
+		}
 		needed := likeEnough
-		if b.Expected {
+		if expected {
 			needed = likeEnoughIfExpected
 		}
 		if requests > 0 {
 			needed += laterCost
 		}
 		vague := b.Expected && requests == 0 && len(asked) < fewTerms && len(files) == 0
-		if vague || requests == 0 && asksToContinue(m) || work.likeness(asked, files, b.Expected) >= needed {
+		if vague || work.likeness(asked, files, expected) >= needed {
 			return true, over
 		}
 		requests++
@@ -75,11 +88,34 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 	return requests == 0, s.Turn.Number > b.Turn+judgedTurns
 }
 
-// asksToContinue looks only at short sentences: "the upload should continue after a timeout" is a request of its own.
+// onlyAboutRules reports whether a prompt does nothing but set rules or take some back.
+func onlyAboutRules(m *session.Message) bool {
+	return !slices.ContainsFunc(m.Sentences, func(s session.Sentence) bool { return !s.Rule && !s.Doubts })
+}
+
+// asksToContinue looks only at a short opening: "the upload should continue after a timeout on a slow link" asks for something new.
 func asksToContinue(m *session.Message) bool {
+	const shortTerms = 6
 	return slices.ContainsFunc(m.Sentences[:min(len(m.Sentences), 2)], func(s session.Sentence) bool {
-		return s.Own && s.Terms.Len() < fewTerms && prose.ContainsAny(s.Text, strings.SplitSeq(continueWords, "|"))
+		return !s.Pasted && s.Terms.Len() <= shortTerms && prose.ContainsAny(s.Text, strings.SplitSeq(continueWords, "|"))
 	})
+}
+
+func withoutContinueWords(asked termSet) termSet {
+	var features rank.Features
+	for words := range strings.SplitSeq(continueWords+"|"+fillerWords, "|") {
+		terms := termsIn(words, &features)
+		for i := range terms.Len() {
+			delete(asked, terms.At(i))
+		}
+	}
+	return asked
+}
+
+// termsIn uses features as scratch space.
+func termsIn(text string, features *rank.Features) rank.Terms {
+	features.Set(rank.Text{Sentence: prose.Sentence{Text: text}})
+	return rank.Model("").Read(features).Terms
 }
 
 type termSet map[uint16]bool
@@ -141,8 +177,7 @@ func subjectOf(held []session.Held) *subject {
 			if item.Section == checkpoint.Rules || item.Kind == checkpoint.KindTurn || item.Kind.ByUser() && isRule(text, items) {
 				continue
 			}
-			features.Set(rank.Text{Sentence: prose.Sentence{Text: text}})
-			terms := rank.Model("").Read(&features).Terms
+			terms := termsIn(text, &features)
 			if work.all.add(terms); item.Section != checkpoint.Conversation || item.Order >= lastReply {
 				work.core.add(terms)
 			}

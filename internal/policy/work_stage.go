@@ -12,10 +12,15 @@ import (
 // A request is small if it took no more turns and changed no more files than this.
 const smallTurns, smallFiles = 2, 2
 
-// StageOf says whether a session's work looks finished. items are what stands in it. In doubt the work is
-// open, since open work is offered to the next session and finished work gives way.
+// StageOf says whether a session's work looks finished. items are what stands in it.
 func StageOf(s *session.State, items []checkpoint.Item) checkpoint.Stage {
-	if s.Turn.Stage != session.Finished || slices.ContainsFunc(items, isLeft) || saysSomethingIsLeft(s) {
+	// Not every client marks the end of a turn, but one that ends with the agent's words was not cut off.
+	cutOff := s.Turn.Stage == session.Stopped || s.Turn.Stage == session.Running && s.Turn.Spoke == 0
+	failing := slices.ContainsFunc(s.Failures, func(f session.Failure) bool { return f.Kind.IsCheck() && f.Open() })
+	if cutOff || failing || slices.ContainsFunc(items, isLeft) || saysSomethingIsLeft(s) {
+		return checkpoint.Unfinished
+	}
+	if s.Turn.Stage != session.Finished {
 		return checkpoint.Open
 	}
 	if commits := s.Git.Commits; len(commits) > 0 && commits[len(commits)-1].Edits == s.Progress.Edits {
@@ -27,9 +32,13 @@ func StageOf(s *session.State, items []checkpoint.Item) checkpoint.Stage {
 	return checkpoint.Open
 }
 
-// isLeft reports whether an item is a step to take or a failure to mend. A server that still runs is neither.
+// isLeft reports whether an item is a step to take, a failure to mend, or a goal that someone has just written down.
+// A server that still runs is none of these.
 func isLeft(item checkpoint.Item) bool {
-	return (item.Section == checkpoint.Next || item.Section == checkpoint.Failing) && item.Kind != checkpoint.KindJob
+	if item.Section == checkpoint.Goal {
+		return item.Stated && item.Kind == "" && item.Layer == checkpoint.Critical && !item.Inherited
+	}
+	return (item.Section == checkpoint.Next || item.Section == checkpoint.Failing) && item.Kind != checkpoint.KindJob && item.Kind != checkpoint.KindTurn
 }
 
 // leftWords tell of work that is yet to be done.
@@ -48,7 +57,7 @@ func saysSomethingIsLeft(s *session.State) bool {
 		if len(request) > 0 && m == request[0] {
 			break
 		}
-		if m.Closing || m.IsPrompt() {
+		if m.Closing || m.Order == s.Turn.Spoke || m.IsPrompt() {
 			var text strings.Builder
 			for j := range m.Sentences {
 				text.WriteString(m.Sentences[j].Text + "\n")

@@ -28,7 +28,10 @@ func (r Restore) Choose(work []Piece, now time.Time) []Piece {
 		return nil
 	}
 	isOpen := func(c Piece) bool { return !c.Work.Finished() && !r.Expired(c.Meta, now) }
-	first := slices.IndexFunc(work, isOpen)
+	first := slices.IndexFunc(work, func(c Piece) bool {
+		// A small request may be the start of more, so it gives way only to work of which something is known to be left.
+		return isOpen(c) && (c.Work.Stage == checkpoint.Unfinished || work[0].Work.Stage != checkpoint.Answered)
+	})
 	if first < 0 {
 		return work[:1]
 	}

@@ -63,10 +63,12 @@ func rareWord(value string, from int) bool {
 
 // derived reports whether a word is a common one with a prefix, such as "insecure".
 func derived(word string) bool {
-for prefix := range strings.FieldsSeq("in ir un non over re mis dis") {
-if stem, found := strings.CutPrefix(word, prefix); found && len(stem) > 4 && rarity(stem) < uncommon { return true }
-}
-return false
+	for prefix := range strings.FieldsSeq("in ir un non over re mis dis") {
+		if stem, found := strings.CutPrefix(word, prefix); found && len(stem) > 4 && rarity(stem) < uncommon {
+			return true
+		}
+	}
+	return false
 }
 
 // chosen reports whether a value that stands where a password does can be one.

@@ -74,9 +74,9 @@ func measure(out io.Writer, corpus, part string) error {
 		started.add(row[3] == "continues", continues(items, second, false))
 		cleared.add(row[3] == "continues", continues(items, second, stage != checkpoint.Committed))
 		if row[4] == "finished" {
-			finished.add(stage == checkpoint.Open)
+			finished.add(!checkpoint.Work{Stage: stage}.Finished())
 		} else {
-			unfinished.add(stage != checkpoint.Open)
+			unfinished.add(checkpoint.Work{Stage: stage}.Finished())
 		}
 		if before, after, long := halve(second); long {
 			items, stage := fold(before)

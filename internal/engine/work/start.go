@@ -1,12 +1,13 @@
 package work
 
 import (
+	"cmp"
 	"errors"
-	"slices"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/policy"
 	"ckpt/internal/store"
 )
 
@@ -38,11 +39,11 @@ func OnBranch(ws *workspace.Workspace, db *store.Store, branch string) ([]checkp
 	return work, err
 }
 
-// LeftInTree returns the unfinished work that was last done in this work tree, if that was the last work here.
+// LeftInTree returns the work that was last done in this work tree, unless it is committed or has gone on elsewhere.
 // The user may have made a branch for it since.
 func LeftInTree(ws *workspace.Workspace, db *store.Store) (*checkpoint.Meta, error) {
 	last, err := db.Checkpoints(store.Filter{Tree: ws.Place.Tree, Route: checkpoint.DefaultRoute, Interactive: true, Own: true, Limit: 1})
-	if len(last) == 0 || last[0].Work.Finished() || ws.Config.Restore.Expired(last[0], ws.Now()) {
+	if len(last) == 0 || last[0].Work.Stage == checkpoint.Committed || ws.Config.Restore.Expired(last[0], ws.Now()) {
 		return nil, err
 	}
 	latest, err := db.Work(store.WorkFilter{Project: ws.Place.Project, ID: last[0].WorkID()})
@@ -95,7 +96,7 @@ func Chosen(ws *workspace.Workspace) (*checkpoint.Meta, error) {
 	return &latest[0], err
 }
 
-// InHand returns the newest unfinished work on this branch or route, or else the newest there.
+// InHand returns the first of the work that a new start on this branch or route could mean.
 func InHand(ws *workspace.Workspace) (checkpoint.Meta, error) {
 	db, err := ws.Store()
 	if err != nil {
@@ -107,9 +108,12 @@ func InHand(ws *workspace.Workspace) (checkpoint.Meta, error) {
 	} else {
 		work, err = db.Work(store.WorkFilter{Project: ws.Place.Project, Route: ws.Place.Route, Own: true, Limit: 1})
 	}
-	if err == nil && len(work) == 0 {
-		err = errors.New("there is no work on this branch; `ckpt resume` lists the rest, and takes an id")
+	if len(work) == 0 {
+		return checkpoint.Meta{}, cmp.Or(err, errors.New("there is no work on this branch; `ckpt resume` lists the rest, and takes an id"))
 	}
-	open := slices.IndexFunc(work, func(m checkpoint.Meta) bool { return !m.Work.Finished() && !ws.Config.Restore.Expired(m, ws.Now()) })
-	return first(work[max(open, 0):]), err
+	pieces := make([]policy.Piece, len(work))
+	for i := range work {
+		pieces[i].Meta = work[i]
+	}
+	return ws.Config.Restore.Choose(pieces, ws.Now())[0].Meta, err
 }
