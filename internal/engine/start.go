@@ -222,7 +222,7 @@ func Newest(ws *workspace.Workspace, t *Tracked) (*checkpoint.Checkpoint, error)
 	}
 	// On a named route, a script's saves and its headless runs are one line of work.
 	scripted := t.Route != checkpoint.DefaultRoute && (t.Agent == workspace.ManualAgent || interactive != nil && interactive.Agent == workspace.ManualAgent)
-	if newest = ws.Config.Restore.Newest(t.Headless || scripted, t.Route, newest, interactive, ws.Now()); newest != nil {
+	if newest = ws.Config.Restore.Newest(t.Headless || scripted, newest, interactive, ws.Now()); newest != nil {
 		newest = cmp.Or(h.unstored[newest.Session], newest)
 	}
 	return newest, err

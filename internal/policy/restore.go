@@ -49,10 +49,8 @@ func (r Restore) Expired(saved checkpoint.Meta, now time.Time) bool {
 
 // Newest chooses what a new start on named work continues, from the newest checkpoint of its work tree and route
 // and the newest that an interactive session saved. Either may be nil, and so may the result.
-func (r Restore) Newest(headless bool, route string, newest, interactive *checkpoint.Checkpoint, now time.Time) *checkpoint.Checkpoint {
+func (r Restore) Newest(headless bool, newest, interactive *checkpoint.Checkpoint, now time.Time) *checkpoint.Checkpoint {
 	switch {
-	case headless && route == checkpoint.DefaultRoute:
-		return nil
 	case headless, interactive == nil:
 		return newest
 	case r.Expired(interactive.Meta, now) && newest != nil && !r.Expired(newest.Meta, now):

@@ -13,19 +13,17 @@ func TestNewest(t *testing.T) {
 	aged := func(days int) *checkpoint.Checkpoint {
 		return &checkpoint.Checkpoint{Meta: checkpoint.Meta{Created: now.AddDate(0, 0, -days)}}
 	}
-	run, recent, old := aged(0), aged(2), aged(4)
+	run, recent, old := aged(0), aged(2), aged(8)
 	for name, test := range map[string]struct {
 		headless          bool
-		route             string
 		interactive, want *checkpoint.Checkpoint
 	}{
-		"a run on the default route":          {true, "default", recent, nil},
-		"a run on a named route":              {true, "nightly", recent, run},
-		"a run does not displace a person":    {false, "default", recent, recent},
-		"only runs have worked here":          {false, "default", nil, run},
-		"the person's work is too old to use": {false, "default", old, run},
+		"a run on a named route":              {true, recent, run},
+		"a run does not displace a person":    {false, recent, recent},
+		"only runs have worked here":          {false, nil, run},
+		"the person's work is too old to use": {false, old, run},
 	} {
-		if got := (policy.Restore{MaxAge: 3 * 24 * time.Hour}).Newest(test.headless, test.route, run, test.interactive, now); got != test.want {
+		if got := policy.DefaultRestore().Newest(test.headless, run, test.interactive, now); got != test.want {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

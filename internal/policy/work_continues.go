@@ -64,7 +64,7 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 			return false, true
 		}
 		if work == nil {
-			work = subjectOf(s.Held())
+			work = subjectOf(s.ExternalItems())
 		}
 		expected := b.Expected
 		if requests == 0 && asksToContinue(m) {
@@ -154,7 +154,7 @@ type subject struct {
 	files     []string
 }
 
-func subjectOf(held []session.Held) *subject {
+func subjectOf(held []session.ExternalItem) *subject {
 	var items []checkpoint.Item
 	lastReply := 0
 	for i := range held {

@@ -26,7 +26,7 @@ func StageOf(s *session.State, items []checkpoint.Item) checkpoint.Stage {
 	if commits := s.Git.Commits; len(commits) > 0 && commits[len(commits)-1].Edits == s.Progress.Edits {
 		return checkpoint.Committed
 	}
-	if len(s.Held()) == 0 && s.Turn.Number <= smallTurns && len(s.Files) <= smallFiles {
+	if len(s.ExternalItems()) == 0 && s.Turn.Number <= smallTurns && len(s.Files) <= smallFiles {
 		return checkpoint.Answered
 	}
 	return checkpoint.Open
@@ -36,7 +36,7 @@ func StageOf(s *session.State, items []checkpoint.Item) checkpoint.Stage {
 // A server that still runs is none of these.
 func isLeft(item checkpoint.Item) bool {
 	if item.Section == checkpoint.Goal {
-		return item.Stated && item.Kind == "" && item.Layer == checkpoint.Critical && !item.Inherited
+		return item.Explicit && item.Kind == "" && item.Layer == checkpoint.Critical && !item.Inherited
 	}
 	return (item.Section == checkpoint.Next || item.Section == checkpoint.Failing) && item.Kind != checkpoint.KindJob && item.Kind != checkpoint.KindTurn
 }

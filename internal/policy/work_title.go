@@ -22,7 +22,7 @@ func TitleKey(title string) uint32 { return checkpoint.KeyOf(title) }
 // with the given key, else by the request in hand. It is empty if there is none of them.
 func Title(items []checkpoint.Item, key uint32) string {
 	for i := range slices.Backward(items) {
-		if item := &items[i]; item.Section == checkpoint.Goal && item.Stated && item.Kind == "" {
+		if item := &items[i]; item.Section == checkpoint.Goal && item.Explicit && item.Kind == "" {
 			return titleOf(item.Text)
 		}
 	}

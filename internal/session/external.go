@@ -74,14 +74,14 @@ func (s *State) inherit(e Event) {
 
 // Inherits reports whether the state holds anything of an earlier session.
 func (s *State) Inherits() bool {
-	return slices.ContainsFunc(s.kept.items, func(h Held) bool { return h.Inherited })
+	return slices.ContainsFunc(s.external.items, func(h ExternalItem) bool { return h.Inherited })
 }
 
 // Alone returns the state as it would be had it inherited nothing. It shares all else with s.
 func (s *State) Alone() *State {
 	alone := *s
-	alone.kept.items = slices.DeleteFunc(slices.Clone(s.kept.items), func(h Held) bool { return h.Inherited })
-	alone.kept.inheritedTasks = nil
+	alone.external.items = slices.DeleteFunc(slices.Clone(s.external.items), func(h ExternalItem) bool { return h.Inherited })
+	alone.external.inheritedTasks = nil
 	return &alone
 }
 
