@@ -55,9 +55,10 @@ func (l layout) run(f frame, lines []line) (string, error) {
 	p := page{Title: f.title, Notices: f.notices, Closing: f.closing(lines)}
 	out := boundedWriter{room: maxLayoutGrowth}
 	for _, section := range checkpoint.Sections() {
-		s := pageSection{Heading: heading(section), Lines: bullets(lines, section)}
-		for _, text := range s.Lines {
-			out.room += 2 * len(text)
+		s := pageSection{Heading: heading(section)}
+		for _, b := range bullets(lines, section) {
+			s.Lines = append(s.Lines, b.Text)
+			out.room += 2 * len(b.Text)
 		}
 		if len(s.Lines) > 0 {
 			p.Sections = append(p.Sections, s)
@@ -69,8 +70,24 @@ func (l layout) run(f frame, lines []line) (string, error) {
 	return out.text.String(), nil
 }
 
-// bullets returns the text of the lines that a section shows.
-func bullets(lines []line, section checkpoint.Section) (texts []string) {
+// Bullet is one line of a brief, as it is shown.
+type Bullet struct {
+	Section checkpoint.Section
+	Text    string
+	// Inherited says that all of it comes from an earlier session.
+	Inherited bool
+}
+
+// Bullets returns the lines under the brief's headings, in order.
+func (b Brief) Bullets() (all []Bullet) {
+	for _, section := range checkpoint.Sections() {
+		all = append(all, bullets(b.lines, section)...)
+	}
+	return all
+}
+
+// bullets returns the lines that a section shows.
+func bullets(lines []line, section checkpoint.Section) (shown []Bullet) {
 	if section == checkpoint.Conversation {
 		return conversation(lines)
 	}
@@ -79,20 +96,20 @@ func bullets(lines []line, section checkpoint.Section) (texts []string) {
 		if l.section != section || !l.isShown() || l.beside != nil {
 			continue
 		}
-		names := []string{l.label + l.text()}
+		b := Bullet{section, l.label + l.text(), l.Inherited}
 		for j := 0; section == checkpoint.Files && j < len(lines); j++ {
 			if other := &lines[j]; other.beside == l && other.isShown() {
-				names = append(names, other.wording)
+				b.Text, b.Inherited = b.Text+", "+other.wording, b.Inherited && other.Inherited
 			}
 		}
-		texts = append(texts, strings.Join(names, ", "))
+		shown = append(shown, b)
 	}
-	return texts
+	return shown
 }
 
 // conversation returns the excerpts in order, with the prompts of the goal in their places. A gap at the
 // start of one stands for messages as well as for sentences.
-func conversation(lines []line) (texts []string) {
+func conversation(lines []line) (excerpts []Bullet) {
 	var shown []*line
 	for i := range lines {
 		if l := &lines[i]; (l.section == checkpoint.Conversation || l.isPrompt()) && l.isShown() {
@@ -105,20 +122,21 @@ func conversation(lines []line) (texts []string) {
 	slices.SortStableFunc(shown, func(a, b *line) int { return cmp.Compare(a.Order, b.Order) })
 	for i, l := range shown {
 		if l.isPrompt() {
-			texts = append(texts, l.pointer())
+			excerpts = append(excerpts, Bullet{checkpoint.Conversation, l.pointer(), l.Inherited})
 			continue
 		}
 		text := l.text()
 		if i > 0 && l.sharesBullet(shown[i-1]) {
-			texts[len(texts)-1] = strings.TrimSuffix(texts[len(texts)-1], " "+checkpoint.Gap) + " " + checkpoint.Gap + " " + strings.TrimPrefix(text, checkpoint.Gap+" ")
+			last := &excerpts[len(excerpts)-1]
+			last.Text = strings.TrimSuffix(last.Text, " "+checkpoint.Gap) + " " + checkpoint.Gap + " " + strings.TrimPrefix(text, checkpoint.Gap+" ")
 			continue
 		}
-		if i > 0 && l.Order > shown[i-1].Order+1 && !strings.HasPrefix(text, checkpoint.Gap) && !strings.HasSuffix(texts[len(texts)-1], checkpoint.Gap) {
+		if i > 0 && l.Order > shown[i-1].Order+1 && !strings.HasPrefix(text, checkpoint.Gap) && !strings.HasSuffix(excerpts[len(excerpts)-1].Text, checkpoint.Gap) {
 			text = checkpoint.Gap + " " + text
 		}
-		texts = append(texts, l.label+text)
+		excerpts = append(excerpts, Bullet{checkpoint.Conversation, l.label + text, l.Inherited})
 	}
-	return texts
+	return excerpts
 }
 
 func heading(s checkpoint.Section) string { return capitalised(string(s)) }

@@ -38,6 +38,8 @@ type Brief struct {
 	Text          string
 	Tokens        int
 	Kept, Dropped []*checkpoint.Item
+
+	lines []line
 }
 
 // Tokens returns the length of a text in o200k tokens, erring on the long side.
@@ -54,7 +56,7 @@ func Render(in Input, o Options) (Brief, error) {
 	if err := d.fit(); err != nil {
 		return Brief{}, err
 	}
-	b := Brief{Text: d.text, Tokens: d.tokens}
+	b := Brief{Text: d.text, Tokens: d.tokens, lines: d.lines}
 	for i := range d.lines {
 		l := &d.lines[i]
 		if l.section != l.Section {
