@@ -207,3 +207,87 @@ func TestForgettingRandomLinesLeavesNoTrace(t *testing.T) {
 		})
 	}
 }
+
+func TestForgettingTellsOfTheUsersFilesInSnapshots(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Git("init", "-q")
+	h.Write("main.go", "package main\n")
+	h.Write("docs/ideas.md", "Perhaps a **Walrus** broker?\n")
+	h.Ckpt("save", "--decision", queueLine)
+	h.Ckpt("export", "--format", "brief", "--output", "docs/handover.md")
+	saved := testbed.JSON[checkpoint.Meta](h, "save", "--next", "Write the docs")
+	h.Write("docs/ideas.md", "Perhaps no broker?\n")
+
+	testbed.Has(t, h.Ckpt("forget", "--line", "walrus", "--dry-run", "--snapshots"), "docs/ideas.md")
+	said := h.Ckpt("forget", "--line", "walrus")
+	testbed.Has(t, said, "still in 1 file of yours", "docs/ideas.md", "--snapshots")
+	testbed.Has(t, storedCode(h), "Walrus")
+	testbed.Lacks(t, storedCode(h), queueLine)
+
+	testbed.Has(t, h.Ckpt("forget", "--line", "walrus", "--snapshots"), "Took 1 file out")
+	testbed.Lacks(t, strings.ToLower(h.StoreBytes()), "walrus")
+	h.Write("main.go", "broken\n")
+	h.Ckpt("rewind", saved.ID, "--yes")
+	testbed.Has(t, h.Read("main.go")+h.Read("docs/ideas.md"), "package main", "Perhaps no broker?")
+}
+
+func TestWhatIsTypedAgainIsKnownWhateverTheClockSaid(t *testing.T) {
+	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+		const rule = "Never deploy on Fridays."
+		ahead := h.Session(agent)
+		ahead.At = ahead.At.AddDate(0, 0, 7)
+		ahead.Start(harness.Startup)
+		ahead.Turn("Build the feeder. "+rule, "Built it.")
+		h.Ckpt("forget", "--line", rule)
+		refold(ahead)
+		testbed.Lacks(t, ahead.Compact()+h.StoreBytes(), "Fridays")
+
+		behind := h.Session(agent)
+		behind.At = behind.At.AddDate(0, 0, -7)
+		behind.Start(harness.Startup)
+		behind.Turn("Test the feeder. "+rule, "Tested it.")
+		testbed.Has(t, behind.Compact(), rule)
+		expect.OK(t, os.Remove(filepath.Join(h.Paths().Store, "plain.store", "index.db")))
+		testbed.Has(t, behind.Compact(), rule)
+		testbed.Has(t, h.Ckpt("recall", "Fridays"), "Test the feeder. "+rule)
+
+		h.Ckpt("forget", "--line", rule)
+		refold(behind)
+		testbed.Lacks(t, behind.Compact()+h.StoreBytes(), "Fridays")
+		behind.Turn("Ship the feeder. "+rule, "Shipped it.") // In a session that is under way.
+		testbed.Has(t, behind.Compact(), rule)
+	})
+}
+
+func TestATrustedPullKeepsWhatWasGivenAgainSince(t *testing.T) {
+	t.Parallel()
+	desk, laptop, folder := testbed.NewHome(t), testbed.NewHome(t), t.TempDir()
+	lines := []string{"Never deploy on Fridays.", "Keep the giraffe table.", "Feed the walrus at noon."}
+	for _, line := range lines {
+		desk.Ckpt("save", "--decision", line)
+	}
+	note := testbed.JSON[checkpoint.Note](desk, "remember", "Prices are in cents")
+	desk.Ckpt("push", folder, "--name", "shop")
+	laptop.Ckpt("pull", folder, "--name", "shop", "--trust")
+	for _, line := range lines {
+		desk.Ckpt("forget", "--line", line)
+	}
+	desk.Ckpt("forget", note.ID)
+	desk.Ckpt("push", folder, "--name", "shop")
+
+	s := laptop.Session("claude")
+	s.At = time.Now().UTC()
+	s.Start(harness.Startup)
+	s.Do(synth.Prompt("Build the feeder. " + lines[0]))
+	laptop.Ckpt("remember", lines[1])
+	laptop.Ckpt("remember", note.Text)
+	testbed.Has(t, laptop.Ckpt("pull", folder, "--name", "shop", "--trust"), "Kept what you gave again")
+	testbed.Has(t, s.Compact()+laptop.Ckpt("recall", "recent"), lines[0], lines[1], note.Text)
+	testbed.Lacks(t, laptop.StoreBytes(), "walrus")
+	testbed.Has(t, laptop.Ckpt("pull", folder, "--name", "shop", "--trust"), "0 removals")
+
+	laptop.Ckpt("push", folder, "--name", "shop")
+	desk.Ckpt("pull", folder, "--name", "shop", "--trust")
+	testbed.Has(t, desk.Ckpt("recall", "Fridays giraffe cents"), lines[0], lines[1], note.Text)
+}

@@ -78,6 +78,9 @@ func (a *App) printExchange(verb string, result share.Result) {
 	if result.Withheld > 0 {
 		a.printf("Left out %s that came from other sessions. --all sends every session.\n", wording.Count(result.Withheld, "line"))
 	}
+	if result.Retyped > 0 {
+		a.printf("Kept what you gave again here after it was forgotten there. `ckpt forget` removes it.\n")
+	}
 	if result.Ignored > 0 {
 		a.printf("Did not apply %s. Use --trust only if all that is there is your own.\n", wording.Count(result.Ignored, "removal"))
 	}

@@ -96,7 +96,7 @@ func Open(ws *workspace.Workspace, id, agent string) (*Tracked, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tracked{DB: db, State: &session.State{}}
+	t := &Tracked{DB: db, State: &session.State{}, forgetting: forgetting{now: ws.Now()}}
 	t.Session, err = db.Session(id)
 	var lastErr error
 	if t.forgetting.last, lastErr = db.LastForgotten(cmp.Or(t.Project, ws.Place.Project)); lastErr != nil {

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -23,10 +22,16 @@ func CatchUp(ws *workspace.Workspace, t *Tracked) {
 	if agent, err := agents.Named(t.Agent); err == nil && t.Transcript != "" {
 		model, window := t.State.Model, t.State.Progress.Window
 		sink := replaying{t, ws}
+		if len(t.Ledger.Position.Chain) == 0 && t.Ledger.Events > 0 {
+			t.Ledger.ReadAfter = time.Time{} // It is read from its start again.
+		}
 		if t.Reading, err = ws.Reader(agent).Read(t.Transcript, &t.Ledger.Position, sink); err != nil {
 			ws.Warn(fmt.Errorf("read the transcript of session %s: %w", t.ID, err))
 		} else if !t.Reading.Behind {
 			sink.replayUntil(ws.Now())
+			if t.Ledger.Events > 0 { // An empty one may yet get a copy of another session.
+				t.MarkRead()
+			}
 		}
 		if t.Reading.Bytes > 0 && t.Reading.Modified.After(t.Active) {
 			// A file system's clock can be ahead, and would keep the session the newest.
@@ -56,9 +61,7 @@ func (t *Tracked) Apply(event session.Event) {
 	if t.OffTimes.Hide(&event) {
 		return
 	}
-	if gone := t.forgottenFrom(cmp.Or(event.At, t.State.Progress.Updated), event.ByUser()); gone.HasLines() {
-		event = event.Without(gone)
-	}
+	event = t.withoutForgotten(event)
 	if from := t.rebuiltFrom; from != nil && (event.Kind == session.Compaction || event.Kind == session.Prompt) {
 		if t.rebuiltFrom = nil; event.Kind == session.Compaction { // The client has cut off what came before.
 			t.Inherit(from)
@@ -86,7 +89,7 @@ func (t *Tracked) Apply(event session.Event) {
 func (t *Tracked) Restart() {
 	t.State.Restart()
 	t.Touch()
-	t.Ledger.Closing = nil
+	t.Ledger.Closing, t.Ledger.ReadAfter = nil, time.Time{}
 }
 
 // Overlaid returns the state with the end of the turn that a hook has reported. It is only to be read.

@@ -1,10 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/forget"
+	"ckpt/internal/session"
 )
 
 // maxEchoes bounds the forgotten lines that are looked for in new text, and so the cost of a hook.
@@ -12,8 +15,8 @@ const maxEchoes = 200
 
 // forgetting keeps what was forgotten out of a session that is being read.
 type forgetting struct {
-	// last is when the project last forgot anything, as the session was loaded.
-	last time.Time
+	// last is when the project last forgot anything, and now the time, as the session was loaded.
+	last, now time.Time
 	// all is loaded for text from before that, and recent for the rest.
 	all, recent *forget.Set
 	err         error
@@ -40,4 +43,26 @@ func (t *Tracked) forgottenFrom(said time.Time, byUser bool) forget.Set {
 		*loaded, f.err = &set, errors.Join(f.err, err)
 	}
 	return (*loaded).Since(since)
+}
+
+// MarkRead records that all which the transcript holds has been read.
+func (t *Tracked) MarkRead() { t.Ledger.ReadAfter = t.forgetting.last }
+
+// withoutForgotten cleans an event of the transcript. Whether the user said something anew is told by its place
+// there, and by its timestamp only when the transcript is read from its start.
+func (t *Tracked) withoutForgotten(event session.Event) session.Event {
+	l, last := &t.Ledger, t.State.Progress.Updated
+	l.NewestStamp = workspace.LatestOf(l.NewestStamp, event.At)
+	gone := t.forgottenFrom(cmp.Or(event.At, last), event.ByUser())
+	if !gone.HasLines() {
+		return event
+	}
+	// A client may write an earlier message again, with the timestamp that it had.
+	copied := event.At.Before(last) && !event.At.IsZero() && t.forgetting.now.After(last)
+	if event.ByUser() && !l.ReadAfter.IsZero() && !copied && !event.At.After(l.ReadAfter) && gone.Holds(event.Text) {
+		if gone = gone.Since(l.ReadAfter.Add(time.Nanosecond)); !event.At.IsZero() {
+			t.forgetting.err = errors.Join(t.forgetting.err, t.DB.Retyped(t.Project, event.At, l.ReadAfter))
+		}
+	}
+	return event.Without(gone)
 }

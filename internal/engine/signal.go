@@ -149,6 +149,9 @@ func takeSignal(ws *workspace.Workspace, t *Tracked, agent harness.Agent, signal
 		}
 	}
 	CatchUp(ws, t)
+	if signal.Moment == harness.Start && (signal.Cause == harness.Startup || signal.Cause == harness.Clear) && !t.Reading.Behind {
+		t.MarkRead()
+	}
 	if t.Parent == "" && t.State.Parent != "" {
 		ws.Warn(followParent(ws, t, t.State.Parent))
 	}

@@ -48,18 +48,24 @@ func (s Set) Checkpoint(cp *checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool
 
 // Task reports whether a task is forgotten.
 func (s Set) Task(t checkpoint.Task) bool {
-	return s.Provenances.Has(t.Provenance) || s.Holds(t.Title) || s.Holds(t.ID+" "+t.Title) || s.Holds(t.Phase)
+	return s.Provenances.Has(t.Provenance) || s.Part(t.Title) || s.HasLines() && s.Holds(t.ID+" "+t.Title) || s.Holds(t.Phase)
 }
 
 // Check reports whether a check is forgotten.
 func (s Set) Check(c *checkpoint.Check) bool {
-	return c != nil && (s.Provenances.Has(c.Provenance) || s.Holds(c.Command))
+	return c != nil && (s.Provenances.Has(c.Provenance) || s.Part(c.Command))
 }
 
 // Item returns an item without its forgotten sentences, and whether any of it stays.
 func (s Set) Item(item checkpoint.Item) (checkpoint.Item, bool) {
 	if s.Provenances.Has(item.Provenance) {
 		return item, false
+	}
+	if s.Surveys() {
+		if s.survey.lines[item.ID()] = item.Text; fromEvents(item) {
+			s.survey.add(s.place, item.Text).fromEvents = true
+			return item, true
+		}
 	}
 	if item.Spans == nil {
 		text := s.Cut(item.Text)
@@ -68,7 +74,11 @@ func (s Set) Item(item checkpoint.Item) (checkpoint.Item, bool) {
 		item.Text = text
 		return item, stays
 	}
-	found, old := s.find(item.Text), item.Sentences()
+	var found []prose.Run // A line can lie across two sentences.
+	if s.HasLines() {
+		found = s.find(item.Text)
+	}
+	old := item.Sentences()
 	var text strings.Builder
 	var spans []checkpoint.Span
 	place := map[int]int{} // Of each old span that stays, among the new.
@@ -110,24 +120,17 @@ func fromEvents(item checkpoint.Item) bool {
 // JSON rewrites the strings of a JSON text, keys too. All else stays byte for byte.
 func JSON(data []byte, rewrite func(string) string) []byte {
 	var out []byte
-	done := 0
-	for at := bytes.IndexByte(data, '"'); at >= 0 && at < len(data); at++ {
-		if data[at] != '"' {
-			continue
-		}
-		start := at
-		for at++; at < len(data) && data[at] != '"'; at++ {
-			if data[at] == '\\' {
-				at++
-			}
-		}
-		var text string
-		if at >= len(data) || json.Unmarshal(data[start:at+1], &text) != nil {
+	tokens, done := json.NewDecoder(bytes.NewReader(data)), 0
+	tokens.UseNumber()
+	for {
+		start := int(tokens.InputOffset())
+		token, err := tokens.Token()
+		if err != nil {
 			break
 		}
-		if changed := rewrite(text); changed != text {
-			quoted, _ := json.Marshal(changed) // A string never fails.
-			out, done = append(append(out, data[done:start]...), quoted...), at+1
+		if text, _ := token.(string); rewrite(text) != text {
+			quoted, _ := json.Marshal(rewrite(text)) // A string never fails.
+			out, done = append(append(out, data[done:start+bytes.IndexByte(data[start:], '"')]...), quoted...), int(tokens.InputOffset())
 		}
 	}
 	if done == 0 {

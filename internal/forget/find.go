@@ -42,32 +42,44 @@ func (v *Survey) Find(copied string) (result Found) {
 	f.takeClipped()
 	f.takeParts()
 	f.takeClipped() // The parts have clipped copies too.
-	general := f.set(func(l Line) bool { return !l.Short() })
+	var general, all Set
+	for line := range f.lines {
+		if all.Add(line, all.Last); !line.Short() {
+			general.Add(line, all.Last)
+		}
+	}
 	// The shortest go first, so that a sentence does not take along those that it is joined with somewhere.
 	for _, s := range slices.SortedFunc(maps.Keys(f.found), func(a, b *sentence) int { return len(a.words) - len(b.words) }) {
 		if line := LineOf(s.text, false); !general.Holds(s.text) {
 			f.lines[line] = true
-			general.Add(line, general.Last)
+			general.Add(line, all.Last)
+			all.Add(line, all.Last)
 		}
 	}
-	all := f.set(func(Line) bool { return true })
 	for _, s := range f.all {
 		if all.Holds(s.text) {
 			result.Sentences = append(result.Sentences, s.text)
 		}
 	}
 	slices.Sort(result.Sentences)
-	result.Lines = slices.SortedFunc(maps.Keys(f.lines), func(a, b Line) int { return strings.Compare(a.ID, b.ID) })
+	result.Lines = slices.Collect(maps.Keys(f.lines))
 	return result
 }
 
-func (f finder) set(wanted func(Line) bool) (set Set) {
-	for line := range f.lines {
-		if wanted(line) {
-			set.Add(line, set.Last)
-		}
+// InFile returns a test for the files that hold a text. It is quick on those that do not.
+func InFile(copied string) func(content []byte) bool {
+	pieces, quoted := piecesOf(copied)
+	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return (quoted || len(pieces) > 1) && LineOf(piece, false).Short() })
+	return func(content []byte) bool {
+		lower := strings.ToLower(string(content))
+		return slices.ContainsFunc(pieces, func(piece string) bool {
+			words := wordsOf(piece)
+			if len(words) >= partialBytes+2 {
+				words = strings.TrimSpace(words)
+			}
+			return !slices.ContainsFunc(strings.Fields(words), func(word string) bool { return !strings.Contains(lower, word) }) && strings.Contains(wordsOf(lower), words)
+		})
 	}
-	return set
 }
 
 // piecesOf takes out what a brief puts around sentences, and reports whether there was any.

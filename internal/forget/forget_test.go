@@ -60,10 +60,10 @@ func TestJSONKeepsAllElse(t *testing.T) {
 }
 
 func TestFindTakesWhatABriefShows(t *testing.T) {
-	survey := forget.NewSurvey()
-	survey.Text("", "Done. It is done now. Use `pnpm` for all installs.\nSteps:\nbuild it\nship it\nShip it on Friday.\nTestQuokka")
-	survey.Part("", "make deploy", "make deploy")
-	survey.Items("", []checkpoint.Item{{Origin: checkpoint.FromTool, Text: "`make deploy` fails"}})
+	survey, collect := forget.NewSurvey()
+	collect.Cut("Done. It is done now. Use `pnpm` for all installs.\nSteps:\nbuild it\nship it\nShip it on Friday.\nTestQuokka")
+	collect.Part("make deploy")
+	collect.Item(checkpoint.Item{Origin: checkpoint.FromTool, Text: "`make deploy` fails"})
 	for copied, want := range map[string][]string{
 		"- Agent: Done. … Use pnpm for all installs.":   {"Done.", "Use `pnpm` for all installs."},
 		"Earlier: [pasted: Steps: build it; ship it] …": {"Steps:", "build it", "ship it"},

@@ -1,8 +1,12 @@
 // Package forget finds the sentences that hold some text, and takes them out of whatever can hold them.
 // A Survey finds them by their text. A Set knows them by hashes alone, so it can be kept.
+//
+// Whatever holds text has one function that applies a Set to it. A Survey's Set runs through the same functions
+// and only collects, so what can be found and what can be removed are the same.
 package forget
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,6 +79,12 @@ type Set struct {
 	phrases map[phrase]time.Time
 	lengths []int
 	since   time.Time
+	// retyped has, by their timestamps, the messages that came later than those say, and when they came.
+	retyped map[int64]time.Time
+
+	survey *Survey
+	place  string
+	roots  []string
 }
 
 // Add puts in a line that was forgotten at a time.
@@ -94,20 +104,49 @@ func (s *Set) Add(line Line, at time.Time) {
 	}
 }
 
+// AddRetyped records that the message with a timestamp was typed after a forgetting.
+func (s *Set) AddRetyped(stamp int64, after time.Time) {
+	if s.retyped == nil {
+		s.retyped = map[int64]time.Time{}
+	}
+	s.retyped[stamp] = after.Add(time.Nanosecond)
+}
+
+// In tells a survey where the next texts are, and which folders a brief leaves off their paths.
+func (s Set) In(place string, roots ...string) Set {
+	s.place, s.roots = place, roots
+	return s
+}
+
+// Surveys reports whether the set only collects.
+func (s Set) Surveys() bool { return s.survey != nil }
+
 // HasLines reports whether any line is forgotten.
 func (s Set) HasLines() bool { return len(s.lengths) > 0 && !s.since.After(s.Last) }
 
 // Empty reports whether nothing is.
-func (s Set) Empty() bool { return !s.HasLines() && len(s.Provenances) == 0 }
+func (s Set) Empty() bool { return !s.HasLines() && len(s.Provenances) == 0 && !s.Surveys() }
 
 // Since returns the set for text that was said at a time: a line that was forgotten before has been said anew.
 func (s Set) Since(said time.Time) Set {
-	s.since = said
+	s.since = cmp.Or(s.retyped[said.UnixNano()], said)
 	return s
 }
 
 // Holds reports whether a text has a forgotten line in it.
 func (s Set) Holds(text string) bool { return len(s.find(text)) > 0 }
+
+// Part is Holds for a command, a path or the like, from which a line about events is made.
+func (s Set) Part(text string) bool {
+	if s.Surveys() {
+		shown := strings.TrimPrefix(text, "https://")
+		for _, root := range s.roots {
+			shown = strings.ReplaceAll(shown, root+"/", "")
+		}
+		s.survey.parts[text] = shown
+	}
+	return s.Holds(text)
+}
 
 // Cut puts a gap in place of each sentence that has a forgotten line, or a part of one, in it.
 func (s Set) Cut(text string) string { return s.Replace(text, checkpoint.Gap) }
@@ -135,6 +174,11 @@ func overlaps(found []prose.Run, from, to int) bool {
 
 // find slides a window of each known length over the words.
 func (s Set) find(text string) (found []prose.Run) {
+	if s.Surveys() {
+		for from, to := range prose.Bounds(text) {
+			s.survey.add(s.place, text[from:to])
+		}
+	}
 	if !s.HasLines() || text == "" {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ckpt/internal/checkpoint"
 	"ckpt/internal/session/prose"
 )
 
@@ -19,7 +18,6 @@ type Survey struct {
 	lines map[string]string
 	// parts are the commands, titles and the like that the lines from events are made of, each with its wording there.
 	parts map[string]string
-	files map[string]string
 }
 
 type sentence struct {
@@ -29,9 +27,10 @@ type sentence struct {
 	fromEvents   bool
 }
 
-// NewSurvey returns an empty survey.
-func NewSurvey() *Survey {
-	return &Survey{map[string]*sentence{}, map[string]string{}, map[string]string{}, map[string]string{}}
+// NewSurvey returns an empty survey, and the set that fills it.
+func NewSurvey() (*Survey, Set) {
+	v := &Survey{map[string]*sentence{}, map[string]string{}, map[string]string{}}
+	return v, Set{survey: v}
 }
 
 func wordsOf(text string) string {
@@ -51,53 +50,6 @@ func (v *Survey) add(place, text string) *sentence {
 	return v.sentences[text]
 }
 
-// Text adds a text. Its place is what the user is told if it cannot be forgotten.
-func (v *Survey) Text(place, text string) {
-	for from, to := range prose.Bounds(text) {
-		v.add(place, text[from:to])
-	}
-}
-
-// Part adds something from which a line is made, and the wording that it has there.
-func (v *Survey) Part(place, text, shown string) {
-	v.Text(place, text)
-	v.parts[text] = shown
-}
-
-// File adds a file that is made from the rest. Only Places looks at it.
-func (v *Survey) File(path, text string) { v.files[path] = text }
-
-// Items adds the lines of a brief.
-func (v *Survey) Items(place string, items []checkpoint.Item) {
-	for _, item := range items {
-		if v.lines[item.ID()] = item.Text; fromEvents(item) {
-			v.add(place, item.Text).fromEvents = true
-			continue
-		}
-		for _, span := range item.Sentences() {
-			v.Text(place, item.Text[span.From:span.To])
-		}
-	}
-}
-
-// Checkpoint adds all the text that Set.Checkpoint can take out.
-func (v *Survey) Checkpoint(cp *checkpoint.Checkpoint) {
-	place := "checkpoint " + cp.ID
-	v.Items(place, cp.Items)
-	v.Text(place, strings.Join(append([]string{cp.Summary, cp.Workflow}, cp.CriticalKeys...), "\n"))
-	for _, task := range cp.Tasks {
-		v.Part(place, task.Title, task.Title)
-		v.Text(place, task.Phase)
-	}
-	if cp.Check != nil {
-		v.Part(place, cp.Check.Command, cp.Check.Command)
-	}
-	JSON(slices.Concat(cp.Context, cp.Carried), func(text string) string {
-		v.Text(place, text)
-		return text
-	})
-}
-
 // Line returns the text of the line with this id, or "".
 func (v *Survey) Line(id string) string { return v.lines[id] }
 
@@ -107,11 +59,6 @@ func (v *Survey) Places(forgotten Set) []string {
 	for _, s := range v.sentences {
 		if !places[s.place] && forgotten.Holds(s.text) {
 			places[s.place] = true
-		}
-	}
-	for path, text := range v.files {
-		if forgotten.Holds(text) {
-			places[path] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(places))

@@ -2,133 +2,40 @@ package store
 
 import (
 	"errors"
-	"fmt"
+	"os"
 	"slices"
+	"strconv"
 	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
 	"ckpt/internal/session/prose"
 	"ckpt/internal/store/index"
-	"ckpt/internal/store/search"
-	"ckpt/internal/store/sqlite"
+	"ckpt/internal/store/layout"
 )
 
-// minPartialID is the shortest part of an id that may stand for it where something is destroyed.
-const minPartialID = 6
-
-// Forgotten says what Forget removed.
-type Forgotten struct {
-	// Kind is KindNote, KindCheckpoint or KindSession, and ID is the whole id.
-	Kind string `json:"kind"`
-	ID   string `json:"id"`
-	// Checkpoints went with it.
-	Checkpoints []checkpoint.Meta `json:"checkpoints,omitempty"`
-}
-
-// Forget writes the tombstone of a project's note, checkpoint or session, or of a global note, which keeps
-// a repair, a refold or a pull from bringing it back. Erase then removes it.
-func (s *Store) Forget(project, id string) (gone Forgotten, err error) {
-	err = s.useSearch(func() error {
-		if err := s.finishRecovery(); err != nil {
-			return err
-		}
-		t, err := s.findForgettable(project, id)
-		if err != nil {
-			return err
-		}
-		gone = Forgotten{Kind: t.Kind, ID: t.ID}
-		if gone.Checkpoints, err = s.checkpointsUnder(t); err != nil {
-			return err
-		}
-		return s.writeDurably(func() error { return s.bury(t, s.opts.Now()) })
+// Forget writes tombstones, which hide what they name at once and keep a repair, a refold or a pull from
+// bringing it back. It returns the checkpoints that go. Clean and Erase then remove it all from the disk.
+func (s *Store) Forget(stones ...Tombstone) (gone []checkpoint.Meta, err error) {
+	err = s.use(func() error {
+		gone = nil
+		return inOrder(s.finishRecovery, func() error {
+			return s.writeDurably(func() error {
+				return forEach(stones, func(t Tombstone) error {
+					metas, err := s.checkpointsUnder(t)
+					gone = append(gone, metas...)
+					return errors.Join(err, s.putTombstone(t))
+				})
+			})
+		})
 	})
 	return gone, err
 }
 
-// ForgetLines is Forget for lines, of which only hashes are kept. A note that holds one gives way to a
-// new note with the rest of its text.
-func (s *Store) ForgetLines(project string, lines []forget.Line) (forget.Set, error) {
-	return get(s, func() (gone forget.Set, err error) {
-		err = s.writeDurably(func() error {
-			held, heldErr := s.index.TombstonesWhere(" WHERE project=? AND kind BETWEEN ? AND ?", project, KindLine, KindLineAgain)
-			notes, err := s.index.NotesWhere(" WHERE project IN (?, '')", project)
-			if err = errors.Join(heldErr, err); err != nil {
-				return err
-			}
-			now := s.opts.Now()
-			for _, t := range held { // The clock that dated an earlier forgetting of the same may have been ahead.
-				if !now.After(t.At) && slices.ContainsFunc(lines, func(line forget.Line) bool { return line.ID == t.ID }) {
-					now = t.At.Add(time.Nanosecond)
-				}
-			}
-			for _, line := range lines {
-				gone.Add(line, now)
-				err = errors.Join(err, s.bury(Tombstone{Kind: KindLine, Project: project, ID: line.ID, Fingerprint: line.Fingerprint}, now))
-			}
-			return errors.Join(err, forEach(notes, func(note index.Note) error { return s.forgetInNote(note.Note, gone, now) }))
-		})
-		return gone, err
-	})
-}
-
-func (s *Store) forgetInNote(note checkpoint.Note, gone forget.Set, now time.Time) error {
-	if !gone.Holds(wholeNote(note)) && !gone.Holds("(from "+note.From+") "+note.Text) {
-		return nil
-	}
-	rest := note
-	rest.ID, rest.Text, rest.Example, rest.Tags = newNoteID(), gone.Cut(note.Text), gone.Cut(note.Example), slices.DeleteFunc(slices.Clone(note.Tags), gone.Holds)
-	if rest.Created = now.Add(time.Nanosecond).UTC(); len(prose.Runs(rest.Text)) > 0 && !gone.Holds(wholeNote(rest)) {
-		if err := s.putNote(index.Note{Note: rest, Revision: 1}); err != nil {
-			return err
-		}
-	}
-	return s.bury(Tombstone{Kind: KindNote, Project: note.Project, ID: note.ID, Fingerprint: note.Text}, now)
-}
-
-// bury writes a new tombstone. That of a note comes with the note's text in place of its fingerprint.
-func (s *Store) bury(t Tombstone, now time.Time) error {
-	if text := t.Fingerprint; t.Kind == KindNote {
-		if t.Fingerprint = index.Wording(text); forget.LineOf(text, false).Short() {
-			t.Fingerprint = index.ShortNote + t.Fingerprint
-		}
-	}
-	t.At, t.Pending = now.UTC(), true
-	return s.putTombstone(t)
-}
-
-// findForgettable returns the tombstone for the one thing that an id names.
-func (s *Store) findForgettable(project, id string) (Tombstone, error) {
-	for _, match := range []string{"=?1", " BETWEEN ?1 AND ?1||'~'"} {
-		fields := func(t *Tombstone) []any { return []any{&t.Kind, &t.Project, &t.ID, &t.Fingerprint} }
-		found, err := sqlite.Rows(s.index.DB, fields, "SELECT 'note', project, id, text FROM notes WHERE id"+match+" AND (+project='' OR ?2 IN ('', project))"+
-			" UNION ALL SELECT 'session', project, id, '' FROM sessions WHERE id"+match+" AND ?2 IN ('', project) LIMIT 2", id, project)
-		if err == nil && len(found) == 0 {
-			// A session's text can outlive its row, when the index was rebuilt.
-			var texts []search.Session
-			texts, err = s.search.Sessions(project, id)
-			for _, text := range texts {
-				if text.ID == id || match != "=?1" {
-					found = append(found, Tombstone{Kind: KindSession, Project: text.Project, ID: text.ID})
-				}
-			}
-		}
-		switch {
-		case err != nil:
-			return Tombstone{}, err
-		case len(found) == 1:
-			return found[0], nil
-		case len(found) > 1:
-			return Tombstone{}, fmt.Errorf("%q is %w: it could be %s or %s; give more of the id", id, ErrAmbiguous, found[0].ID, found[1].ID)
-		case len(id) < minPartialID:
-			return Tombstone{}, fmt.Errorf("id %q: %w", id, ErrNotFound)
-		}
-	}
-	meta, err := s.resolve(project, id)
-	if errors.Is(err, ErrNotFound) {
-		err = fmt.Errorf("id %q: %w", id, ErrNotFound)
-	}
-	return Tombstone{Kind: KindCheckpoint, Project: meta.Project, ID: meta.ID}, err
+// Retyped records that the user's message with a timestamp came after a forgetting, though it is dated before.
+func (s *Store) Retyped(project string, stamp, after time.Time) error {
+	t := Tombstone{Kind: index.KindRetyped, Project: project, ID: strconv.FormatInt(stamp.UnixNano(), 10), At: after}
+	return s.use(func() error { return s.write(func() error { return s.putTombstone(t) }) })
 }
 
 func (s *Store) checkpointsUnder(t Tombstone) ([]checkpoint.Meta, error) {
@@ -139,4 +46,138 @@ func (s *Store) checkpointsUnder(t Tombstone) ([]checkpoint.Meta, error) {
 		return s.index.CheckpointsWhere(" WHERE session=?", t.ID)
 	}
 	return nil, nil
+}
+
+// Clean applies a set to the text of a project's notes, checkpoints and search index, and of the global notes.
+// The sessions' states, which the store cannot read, are the caller's.
+func (s *Store) Clean(project string, gone forget.Set) error {
+	return s.useSearch(func() error {
+		_, sweepErr := s.sweepBlobs() // This takes in the blobs that have no row.
+		notes, notesErr := s.index.Notes(NoteFilter{Project: project})
+		metas, err := s.Checkpoints(Filter{Project: project})
+		if err = errors.Join(sweepErr, notesErr, err); err != nil {
+			return err
+		}
+		return inOrder(
+			func() error {
+				return forEach(notes, func(note checkpoint.Note) error { return s.cleanNote(note, gone.In("note "+note.ID)) })
+			},
+			func() error {
+				return forEach(metas, func(m checkpoint.Meta) error { return s.cleanCheckpoint(m, gone.In("checkpoint "+m.ID)) })
+			},
+			func() error {
+				if !gone.HasLines() && !gone.Surveys() {
+					return nil
+				}
+				return s.search.Transact(func() error { return s.search.Rewrite(project, gone.In("the search index").Cut) })
+			},
+		)
+	})
+}
+
+// cleanNote forgets a note that holds a forgotten line, and keeps the rest of its text.
+func (s *Store) cleanNote(note checkpoint.Note, gone forget.Set) error {
+	if !gone.Holds(wholeNote(note)) && (gone.Surveys() || !gone.Holds("(from "+note.From+") "+note.Text)) {
+		return nil
+	}
+	stone, rest := index.NoteTombstone(note), note
+	stone.At = gone.Last
+	rest.Text, rest.Example, rest.Tags = gone.Cut(note.Text), gone.Cut(note.Example), slices.DeleteFunc(slices.Clone(note.Tags), gone.Holds)
+	return s.writeDurably(func() (err error) {
+		if len(prose.Runs(rest.Text)) > 0 && !gone.Holds(wholeNote(rest)) {
+			err = s.Reissue(rest, stone)
+		}
+		return errors.Join(err, s.putTombstone(stone))
+	})
+}
+
+// Reissue stores a note as a new one, which the tombstone of its old id does not reach.
+func (s *Store) Reissue(note checkpoint.Note, old Tombstone) error {
+	note.ID, note.Created = newNoteID(), old.At.Add(time.Nanosecond).UTC()
+	return s.use(func() error { return s.write(func() error { return s.putNote(index.Note{Note: note, Revision: 1}) }) })
+}
+
+func (s *Store) cleanCheckpoint(meta checkpoint.Meta, gone forget.Set) error {
+	_, cp, err := readCheckpoint(s.blobs, checkpointName(meta))
+	if err != nil {
+		return s.passOver(err)
+	}
+	if _, changed := gone.Checkpoint(cp); !changed {
+		return nil
+	}
+	// A line that the session's checkpoints share is in the search text of only one, so all are indexed again.
+	if err := s.search.Transact(func() error { return s.search.DeleteCheckpoints(cp.Session) }); err != nil {
+		return err
+	}
+	return s.write(func() error { return errors.Join(s.rewrite(meta, gone), s.index.QueueForSearch(cp.Session)) })
+}
+
+// rewrite reads the blob again under the write lock, since another forgetting may have rewritten it.
+func (s *Store) rewrite(meta checkpoint.Meta, set forget.Set) error {
+	head, cp, err := readCheckpoint(s.blobs, checkpointName(meta))
+	if err != nil {
+		return s.passOver(err)
+	}
+	cp, _ = set.Checkpoint(cp)
+	head, data, err := encodeCheckpoint(cp, head.Transcript)
+	if err == nil {
+		err = s.index.Exec("UPDATE checkpoints SET summary=?, title=?, workflow=?, pins=?, bytes=? WHERE id=?",
+			head.Summary, head.Work.Title, head.Workflow, head.Pins, len(data), cp.ID)
+	}
+	if err != nil || s.index.Changes() == 0 {
+		return err
+	}
+	return s.blobs.Write(checkpointName(meta), data)
+}
+
+// Erase removes the records that tombstones name, leaves nothing deleted in either database or its log, and
+// marks the tombstones as erased. It is safe to repeat.
+func (s *Store) Erase(stones []Tombstone) error {
+	return s.useSearch(func() error {
+		notes, err := s.index.TombstonesWhere(" WHERE erased=0 AND kind=?", KindNote) // Clean may have added some.
+		stones := slices.Concat(stones, notes)
+		return inOrder(
+			func() error { _, sweepErr := s.sweepBlobs(); return errors.Join(err, sweepErr) }, // A half-written blob can hold text too.
+			func() error { return s.write(func() error { return forEach(stones, s.eraseRecord) }) },
+			// Adopting removes the blobs of forgotten notes. What is damaged cannot be shown to be free of anything.
+			func() error { return s.write(func() error { _, err := s.adoptNotes(); return err }) },
+			func() error { return os.RemoveAll(s.blobs.Path(layout.Damaged)) },
+			func() error {
+				return s.search.Transact(func() error { return errors.Join(forEach(stones, s.eraseText), s.dropLooseText()) })
+			},
+			s.dropLooseCode, s.search.Compact, s.search.Scrub, s.index.Scrub,
+			func() error { return s.writeDurably(func() error { return forEach(stones, s.markErased) }) },
+		)
+	})
+}
+
+// eraseRecord removes blobs before rows, which are how a second attempt would find them.
+func (s *Store) eraseRecord(t Tombstone) error {
+	metas, err := s.checkpointsUnder(t)
+	if err = errors.Join(err, s.removeCheckpointBlobs(metas)); err != nil {
+		return err
+	}
+	switch t.Kind {
+	case KindSession:
+		err = s.index.DeleteSession(t.ID)
+	case KindNote:
+		err = s.index.Exec("DELETE FROM notes WHERE id=?", t.ID)
+	}
+	return errors.Join(err, s.index.DeleteCheckpoints(metas))
+}
+
+func (s *Store) eraseText(t Tombstone) error {
+	if t.Kind == KindSession {
+		return errors.Join(s.search.DeleteCheckpoints(t.ID), s.search.CloseSession(t.ID))
+	}
+	return s.search.Delete(t.ID)
+}
+
+// markErased leaves a tombstone pending if its line has been forgotten once more meanwhile.
+func (s *Store) markErased(t Tombstone) error {
+	err := s.index.Exec("UPDATE tombstones SET erased=1 WHERE kind=? AND id=? AND project=? AND at=?", t.Kind, t.ID, t.Project, t.At)
+	if t.Pending = false; err != nil || s.index.Changes() == 0 {
+		return err
+	}
+	return s.blobs.WriteRecord(tombstoneName(t), &t)
 }

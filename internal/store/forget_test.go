@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"os"
 	"testing"
 	"time"
@@ -18,14 +19,18 @@ func loseIndex(t testing.TB, s *Store) {
 	expect.OK(t, os.Remove(s.blobs.Path(layout.IndexFile)))
 }
 
-func eraseAll(s *Store) error { return s.Erase(here.Project, expect.Must(s.Unerased())) }
+func eraseAll(s *Store) error {
+	stones := expect.Must(s.Unerased())
+	return errors.Join(s.Clean(here.Project, SetOf(stones)), s.Erase(stones))
+}
 
-func erased(s *Store, id string) Forgotten {
-	return expect.Must(expect.Must(s.Forget(here.Project, id)), eraseAll(s))
+func erased(s *Store, id string) []checkpoint.Meta {
+	return expect.Must(expect.Must(s.Forget(expect.Must(s.Identify(here.Project, id)))), eraseAll(s))
 }
 
 func eraseLine(s *Store, text string) error {
-	expect.Must(s.ForgetLines(here.Project, []forget.Line{forget.LineOf(text, false)}))
+	line := forget.LineOf(text, false)
+	expect.Must(s.Forget(Tombstone{Kind: KindLine, Project: here.Project, ID: line.ID, Fingerprint: line.Fingerprint, At: s.opts.Now(), Pending: true}))
 	return eraseAll(s)
 }
 
@@ -45,10 +50,10 @@ func TestForgottenThingsLeaveTheDisk(t *testing.T) {
 		if len(find(t, s, word)) == 0 || len(filesWith(t, s.opts.Dir, word)) == 0 {
 			t.Fatalf("%s was never stored", word)
 		}
-		_, err := s.Forget("/other", id)
+		_, err := s.Identify("/other", id)
 		wantError(t, err, ErrNotFound)
 		gone := erased(s, id)
-		expect.Equal(t, len(gone.Checkpoints) == 1, id != note.ID)
+		expect.Equal(t, len(gone) == 1, id != note.ID)
 		expect.Equal(t, filesWith(t, s.opts.Dir, word[1:]), []string(nil))
 		expect.Equal(t, find(t, s, word), []string(nil))
 	}
@@ -110,7 +115,7 @@ func TestForgetRefusesAVagueID(t *testing.T) {
 	cp := save(t, s, sample("session-1", 1))
 	save(t, s, sample("session-2", 2))
 	for id, want := range map[string]error{"": ErrNotFound, cp.ID[22:]: ErrNotFound, "session": ErrAmbiguous, "cp-2026": ErrAmbiguous, "nothing-here": ErrNotFound} {
-		_, err := s.Forget(here.Project, id)
+		_, err := s.Identify(here.Project, id)
 		wantError(t, err, want)
 	}
 	expect.Equal(t, len(expect.Must(s.Checkpoints(Filter{}))), 2)

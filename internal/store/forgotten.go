@@ -2,10 +2,12 @@ package store
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
+	"ckpt/internal/store/index"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -24,6 +26,9 @@ func SetOf(stones []Tombstone) forget.Set {
 			set.Provenances.Add(t.ID)
 		case t.Kind == KindLine && !t.Untrusted && !again[t.ID].After(t.At):
 			set.Add(t.Line(), t.At)
+		case t.Kind == index.KindRetyped:
+			stamp, _ := strconv.ParseInt(t.ID, 10, 64)
+			set.AddRetyped(stamp, t.At)
 		default:
 			continue
 		}
@@ -70,39 +75,4 @@ func (s *Store) Unerased() ([]Tombstone, error) {
 func (s *Store) unerasedIn(project string) (forget.Set, error) {
 	stones, err := s.index.TombstonesWhere(" INDEXED BY tombstones_unerased WHERE erased=0 AND project=?", project)
 	return SetOf(stones), err
-}
-
-// Survey adds the text of a project's notes, checkpoints and search index, and of the global notes.
-func (s *Store) Survey(project string, into *forget.Survey) error {
-	return s.useSearch(func() error {
-		return inOrder(s.finishRecovery, func() error {
-			notes, err := s.Notes(NoteFilter{Project: project})
-			for _, note := range notes {
-				into.Text("note "+note.ID, wholeNote(note))
-			}
-			return err
-		}, func() error {
-			return s.eachBlob(project, func(_ checkpointHead, cp *checkpoint.Checkpoint) error {
-				into.Checkpoint(cp)
-				return nil
-			})
-		}, func() error {
-			return s.search.Texts(project, func(session, text string) { into.Text("the search text of session "+session, text) })
-		})
-	})
-}
-
-// eachBlob visits a project's checkpoints as they are on disk.
-func (s *Store) eachBlob(project string, visit func(checkpointHead, *checkpoint.Checkpoint) error) error {
-	metas, err := s.Checkpoints(Filter{Project: project})
-	if err != nil {
-		return err
-	}
-	return forEach(metas, func(meta checkpoint.Meta) error {
-		head, cp, err := readCheckpoint(s.blobs, checkpointName(meta))
-		if err != nil {
-			return s.passOver(err)
-		}
-		return visit(head, cp)
-	})
 }

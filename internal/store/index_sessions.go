@@ -88,3 +88,14 @@ func (s *Store) addMessages(session Session, cursor []byte, restart bool, messag
 	}
 	return s.search.Add(search.Session{ID: session.ID, Project: session.Project, Agent: session.Agent, Route: session.Route, Active: session.Active}, cursor, restart, messages)
 }
+
+// Prompts visits what the user has typed in a project, as far as it is indexed.
+func (s *Store) Prompts(project string, visit func(at time.Time, text string)) error {
+	return s.useSearch(func() error {
+		return s.search.Texts(project, func(m search.Message) {
+			if m.Kind == search.Prompt {
+				visit(m.At, m.Text)
+			}
+		})
+	})
+}

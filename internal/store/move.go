@@ -91,7 +91,7 @@ func (m move) place(p checkpoint.Place) checkpoint.Place {
 }
 
 func (m move) tombstones() error {
-	stones, err := m.Tombstones(m.from)
+	stones, err := m.index.TombstonesWhere(" WHERE project=?", m.from)
 	return errors.Join(err, forEach(stones, func(t Tombstone) error {
 		old := tombstoneName(t)
 		t.Project = m.to

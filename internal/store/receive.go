@@ -10,29 +10,11 @@ import (
 	"ckpt/internal/store/sqlite"
 )
 
-// ReceiveTombstones is Forget for what another store has forgotten, and returns the checkpoints that are to go.
-// A tombstone reaches only what belongs to its own project.
-func (s *Store) ReceiveTombstones(stones []Tombstone) (gone []checkpoint.Meta, err error) {
-	err = s.use(func() error {
-		gone = nil
-		if err := s.finishRecovery(); err != nil {
-			return err
-		}
-		return s.writeDurably(func() error {
-			return forEach(stones, func(t Tombstone) error {
-				if foreign, err := s.belongsElsewhere(t.ID, t.Project); foreign || err != nil {
-					return err
-				}
-				metas, err := s.checkpointsUnder(t)
-				gone, t.Pending = append(gone, metas...), t.Kind != KindLineAgain
-				return errors.Join(err, s.putTombstone(t))
-			})
-		})
-	})
-	return gone, err
+// BelongsElsewhere reports whether an id is taken outside a project.
+func (s *Store) BelongsElsewhere(id, project string) (bool, error) {
+	return get(s, func() (bool, error) { return s.belongsElsewhere(id, project) })
 }
 
-// belongsElsewhere reports whether an id is taken outside a project.
 func (s *Store) belongsElsewhere(id, project string) (bool, error) {
 	return sqlite.One[bool](s.index.DB, `SELECT 1 FROM notes WHERE id=?1 AND project<>?2 UNION ALL SELECT 1 FROM sessions WHERE id=?1 AND project<>?2
 		UNION ALL SELECT 1 FROM checkpoints WHERE id=?1 AND project<>?2 LIMIT 1`, id, project)

@@ -1,6 +1,9 @@
 package store
 
-import "ckpt/internal/store/layout"
+import (
+	"ckpt/internal/store/index"
+	"ckpt/internal/store/layout"
+)
 
 func tombstoneName(t Tombstone) string {
 	return layout.Tombstones + "/" + digest(t.Kind+"\x00"+t.Project+"\x00"+t.ID, 12) + ".gz"
@@ -34,5 +37,7 @@ func (s *Store) IsForgotten(sessionID string) (bool, error) {
 
 // Tombstones lists what was forgotten in a project.
 func (s *Store) Tombstones(project string) ([]Tombstone, error) {
-	return get(s, func() ([]Tombstone, error) { return s.index.TombstonesWhere(" WHERE project=?", project) })
+	return get(s, func() ([]Tombstone, error) {
+		return s.index.TombstonesWhere(" WHERE project=? AND kind<>?", project, index.KindRetyped)
+	})
 }

@@ -7,7 +7,6 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine"
-	"ckpt/internal/engine/exports"
 	"ckpt/internal/engine/forgetting"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
@@ -113,18 +112,14 @@ func Pull(ws *workspace.Workspace, request Sharing) (share.Result, error) {
 	result, err := exchange(ws, request, func(x share.Exchange) (share.Result, error) {
 		in, err := x.Fetch()
 		if err == nil && len(in.Removals) > 0 {
-			if in.Gone, err = x.Store.ReceiveTombstones(in.Removals); err == nil {
-				err = forgetting.Erase(ws, x.Store)
-			}
+			in.Retyped, err = forgetting.Pulled(ws, x.Store, in.Removals)
+			in.Forgotten -= in.Retyped
 		}
 		if err == nil {
 			err = in.Add()
 		}
 		return in.Result, err
 	})
-	if db := ws.Opened(); result.Forgotten > 0 {
-		err = errors.Join(err, exports.Refresh(ws, db, result.Gone))
-	}
 	if result.Checkpoints+result.Notes > 0 {
 		ws.MarkRepository()
 	}

@@ -122,3 +122,20 @@ func removeExport(format formats.Format, of checkpoint.Meta) error {
 	}
 	return os.Remove(filepath.Join(of.Tree, format.Path(of)))
 }
+
+// Read visits the files that export.auto keeps for the project, edited or not.
+func Read(ws *workspace.Workspace, db *store.Store, visit func(path, text string)) error {
+	metas, err := db.Checkpoints(store.Filter{Project: ws.Place.Project})
+	seen := map[string]bool{}
+	for _, name := range ws.Config.ExportAuto {
+		format, nameErr := formats.Named(name)
+		for i := 0; nameErr == nil && i < len(metas); i++ {
+			if path := filepath.Join(metas[i].Tree, format.Path(metas[i])); !seen[path] {
+				seen[path] = true
+				data, _ := textfile.ReadInside(metas[i].Tree, format.Path(metas[i]), textfile.MaxSize) // Most are not there.
+				visit(path, string(data))
+			}
+		}
+	}
+	return err
+}

@@ -1,16 +1,19 @@
 // Package forgetting removes a line, a note, a checkpoint or a session from everything that can hold it.
+// Whatever is asked becomes tombstones, and apply carries those out.
 package forgetting
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine"
 	"ckpt/internal/engine/exports"
+	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/memory"
-	"ckpt/internal/engine/render"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/forget"
 	"ckpt/internal/store"
@@ -18,88 +21,114 @@ import (
 
 // Forgotten says what a forgetting removed.
 type Forgotten struct {
-	store.Forgotten
+	Kind string `json:"kind"`
+	ID   string `json:"id"`
+	// Checkpoints went with it.
+	Checkpoints []checkpoint.Meta `json:"checkpoints,omitempty"`
 	// Sentences counts the distinct sentences that held a line. Only a dry run lists them, in Texts.
 	Sentences int      `json:"sentences,omitempty"`
 	Texts     []string `json:"texts,omitempty"`
 	// Missing counts the parts of the given text that were nowhere.
 	Missing int `json:"missing,omitempty"`
+	// Files are the user's own that hold the line in code snapshots. They stay there unless Options.Snapshots is set.
+	Files []string `json:"snapshot_files,omitempty"`
 }
 
+// Options says how a line is to be forgotten.
+type Options struct{ DryRun, Snapshots bool }
+
 // ByID removes a note, a checkpoint, a session, or the line of a brief that has this id.
-func ByID(ws *workspace.Workspace, id string) (Forgotten, error) {
+func ByID(ws *workspace.Workspace, db *store.Store, id string) (Forgotten, error) {
 	if checkpoint.IsLineID(id) {
-		return Line(ws, id, false)
+		return Line(ws, db, id, Options{})
 	}
-	db, err := ws.Store()
-	if err != nil {
-		return Forgotten{}, err
-	}
-	forgotten, err := db.Forget(ws.Place.Project, id)
+	t, err := db.Identify(ws.Place.Project, id)
 	if errors.Is(err, store.ErrNotFound) {
 		err = fmt.Errorf("%.80q is no note, checkpoint or session of this project; `ckpt recall`, `ckpt list` and `ckpt show --explain` show the ids, and --line takes a line's text", id)
 	}
 	if err != nil {
 		return Forgotten{}, err
 	}
-	return Forgotten{Forgotten: forgotten}, errors.Join(Erase(ws, db), exports.Refresh(ws, db, forgotten.Checkpoints))
+	gone, err := apply(ws, db, []store.Tombstone{t})
+	return Forgotten{Kind: t.Kind, ID: t.ID, Checkpoints: gone}, err
 }
 
 // Line removes every sentence of the project that holds a text, or the line with that id, and then looks for it again.
-func Line(ws *workspace.Workspace, text string, dryRun bool) (Forgotten, error) {
-	db, err := ws.Store()
-	if err != nil {
+func Line(ws *workspace.Workspace, db *store.Store, text string, options Options) (Forgotten, error) {
+	project, id := ws.Place.Project, checkpoint.LineID(text)
+	survey, collect := forget.NewSurvey()
+	if err := errors.Join(readAll(ws, db), clean(ws, db, project, collect)); err != nil {
 		return Forgotten{}, err
 	}
-	// What has been said but not read yet must be found too.
-	if err := errors.Join(Erase(ws, db), engine.CatchUpProject(ws, db), memory.Index(ws, ws.Place.Project)); err != nil {
-		return Forgotten{}, err
-	}
-	survey, err := survey(ws, db)
-	if err != nil {
-		return Forgotten{}, err
-	}
-	id := checkpoint.LineID(text)
 	if checkpoint.IsLineID(text) {
 		id, text = text, "- "+survey.Line(text)
 	}
 	found := survey.Find(text)
-	if len(found.Sentences) == 0 {
-		return Forgotten{}, errors.New("0 lines of this project hold that; copy the words from `ckpt show` or `ckpt recall`, or an id from `ckpt show --explain`")
+	files, err := dropFiles(ws, db, project, forget.InFile(text), options.Snapshots && !options.DryRun)
+	if err == nil && len(found.Sentences)+len(files) == 0 {
+		err = errors.New("0 lines of this project hold that; copy the words from `ckpt show` or `ckpt recall`, or an id from `ckpt show --explain`")
 	}
-	result := Forgotten{Forgotten: store.Forgotten{Kind: store.KindLine, ID: id}, Sentences: len(found.Sentences), Missing: len(found.Missing)}
-	if dryRun {
+	result := Forgotten{Kind: store.KindLine, ID: id, Sentences: len(found.Sentences), Missing: len(found.Missing), Files: files}
+	if err != nil || options.DryRun {
 		result.Texts = found.Sentences
-		return result, nil
-	}
-	gone, err := db.ForgetLines(ws.Place.Project, found.Lines)
-	if err != nil {
 		return result, err
 	}
-	if err := errors.Join(Erase(ws, db), exports.Refresh(ws, db, nil)); err != nil {
+	if len(found.Lines) == 0 && options.Snapshots { // What snapshots no longer need is erased with a tombstone too.
+		found.Lines = []forget.Line{forget.LineOf(text, true)}
+	}
+	stones := lineStones(project, found.Lines...)
+	if _, err := apply(ws, db, stones); err != nil {
 		return result, err
 	}
-	return result, checkForgotten(ws, db, gone)
-}
-
-func checkForgotten(ws *workspace.Workspace, db *store.Store, gone forget.Set) error {
-	survey, err := survey(ws, db)
-	if left := survey.Places(gone); err == nil && len(left) > 0 {
-		return fmt.Errorf("the text is still in %s; edit or delete a file yourself, and for anything else run the command again, or `ckpt forget ID`", strings.Join(left, ", "))
+	survey, collect = forget.NewSurvey()
+	err, gone := clean(ws, db, project, collect), store.SetOf(stones)
+	left := survey.Places(gone)
+	err = errors.Join(err, exports.Read(ws, db, func(path, text string) {
+		if gone.Holds(text) {
+			left = append(left, path)
+		}
+	}))
+	if err == nil && len(left) > 0 {
+		err = fmt.Errorf("the text is still in %s; edit or delete a file yourself, and for anything else run the command again, or `ckpt forget ID`", strings.Join(left, ", "))
 	}
-	return err
+	return result, err
 }
 
-// survey reads all of the project's text.
-func survey(ws *workspace.Workspace, db *store.Store) (*forget.Survey, error) {
-	survey := forget.NewSurvey()
-	pins, err := render.Pins(ws, ws.Place.Project)
-	survey.Items("a pinned note", pins)
-	return survey, errors.Join(err, db.Survey(ws.Place.Project, survey), surveySessions(ws, db, survey), surveyExports(ws, db, survey))
+func lineStones(project string, lines ...forget.Line) (stones []store.Tombstone) {
+	for _, line := range lines {
+		stones = append(stones, store.Tombstone{Kind: store.KindLine, Project: project, ID: line.ID, Fingerprint: line.Fingerprint, Pending: true})
+	}
+	return stones
 }
 
-// Erase is the one way in which forgotten things leave the disk, whether they were forgotten just now,
-// on another machine, or by a process that was killed.
+// readAll takes in what has been said but not read yet.
+func readAll(ws *workspace.Workspace, db *store.Store) error {
+	return errors.Join(Erase(ws, db), engine.CatchUpProject(ws, db), memory.Index(ws, ws.Place.Project))
+}
+
+// apply dates a new tombstone after all that the project has read or forgotten, since a clock may have been wrong.
+func apply(ws *workspace.Workspace, db *store.Store, stones []store.Tombstone) ([]checkpoint.Meta, error) {
+	last, lastErr := db.LastForgotten(ws.Place.Project)
+	rows, err := db.Sessions(store.SessionFilter{Project: ws.Place.Project})
+	if err = errors.Join(lastErr, err); err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		l, _ := ledger.Read(row)
+		last = workspace.LatestOf(last, l.NewestStamp)
+	}
+	at := workspace.LatestOf(ws.Now(), last.Add(time.Nanosecond)).UTC() // Another store knows one forgetting by its one date.
+	for i := range stones {
+		stones[i].At = cmp.Or(stones[i].At, at)
+	}
+	gone, err := db.Forget(stones...)
+	if err == nil {
+		err = Erase(ws, db)
+	}
+	return gone, errors.Join(err, exports.Refresh(ws, db, gone))
+}
+
+// Erase removes from the disk what tombstones name. It also finishes the work of a process that was killed.
 func Erase(ws *workspace.Workspace, db *store.Store) error {
 	stones, err := db.Unerased()
 	byProject := map[string][]store.Tombstone{}
@@ -108,11 +137,12 @@ func Erase(ws *workspace.Workspace, db *store.Store) error {
 	}
 	for project, stones := range byProject {
 		if gone := store.SetOf(stones); err == nil && !gone.Empty() {
-			err = errors.Join(forgetInSessions(ws, db, project, gone), dropExportsFromSnapshots(ws, db, project))
+			_, err = dropFiles(ws, db, project, func([]byte) bool { return false }, false)
+			err = errors.Join(err, clean(ws, db, project, gone))
 		}
-		if err == nil {
-			err = db.Erase(project, stones) // It goes last, since it also scrubs the pages that held the old states.
-		}
+	}
+	if err == nil && len(stones) > 0 {
+		err = db.Erase(stones)
 	}
 	if err != nil {
 		return fmt.Errorf("what was forgotten may still be on disk; `ckpt prune` finishes erasing it: %w", err)

@@ -38,6 +38,10 @@ type Ledger struct {
 	Birth string `json:"birth,omitempty"`
 	// Hooked is when a hook last ran for the session.
 	Hooked time.Time `json:"hooked,omitzero"`
+	// ReadAfter is the project's last forgetting when the transcript was last read to its end. What it has gained
+	// since came later, whatever its timestamps say. NewestStamp is the latest of those.
+	ReadAfter   time.Time `json:"read_after,omitzero"`
+	NewestStamp time.Time `json:"newest_stamp,omitzero"`
 	// LastOn is the time of the last event that was folded while ckpt was on.
 	LastOn time.Time `json:"heard,omitzero"`
 	// OldOffTimes holds the times off that release 0.1.0 recorded here. Later ones are in the offlog.

@@ -22,6 +22,10 @@ const (
 // KindLineAgain is how release 0.1.0 recorded that a forgotten line was given again. The later of the two holds.
 const KindLineAgain = KindLine + "-again"
 
+// KindRetyped records that the user typed a forgotten line again, in a message whose timestamp does not show that
+// it came later. ID is that timestamp, and At the last forgetting before it. It is never shared.
+const KindRetyped = "retyped"
+
 // Tombstone records that something was forgotten, without holding any of it.
 type Tombstone struct {
 	Kind    string    `json:"kind"`
@@ -41,6 +45,15 @@ func (t Tombstone) Line() forget.Line { return forget.Line{ID: t.ID, Fingerprint
 
 // ShortNote starts the fingerprint of a note of few words.
 const ShortNote = "short:"
+
+// NoteTombstone returns the tombstone that forgets a note.
+func NoteTombstone(note checkpoint.Note) Tombstone {
+	t := Tombstone{Kind: KindNote, Project: note.Project, ID: note.ID, Fingerprint: Wording(note.Text), Pending: true}
+	if forget.LineOf(note.Text, false).Short() {
+		t.Fingerprint = ShortNote + t.Fingerprint
+	}
+	return t
+}
 
 // Guessable reports whether the fingerprint is of so few words that trying them all would find the text.
 func (t Tombstone) Guessable() bool {

@@ -56,10 +56,12 @@ func (x *Index) Compact() error {
 }
 
 // Texts visits each whole message in a project's sessions and checkpoints.
-func (x *Index) Texts(project string, visit func(session, text string)) error {
+func (x *Index) Texts(project string, visit func(Message)) error {
 	return x.eachSession(project, func(s storedSession) error {
 		return x.eachMessage(spanAround(s.first, sessionShift), func(message []passage) error {
-			visit(s.ID, textOf(message))
+			whole := message[0].Message
+			whole.Text = textOf(message)
+			visit(whole)
 			return nil
 		})
 	})

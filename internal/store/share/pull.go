@@ -58,13 +58,16 @@ func (in *Incoming) fetch(c *collection) error {
 	if err != nil {
 		return err
 	}
-	in.noteRemovals(slices.Concat(held, in.Removals), theirs)
+	if err := in.noteRemovals(slices.Concat(held, in.Removals), theirs); err != nil {
+		return err
+	}
 	c, err = c.load(&in.Result, wanted)
 	in.collections = append(in.collections, c)
 	return err
 }
 
-func (in *Incoming) noteRemovals(held, theirs []store.Tombstone) {
+// noteRemovals lets a tombstone reach only what belongs to this project.
+func (in *Incoming) noteRemovals(held, theirs []store.Tombstone) error {
 	type subject struct{ kind, id string }
 	x, known := in.exchange, map[subject]store.Tombstone{}
 	for _, t := range held {
@@ -77,13 +80,18 @@ func (in *Incoming) noteRemovals(held, theirs []store.Tombstone) {
 		if absurd || t.At.Before(x.Now) {
 			t.At = x.plausible(t.At)
 		}
-		t.Project, t.Untrusted = x.Place.Project, false
+		t.Project, t.Untrusted, t.Pending = x.Place.Project, false, t.Kind != store.KindLineAgain
+		foreign, err := x.Store.BelongsElsewhere(t.ID, t.Project)
+		if err != nil {
+			return err
+		}
 		understood := t.OfLine() || t.Kind == store.KindNote || t.Kind == store.KindCheckpoint || t.Kind == store.KindSession
-		if understood && (!found || !absurd && t.Replaces(before)) {
+		if understood && !foreign && (!found || !absurd && t.Replaces(before)) {
 			in.Removals, known[subject{t.Kind, t.ID}] = append(in.Removals, t), t
 			in.count(t)
 		}
 	}
+	return nil
 }
 
 // Add stores the notes and checkpoints, and counts them.

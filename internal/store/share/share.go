@@ -49,8 +49,8 @@ type Result struct {
 	Withheld int `json:"withheld_lines,omitempty"`
 	// Skipped says what could not be read, and why.
 	Skipped []string `json:"skipped,omitempty"`
-	// Gone are the checkpoints that a pull removed here because they were forgotten elsewhere.
-	Gone []checkpoint.Meta `json:"-"`
+	// Retyped counts the removals that were not applied because the user has given the text again since.
+	Retyped int `json:"retyped,omitempty"`
 }
 
 // Sent is a checkpoint with its summary, or a note with its text.

@@ -50,19 +50,21 @@ func newMachine(t testing.TB, name, target, key string) *machine {
 }
 
 func (m *machine) forgetLine(text string) error {
-	expect.Must(m.Store.ForgetLines(m.Place.Project, []forget.Line{forget.LineOf(text, false)}))
+	line := forget.LineOf(text, false)
+	expect.Must(m.Store.Forget(store.Tombstone{Kind: store.KindLine, Project: m.Place.Project, ID: line.ID, Fingerprint: line.Fingerprint, At: now, Pending: true}))
 	return m.erase()
 }
 
 func (m *machine) erase() error {
-	return m.Store.Erase(m.Place.Project, expect.Must(m.Store.Unerased()))
+	stones := expect.Must(m.Store.Unerased())
+	return errors.Join(m.Store.Clean(m.Place.Project, store.SetOf(stones)), m.Store.Erase(stones))
 }
 
 // Pull takes the steps that the engine takes.
 func (m *machine) Pull() (Result, error) {
 	in, err := m.Fetch()
 	if err == nil {
-		in.Gone = expect.Must(m.Store.ReceiveTombstones(in.Removals))
+		expect.Must(m.Store.Forget(in.Removals...))
 		err = errors.Join(m.erase(), in.Add())
 	}
 	return in.Result, err
@@ -216,7 +218,9 @@ func TestForgottenStaysForgotten(t *testing.T) {
 		expect.Must(b.Push())
 
 		for _, id := range []string{note.ID, doomed.ID, session.Session} {
-			expect.Must(a.Store.Forget(a.Place.Project, id))
+			stone := expect.Must(a.Store.Identify(a.Place.Project, id))
+			stone.At = now
+			expect.Must(a.Store.Forget(stone))
 		}
 		expect.OK(t, a.forgetLine("the zebra line is wrong"))
 		expect.Equal(t, expect.Must(a.Pull()), Result{})
@@ -228,7 +232,7 @@ func TestForgottenStaysForgotten(t *testing.T) {
 		expect.Equal(t, expect.Must(b.Pull()), Result{Ignored: 4})
 		b.Trust = true
 		result := expect.Must(b.Pull())
-		expect.Equal(t, []int{result.Forgotten, len(result.Gone), b.count()}, []int{4, 2, 2})
+		expect.Equal(t, []int{result.Forgotten, b.count()}, []int{4, 2})
 		hits := expect.Must(b.Store.Search(store.Query{Text: "zebra"}))
 		expect.Equal(t, []any{len(hits), hits[0].Snippet}, []any{1, "Zebra note"})
 	})
@@ -241,7 +245,7 @@ func TestPulledTombstonesHaveLimitedReach(t *testing.T) {
 	global := expect.Must(b.Store.Remember(checkpoint.Note{Text: "a global note"}))
 	own := b.save(b.checkpoint("mine", 1, rule("Never push to main")))
 	expect.OK(t, a.forgetLine("Never push to main"))
-	expect.Must(a.Store.ReceiveTombstones([]store.Tombstone{{Kind: store.KindNote, Project: a.Place.Project, ID: global.ID}}))
+	expect.Must(a.Store.Forget(store.Tombstone{Kind: store.KindNote, Project: a.Place.Project, ID: global.ID}))
 	expect.Must(a.Push())
 	expect.Must(b.Pull())
 	expect.Equal(t, expect.Must(b.Store.Checkpoint(own.ID)), own)
