@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
 	"ckpt/internal/store"
@@ -154,6 +156,22 @@ func TestReadOnlyStoreCanStillBeRead(t *testing.T) {
 		}
 		d.wantRecovered()
 	})
+}
+
+// As under Gemini CLI's sandbox on macOS, the log cannot be written either.
+func TestASandboxedSessionGetsItsBriefAndTheUserIsTold(t *testing.T) {
+	t.Parallel()
+	u := newStoreUser(t)
+	u.worked()
+	d := onSmallDisk(u)
+	start := func() string {
+		return d.run(string(d.Session("gemini").OnStart(harness.Startup)), testbed.Binary("ckpt-hook"), "--agent", "gemini").Stdout
+	}
+	testbed.Lacks(t, start(), "nothing is being saved")
+	d.sh(`mount -o remount,bind,ro "$CKPT_HOME"`)
+	reply := start()
+	d.wantWork(reply)
+	testbed.Has(t, gjson.Get(reply, "systemMessage").Str, "nothing is being saved", u.Store, "--include-directories")
 }
 
 func TestStoreWithoutWritePermission(t *testing.T) {

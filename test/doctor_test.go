@@ -74,6 +74,7 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 		"hook missing":     {settings(`"PreCompact"`, `"Other"`), fails, []string{"missing", "PreCompact", "ckpt install"}},
 		"program missing":  {settings("/ckpt-hook", "/gone/ckpt-hook"), fails, []string{"gone/ckpt-hook", "ckpt install"}},
 		"hooks off":        {settings("{", `{"disableAllHooks":true,`), fails, []string{"disableAllHooks"}},
+		"managed only":     {write("managed/managed-settings.d/1.json", `{"allowManagedHooksOnly":true}`), fails, []string{"allowManagedHooksOnly", "1.json", "administrator"}},
 		"settings broken":  {settings("{", "{{"), fails, []string{"settings.json", "line 1"}},
 		"settings comment": {settings("{", "{// mine\n"), fails, []string{"comment"}},
 		"twice":            {settings("{", `{"enabledPlugins":{"ckpt@ckpt":true},`), warns, []string{"installed twice"}},

@@ -28,18 +28,30 @@ func hookFileOf(h *testbed.Home, agent string) string {
 	return filepath.Join(h.Dir, "."+agent, "settings.json")
 }
 
-// viaSettings delivers a payload as a client does: through a shell, with none of ckpt's folders in
+// viaSettings delivers a payload as a client does: with none of ckpt's folders in
 // its environment, to the command that the settings have for the event.
 func viaSettings(s *testbed.Session, payload []byte) string {
 	h := s.Home.With(s.Env()...).With("CKPT_HOME=", "XDG_DATA_HOME=", "XDG_CONFIG_HOME=")
 	h.T.Helper()
 	event := gjson.GetBytes(payload, "hook_event_name").Str
-	command := gjson.Get(h.Read(hookFileOf(h, s.Agent)), "hooks."+event+".@reverse.0.hooks.0.command").Str
-	result := h.Exec(string(payload), "sh", "-c", command)
+	handler := gjson.Get(h.Read(hookFileOf(h, s.Agent)), "hooks."+event+".@reverse.0.hooks.0")
+	command := handler.Get("command").Str
+	program, args := "sh", []string{"-c", command}
+	if handler.Get("args").Exists() {
+		program, args = command, texts(handler.Get("args"))
+	}
+	result := h.Exec(string(payload), program, args...)
 	if command == "" || result.Code != 0 || result.Stderr != "" {
 		h.T.Errorf("%s runs %q: %+v", event, command, result)
 	}
 	return result.Stdout
+}
+
+func texts(list gjson.Result) (all []string) {
+	for _, one := range list.Array() {
+		all = append(all, one.Str)
+	}
+	return all
 }
 
 // compactViaSettings returns the hooks' output after a session's compaction.

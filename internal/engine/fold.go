@@ -47,7 +47,7 @@ func CatchUp(ws *workspace.Workspace, t *Tracked) {
 			t.Ledger.Marks.Observe(t.Tokens, false)
 		}
 		if t.CompactsAt == 0 || model != "" && model != t.State.Model || window != t.State.Progress.Window {
-			t.CompactsAt = agent.CompactsAt(t.State.Model, t.State.Progress.Window, t.Headless, ws.Env.Get)
+			t.CompactsAt = agent.CompactsAt(t.State.Model, t.State.Progress.Window, t.Headless, t.Ledger.Limits)
 		}
 	}
 	if t.Reading.Bytes > 0 {

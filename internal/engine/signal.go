@@ -32,7 +32,19 @@ func Handle(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal,
 	if _, off := errors.AsType[*workspace.OffError](err); off {
 		reply, err = ws.PassOver(signal, err)
 	}
+	if signal.Moment == harness.Start && signal.CanNotify && store.CannotWrite(err) {
+		reply.Notice = strings.TrimSpace(reply.Notice + "\n" + unwritableNotice(ws.Paths.Store, agent.Traits()))
+	}
 	return errors.Join(err, send(reply))
+}
+
+// unwritableNotice may be the only trace of the fault: the log is in the store, and `ckpt doctor` runs outside a sandbox.
+func unwritableNotice(dir string, client harness.Traits) string {
+	notice := "ckpt: nothing is being saved, because " + dir + " cannot be written. Run `ckpt doctor`."
+	if client.FolderOption != "" {
+		notice += fmt.Sprintf(" If %s runs in a sandbox, give it that folder with %s.", client.Title, client.FolderOption)
+	}
+	return notice
 }
 
 func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal) (harness.Reply, error) {
@@ -148,6 +160,11 @@ func takeSignal(ws *workspace.Workspace, t *Tracked, agent harness.Agent, signal
 			}
 		}
 	}
+	// A request comes too often to read them at each, and they seldom change within a turn.
+	limiter, newLimits := agent.(harness.Limiter)
+	if newLimits = newLimits && (signal.Moment != harness.BeforeRequest || t.Version == 0); newLimits {
+		t.Ledger.Limits = limiter.Limits(cmp.Or(signal.Dir, t.Tree), t.PID, ws.Env.Get)
+	}
 	CatchUp(ws, t)
 	if signal.Moment == harness.Start && (signal.Cause == harness.Startup || signal.Cause == harness.Clear) && !t.Reading.Behind {
 		t.MarkRead()
@@ -156,8 +173,8 @@ func takeSignal(ws *workspace.Workspace, t *Tracked, agent harness.Agent, signal
 		ws.Warn(followParent(ws, t, t.State.Parent))
 	}
 	model, window := cmp.Or(signal.Model, t.State.Model), cmp.Or(signal.Window, t.State.Progress.Window)
-	if window != 0 || t.CompactsAt == 0 || model != t.State.Model {
-		t.CompactsAt = agent.CompactsAt(model, window, t.Headless, ws.Env.Get)
+	if newLimits || window != 0 || t.CompactsAt == 0 || model != t.State.Model {
+		t.CompactsAt = agent.CompactsAt(model, window, t.Headless, t.Ledger.Limits)
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ type Agent interface {
 	Encode(Signal, Reply) []byte
 	// CompactsAt returns the context size at which the client compacts by itself, or 0 if unknown.
 	// window is the size that the client reported, or 0.
-	CompactsAt(model string, window int, headless bool, getenv Getenv) int
+	CompactsAt(model string, window int, headless bool, limits Limits) int
 
 	// Recognises reports whether a line near the start of a transcript is in the client's format.
 	Recognises(line []byte) bool
@@ -66,6 +66,8 @@ type Traits struct {
 	Sandboxed bool
 	// Erases says that a rewind deletes from the transcript, so that what it has lost no longer holds.
 	Erases bool
+	// FolderOption, in a client that can run itself and its hooks in a sandbox, lets them write one more folder.
+	FolderOption string
 	// SkillPrefix is what a person types before the name of a skill.
 	SkillPrefix string
 }

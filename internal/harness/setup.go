@@ -92,6 +92,8 @@ const (
 	POSIX Shell = iota
 	PowerShell
 	Cmd
+	// NoShell gives the program and its arguments apart.
+	NoShell
 )
 
 // Hook is one event that ckpt listens to.
@@ -147,6 +149,8 @@ type Registered struct {
 type Verdict struct {
 	// Off names the setting that turns all hooks off, if one does.
 	Off string
+	// Disabled names the setting that turns off the hooks with a command, for each such command.
+	Disabled map[string]string
 	// Plugin says that ckpt is enabled as a plugin, and PluginUnreviewed that its hooks await approval.
 	Plugin, PluginUnreviewed bool
 	// Approval is nil in a client that runs hooks without the user's approval.

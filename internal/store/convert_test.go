@@ -23,6 +23,7 @@ func TestConvertBothWays(t *testing.T) {
 	hits, session := find(t, bystander, "otterword"), expect.Must(s.Session("one"))
 
 	for i, encrypt := range []bool{true, true, false} {
+		bystander.Rest()
 		expect.OK(t, s.Convert(encrypt))
 		expect.Equal(t, s.Encrypted(), encrypt)
 		expect.Equal(t, len(filesWith(t, s.opts.Dir, "otterword"))+len(filesWith(t, s.opts.Dir, here.Tree)) == 0, encrypt)

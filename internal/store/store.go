@@ -169,6 +169,9 @@ func (s *Store) write(work func() error) error {
 	return s.index.Write(work)
 }
 
+// CannotWrite reports whether an error comes from a full disk or a store that is read-only.
+func CannotWrite(err error) bool { return sqlite.CannotWrite(err) }
+
 // Exists reports whether a store has been made in dir.
 func Exists(dir string) bool { return layout.Exists(dir) }
 

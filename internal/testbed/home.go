@@ -37,6 +37,7 @@ func NewHome(t testing.TB) *Home {
 		"HOME=" + dir, "CKPT_HOME=" + h.Store, "PATH=" + toolPath(t), "CKPT_WATCH_AUTOSTART=false",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+		"CLAUDE_CODE_MANAGED_SETTINGS_PATH=" + filepath.Join(dir, "managed"), "GEMINI_CLI_SYSTEM_SETTINGS_PATH=" + filepath.Join(dir, "managed", "gemini.json"),
 	}
 	if runtime.GOOS == "windows" {
 		h.Env = append(h.Env, "USERPROFILE="+dir, "TEMP="+os.TempDir(), "ComSpec="+os.Getenv("ComSpec"),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -23,7 +24,12 @@ type MCP struct {
 // MCP starts a server until the test ends, and greets it as the real clients do.
 func (h *Home) MCP(flags ...string) *MCP {
 	h.T.Helper()
-	cmd := h.Command(Binary("ckpt"), append([]string{"mcp"}, flags...)...)
+	return h.MCPWith(h.Command(Binary("ckpt"), append([]string{"mcp"}, flags...)...))
+}
+
+// MCPWith is MCP with any command that starts a server.
+func (h *Home) MCPWith(cmd *exec.Cmd) *MCP {
+	h.T.Helper()
 	cmd.Stderr = os.Stderr
 	in, _ := cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()

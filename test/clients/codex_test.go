@@ -136,7 +136,9 @@ func (responsesAPI) respond(w http.ResponseWriter, body gjson.Result, _ purpose,
 			"content": []object{{"type": "output_text", "text": s.say}},
 		})
 	}
-	if s.usesTool() {
+	if s.tool != "" {
+		item(object{"type": "function_call", "call_id": fmt.Sprint("call_", id), "name": s.tool, "arguments": "{}"})
+	} else if s.usesTool() {
 		name, input := codexTool(s)
 		item(object{
 			"type": "custom_tool_call", "call_id": fmt.Sprint("call_", id), "name": "exec",

@@ -35,7 +35,7 @@ type step struct {
 	// call is one of ckpt's MCP tools, called with args.
 	call string
 	args object
-	// tool is one of Claude Code's own, called with args.
+	// tool is one of the client's own, called with args.
 	tool string
 	// server is Claude Code's name for the MCP server, if not "ckpt".
 	server string

@@ -251,6 +251,24 @@ func TestRestoreAfterRemoteCompaction(t *testing.T) {
 	}, "codex")
 }
 
+// With token_budget, Codex empties its context and writes no summary: when the model asks, or when the window is full.
+func TestRestoreAfterAResetWithoutASummary(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c *client) {
+		config := c.homePath(".codex/config.toml")
+		c.Write(config, strings.Replace(c.Read(config), "[features]", "[features]\ntoken_budget = true", 1))
+		term := c.install().open()
+		term.work()
+		for _, cause := range []step{{tool: "new_context"}, {run: "git branch", tokens: 271_000}} {
+			got := term.say(goOn, step{run: "git status"}, cause, step{run: "git tag"})[2]
+			testbed.Lacks(t, strings.Replace(got.String(), c.wantWork(got), "", 1), rule, nextStep, changedFile, goOn, "git status")
+		}
+		if asked := c.model.received(forSummary, 0); len(asked) > 0 {
+			t.Errorf("%d summaries were asked for", len(asked))
+		}
+		c.wantHealthy()
+	}, "codex")
+}
+
 func TestSecondSessionGetsOnlyAPointerToARunningOne(t *testing.T) {
 	forEachClient(t, func(t *testing.T, c *client) {
 		c.install().open().work()

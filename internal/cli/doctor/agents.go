@@ -58,10 +58,11 @@ func (x *exam) checkAgents() {
 	if slices.ContainsFunc(all, client.hasCkpt) {
 		absence = Warning
 	}
-	for _, c := range all {
+	for i, c := range all {
+		told := slices.ContainsFunc(all[:i], func(other client) bool { return other.Verdict.Off == c.Verdict.Off })
 		covered := slices.ContainsFunc(all, func(other client) bool { return other.Site.Title == c.Site.Title && other.hasCkpt() })
-		if c.Verdict.Off != "" && covered {
-			x.note(c.area(), Failure, "all hooks are turned off by "+c.Verdict.Off, "Remove that setting.")
+		if c.Verdict.Off != "" && covered && !told {
+			x.note(c.area(), Failure, "ckpt's hooks are turned off by "+c.Verdict.Off, "Remove that setting, or ask the administrator who made it.")
 		}
 		switch {
 		case c.Err != nil && c.inProject && !c.hasCkpt():

@@ -29,7 +29,7 @@ func newBed(t *testing.T, agents ...string) *bed {
 	t.Helper()
 	t.Parallel()
 	home := testbed.NewHome(t)
-	b := &bed{Home: home.In(home.Dir), env: map[string]string{}}
+	b := &bed{Home: home.In(home.Dir), env: map[string]string{"CLAUDE_CODE_MANAGED_SETTINGS_PATH": home.Path("managed")}}
 	store := filepath.Join(home.Dir, ".local/share/ckpt")
 	b.Options = install.Options{
 		Place:  harness.Place{Home: home.Dir, Getenv: func(name string) string { return b.env[name] }},

@@ -54,9 +54,18 @@ func (o Options) invoke(program string, site harness.Site, args ...string) Invoc
 	return Invocation{o.program(program), slices.Concat(args, []string{"--agent", site.Agent}, o.Flags())}
 }
 
-// hookCommand is the line that the client gives to its shell.
-func (o Options) hookCommand(site harness.Site) string {
-	words := o.invoke(hookProgram, site).words()
+// hookHandler has no timeout yet.
+func (o Options) hookHandler(site harness.Site) handler {
+	hook := o.invoke(hookProgram, site)
+	if o.GOOS == "windows" && site.Hooks.Windows == harness.NoShell {
+		return handler{Type: "command", Command: hook.Command, Args: hook.Args}
+	}
+	return handler{Type: "command", Command: o.hookLine(hook, site)}
+}
+
+// hookLine is what the client gives to its shell.
+func (o Options) hookLine(hook Invocation, site harness.Site) string {
+	words := hook.words()
 	switch windows := o.GOOS == "windows"; {
 	case windows && site.Hooks.Windows == harness.PowerShell:
 		return powerShellCall + quote(words, `'`, strings.NewReplacer(`'`, `''`)) + powerShellGuard
@@ -78,8 +87,12 @@ func quote(words []string, mark string, escape *strings.Replacer) string {
 	return strings.Join(quoted, " ")
 }
 
-// parseHook recognises a line that only runs ckpt-hook. One that wraps it in more is the user's own.
-func parseHook(line string, getenv harness.Getenv) (Invocation, bool) {
+// parseHook recognises a handler that only runs ckpt-hook. One that wraps it in more is the user's own.
+func parseHook(one handler, getenv harness.Getenv) (Invocation, bool) {
+	if hook := (Invocation{one.Command, one.Args}); one.Args != nil {
+		return hook, hook.runs(hookProgram)
+	}
+	line := one.Command
 	if !strings.Contains(line, hookProgram) {
 		return Invocation{}, false // Other tools' lines are never expanded.
 	}

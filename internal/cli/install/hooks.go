@@ -14,7 +14,9 @@ type handler struct {
 	Type    string `json:"type"`
 	Matcher string `json:"matcher,omitempty"` // Only in a flat list.
 	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
+	// Args, if there are any, make Command a program and not a line for a shell.
+	Args    []string `json:"args,omitempty"`
+	Timeout int      `json:"timeout"`
 }
 
 type group struct {
@@ -29,6 +31,8 @@ type listed struct {
 	path  []string
 	alone bool
 	ours  bool
+	// runs is what a hook of ours runs.
+	runs Invocation
 }
 
 // listHooks returns the handlers in file order within each event. It passes over entries of a shape
@@ -53,7 +57,7 @@ func listHooks(doc *jsondoc.Doc, file harness.HookFile, getenv harness.Getenv) (
 				if !hook.alone {
 					hook.path = append(hook.path, "hooks", strconv.Itoa(h))
 				}
-				_, hook.ours = parseHook(one.Command, getenv)
+				hook.runs, hook.ours = parseHook(one, getenv)
 				all = append(all, hook)
 			}
 		}
@@ -73,8 +77,8 @@ func decodeGroup(entry json.RawMessage, flat bool) group {
 }
 
 // definition is what stands in an event's list for a hook, or in a group that others share.
-func definition(file harness.HookFile, hook harness.Hook, command string, alone bool) any {
-	one := handler{Type: "command", Command: command, Timeout: int(hook.Timeout / file.TimeoutUnit)}
+func definition(file harness.HookFile, hook harness.Hook, one handler, alone bool) any {
+	one.Timeout = int(hook.Timeout / file.TimeoutUnit)
 	if file.Flat {
 		one.Matcher = hook.Matcher
 	}
@@ -87,7 +91,7 @@ func definition(file harness.HookFile, hook harness.Hook, command string, alone 
 // addHooks updates ckpt's hooks where they stand and appends the missing ones, so that no hook of
 // anyone's changes position, which would cost it Codex's approval.
 func (p *Plan) addHooks(site harness.Site) error {
-	file, command := site.Hooks, p.options.hookCommand(site)
+	file, command := site.Hooks, p.options.hookHandler(site)
 	if file.Script != "" {
 		return p.putScript(file, []byte(script(file, p.options.invoke(hookProgram, site))))
 	}

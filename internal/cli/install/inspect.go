@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -67,14 +68,15 @@ func (s *Status) inspectHooks(o Options) error {
 	s.Flaw = flaw
 	// A file that cannot be parsed is reported by the code that would edit it.
 	s.Verdict, _ = review(s.Site)
+	s.Verdict.Off = cmp.Or(s.Verdict.Off, s.Verdict.Disabled[o.hookHandler(s.Site).Command])
 	for _, want := range file.Hooks {
 		i := slices.IndexFunc(hooks, func(hook listed) bool { return hook.Event == want.Event })
 		if i < 0 {
 			s.Missing = append(s.Missing, want.Event)
 			continue
 		}
-		invocation, _ := parseHook(hooks[i].Command, o.Place.Getenv)
-		s.Hooks = append(s.Hooks, invocation)
+		s.Hooks = append(s.Hooks, hooks[i].runs)
+		s.Verdict.Off = cmp.Or(s.Verdict.Off, s.Verdict.Disabled[hooks[i].Command])
 		if s.Verdict.Approval != nil && s.Verdict.Approval(hooks[i].Registered) != harness.Approved {
 			s.Unapproved = append(s.Unapproved, want.Event)
 		}

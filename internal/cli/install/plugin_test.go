@@ -32,7 +32,7 @@ func TestThePluginHasTheHooksThatInstallWrites(t *testing.T) {
 	}
 	events := map[string][]group{}
 	for _, hook := range file.Hooks {
-		events[hook.Event] = []group{definition(file, hook, command, true).(group)}
+		events[hook.Event] = []group{definition(file, hook, handler{Type: "command", Command: command}, true).(group)}
 	}
 	want, _ := json.MarshalIndent(map[string]map[string][]group{file.Key: events}, "", "  ")
 	if want = append(want, '\n'); *update {

@@ -32,6 +32,8 @@ type Ledger struct {
 
 	// Settings are the session's own CKPT_ variables, which the watcher cannot inherit.
 	Settings config.Environ `json:"settings,omitempty"`
+	// Limits are the client's own settings for compaction.
+	Limits harness.Limits `json:"limits,omitzero"`
 	// Folders are the latest that the session has worked in, beside its work tree's root. Their opt-outs apply to it.
 	Folders []string `json:"folders,omitempty"`
 	// Birth tells the client from a later process with the same id.

@@ -14,6 +14,7 @@ import (
 	"ckpt/internal/store"
 	"ckpt/internal/store/offlog"
 	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/watchlock"
 )
 
@@ -34,7 +35,7 @@ func Purge(ws *workspace.Workspace) error {
 		files = slices.Concat(files, []string{"scratch/git-[0-9]*", "scratch/git-converted-*", "sharing/git-[0-9]*"}, store.Files())
 	}
 	for _, path := range inStore(ws, files) {
-		if err := os.RemoveAll(path); err != nil {
+		if err := disk.RemoveAll(path); err != nil {
 			return err
 		}
 	}

@@ -246,7 +246,7 @@ func TestCompactsAt(t *testing.T) {
 		agent, model string
 		window       int
 		headless     bool
-		variable     string
+		limits       harness.Limits
 		want         int
 	}{
 		{agent: "claude", model: "claude-opus-5-6", window: 1_000_000, want: 367_000},
@@ -254,7 +254,10 @@ func TestCompactsAt(t *testing.T) {
 		{agent: "claude", model: "claude-opus-4-6", headless: true, want: 167_000},
 		{agent: "claude", model: "claude-opus-4-6[1m]", want: 967_000},
 		{agent: "claude", model: "claude-haiku-4-5", want: 200_000},
-		{agent: "claude", model: "claude-opus-5-6", variable: "CLAUDE_CODE_AUTO_COMPACT_WINDOW=100000", want: 67_000},
+		{agent: "claude", model: "claude-opus-5-6", limits: harness.Limits{Window: 100_000}, want: 67_000},
+		{agent: "claude", model: "us.anthropic.claude-opus-4-6-v1:0", limits: harness.Limits{ByModel: map[string]int{"claude-opus-4-6": 150_000}}, want: 117_000},
+		{agent: "claude", model: "claude-opus-4-6@20260101", limits: harness.Limits{Window: 100_000, ByModel: map[string]int{"claude-opus-4-6": harness.AutoWindow}}, want: 167_000},
+		{agent: "codex", limits: harness.Limits{Tokens: 90_000}, want: 90_000},
 		{agent: "claude"},
 		{agent: "codex", window: 258_400, want: 244_800},
 		{agent: "codex"},
@@ -264,7 +267,7 @@ func TestCompactsAt(t *testing.T) {
 	} {
 		agent, err := agents.Named(c.agent)
 		expect.OK(t, err)
-		if got := agent.CompactsAt(c.model, c.window, c.headless, environment(c.variable)); got != c.want {
+		if got := agent.CompactsAt(c.model, c.window, c.headless, c.limits); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}

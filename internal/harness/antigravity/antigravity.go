@@ -59,7 +59,7 @@ func (Agent) Encode(_ harness.Signal, reply harness.Reply) []byte {
 }
 
 // CompactsAt implements harness.Agent. The size is unknown.
-func (Agent) CompactsAt(string, int, bool, harness.Getenv) int { return 0 }
+func (Agent) CompactsAt(string, int, bool, harness.Limits) int { return 0 }
 
 // Recognises implements harness.Agent.
 func (Agent) Recognises([]byte) bool { return false }

@@ -44,13 +44,16 @@ func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, erro
 		if dir := getenv(projectVariable); dir != "" {
 			signal.Dir = dir
 		}
-		if pid, err := strconv.Atoi(getenv("CLAUDE_PID")); err == nil && pid > 0 {
-			signal.PID = pid
-		}
+		signal.PID = clientPID(getenv)
 		signal.Headless = isHeadless(getenv("CLAUDE_CODE_ENTRYPOINT"))
 		signal.Window = fields.Get("context_window.context_window_size").Int()
 		setMoment(signal, fields)
 	})
+}
+
+func clientPID(getenv harness.Getenv) int {
+	pid, _ := strconv.Atoi(getenv("CLAUDE_PID"))
+	return max(pid, 0)
 }
 
 // isForeign recognises the other programs that run hooks written for Claude Code. The environment is no

@@ -19,10 +19,11 @@ func (a Agent) Gauge(payload []byte, getenv harness.Getenv) harness.Gauge {
 	}
 	gauge.Tokens, _ = sumTokens(usage)
 	window := context.Member("context_window_size").Int()
-	gauge.CompactsAt = a.CompactsAt(fields.Get("model.id").Text(), window, false, getenv)
+	model, limits := fields.Get("model.id").Text(), a.Limits(gauge.Dir, clientPID(getenv), getenv)
+	gauge.CompactsAt = a.CompactsAt(model, window, false, limits)
 
-	// The client's percentage is of the window that it compacts in, which its settings can change
-	// unseen. Where that contradicts the usual size, it gives the real one away.
+	// The client's percentage is of the window that it compacts in, which can change unseen. Where that
+	// contradicts the expected size, it gives the real one away.
 	input, percent := gauge.Tokens-usage.Member("output_tokens").Int(), context.Member("used_percentage").Int()
 	if input <= 0 || percent <= 0 || percent >= 100 || window == 0 {
 		return gauge
@@ -32,8 +33,11 @@ func (a Agent) Gauge(payload []byte, getenv harness.Getenv) harness.Gauge {
 	if percent > 1 {
 		most = min(most, 100*float64(input)/float64(percent-1))
 	}
-	if usual := float64(min(gauge.CompactsAt+reserve, window)); least <= most && (usual < least || usual > most) {
-		gauge.CompactsAt = max(roundest(least, most)-reserve, 0)
+	whole := limits
+	whole.Share = 0
+	if usual := float64(min(a.CompactsAt(model, window, false, whole)+reserve, window)); least <= most && (usual < least || usual > most) {
+		limits.Window, limits.ByModel = roundest(least, most), nil
+		gauge.CompactsAt = a.CompactsAt(model, window, false, limits)
 	}
 	return gauge
 }

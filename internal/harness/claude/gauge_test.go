@@ -10,7 +10,10 @@ import (
 	"ckpt/internal/harness/claude"
 )
 
-func noVariables(string) string { return "" }
+// noVariables keeps the machine's own managed settings out.
+func noVariables(name string) string {
+	return map[string]string{"CLAUDE_CODE_MANAGED_SETTINGS_PATH": "testdata"}[name]
+}
 
 func TestGaugeReadsARecordedPayload(t *testing.T) {
 	payload, err := os.ReadFile("testdata/statusLine.json")

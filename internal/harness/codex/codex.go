@@ -62,11 +62,6 @@ func (Agent) Signal(payload []byte, _ harness.Getenv) (harness.Signal, error) {
 	})
 }
 
-// CompactsAt implements harness.Agent. Codex compacts at 90% of a window of which it reports 95%.
-func (Agent) CompactsAt(_ string, window int, _ bool, _ harness.Getenv) int {
-	return window * 90 / 95
-}
-
 // Claims implements harness.Claimer. Only the transcript tells: it is a rollout, or null in a session that is not recorded.
 func (Agent) Claims(payload []byte) bool {
 	path := record.Line(payload).Get("transcript_path")

@@ -13,6 +13,12 @@ func Setup() harness.Setup {
 	return harness.Setup{Name: "codex", Programs: []string{"codex"}, Sites: func(at harness.Place) []harness.Site {
 		user := harness.Place{Home: at.Home, Getenv: at.Getenv}
 		site := SiteIn(at.Dir(".codex", "CODEX_HOME"), user.Dir(".codex", "CODEX_HOME"))
+		ownVerdict := site.Review
+		site.Review = func() (harness.Verdict, error) {
+			verdict, err := ownVerdict()
+			verdict.Off = cmp.Or(managedBan(at.Getenv), verdict.Off)
+			return verdict, err
+		}
 		// Gemini CLI reads .agents/skills too, so ckpt's stay in Codex's own folder.
 		site.Skills.Rivals = []harness.Pattern{{Dir: cmp.Or(at.Project, at.Home), Name: ".agents/skills/" + harness.SkillFile}}
 		return []harness.Site{site}
@@ -25,12 +31,12 @@ func SiteIn(dir, home string) harness.Site {
 	return harness.Site{
 		Title: "Codex", Agent: "codex", Signs: []string{dir},
 		Hooks:      harness.HookFile{Path: hooks, Key: "hooks", Hooks: harness.CommonHooks("Bash"), TimeoutUnit: time.Second, Windows: harness.PowerShell},
-		ServerFile: filepath.Join(dir, "config.toml"),
+		ServerFile: filepath.Join(dir, configFile),
 		Permits:    permits(),
 		Skills:     harness.SkillFiles{Own: harness.Pattern{Dir: dir, Name: "skills/" + harness.SkillFile}},
 		Advice: "Codex skips new hooks until you approve them, once: start codex and trust ckpt's under " +
 			`"Hooks need review", or with /hooks.`,
-		Review: func() (harness.Verdict, error) { return reviewConfig(filepath.Join(home, "config.toml"), hooks) },
+		Review: func() (harness.Verdict, error) { return reviewConfig(filepath.Join(home, configFile), hooks) },
 	}
 }
 

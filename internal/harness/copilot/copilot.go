@@ -170,4 +170,4 @@ func (Agent) Encode(signal harness.Signal, reply harness.Reply) (out []byte) {
 }
 
 // CompactsAt implements harness.Agent. The client starts to compact at 80% of the largest prompt.
-func (Agent) CompactsAt(_ string, window int, _ bool, _ harness.Getenv) int { return window * 80 / 100 }
+func (Agent) CompactsAt(_ string, window int, _ bool, _ harness.Limits) int { return window * 80 / 100 }

@@ -18,7 +18,7 @@ func (Agent) Name() string { return "gemini" }
 // Traits implements harness.Agent.
 func (Agent) Traits() harness.Traits {
 	return harness.Traits{
-		Title: "Gemini CLI", Folder: ".gemini", Transcripts: "~/.gemini/tmp", SkillPrefix: "/",
+		Title: "Gemini CLI", Folder: ".gemini", Transcripts: "~/.gemini/tmp", SkillPrefix: "/", FolderOption: "--include-directories",
 		MCPName: "gemini-cli-mcp-client", ObjectsOnly: true,
 	}
 }
@@ -61,13 +61,4 @@ func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, erro
 			signal.Moment, signal.Cause = harness.End, record.EndCause(fields)
 		}
 	})
-}
-
-// CompactsAt implements harness.Agent. The client compresses at half of the window.
-func (Agent) CompactsAt(_ string, window int, _ bool, _ harness.Getenv) int {
-	const usualWindow = 1 << 20
-	if window == 0 {
-		window = usualWindow
-	}
-	return window / 2
 }

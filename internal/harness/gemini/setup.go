@@ -5,10 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"ckpt/internal/harness"
-	"ckpt/internal/sys/textfile"
 )
 
 // Setup says where ckpt goes in Gemini CLI's settings.
@@ -33,7 +30,7 @@ func Setup() harness.Setup {
 				},
 			},
 			Advice: "Gemini CLI runs hooks only in folders that you have told it to trust.",
-			Review: func() (harness.Verdict, error) { return reviewSettings(settings) },
+			Review: func() (harness.Verdict, error) { return review(at), nil },
 		}}
 	}}
 }
@@ -62,13 +59,4 @@ func hookList() []harness.Hook {
 		{Event: "AfterAgent", Timeout: harness.HookTimeout},
 		{Event: "SessionEnd", Timeout: harness.ExitTimeout},
 	}
-}
-
-func reviewSettings(path string) (harness.Verdict, error) {
-	var verdict harness.Verdict
-	text, err := textfile.Read(path)
-	if gjson.Get(text, "hooksConfig.enabled").Type == gjson.False {
-		verdict.Off = "hooksConfig.enabled in " + path
-	}
-	return verdict, err
 }

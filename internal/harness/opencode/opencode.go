@@ -61,4 +61,4 @@ func usableContext(limit record.Value) int {
 }
 
 // CompactsAt implements harness.Agent. The client compacts once the usable context is full.
-func (Agent) CompactsAt(_ string, window int, _ bool, _ harness.Getenv) int { return window }
+func (Agent) CompactsAt(_ string, window int, _ bool, _ harness.Limits) int { return window }

@@ -101,7 +101,7 @@ func (d *Dir) Settle(encrypt bool) (err error) {
 	if err != nil || !swapping {
 		return err
 	}
-	return os.RemoveAll(d.path(discardedFolder))
+	return disk.RemoveAll(d.path(discardedFolder))
 }
 
 // startBuilding makes an empty content folder that no other process will look at.

@@ -25,3 +25,8 @@ func Remove(path string) error {
 func Rename(from, to string) error {
 	return whenFree(func() error { return os.Rename(from, to) })
 }
+
+// RemoveAll is os.RemoveAll that waits as Rename does.
+func RemoveAll(path string) error {
+	return whenFree(func() error { return os.RemoveAll(path) })
+}
