@@ -1,0 +1,83 @@
+package session
+
+import (
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
+	"ckpt/internal/session/scope"
+)
+
+// states reports whether the user typed the i'th sentence and meant it as a statement.
+func (m *Message) states(i int) bool {
+	s := &m.Sentences[i]
+	return (m.Kind == checkpoint.KindPrompt || m.Kind == checkpoint.KindRemark) && m.Length <= DocumentSentences &&
+		s.Own && !s.Form.Any(prose.Question|prose.Heading|prose.LeadIn)
+}
+
+// WideRules returns the rules of a message that reach past their task by their own words.
+func (m *Message) WideRules() (rules []scope.Rule) {
+	for i := range m.Sentences {
+		s := &m.Sentences[i]
+		if !m.states(i) || s.Odds(rank.Phase) > likelyOdds {
+			continue
+		}
+		said, text := scope.Sentence{Text: s.Text, Odds: s.Odds(rank.Rule)}, s.Text
+		if at := m.LeadOf(i); at >= 0 {
+			lead := &m.Sentences[at]
+			if !lead.Own || lead.Form.Any(prose.Question) {
+				continue
+			}
+			said.Lead = lead.Text
+		}
+		if reach := scope.Of(said); reach != scope.Task {
+			if !scope.IsTitle(said.Lead) {
+				text = said.Lead + prose.Joint(m.Sentences[m.LeadOf(i)].Sentence, s.Sentence) + text
+			}
+			rules = append(rules, scope.Rule{Text: text, Scope: reach})
+		}
+	}
+	return rules
+}
+
+// Lifts yields each sentence of a message that takes a rule back in so many words.
+func (m *Message) Lifts(yield func(*Sentence, scope.Lift) bool) {
+	for i := range m.Sentences {
+		if m.states(i) {
+			if lift := scope.ReadLift(m.Sentences[i].Text); lift.Any() && !yield(&m.Sentences[i], lift) {
+				return
+			}
+		}
+	}
+}
+
+// lift ends the rules of this session, and those that it inherited, that a new message takes back.
+func (s *State) lift(m *Message) {
+	var rules []scope.Rule
+	var doubts []*int
+	add := func(text string, doubtedBy *int) {
+		if *doubtedBy == 0 {
+			rules, doubts = append(rules, scope.Rule{Text: text, Scope: scope.Task, AtHand: true}), append(doubts, doubtedBy)
+		}
+	}
+	for i := range s.Messages {
+		for j := range s.Messages[i].Sentences {
+			if old := &s.Messages[i].Sentences[j]; old.Rule {
+				add(old.Text, &old.DoubtedBy)
+			}
+		}
+	}
+	for h := range s.kept.all {
+		// The writer's lines repeat the user's, and would make "that rule" mean either of two.
+		if h.binds() && h.Section == checkpoint.Rules && h.Kind != checkpoint.KindWritten {
+			add(h.Text, &h.DoubtedBy)
+		}
+	}
+	if len(rules) == 0 {
+		return
+	}
+	for sentence, lift := range m.Lifts {
+		for _, i := range lift.Ends(rules) {
+			*doubts[i], sentence.Doubts = m.Order, true
+		}
+	}
+}
