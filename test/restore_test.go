@@ -394,14 +394,14 @@ func TestWorkTreesStayApart(t *testing.T) {
 	}
 }
 
-func TestSubagentsCompactionGetsNothing(t *testing.T) {
+func TestSubagentsCompactionGetsNothingOfTheWork(t *testing.T) {
 	t.Parallel()
 	for _, agent := range []string{"claude", "codex"} {
 		h := testbed.NewHome(t)
 		s := workedSession(h, agent)
 		const marks = `"agent_id":"a1","agent_type":"explore"`
 		s.Hook(s.Payload("PreCompact", `"trigger":"auto"`, marks))
-		if reply := s.Hook(s.Payload("SessionStart", `"source":"compact"`, marks)); reply != (harness.Reply{}) {
+		if reply := s.Hook(s.Payload("SessionStart", `"source":"compact"`, marks)); reply.Notice != "" || strings.Count(reply.Context, "\n## ") != 1 {
 			t.Errorf("a subagent got %+v", reply)
 		}
 		// Older clients sent a subagent's compaction with no mark at all.

@@ -23,6 +23,9 @@ const (
 	scoreStep = 0.01
 )
 
+// RuleScore is the score of a rule that comes from outside the session. The task's own rules mostly rank above it.
+const RuleScore = scoreExplicit / 2
+
 // scoreIn moves the score of a text that a pattern has put into a layer.
 func scoreIn(layer checkpoint.Layer, score float32) float32 {
 	if layer == checkpoint.Critical || layer == checkpoint.Important {

@@ -44,6 +44,7 @@ func Root(app *App) *cobra.Command {
 		showCommand(app),
 		recallCommand(app),
 		rememberCommand(app),
+		rulesCommand(app),
 		forgetCommand(app),
 		undoCommand(app),
 	)

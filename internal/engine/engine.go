@@ -13,6 +13,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/render"
+	"ckpt/internal/engine/rules"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
@@ -51,6 +52,11 @@ type Tracked struct {
 	IsOff    bool
 	// writes are the edits and commands that catching up has just read.
 	writes []write
+	// heard is what catching up has just read about rules. With tellsNews, the commit hands the
+	// ledger's RuleNews to the reply, as news.
+	heard     []rules.Heard
+	tellsNews bool
+	news      []time.Time
 }
 
 // Update loads a session, lets change work on it outside any lock, and commits the state, cursor
@@ -201,6 +207,9 @@ func commit(ws *workspace.Workspace, t *Tracked) error {
 	}
 	if t.forgetting.err != nil {
 		return t.forgetting.err
+	}
+	if err := keepRules(ws, t); err != nil {
+		return err
 	}
 	t.Ledger.AllSaved = !t.Ledger.Marks.Unsaved(t.State.Progress)
 	if t.Reading.Bytes > 0 && !t.IsOff {

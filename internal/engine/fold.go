@@ -67,7 +67,7 @@ func (t *Tracked) Apply(event session.Event) {
 			t.Inherit(from)
 		}
 	}
-	t.followBranch(event)
+	t.addHearing(event)
 	t.noteWrite(event)
 	switch event.Kind {
 	case session.Setting, session.Unknown:

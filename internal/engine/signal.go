@@ -62,11 +62,14 @@ func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal
 	switch {
 	case signal.Moment == harness.BeforeCommand:
 		reply, err = beforeCommand(ws, agent, signal)
+	case signal.Moment == harness.SubagentStart:
+		reply, err = startSubagent(ws, agent, signal)
 	case !signal.Subagent:
 		if signal.Moment == harness.Start && signal.Cause == harness.Resume {
 			ws.MarkRepository()
 		}
-		_, err = Update(ws, signal.Session, agent.Name(), func(t *Tracked) error {
+		var t *Tracked
+		t, err = Update(ws, signal.Session, agent.Name(), func(t *Tracked) error {
 			own, err := workspace.OnlyIfOn(whereItWorks(ws, t, signal.Cwd))
 			if err == nil {
 				err = takeSignal(own, t, agent, &signal)
@@ -81,6 +84,7 @@ func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal
 			reply, err = answer(own, t, signal)
 			return err
 		})
+		reply = withRuleNews(ws, t, reply)
 	}
 	if errors.Is(err, store.ErrForgotten) {
 		return harness.Reply{}, nil
@@ -210,6 +214,7 @@ func endTurn(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (harnes
 	if err := saveIfDue(ws, t, checkpoint.TriggerTurn); err != nil || !signal.CanNotify {
 		return harness.Reply{}, err
 	}
+	t.tellsNews = true
 	situation := Situation(ws, t)
 	return harness.Reply{Notice: adviceLine(ws.Config.Triggers.Advise(&t.Ledger.Marks, situation), situation)}, nil
 }

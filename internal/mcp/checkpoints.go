@@ -124,7 +124,8 @@ func (c call) markCritical(in markArguments) (string, error) {
 	case "":
 		return "", errors.New("give one of text, noteId and contextKey")
 	case in.Text:
-		note, err = memory.Remember(c.Workspace, checkpoint.Note{Text: in.Text, Critical: true, Origin: checkpoint.FromAgent}, false)
+		origin := memory.OriginOfPin(c.Workspace, c.target, in.Text)
+		note, err = memory.Remember(c.Workspace, checkpoint.Note{Text: in.Text, Critical: true, Origin: origin}, false)
 	case in.NoteID:
 		note, err = memory.PinNote(c.Workspace, in.NoteID)
 	case in.ContextKey:

@@ -13,6 +13,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/memory"
 	"ckpt/internal/engine/render"
+	"ckpt/internal/harness"
 	"ckpt/internal/store"
 )
 
@@ -33,9 +34,18 @@ type rememberArguments struct {
 }
 
 func (c call) remember(in rememberArguments) (string, error) {
+	origin := checkpoint.FromAgent
+	if in.Critical {
+		origin = memory.OriginOfPin(c.Workspace, c.target, in.Text)
+	}
+	// Such a client has not asked the user about this call, but does for the tool that only pins.
+	unasked := in.Critical && origin == checkpoint.FromAgent && c.client.AddsUnasked
 	note, err := memory.Remember(c.Workspace, checkpoint.Note{
-		Text: in.Text, Category: in.Category, Tags: in.Tags, Example: in.Example, Critical: in.Critical, Origin: checkpoint.FromAgent,
+		Text: in.Text, Category: in.Category, Tags: in.Tags, Example: in.Example, Critical: in.Critical && !unasked, Origin: origin,
 	}, in.Global)
+	if unasked && !note.Critical {
+		return fmt.Sprintf("%s, but not pinned. To pin it, call %s with that noteId, which asks the user.", memory.DescribeNote(note), harness.PinTool), err
+	}
 	return memory.DescribeNote(note), err
 }
 

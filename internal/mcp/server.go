@@ -21,6 +21,7 @@ import (
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/upkeep"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/sys/plainjson"
 )
@@ -73,6 +74,8 @@ type call struct {
 	*workspace.Workspace
 	// target is what the client itself tells of its session.
 	target caller.Target
+	// client is empty if ckpt does not know the one that is calling.
+	client harness.Traits
 }
 
 // access says what a tool does to the store. Codex runs a tool unasked only if it is annotated so.
@@ -159,5 +162,6 @@ func (s *Server) run(request *sdk.CallToolRequest, use access, handle func(call)
 	if off = cmp.Or(off, ws.Off("")); off != nil && use == adds {
 		return "", fmt.Errorf("%w, so nothing is stored; go on without it", off)
 	}
-	return handle(call{ws, target})
+	client, _ := greeted(request)
+	return handle(call{ws, target, client})
 }

@@ -95,6 +95,8 @@ type Event struct {
 	Outcome Outcome
 
 	Job string
+	// Note is what a Prompt told one of ckpt's skills to keep. It is no part of the conversation.
+	Note string
 
 	Queued, Relayed    bool
 	Deleted, Delegated bool

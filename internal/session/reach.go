@@ -66,9 +66,9 @@ func (s *State) lift(m *Message) {
 			}
 		}
 	}
-	for h := range s.kept.all {
+	for h := range s.external.all {
 		// The writer's lines repeat the user's, and would make "that rule" mean either of two.
-		if h.binds() && h.Section == checkpoint.Rules && h.Kind != checkpoint.KindWritten {
+		if h.binds() && h.Section == checkpoint.Rules && h.Kind != checkpoint.KindHandoff {
 			add(h.Text, &h.DoubtedBy)
 		}
 	}

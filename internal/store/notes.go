@@ -28,6 +28,9 @@ func (s *Store) Remember(note checkpoint.Note) (checkpoint.Note, error) {
 	now := s.opts.Now().UTC()
 	note.Created = cmp.Or(note.Created, now)
 	note.Updated, note.Uses = cmp.Or(note.Updated, note.Created), max(note.Uses, 1)
+	if note.Critical {
+		note.ForceAt = note.Updated
+	}
 	var stored, earlier index.Note
 	err := s.use(func() error {
 		err := s.writeDurably(func() error {
@@ -59,9 +62,18 @@ func (s *Store) Remember(note checkpoint.Note) (checkpoint.Note, error) {
 func newNoteID() string { return "n-" + strings.ToLower(rand.Text()[:10]) }
 
 func merged(note, repeat checkpoint.Note) checkpoint.Note {
+	if repeat.ForceAt.After(note.ForceAt) {
+		if note.Ended() { // Whoever brings a rule back answers for it.
+			note.Origin = repeat.Origin
+		}
+		note = withForce(note, repeat)
+	}
+	if repeat.Ended() {
+		repeat.Tags = withoutTag(repeat.Tags, endedTag)
+	}
 	note.Tags = mergedTags(note.Tags, repeat.Tags)
 	note.Example = cmp.Or(repeat.Example, note.Example)
-	note.Critical = note.Critical || repeat.Critical
+	note.Critical = note.Critical || repeat.Critical && !note.Ended()
 	if repeat.Origin == checkpoint.FromUser {
 		note.Origin, note.From = repeat.Origin, repeat.From
 	}

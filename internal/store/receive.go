@@ -117,7 +117,7 @@ func (s *Store) revisionFor(note checkpoint.Note, trusted bool) (index.Note, err
 		return index.Note{Note: note, Revision: 1}, nil
 	}
 	held, next := same[0].Note, same[0].Note
-	if trusted || held.From != "" && !held.Critical {
+	if trusted || held.From != "" && !held.Critical && held.Force == "" {
 		if note.Updated.Before(held.Updated) && held.Example != "" {
 			note.Example = ""
 		}

@@ -84,7 +84,7 @@ func TestQueriesDoNotGrowWithTheStore(t *testing.T) {
 		expect.Must(s.Sessions(SessionFilter{Open: true, Limit: 3, Keep: func(int, time.Time) bool { return true }}))
 		expect.Must(s.Session(first.Session))
 		expect.Must(s.resolve("", first.ID[19:]))
-		expect.Must(s.Notes(NoteFilter{Project: here.Project, Critical: true}))
+		expect.Must(s.Notes(NoteFilter{Project: here.Project, Binding: true}))
 		counts := map[string]int{}
 		for sql, count := range s.index.Steps() {
 			if strings.HasPrefix(sql, "SELECT") {

@@ -135,7 +135,7 @@ func TestRepeatedNoteIsMerged(t *testing.T) {
 	global := expect.Must(s.Remember(checkpoint.Note{Text: "Prices are in cents"}))
 	expect.Must(s.Remember(checkpoint.Note{Project: "/other", Text: "Not ours"}))
 	expect.Equal(t, expect.Must(s.Notes(NoteFilter{Project: here.Project})), []checkpoint.Note{global, want})
-	expect.Equal(t, expect.Must(s.Notes(NoteFilter{Project: here.Project, Critical: true, Tag: "DB", Category: "Insight"})), []checkpoint.Note{want})
+	expect.Equal(t, expect.Must(s.Notes(NoteFilter{Project: here.Project, Binding: true, Tag: "DB", Category: "Insight"})), []checkpoint.Note{want})
 	expect.Equal(t, len(expect.Must(s.Notes(NoteFilter{Tag: "mon"}))), 0)
 	expect.Equal(t, len(expect.Must(s.blobs.List(layout.Notes))), 3)
 }

@@ -27,6 +27,9 @@ type cleaner func(string) string
 
 // event drops ckpt's own output, redacts, and only then shortens. It takes a detached event.
 func (c cleaner) event(event session.Event, secrets *redact.Conversation) session.Event {
+	if event.Kind == session.Prompt {
+		event.Note = typedNote(event.Text)
+	}
 	event.Text = foreignText(event)
 	switch {
 	case event.ByUser():
@@ -63,7 +66,7 @@ func rewrite(event *session.Event, with func(string) string) {
 			}
 		}
 	}
-	each(&event.Subject, &event.Text, &event.Job, &event.Dir, &event.Branch, &event.Model, &event.Parent)
+	each(&event.Subject, &event.Text, &event.Job, &event.Note, &event.Dir, &event.Branch, &event.Model, &event.Parent)
 	for i := range event.Tasks {
 		each(&event.Tasks[i].ID, &event.Tasks[i].Title)
 	}

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"ckpt/internal/harness/record"
@@ -40,6 +41,22 @@ func withoutSkillCall(prompt string) string {
 	return prompt
 }
 
+// typedNote returns the text that a prompt gives to the skill "remember", or to "checkpoint pin".
+func typedNote(prompt string) string {
+	const longest = 8 << 10
+	if len(prompt) > longest || !record.StartsWithAny(prompt, "/", "$") || strings.Contains(prompt, session.PasteStart) {
+		return ""
+	}
+	words := slices.DeleteFunc(strings.Fields(strings.TrimPrefix(prompt[1:], "ckpt:")), func(word string) bool { return word == "--critical" || word == "--global" })
+	switch {
+	case len(words) > 1 && words[0] == "remember":
+		return strings.Join(words[1:], " ")
+	case len(words) > 2 && words[0] == "checkpoint" && words[1] == "pin":
+		return strings.Join(words[2:], " ")
+	}
+	return ""
+}
+
 // printsMemory reports whether a shell command has ckpt print what it has stored.
 func printsMemory(command string) bool {
 	if !strings.Contains(command, "ckpt") {
@@ -48,7 +65,7 @@ func printsMemory(command string) bool {
 	afterProgram := false
 	for word := range strings.FieldsSeq(command) {
 		switch word = strings.Trim(word, `'";()`); word {
-		case "show", "recall", "load", "brief", "export", "list", "timeline", "task", "resume":
+		case "show", "recall", "load", "brief", "export", "list", "timeline", "task", "resume", "rules":
 			if afterProgram {
 				return true
 			}

@@ -137,7 +137,11 @@ func (responsesAPI) respond(w http.ResponseWriter, body gjson.Result, _ purpose,
 		})
 	}
 	if s.tool != "" {
-		item(object{"type": "function_call", "call_id": fmt.Sprint("call_", id), "name": s.tool, "arguments": "{}"})
+		call := object{"type": "function_call", "call_id": fmt.Sprint("call_", id), "name": s.tool, "arguments": "{}"}
+		if s.server != "" {
+			call["namespace"], call["arguments"] = s.server, encode(s.args)
+		}
+		item(call)
 	} else if s.usesTool() {
 		name, input := codexTool(s)
 		item(object{

@@ -29,6 +29,10 @@ func TestItemsSavedThroughMCPComeBack(t *testing.T) {
 			}},
 			step{call: "remember", args: object{"text": pinnedNote, "critical": true}},
 			step{call: "remember", args: object{"text": plainNote}})
+		if c.name == "codex" { // It runs remember unasked, so the pin is left to the user.
+			testbed.Has(t, got[2].String(), "but not pinned")
+			c.Ckpt("remember", "--critical", pinnedNote)
+		}
 		testbed.Has(t, got.first().String(), "Memory across compactions")
 		// A client may keep the last exchange word for word.
 		term.say("Thanks.")

@@ -37,7 +37,7 @@ type step struct {
 	args object
 	// tool is one of the client's own, called with args.
 	tool string
-	// server is Claude Code's name for the MCP server, if not "ckpt".
+	// server is Claude Code's name for the MCP server, if not "ckpt", or the namespace of a tool of Codex's.
 	server string
 	// tokens is the context size to report, if not a small one.
 	tokens int
@@ -61,6 +61,7 @@ const (
 	forChore
 	// forWriter is ckpt's own call.
 	forWriter
+	forSubagent
 )
 
 // A dialect is one vendor's API.
@@ -114,6 +115,9 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	asked := request{why, stringsIn(body), body}
 	if strings.Contains(asked.String(), harness.Role) {
 		asked.purpose = forWriter
+	}
+	if why == forTurn && strings.Contains(asked.String(), delegated) && !strings.Contains(asked.String(), delegating) {
+		asked.purpose = forSubagent
 	}
 	next, id := m.take(asked)
 	if next.refuse {

@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/render"
+	"ckpt/internal/engine/rules"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/formats"
 	"ckpt/internal/notes/stamp"
@@ -64,11 +65,12 @@ func build(ws *workspace.Workspace, request Request, saved checkpoint.Checkpoint
 	}
 	source := formats.Source{Checkpoint: &saved, To: ws.Clean(request.To)}
 	if request.Format.OfCheckpoint() {
-		pinned, err := projectNotes(db, store.NoteFilter{Project: saved.Project, Critical: true})
+		notes, err := rules.Of(ws, saved.Project)
 		if err != nil {
 			return File{}, err
 		}
-		saved.Items = slices.Concat(render.PinItems(pinned), render.ContextPins(ws, &saved), saved.Items)
+		notes = slices.DeleteFunc(notes, func(note checkpoint.Note) bool { return note.Project == "" && !note.Ended() })
+		saved.Items = slices.Concat(notes.Items(ws.Config.Restore.Budget), render.ContextPins(ws, &saved), notes.Prune(saved.Items))
 	}
 	switch request.Format {
 	case formats.Brief:
@@ -93,10 +95,10 @@ func build(ws *workspace.Workspace, request Request, saved checkpoint.Checkpoint
 	return File{request.Format.Path(saved.Meta), data}, err
 }
 
-// projectNotes leaves out the user's global notes: an export may be committed or sent on.
+// projectNotes leaves out the user's global notes, since an export may be committed or sent on, and the rules that were only said.
 func projectNotes(db *store.Store, filter store.NoteFilter) ([]checkpoint.Note, error) {
 	notes, err := db.Notes(filter)
-	return slices.DeleteFunc(notes, func(note checkpoint.Note) bool { return note.Project == "" }), err
+	return slices.DeleteFunc(notes, func(note checkpoint.Note) bool { return note.Project == "" || note.Session != "" || note.Ended() }), err
 }
 
 // routeHistory adds the checkpoints of the source's route, up to its own.

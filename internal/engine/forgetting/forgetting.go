@@ -49,7 +49,11 @@ func ByID(ws *workspace.Workspace, db *store.Store, id string) (Forgotten, error
 	if err != nil {
 		return Forgotten{}, err
 	}
-	gone, err := apply(ws, db, []store.Tombstone{t})
+	more, err := rulesWith(ws, db, t)
+	if err != nil {
+		return Forgotten{}, err
+	}
+	gone, err := apply(ws, db, append(more, t))
 	return Forgotten{Kind: t.Kind, ID: t.ID, Checkpoints: gone}, err
 }
 

@@ -16,10 +16,11 @@ func (l *Ledger) Forget(gone forget.Set) {
 	l.Rewrite(gone.Cut)
 }
 
-// Rewrite changes the text that waits for the transcript: the closing message, and calls that have no result yet.
+// Rewrite changes the text that waits for the transcript: the closing message, a typed note, and calls that have no result yet.
 func (l *Ledger) Rewrite(with func(string) string) {
 	if l.Closing != nil {
 		l.Closing.Message = with(l.Closing.Message)
 	}
+	l.Typed = with(l.Typed)
 	l.Position.RewriteMemos(with)
 }

@@ -61,6 +61,11 @@ type Ledger struct {
 	// Check is the last check of the checkpoint that the session continues.
 	Check *checkpoint.Check `json:"check,omitempty"`
 
+	// Typed is the note that the user's latest prompt gave to ckpt's skill, if it did.
+	Typed string `json:"typed,omitempty"`
+	// RuleNews holds the times of the prompts that may have changed a rule, until the user has been told.
+	RuleNews []time.Time `json:"rule_news,omitempty"`
+
 	// Closing is the end of the last turn as the hook reported it, until the next turn begins.
 	Closing *Closing `json:"closing,omitempty"`
 	// LastProse is a hash of the agent's last message in the transcript.

@@ -51,6 +51,9 @@ func PinNote(ws *workspace.Workspace, id string) (checkpoint.Note, error) {
 	if err != nil || i < 0 {
 		return checkpoint.Note{}, cmp.Or(err, fmt.Errorf("note %.80q %w; recall shows the ids", id, store.ErrNotFound))
 	}
-	notes[i].Critical = true
+	if notes[i].Ended() {
+		return checkpoint.Note{}, fmt.Errorf("the user has lifted the rule %s; only they can give it again", id)
+	}
+	notes[i].Critical, notes[i].Updated = true, ws.Now().UTC()
 	return db.Remember(notes[i])
 }

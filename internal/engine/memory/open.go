@@ -89,7 +89,7 @@ func openNote(db *store.Store, project, id string) (Opened, error) {
 // openLine looks through the project's latest checkpoints, since lines are not indexed by their ids.
 func openLine(ws *workspace.Workspace, db *store.Store, id string) (Opened, error) {
 	const recent = 200
-	notes, notesErr := db.Notes(store.NoteFilter{Project: ws.Place.Project, Critical: true})
+	notes, notesErr := db.Notes(store.NoteFilter{Project: ws.Place.Project, Binding: true})
 	metas, err := db.Checkpoints(store.Filter{Project: ws.Place.Project, Limit: recent})
 	for i, note := range notes {
 		if checkpoint.LineID(note.Text) == id {

@@ -11,9 +11,9 @@ import (
 
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/rules"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
-	"ckpt/internal/store"
 	"ckpt/internal/sys/textfile"
 	"ckpt/internal/sys/wording"
 )
@@ -71,7 +71,10 @@ func Checkpoint(ws *workspace.Workspace, saved *checkpoint.Checkpoint, budget in
 
 // InputOf gathers what a checkpoint's brief is chosen from.
 func InputOf(ws *workspace.Workspace, saved *checkpoint.Checkpoint, whose string, pins []checkpoint.Item) brief.Input {
-	return brief.Input{Title: title(ws, saved.Meta, whose), Items: slices.Concat(pins, ContextPins(ws, saved), saved.Items), More: brief.More(saved.ID)}
+	notes, err := rules.Of(ws, saved.Project)
+	ws.Warn(err)
+	items := slices.Concat(pins, ContextPins(ws, saved), notes.Prune(saved.Items))
+	return brief.Input{Title: title(ws, saved.Meta, whose), Items: items, More: brief.More(saved.ID)}
 }
 
 // BriefOptions are the user's settings for a brief. A budget of 0 is the configured one.
@@ -88,32 +91,10 @@ func title(ws *workspace.Workspace, saved checkpoint.Meta, whose string) string 
 	return fmt.Sprintf("Checkpoint %s (%s, %s)", saved.ID, whose, wording.Age(ws.Now().Sub(saved.Created)))
 }
 
-// Pins returns the project's critical notes as items. Only the user's own are rules.
+// Pins returns the project's pinned notes and the rules that outlast a task, as items.
 func Pins(ws *workspace.Workspace, project string) ([]checkpoint.Item, error) {
-	db, err := ws.Store()
-	if err != nil {
-		return nil, err
-	}
-	notes, err := db.Notes(store.NoteFilter{Project: project, Critical: true})
-	return PinItems(notes), err
-}
-
-// PinItems turns pinned notes into lines of a brief.
-func PinItems(notes []checkpoint.Note) []checkpoint.Item {
-	var items []checkpoint.Item
-	for _, note := range notes {
-		item := checkpoint.Item{
-			Section: checkpoint.Decisions, Text: note.Text, Origin: note.Origin, Layer: checkpoint.Critical,
-			Source: "note " + note.ID, Reason: "pinned", Explicit: true, Pinned: true,
-		}
-		if note.Origin == checkpoint.FromUser {
-			item.Section = checkpoint.Rules
-		} else if note.From != "" {
-			item.Text = "(from " + note.From + ") " + item.Text
-		}
-		items = append(items, item)
-	}
-	return items
+	notes, err := rules.Of(ws, project)
+	return notes.Items(ws.Config.Restore.Budget), err
 }
 
 // Owner says whose a checkpoint is.

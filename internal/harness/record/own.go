@@ -36,7 +36,7 @@ func isBriefTitle(line string) bool {
 	if !found {
 		return false
 	}
-	return startsWithID(strings.TrimPrefix(rest, " ")) || rest == " (pinned notes only)" ||
+	return startsWithID(strings.TrimPrefix(rest, " ")) || rest == " (pinned notes only)" || rest == " (rules only)" ||
 		strings.HasPrefix(rest, " (") && (strings.Contains(rest, " transcript, not saved") || strings.HasSuffix(rest, "…")) ||
 		strings.TrimSpace(rest) == "…"
 }
@@ -55,7 +55,7 @@ func isNotice(line string) bool {
 	if at := strings.Index(rest, " cp-"); at >= 0 && startsWithID(rest[at+1:]) && strings.Contains(rest[at:], " (") {
 		return true
 	}
-	return rest == "restored the pinned notes" || strings.HasSuffix(rest, "; the work is saved.")
+	return rest == "restored the pinned notes" || strings.HasSuffix(rest, ". See `ckpt rules`.") || strings.HasSuffix(rest, "; the work is saved.")
 }
 
 // briefLength returns how many of the lines after a brief's title belong to it. A user may have typed

@@ -22,12 +22,12 @@ type noteRow struct {
 	tags string
 }
 
-const noteColumns = "id, project, route, category, text, example, tags, critical, origin, source, uses, created, updated, revision"
+const noteColumns = "id, project, route, category, text, example, tags, critical, origin, source, uses, created, updated, revision, force, force_at, session"
 
 func noteFields(n *noteRow) []any {
 	return []any{
 		&n.ID, &n.Project, &n.Route, &n.Category, &n.Text, &n.Example, &n.tags, &n.Critical, (*string)(&n.Origin), &n.From,
-		&n.Uses, &n.Created, &n.Updated, &n.Revision,
+		&n.Uses, &n.Created, &n.Updated, &n.Revision, (*string)(&n.Force), &n.ForceAt, &n.Session,
 	}
 }
 
@@ -50,8 +50,9 @@ func Labelled(c *sqlite.Conditions, category, tag string) {
 // NoteFilter selects notes. An empty field matches all.
 type NoteFilter struct {
 	// Project selects its notes and the global ones.
-	Project              string
-	Critical             bool
+	Project string
+	// Binding selects pins and rules, ended ones too.
+	Binding              bool
 	Category, Tag, Route string
 	Since                time.Time
 	Limit                int
@@ -61,7 +62,7 @@ type NoteFilter struct {
 func (x *Index) Notes(f NoteFilter) ([]checkpoint.Note, error) {
 	var c sqlite.Conditions
 	c.Add(f.Project != "", "project IN (?, '')", f.Project)
-	c.Add(f.Critical, "critical=1")
+	c.Add(f.Binding, "(critical=1 OR force<>'')")
 	Labelled(&c, f.Category, f.Tag)
 	c.Equal("route", f.Route)
 	c.Add(!f.Since.IsZero(), "updated>=?", f.Since)

@@ -48,5 +48,7 @@ INSERT INTO work SELECT work, id, project, '', headless, NOT (headless AND route
   WHERE NOT (headless AND agent='manual' AND cause IN ('risky', 'rewind')) GROUP BY work;
 CREATE INDEX work_project ON work(in_project, listed, saved);
 CREATE INDEX work_branch ON work(in_project, on_branch, scripted, saved)`,
+		`ALTER TABLE notes ADD force DEFAULT ''; ALTER TABLE notes ADD force_at DEFAULT 0; ALTER TABLE notes ADD session DEFAULT '';
+DROP INDEX notes_pinned; CREATE INDEX notes_binding ON notes(project) WHERE (critical=1 OR force<>'')`,
 	}
 }

@@ -59,7 +59,14 @@ func (x Exchange) admitNote(p store.SharedItem) (checkpoint.Note, error) {
 	if !x.Trust || note.Origin != checkpoint.FromUser {
 		note.Origin = checkpoint.FromImport
 	}
-	note.Critical = note.Critical && x.Trust
+	note.Critical, note.ForceAt, note.Session = note.Critical && x.Trust, x.plausible(note.ForceAt), ""
+	// Another person neither sets nor lifts the user's rules.
+	if !x.Trust || note.Force != checkpoint.Stands && note.Force != checkpoint.Lifted {
+		note.Force = ""
+	}
+	if !x.Trust || p.Note.ForceAt.IsZero() {
+		note.ForceAt = time.Time{}
+	}
 	if !strings.HasPrefix(note.ID, "n-") || strings.TrimSpace(note.Text) == "" {
 		return note, fmt.Errorf("note %s is %w: it has no id or no text", note.ID, store.ErrDamaged)
 	}

@@ -122,10 +122,10 @@ func (p pusher) pushNotes() error {
 		return err
 	}
 	for _, note := range notes {
-		if note.Project != p.Place.Project || !p.wants(noteEntry(note)) {
+		if note.Project != p.Place.Project || note.OfTask() || !p.wants(noteEntry(note)) {
 			continue
 		}
-		note.Project, note.From = "", ""
+		note.Project, note.From, note.Session = "", "", ""
 		if err := p.put(p.Store, store.SharedItem{From: p.Machine, Note: &note}); err != nil {
 			return err
 		}

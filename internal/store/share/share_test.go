@@ -180,7 +180,7 @@ func TestPulledItemsShowTheirOriginAndAreNoRulesUntilTrusted(t *testing.T) {
 		expect.Equal(t, expect.Must(b.Pull()), Result{Checkpoints: 1, Notes: 1})
 		expect.Equal(t, expect.Must(b.Pull()), Result{})
 		expect.Equal(t, expect.Must(b.Store.Checkpoint(cp.ID)).Items, cp.Items)
-		expect.Equal(t, expect.Must(b.Store.Notes(store.NoteFilter{Critical: true}))[0].Origin, checkpoint.FromUser)
+		expect.Equal(t, expect.Must(b.Store.Notes(store.NoteFilter{Binding: true}))[0].Origin, checkpoint.FromUser)
 		expect.Equal(t, expect.Must(b.Store.Check()).Sound(), true)
 	})
 }
