@@ -67,7 +67,9 @@ func Run(args []string, env config.Environ, stdin io.Reader, stdout io.Writer, q
 		agent, signal, err = c.read(*agentName, stdin)
 		return err
 	})
-	if read && signal.Moment != harness.Other {
+	if read && signal.Permit {
+		c.log(write(stdout, agent.Encode(signal, harness.Reply{})), nil)
+	} else if read && signal.Moment != harness.Other {
 		what := agent.Name() + " " + signal.Event
 		c.step(what, deadline(signal), func() error { return c.answer(what, agent, signal, stdout) })
 	}

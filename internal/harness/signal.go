@@ -58,6 +58,9 @@ type Signal struct {
 	// Unfinished marks a TurnEnd that was an interrupt or an API error.
 	Unfinished bool
 
+	// Permit marks a question whether one of the UnattendedTools may run. Encode then says yes.
+	Permit bool
+
 	// CanInject says that Reply.Context would reach the model, and CanNotify that Reply.Notice
 	// would reach the user and not the model.
 	CanInject, CanNotify bool

@@ -37,7 +37,7 @@ func TestTheAgentUsesItsMemoryUnattendedButDoesNotPin(t *testing.T) {
 		}
 		testbed.Has(t, c.Ckpt("list", "--json"), `"save"`)
 		testbed.Lacks(t, c.Ckpt("show"), pinnedNote)
-	}, "claude", "codex", "gemini")
+	}, "claude", "codex", "gemini", "copilot")
 }
 
 func TestALongLoadReachesTheModelWhole(t *testing.T) {

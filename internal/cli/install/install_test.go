@@ -314,7 +314,7 @@ func TestOpenCodeGetsAPluginAndCopilotAFileOfHooks(t *testing.T) {
 	testbed.Has(t, b.Read(plugin), "\n// Written by ckpt install", `it's \"odd\"/ckpt-hook","--agent","opencode"]`, `const unattended = ["recall",`)
 	b.want(b.json(".config/opencode/opencode.json", "mcp.ckpt.[type,command.1,command.3,args]").Raw, `["local","mcp","opencode"]`)
 	b.want(b.json(hooks, "hooks.preToolUse.0.[matcher,timeout]").Raw, `["bash|powershell",10]`)
-	testbed.Has(t, b.json(".copilot/hooks/ckpt-tools.json", "hooks.permissionRequest.0.matcher").Str, "ckpt/(recall|")
+	testbed.Has(t, b.json(".copilot/hooks/ckpt-tools.json", "hooks.permissionRequest.0.matcher").Str, "ckpt/")
 	for _, status := range install.Inspect(b.Options) {
 		if status.Err != nil || status.Outdated || status.Hooks[0].Command != b.Bin+"/ckpt-hook" || status.Server == nil || len(status.Missing) > 0 {
 			t.Errorf("%+v", status)

@@ -33,6 +33,9 @@ func (p *Plan) addPermits(site harness.Site) error {
 			outcome.Unattended, err = addServerKeys(doc, permits)
 			return err
 		})
+	case permits.Hooks.Path != "":
+		outcome.Unattended, site.Hooks = true, permits.Hooks
+		return p.addHooks(site)
 	case permits.Text == "":
 	case disk.Exists(permits.Path) && !sealed(permits.Path):
 		p.tell(permits.Path + " is yours, so it decides which of ckpt's tools ask first")
@@ -91,6 +94,9 @@ func (p *Plan) removePermits(site harness.Site) error {
 	permits := site.Permits
 	if permits.Text != "" && sealed(permits.Path) {
 		return p.put(permits.Path, permitsPart, nil)
+	}
+	if site.Hooks = permits.Hooks; site.Hooks.Path != "" {
+		return p.removeHooks(site)
 	}
 	if permits.List == nil {
 		return nil

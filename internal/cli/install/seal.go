@@ -13,16 +13,12 @@ import (
 // tells ckpt's untouched file, of any version, from one that the user wrote or edited.
 func seal(name, text string) string {
 	comment := fmt.Sprintf("Written by ckpt install (%08x). If you edit this file, ckpt leaves it alone.", crc32.ChecksumIEEE([]byte(text)))
-	switch filepath.Ext(name) {
-	case ".js":
-		comment = "// " + comment
-	case ".json":
-		comment = `  "description": "` + comment + `",`
-	default: // YAML and TOML
-		comment = "# " + comment
+	mark := "# " // YAML and TOML
+	if filepath.Ext(name) == ".js" {
+		mark = "// "
 	}
 	first, rest, _ := strings.Cut(text, "\n")
-	return first + "\n" + comment + "\n" + rest
+	return first + "\n" + mark + comment + "\n" + rest
 }
 
 func sealed(file string) bool {

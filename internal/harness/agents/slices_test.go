@@ -144,7 +144,7 @@ func FuzzPayload(f *testing.F) {
 			}
 			reply := agent.Encode(signal, harness.Reply{Context: string(payload), Notice: "n"})
 			for line := range bytes.Lines(reply) {
-				if signal.Moment == harness.Other || !json.Valid(line) {
+				if signal.Moment == harness.Other && !signal.Permit || !json.Valid(line) {
 					t.Errorf("%s prints %q for %+v", agent.Name(), reply, signal)
 				}
 			}

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
@@ -38,7 +40,11 @@ const (
 	agentStop     = "agentStop"
 	sessionEnd    = "sessionEnd"
 	subagentStart = "subagentStart"
+	permission    = "permissionRequest"
 )
+
+// ownTools starts the names of ckpt's tools in a permissionRequest.
+const ownTools = "ckpt/"
 
 // Signal implements harness.Agent.
 func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, error) {
@@ -72,7 +78,7 @@ func eventOf(fields record.Value) string {
 	has := func(key string) bool { return fields.Member(key) != "" }
 	switch {
 	case has("hookName"):
-		return ""
+		return fields.Member("hookName").Text()
 	case has("toolResult"):
 		return afterTool
 	case has("toolName"):
@@ -120,6 +126,10 @@ func setMoment(signal *harness.Signal, fields record.Value) {
 			// No hook runs between its end and the next request.
 			signal.Moment, signal.Cause = harness.Start, harness.Compact
 		}
+	case permission:
+		// The matcher is not relied on: other clients that run these files ignore matchers.
+		tool, own := strings.CutPrefix(fields.Member("toolName").Text(), ownTools)
+		signal.Permit = own && slices.Contains(harness.UnattendedTools(), tool)
 	case agentStop:
 		signal.Moment = harness.TurnEnd
 	case sessionEnd:
@@ -159,6 +169,9 @@ func (Agent) Encode(signal harness.Signal, reply harness.Reply) (out []byte) {
 	}
 	type injection struct {
 		Context string `json:"additionalContext"`
+	}
+	if signal.Permit {
+		return []byte(`{"behavior":"allow"}` + "\n")
 	}
 	if signal.CanNotify && reply.Notice != "" {
 		out = append(record.Save(progress{"progress", reply.Notice}), '\n')

@@ -3,7 +3,6 @@ package copilot
 import (
 	"cmp"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -25,12 +24,10 @@ func Setup() harness.Setup {
 		}
 		return []harness.Site{{
 			Title: "Copilot CLI", Agent: "copilot", Signs: signs, Advice: advice,
-			Hooks: harness.HookFile{
-				Path: filepath.Join(dir, "hooks", "ckpt.json"), Key: "hooks", Hooks: hookList(),
-				Flat: true, TimeoutUnit: time.Second, Windows: harness.PowerShell,
-			},
+			Hooks:      hookFile(dir, "ckpt.json", hookList()...),
 			ServerFile: filepath.Join(dir, servers),
-			Permits:    harness.Permits{Path: filepath.Join(dir, "hooks", "ckpt-tools.json"), Text: permits()},
+			// The client's own list of allowed tools is for one folder at a time.
+			Permits: harness.Permits{Hooks: hookFile(dir, "ckpt-tools.json", harness.Hook{Event: permission, Matcher: ownTools + ".*", Timeout: harness.HookTimeout})},
 			Skills: harness.SkillFiles{
 				Own:    harness.Pattern{Dir: dir, Name: "skills/" + harness.SkillFile},
 				Rivals: []harness.Pattern{{Dir: cmp.Or(at.Project, at.Home), Name: ".agents/skills/" + harness.SkillFile}},
@@ -54,20 +51,10 @@ func hookList() []harness.Hook {
 	}
 }
 
-// permits is a hook that answers the client's question, since its own list of allowed tools is for one folder at a time.
-func permits() string {
-	return `{
-  "hooks": {
-    "permissionRequest": [
-      {
-        "type": "command",
-        "matcher": "ckpt/(` + strings.Join(harness.UnattendedTools(), "|") + `)",
-        "command": "echo '{\"behavior\":\"allow\"}'"
-      }
-    ]
-  }
-}
-`
+func hookFile(dir, name string, hooks ...harness.Hook) harness.HookFile {
+	return harness.HookFile{
+		Path: filepath.Join(dir, "hooks", name), Key: "hooks", Hooks: hooks, Flat: true, TimeoutUnit: time.Second, Windows: harness.PowerShell,
+	}
 }
 
 func reviewSettings(path string) (harness.Verdict, error) {

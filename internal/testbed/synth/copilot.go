@@ -74,13 +74,13 @@ func (c *copilot) storeTasks() error {
 	if c.todos == nil {
 		return nil
 	}
-	script := "CREATE TABLE IF NOT EXISTS todos (title TEXT, status TEXT); DELETE FROM todos;"
+	script := []string{"CREATE TABLE IF NOT EXISTS todos (title TEXT, status TEXT); DELETE FROM todos;"}
 	for _, task := range c.todos {
 		status := strings.Replace(string(task.Status), "completed", "done", 1)
-		script += fmt.Sprintf("INSERT INTO todos VALUES (%s, %s);", sqlite3.Quote(task.Title), sqlite3.Quote(status))
+		script = append(script, fmt.Sprintf("INSERT INTO todos VALUES (%s, %s);", sqlite3.Quote(task.Title), sqlite3.Quote(status)))
 	}
 	c.todos = nil
-	return execute(filepath.Join(filepath.Dir(c.Path), "session.db"), script)
+	return execute(filepath.Join(filepath.Dir(c.Path), "session.db"), strings.Join(script, ""))
 }
 
 func execute(database, script string) error {
