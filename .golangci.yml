@@ -141,6 +141,7 @@ linters:
             - { pkg: ckpt/internal/store/sqlite, desc: only the store uses its files }
             - { pkg: ckpt/internal/store/blob, desc: only the store uses its files }
             - { pkg: ckpt/internal/store/index, desc: only the store uses its files }
+            - { pkg: ckpt/internal/store/records, desc: only the store uses its files }
             - { pkg: ckpt/internal/store/layout, desc: only the store uses its files }
         mcp-sdk:
           files: ["!$test", "!${config-path}/internal/mcp/**"]

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/store/records"
 )
 
 // Checkpoints lists checkpoints, the last saved first.
@@ -35,7 +36,7 @@ func (s *Store) Latest(f Filter) (*checkpoint.Checkpoint, error) {
 				return nil, err
 			}
 			for _, meta := range metas[min(tried, len(metas)):] {
-				if cp, err := s.load(meta); err == nil || s.passOver(err) != nil {
+				if cp, err := s.load(meta); err == nil || s.records().SkipDamaged(err) != nil {
 					return cp, err
 				}
 			}
@@ -68,7 +69,7 @@ func (s *Store) resolve(project, id string) (checkpoint.Meta, error) {
 	if !SafeName(part) {
 		return checkpoint.Meta{}, fmt.Errorf("checkpoint %q: %w", id, ErrNotFound)
 	}
-	if err := s.recoverNamed(func(name string) bool { return strings.Contains(idOf(name), part) }); err != nil {
+	if err := s.recoverNamed(func(name string) bool { return strings.Contains(records.IDOf(name), part) }); err != nil {
 		return checkpoint.Meta{}, err
 	}
 	return s.index.FindCheckpoint(project, id)
@@ -77,7 +78,7 @@ func (s *Store) resolve(project, id string) (checkpoint.Meta, error) {
 // load reads a checkpoint without what is forgotten, which its blob holds until it is erased.
 func (s *Store) load(meta checkpoint.Meta) (*checkpoint.Checkpoint, error) {
 	gone, goneErr := s.unerasedIn(meta.Project)
-	_, cp, err := readCheckpoint(s.blobs, checkpointName(meta))
+	_, cp, err := s.records().ReadCheckpoint(records.CheckpointName(meta))
 	if err = errors.Join(err, goneErr); err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func (s *Store) reachOf(ids []string) (*objects.Reach, []int64, error) {
 	reach, shares := pool.NewReach(), make([]int64, len(ids))
 	for i, id := range slices.Backward(ids) {
 		snapshot, err := s.Snapshot(id)
-		if err = s.passOver(err); err == nil {
+		if err = s.records().SkipDamaged(err); err == nil {
 			shares[i], err = reach.Add(snapshot.Roots)
 		}
 		if err != nil {
@@ -115,7 +115,7 @@ func (s *Store) reachOf(ids []string) (*objects.Reach, []int64, error) {
 // taking snapshots, and makes them wait only while it looks again and deletes.
 func (s *Store) dropLooseCode() error {
 	// Whoever has the code open through this store would be waited for in vain. A later call does the work.
-	if err := s.dropLooseAttachments(); err != nil || s.openCode > 0 || !s.blobs.Exists(layout.Objects) {
+	if err := s.records().DropLooseAttachments(); err != nil || s.openCode > 0 || !s.blobs.Exists(layout.Objects) {
 		return err
 	}
 	lock, untidy := s.dir.CodeLock(), false

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/store/blob"
+	"ckpt/internal/store/records"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/bounded"
 )
@@ -57,15 +57,15 @@ func (s *Store) commitCheckpoint(change Change) error {
 	if taken {
 		return fmt.Errorf("checkpoint %s: %w", cp.ID, ErrConflict)
 	}
-	var written writtenCheckpoint
+	var written records.Written
 	err = bounded.Beside(func() (err error) {
-		written, err = writeCheckpoint(s.blobs, cp, transcript)
+		written, err = s.records().WriteCheckpoint(cp, transcript)
 		return err
 	}, func() error { return s.prepareRows(change) })
 	if err == nil {
 		err = s.writeRows(change, written)
 	}
-	if err != nil && written.saved != nil {
+	if err != nil && written.Saved != nil {
 		s.takeBack(cp.Meta)
 	}
 	return err
@@ -83,16 +83,16 @@ func (s *Store) prepareRows(change Change) error {
 	return s.index.PrepareSave()
 }
 
-func (s *Store) writeRows(change Change, written writtenCheckpoint) error {
+func (s *Store) writeRows(change Change, written records.Written) error {
 	write := s.write
-	if written.saved.Trigger.Explicit() {
+	if written.Saved.Trigger.Explicit() {
 		write = s.writeDurably
 	}
 	return write(func() error {
-		if err := errors.Join(s.index.RefuseForgotten(written.saved.Session), s.putChanged(change)); err != nil {
+		if err := errors.Join(s.index.RefuseForgotten(written.Saved.Session), s.putChanged(change)); err != nil {
 			return err
 		}
-		return s.index.AddCheckpoint(written.head.row(written.bytes))
+		return s.index.AddCheckpoint(written.Head.Row(written.Bytes))
 	})
 }
 
@@ -112,28 +112,10 @@ func (s *Store) transcriptOf(session *Session, id string) (string, error) {
 	return sqlite.One[string](s.index.DB, "SELECT transcript FROM sessions WHERE id=?", id)
 }
 
-// writtenCheckpoint is a blob that is on disk and has no row yet.
-type writtenCheckpoint struct {
-	head  checkpointHead
-	saved *checkpoint.Checkpoint
-	bytes int
-}
-
-func writeCheckpoint(b blob.Folder, cp *checkpoint.Checkpoint, transcript string) (writtenCheckpoint, error) {
-	if !SafeName(cp.ID) {
-		return writtenCheckpoint{}, fmt.Errorf("%q is not a checkpoint id", cp.ID)
-	}
-	head, data, err := encodeCheckpoint(cp, transcript)
-	if err == nil {
-		err = b.Write(checkpointName(cp.Meta), data)
-	}
-	return writtenCheckpoint{head, cp, len(data)}, err
-}
-
 // takeBack removes the blob of a commit that failed, unless a sweep has adopted it meanwhile.
 // Whatever it leaves behind is a whole checkpoint.
 func (s *Store) takeBack(meta checkpoint.Meta) {
 	if adopted, _ := s.index.HasCheckpoint(meta.ID); !adopted {
-		_ = s.blobs.Remove(checkpointName(meta))
+		_ = s.blobs.Remove(records.CheckpointName(meta))
 	}
 }

@@ -19,7 +19,7 @@ func (s *Store) connect() error {
 	if s.index.Current() {
 		return nil
 	}
-	if s.unwritable != nil && time.Since(s.stoodIn) < standInLife {
+	if s.unwritable != nil && time.Since(s.inMemorySince) < memoryIndexLife {
 		return nil
 	}
 	_ = s.Close() // The files that it had open are gone.
@@ -28,7 +28,7 @@ func (s *Store) connect() error {
 	}
 	db, err := s.openFile(layout.IndexFile)
 	if sqlite.CannotWrite(err) {
-		return s.standIn(err)
+		return s.openInMemory(err)
 	}
 	if err != nil {
 		return err
@@ -85,8 +85,8 @@ func (s *Store) databaseOptions(content blob.Folder, file string) sqlite.Options
 	return sqlite.Options{Key: content.DatabaseKey(), Timeout: s.opts.LockTimeout, FullText: file == layout.SearchFile, Durable: file == layout.SearchFile}
 }
 
-// mend settles the content folder and replaces a broken database, unless another process just has.
-func (s *Store) mend(broken *sqlite.BrokenError) error {
+// rebuild settles the content folder and replaces a broken database, unless another process just has.
+func (s *Store) rebuild(broken *sqlite.BrokenError) error {
 	// Closing comes last, or the new file could be given the identity of the broken one.
 	err := s.dir.Exclusive(func() error {
 		if err := errors.Join(s.dir.Settle(s.opts.Encrypt), s.findContent()); err != nil {
@@ -107,7 +107,7 @@ func (s *Store) mend(broken *sqlite.BrokenError) error {
 	})
 	if sqlite.CannotWrite(err) && filepath.Base(broken.Path) == layout.IndexFile {
 		_ = s.Close()
-		return s.standIn(err)
+		return s.openInMemory(err)
 	}
 	return err
 }

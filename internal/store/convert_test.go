@@ -8,6 +8,7 @@ import (
 
 	"ckpt/internal/store/blob"
 	"ckpt/internal/store/layout"
+	"ckpt/internal/store/records"
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/testbed/expect"
 )
@@ -85,7 +86,7 @@ func TestEncryptedBlobCannotStandInForAnother(t *testing.T) {
 	s := open(t, Options{Dir: t.TempDir(), Encrypt: true, Key: fixedKey("k")})
 	a, b := save(t, s, sample("one", 1)).ID, save(t, s, sample("one", 2)).ID
 	attach(t, s, a, "a")
-	expect.OK(t, os.Rename(s.blobs.Path(nameIn(layout.Snapshots, a)), s.blobs.Path(nameIn(layout.Snapshots, b))))
+	expect.OK(t, os.Rename(s.blobs.Path(records.NameIn(layout.Snapshots, a)), s.blobs.Path(records.NameIn(layout.Snapshots, b))))
 	_, err := s.Snapshot(b)
 	wantError(t, err, ErrDamaged)
 }

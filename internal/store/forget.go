@@ -12,19 +12,20 @@ import (
 	"ckpt/internal/session/prose"
 	"ckpt/internal/store/index"
 	"ckpt/internal/store/layout"
+	"ckpt/internal/store/records"
 )
 
 // Forget writes tombstones, which hide what they name at once and keep a repair, a refold or a pull from
 // bringing it back. It returns the checkpoints that go. Clean and Erase then remove it all from the disk.
-func (s *Store) Forget(stones ...Tombstone) (gone []checkpoint.Meta, err error) {
+func (s *Store) Forget(tombstones ...Tombstone) (gone []checkpoint.Meta, err error) {
 	err = s.use(func() error {
 		gone = nil
 		return inOrder(s.finishRecovery, func() error {
 			return s.writeDurably(func() error {
-				return forEach(stones, func(t Tombstone) error {
-					metas, err := s.checkpointsUnder(t)
+				return forEach(tombstones, func(t Tombstone) error {
+					metas, err := s.records().CheckpointsUnder(t)
 					gone = append(gone, metas...)
-					return errors.Join(err, s.putTombstone(t))
+					return errors.Join(err, s.records().PutTombstone(t))
 				})
 			})
 		})
@@ -35,17 +36,7 @@ func (s *Store) Forget(stones ...Tombstone) (gone []checkpoint.Meta, err error) 
 // Retyped records that the user's message with a timestamp came after a forgetting, though it is dated before.
 func (s *Store) Retyped(project string, stamp, after time.Time) error {
 	t := Tombstone{Kind: index.KindRetyped, Project: project, ID: strconv.FormatInt(stamp.UnixNano(), 10), At: after}
-	return s.use(func() error { return s.write(func() error { return s.putTombstone(t) }) })
-}
-
-func (s *Store) checkpointsUnder(t Tombstone) ([]checkpoint.Meta, error) {
-	switch t.Kind {
-	case KindCheckpoint:
-		return s.index.CheckpointsWhere(" WHERE id=?", t.ID)
-	case KindSession:
-		return s.index.CheckpointsWhere(" WHERE session=?", t.ID)
-	}
-	return nil, nil
+	return s.use(func() error { return s.write(func() error { return s.records().PutTombstone(t) }) })
 }
 
 // Clean applies a set to the text of a project's notes, checkpoints and search index, and of the global notes.
@@ -87,20 +78,22 @@ func (s *Store) cleanNote(note checkpoint.Note, gone forget.Set) error {
 		if len(prose.Runs(rest.Text)) > 0 && !gone.Holds(wholeNote(rest)) {
 			err = s.Reissue(rest, stone)
 		}
-		return errors.Join(err, s.putTombstone(stone))
+		return errors.Join(err, s.records().PutTombstone(stone))
 	})
 }
 
 // Reissue stores a note as a new one, which the tombstone of its old id does not reach.
 func (s *Store) Reissue(note checkpoint.Note, old Tombstone) error {
 	note.ID, note.Created = newNoteID(), old.At.Add(time.Nanosecond).UTC()
-	return s.use(func() error { return s.write(func() error { return s.putNote(index.Note{Note: note, Revision: 1}) }) })
+	return s.use(func() error {
+		return s.write(func() error { return s.records().PutNote(index.Note{Note: note, Revision: 1}) })
+	})
 }
 
 func (s *Store) cleanCheckpoint(meta checkpoint.Meta, gone forget.Set) error {
-	_, cp, err := readCheckpoint(s.blobs, checkpointName(meta))
+	_, cp, err := s.records().ReadCheckpoint(records.CheckpointName(meta))
 	if err != nil {
-		return s.passOver(err)
+		return s.records().SkipDamaged(err)
 	}
 	if _, changed := gone.Checkpoint(cp); !changed {
 		return nil
@@ -109,52 +102,34 @@ func (s *Store) cleanCheckpoint(meta checkpoint.Meta, gone forget.Set) error {
 	if err := s.search.Transact(func() error { return s.search.DeleteCheckpoints(cp.Session) }); err != nil {
 		return err
 	}
-	return s.write(func() error { return errors.Join(s.rewrite(meta, gone), s.index.QueueForSearch(cp.Session)) })
-}
-
-// rewrite reads the blob again under the write lock, since another forgetting may have rewritten it.
-func (s *Store) rewrite(meta checkpoint.Meta, set forget.Set) error {
-	head, cp, err := readCheckpoint(s.blobs, checkpointName(meta))
-	if err != nil {
-		return s.passOver(err)
-	}
-	cp, _ = set.Checkpoint(cp)
-	head, data, err := encodeCheckpoint(cp, head.Transcript)
-	if err == nil {
-		err = s.index.Exec("UPDATE checkpoints SET summary=?, title=?, workflow=?, pins=?, bytes=? WHERE id=?",
-			head.Summary, head.Work.Title, head.Workflow, head.Pins, len(data), cp.ID)
-	}
-	if err != nil || s.index.Changes() == 0 {
-		return err
-	}
-	return s.blobs.Write(checkpointName(meta), data)
+	return s.write(func() error { return errors.Join(s.records().Rewrite(meta, gone), s.index.QueueForSearch(cp.Session)) })
 }
 
 // Erase removes the records that tombstones name, leaves nothing deleted in either database or its log, and
 // marks the tombstones as erased. It is safe to repeat.
-func (s *Store) Erase(stones []Tombstone) error {
+func (s *Store) Erase(tombstones []Tombstone) error {
 	return s.useSearch(func() error {
 		notes, err := s.index.TombstonesWhere(" WHERE erased=0 AND kind=?", KindNote) // Clean may have added some.
-		stones := slices.Concat(stones, notes)
+		tombstones := slices.Concat(tombstones, notes)
 		return inOrder(
 			func() error { _, sweepErr := s.sweepBlobs(); return errors.Join(err, sweepErr) }, // A half-written blob can hold text too.
-			func() error { return s.write(func() error { return forEach(stones, s.eraseRecord) }) },
+			func() error { return s.write(func() error { return forEach(tombstones, s.eraseRecord) }) },
 			// Adopting removes the blobs of forgotten notes. What is damaged cannot be shown to be free of anything.
-			func() error { return s.write(func() error { _, err := s.adoptNotes(); return err }) },
+			func() error { return s.write(func() error { _, err := s.records().AdoptNotes(); return err }) },
 			func() error { return os.RemoveAll(s.blobs.Path(layout.Damaged)) },
 			func() error {
-				return s.search.Transact(func() error { return errors.Join(forEach(stones, s.eraseText), s.dropLooseText()) })
+				return s.search.Transact(func() error { return errors.Join(forEach(tombstones, s.eraseText), s.dropLooseText()) })
 			},
 			s.dropLooseCode, s.search.Compact, s.search.Scrub, s.index.Scrub,
-			func() error { return s.writeDurably(func() error { return forEach(stones, s.markErased) }) },
+			func() error { return s.writeDurably(func() error { return forEach(tombstones, s.markErased) }) },
 		)
 	})
 }
 
 // eraseRecord removes blobs before rows, which are how a second attempt would find them.
 func (s *Store) eraseRecord(t Tombstone) error {
-	metas, err := s.checkpointsUnder(t)
-	if err = errors.Join(err, s.removeCheckpointBlobs(metas)); err != nil {
+	metas, err := s.records().CheckpointsUnder(t)
+	if err = errors.Join(err, s.records().RemoveCheckpointBlobs(metas)); err != nil {
 		return err
 	}
 	switch t.Kind {
@@ -179,5 +154,5 @@ func (s *Store) markErased(t Tombstone) error {
 	if t.Pending = false; err != nil || s.index.Changes() == 0 {
 		return err
 	}
-	return s.blobs.WriteRecord(tombstoneName(t), &t)
+	return s.blobs.WriteRecord(records.TombstoneName(t), &t)
 }

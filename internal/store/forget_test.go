@@ -9,6 +9,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
 	"ckpt/internal/store/layout"
+	"ckpt/internal/store/records"
 	"ckpt/internal/store/search"
 	"ckpt/internal/testbed/expect"
 )
@@ -20,8 +21,8 @@ func loseIndex(t testing.TB, s *Store) {
 }
 
 func eraseAll(s *Store) error {
-	stones := expect.Must(s.Unerased())
-	return errors.Join(s.Clean(here.Project, SetOf(stones)), s.Erase(stones))
+	tombstones := expect.Must(s.Unerased())
+	return errors.Join(s.Clean(here.Project, SetOf(tombstones)), s.Erase(tombstones))
 }
 
 func erased(s *Store, id string) []checkpoint.Meta {
@@ -103,7 +104,7 @@ func TestInterruptedForgetCanBeFinished(t *testing.T) {
 	save(t, s, sample("one", 1, "voleword"))
 	expect.Equal(t, len(find(t, s, "voleword")), 1)
 	stone := Tombstone{Kind: KindSession, Project: here.Project, ID: "one", Pending: true}
-	expect.OK(t, s.blobs.WriteRecord(tombstoneName(stone), &stone))
+	expect.OK(t, s.blobs.WriteRecord(records.TombstoneName(stone), &stone))
 	expect.Must(s.Sweep())
 	expect.OK(t, eraseAll(s))
 	expect.Equal(t, filesWith(t, s.opts.Dir, "oleword"), []string(nil))

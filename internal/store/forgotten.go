@@ -13,14 +13,14 @@ import (
 
 // SetOf returns what some tombstones have forgotten. It leaves out the lines that release 0.1.0 recorded
 // as given again, or took from an untrusted pull.
-func SetOf(stones []Tombstone) forget.Set {
+func SetOf(tombstones []Tombstone) forget.Set {
 	set, again := forget.Set{Provenances: checkpoint.ProvenanceSet{}}, map[string]time.Time{}
-	for _, t := range stones {
+	for _, t := range tombstones {
 		if t.Kind == KindLineAgain && !t.Untrusted && t.At.After(again[t.ID]) {
 			again[t.ID] = t.At
 		}
 	}
-	for _, t := range stones {
+	for _, t := range tombstones {
 		switch {
 		case t.Kind == KindCheckpoint || t.Kind == KindSession:
 			set.Provenances.Add(t.ID)
@@ -40,11 +40,11 @@ func SetOf(stones []Tombstone) forget.Set {
 }
 
 // Unapplied returns what is still to be taken out of a checkpoint that another store made.
-func Unapplied(stones []Tombstone, cp *checkpoint.Checkpoint) forget.Set {
+func Unapplied(tombstones []Tombstone, cp *checkpoint.Checkpoint) forget.Set {
 	if len(cp.Applied) == 0 {
-		return SetOf(stones)
+		return SetOf(tombstones)
 	}
-	return SetOf(slices.DeleteFunc(slices.Clone(stones), func(t Tombstone) bool {
+	return SetOf(slices.DeleteFunc(slices.Clone(tombstones), func(t Tombstone) bool {
 		return t.Kind == KindLine && slices.Contains(cp.Applied, t.At.UnixNano())
 	}))
 }
@@ -59,8 +59,8 @@ func (s *Store) LastForgotten(project string) (time.Time, error) {
 // ForgottenSince returns what a project has forgotten since a time: the latest so many things, or all if limit is negative.
 func (s *Store) ForgottenSince(project string, since time.Time, limit int) (forget.Set, error) {
 	return get(s, func() (forget.Set, error) {
-		stones, err := s.index.TombstonesWhere(" INDEXED BY tombstones_project WHERE project=? AND at>=? ORDER BY at DESC LIMIT ?", project, since, limit)
-		return SetOf(stones), err
+		tombstones, err := s.index.TombstonesWhere(" INDEXED BY tombstones_project WHERE project=? AND at>=? ORDER BY at DESC LIMIT ?", project, since, limit)
+		return SetOf(tombstones), err
 	})
 }
 
@@ -73,6 +73,6 @@ func (s *Store) Unerased() ([]Tombstone, error) {
 
 // unerasedIn returns what a project's blobs may still hold although it is forgotten.
 func (s *Store) unerasedIn(project string) (forget.Set, error) {
-	stones, err := s.index.TombstonesWhere(" INDEXED BY tombstones_unerased WHERE erased=0 AND project=?", project)
-	return SetOf(stones), err
+	tombstones, err := s.index.TombstonesWhere(" INDEXED BY tombstones_unerased WHERE erased=0 AND project=?", project)
+	return SetOf(tombstones), err
 }

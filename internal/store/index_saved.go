@@ -62,12 +62,12 @@ func (s *Store) addCheckpoints(metas []checkpoint.Meta) (err error) {
 }
 
 func (s *Store) addCheckpoint(meta checkpoint.Meta, known map[string]bool, spoke bool) error {
-	if buried, err := s.index.CheckpointForgotten(meta); buried || err != nil {
+	if forgotten, err := s.index.CheckpointForgotten(meta); forgotten || err != nil {
 		return err
 	}
 	cp, err := s.load(meta)
 	if err != nil {
-		return s.passOver(err)
+		return s.records().SkipDamaged(err)
 	}
 	var fresh []string
 	for _, line := range searchableLines(cp, spoke) {
@@ -119,8 +119,8 @@ func (s *Store) indexNotes() error {
 }
 
 func (s *Store) addNote(note index.Note) error {
-	buried, err := s.index.HasTombstone(KindNote, note.ID)
-	if buried || err != nil {
+	forgotten, err := s.index.HasTombstone(KindNote, note.ID)
+	if forgotten || err != nil {
 		return err
 	}
 	return s.search.PutNote(note.ID, note.Project, note.Route, wholeNote(note.Note), note.Updated)

@@ -8,6 +8,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/index"
+	"ckpt/internal/store/records"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/sys/disk"
 )
@@ -70,7 +71,7 @@ func (s *Store) moveCheckpoints(f Filter, place func(checkpoint.Place) checkpoin
 		}
 		for batch := range slices.Chunk(metas, moveBatch) {
 			err := s.write(func() error {
-				return forEach(batch, func(m checkpoint.Meta) error { return s.moveCheckpoint(m, place(m.Place)) })
+				return forEach(batch, func(m checkpoint.Meta) error { return s.records().MoveCheckpoint(m, place(m.Place)) })
 			})
 			if err != nil || !until.IsZero() && s.opts.Now().After(until) {
 				return false, err
@@ -91,11 +92,11 @@ func (m move) place(p checkpoint.Place) checkpoint.Place {
 }
 
 func (m move) tombstones() error {
-	stones, err := m.index.TombstonesWhere(" WHERE project=?", m.from)
-	return errors.Join(err, forEach(stones, func(t Tombstone) error {
-		old := tombstoneName(t)
+	tombstones, err := m.index.TombstonesWhere(" WHERE project=?", m.from)
+	return errors.Join(err, forEach(tombstones, func(t Tombstone) error {
+		old := records.TombstoneName(t)
 		t.Project = m.to
-		if err := m.putTombstone(t); err != nil {
+		if err := m.records().PutTombstone(t); err != nil {
 			return err
 		}
 		return errors.Join(m.blobs.Remove(old), m.index.Exec("DELETE FROM tombstones WHERE kind=? AND id=? AND project=?", t.Kind, t.ID, m.from))
@@ -107,7 +108,7 @@ func (m move) notes() error {
 	notes, err := m.index.NotesWhere(" WHERE project=?", m.from)
 	return errors.Join(err, forEach(notes, func(note index.Note) error {
 		note.Project, note.Revision = m.to, note.Revision+1
-		return m.putNote(note)
+		return m.records().PutNote(note)
 	}))
 }
 
@@ -117,30 +118,4 @@ func (m move) sessions() error {
 		from := checkpoint.Place{Project: m.from, Tree: tree}
 		return m.index.MoveSessions(from, m.place(from))
 	}))
-}
-
-// moveCheckpoint writes the new blob, removes the old one and only then changes the row, so that a move
-// which was killed finds the checkpoint again and leaves no copy behind.
-func (s *Store) moveCheckpoint(meta checkpoint.Meta, to checkpoint.Place) error {
-	old := checkpointName(meta)
-	meta.Place = to
-	if s.blobs.Exists(old) {
-		head, cp, err := readCheckpoint(s.blobs, old)
-		if err == nil {
-			cp.Place = to
-			_, err = writeCheckpoint(s.blobs, cp, head.Transcript)
-		}
-		if err = s.passOver(err); err != nil {
-			return err
-		}
-	}
-	if old != checkpointName(meta) {
-		if err := s.blobs.Remove(old); err != nil {
-			return err
-		}
-	}
-	if err := s.index.Exec("UPDATE checkpoints SET project=?, tree=? WHERE id=?", meta.Project, meta.Tree, meta.ID); err != nil {
-		return err
-	}
-	return s.index.ElectLatest(meta.WorkID())
 }

@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/index"
-	"ckpt/internal/store/layout"
+	"ckpt/internal/store/records"
 )
 
 // Notes lists notes, the most recently remembered first.
@@ -46,10 +45,10 @@ func (s *Store) Remember(note checkpoint.Note) (checkpoint.Note, error) {
 				stored = index.Note{Note: note, Revision: 1}
 				stored.ID, stored.Tags = newNoteID(), mergedTags(nil, note.Tags)
 			}
-			return s.putNote(stored)
+			return s.records().PutNote(stored)
 		})
 		if err == nil && earlier.ID != "" {
-			_ = s.blobs.Remove(noteName(earlier.ID, earlier.Revision)) // Sweep removes it otherwise.
+			_ = s.blobs.Remove(records.NoteName(earlier.ID, earlier.Revision)) // Sweep removes it otherwise.
 		}
 		return err
 	})
@@ -91,16 +90,4 @@ func mergedTags(tags, more []string) []string {
 		}
 	}
 	return tags
-}
-
-func (s *Store) putNote(note index.Note) error {
-	if err := s.index.PutNote(note); err != nil {
-		return err
-	}
-	return s.blobs.WriteRecord(noteName(note.ID, note.Revision), &note)
-}
-
-// noteName names one revision. A change writes a new blob and then removes the one before.
-func noteName(id string, revision int) string {
-	return layout.Notes + "/" + id + "." + strconv.Itoa(revision) + ".gz"
 }

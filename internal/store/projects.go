@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ckpt/internal/store/layout"
+	"ckpt/internal/store/records"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -28,7 +29,7 @@ type Project struct {
 	Arriving bool `json:"arriving,omitempty"`
 }
 
-func projectName(path string) string { return layout.Projects + "/" + digest(path, 12) + ".gz" }
+func projectName(path string) string { return layout.Projects + "/" + records.Digest(path, 12) + ".gz" }
 
 // Project returns the owner of a path, or the zero Project if it has none.
 func (s *Store) Project(path string) (Project, error) {
@@ -40,7 +41,7 @@ func (s *Store) readProject(name string) (Project, error) {
 	if err := s.blobs.ReadRecord(name, &p); errors.Is(err, fs.ErrNotExist) {
 		return Project{}, nil
 	} else if err != nil {
-		return Project{}, s.passOver(err)
+		return Project{}, s.records().SkipDamaged(err)
 	}
 	return p, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/index"
+	"ckpt/internal/store/records"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -25,22 +26,22 @@ func (s *Store) belongsElsewhere(id, project string) (bool, error) {
 func (s *Store) ReceiveCheckpoints(project string, pulled []*checkpoint.Checkpoint) (int, error) {
 	return get(s, func() (added int, err error) {
 		err = s.write(func() error {
-			stones, err := s.Tombstones(project)
+			tombstones, err := s.Tombstones(project)
 			if err != nil {
 				return err
 			}
 			return forEach(pulled, func(cp *checkpoint.Checkpoint) error {
-				cp, _ = Unapplied(stones, cp).Checkpoint(cp)
+				cp, _ = Unapplied(tombstones, cp).Checkpoint(cp)
 				cp.Applied = nil
 				if wanted, err := s.makeRoomFor(cp); !wanted || err != nil {
 					return err
 				}
-				written, err := writeCheckpoint(s.blobs, cp, "")
+				written, err := s.records().WriteCheckpoint(cp, "")
 				if err != nil {
 					return err
 				}
 				added++
-				return errors.Join(s.index.AddCheckpoint(written.head.row(written.bytes)), s.index.AdoptSession(written.head.Meta, written.head.Transcript, written.head.Parent))
+				return errors.Join(s.index.AddCheckpoint(written.Head.Row(written.Bytes)), s.index.AdoptSession(written.Head.Meta, written.Head.Transcript, written.Head.Parent))
 			})
 		})
 		return added, err
@@ -49,10 +50,10 @@ func (s *Store) ReceiveCheckpoints(project string, pulled []*checkpoint.Checkpoi
 
 // makeRoomFor removes the row of an earlier pull of the same checkpoint, if that says something else.
 func (s *Store) makeRoomFor(cp *checkpoint.Checkpoint) (wanted bool, err error) {
-	buried, buriedErr := s.index.CheckpointForgotten(cp.Meta)
+	forgotten, forgottenErr := s.index.CheckpointForgotten(cp.Meta)
 	foreign, foreignErr := s.belongsElsewhere(cp.Session, cp.Project)
-	known, err := s.checkpointsUnder(Tombstone{Kind: KindCheckpoint, ID: cp.ID})
-	if err = errors.Join(buriedErr, foreignErr, err); buried || foreign || err != nil {
+	known, err := s.records().CheckpointsUnder(Tombstone{Kind: KindCheckpoint, ID: cp.ID})
+	if err = errors.Join(forgottenErr, foreignErr, err); forgotten || foreign || err != nil {
 		return false, err
 	}
 	if len(known) == 0 {
@@ -88,8 +89,8 @@ func (s *Store) ReceiveNotes(pulled []checkpoint.Note, trusted bool) (int, error
 				if next.Revision == 0 || err != nil {
 					return err
 				}
-				changed[next.ID], replaced = true, append(replaced, noteName(next.ID, next.Revision-1))
-				return s.putNote(next)
+				changed[next.ID], replaced = true, append(replaced, records.NoteName(next.ID, next.Revision-1))
+				return s.records().PutNote(next)
 			})
 		})
 		if err != nil {
@@ -102,11 +103,11 @@ func (s *Store) ReceiveNotes(pulled []checkpoint.Note, trusted bool) (int, error
 // revisionFor returns what to store for a pulled note, or a zero record if it adds nothing.
 func (s *Store) revisionFor(note checkpoint.Note, trusted bool) (index.Note, error) {
 	// The same words may have been remembered on two machines, under two ids.
-	buried, buriedErr := sqlite.One[bool](s.index.DB, "SELECT 1 FROM tombstones WHERE project=? AND kind=? AND (id=? OR fingerprint IN (?,?) AND at>=?)",
+	forgotten, forgottenErr := sqlite.One[bool](s.index.DB, "SELECT 1 FROM tombstones WHERE project=? AND kind=? AND (id=? OR fingerprint IN (?,?) AND at>=?)",
 		note.Project, KindNote, note.ID, index.Wording(note.Text), index.ShortNote+index.Wording(note.Text), note.Created)
 	taken, takenErr := sqlite.One[bool](s.index.DB, "SELECT 1 FROM notes WHERE id=?", note.ID)
 	same, err := s.index.NotesWhere(" WHERE project=? AND wording=? LIMIT 1", note.Project, index.Wording(note.Text))
-	if err = errors.Join(buriedErr, takenErr, err); buried || err != nil || !SafeName(note.ID) {
+	if err = errors.Join(forgottenErr, takenErr, err); forgotten || err != nil || !SafeName(note.ID) {
 		return index.Note{}, err
 	}
 	if len(same) == 0 {

@@ -2,14 +2,11 @@ package store
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 
-	"ckpt/internal/checkpoint"
-	"ckpt/internal/store/blob"
 	"ckpt/internal/store/index"
 	"ckpt/internal/store/layout"
-	"ckpt/internal/store/sqlite"
+	"ckpt/internal/store/records"
 )
 
 // recoveryBatch is how many checkpoints are indexed at a time. A rebuild does one batch, the newest,
@@ -22,10 +19,10 @@ func (s *Store) fillIndex() error {
 		if err := s.index.Migrate(index.Schema()); err != nil {
 			return err
 		}
-		if err := s.adoptTombstones(); err != nil {
+		if err := s.records().AdoptTombstones(); err != nil {
 			return err
 		}
-		if _, err := s.adoptNotes(); err != nil {
+		if _, err := s.records().AdoptNotes(); err != nil {
 			return err
 		}
 		names, err := s.blobs.List(layout.Checkpoints)
@@ -33,7 +30,7 @@ func (s *Store) fillIndex() error {
 			return err
 		}
 		s.partial, s.listed = len(names) > recoveryBatch, names
-		_, err = s.adoptCheckpoints(names[max(0, len(names)-recoveryBatch):])
+		_, err = s.records().AdoptCheckpoints(names[max(0, len(names)-recoveryBatch):])
 		return errors.Join(err, s.index.SetFact(factPartial, s.partial), s.index.MarkRebuilt())
 	})
 }
@@ -43,7 +40,7 @@ func (s *Store) recoverFor(f Filter) error {
 	if !s.partial {
 		return nil
 	}
-	return s.recoverNamed(namePattern(f))
+	return s.recoverNamed(records.NamePattern(f))
 }
 
 func (s *Store) recoverNamed(wanted func(name string) bool) (err error) {
@@ -68,99 +65,7 @@ func (s *Store) recoverNamed(wanted func(name string) bool) (err error) {
 	}
 	slices.Reverse(names)
 	return s.index.Transact(func() error {
-		_, err := s.adoptCheckpoints(names)
+		_, err := s.records().AdoptCheckpoints(names)
 		return err
 	})
-}
-
-// adoptCheckpoints indexes the named blobs that have no row, and says how many those were.
-func (s *Store) adoptCheckpoints(names []string) (adopted int, err error) {
-	for _, name := range names {
-		known, err := s.index.HasCheckpoint(idOf(name))
-		if err != nil {
-			return adopted, err
-		}
-		if known {
-			continue
-		}
-		added, err := s.adoptCheckpoint(name)
-		if err = s.passOver(err); err != nil {
-			return adopted, err
-		}
-		if added {
-			adopted++
-		}
-	}
-	return adopted, nil
-}
-
-func (s *Store) adoptCheckpoint(name string) (bool, error) {
-	data, err := s.blobs.Read(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil // It was removed since it was listed.
-	}
-	if err != nil {
-		return false, err
-	}
-	var head checkpointHead
-	if _, err := blob.Decode(name, data, &head); err != nil {
-		return false, err
-	}
-	if !SafeName(head.ID) || checkpointName(head.Meta) != name {
-		return false, blob.Damaged(name, errors.New("it holds another checkpoint"))
-	}
-	if buried, err := s.index.CheckpointForgotten(head.Meta); err != nil {
-		return false, err
-	} else if buried {
-		return false, s.dropStale(name)
-	}
-	if err := s.index.AddCheckpoint(head.row(len(data))); err != nil {
-		return false, err
-	}
-	return true, s.index.AdoptSession(head.Meta, head.Transcript, head.Parent)
-}
-
-// dropStale removes a blob that was forgotten or replaced, and that a killed process left.
-func (s *Store) dropStale(name string) error {
-	if s.unwritable != nil {
-		return nil
-	}
-	return s.blobs.Remove(name)
-}
-
-// adoptNotes indexes the note blobs that are newer than their row, and says how many those were.
-func (s *Store) adoptNotes() (adopted int, err error) {
-	names, err := s.blobs.List(layout.Notes)
-	for i := 0; err == nil && i < len(names); i++ {
-		var added bool
-		if added, err = s.adoptNote(names[i]); added {
-			adopted++
-		}
-		err = s.passOver(err)
-	}
-	return adopted, err
-}
-
-func (s *Store) adoptNote(name string) (bool, error) {
-	indexed := index.Note{Note: checkpoint.Note{ID: idOf(name)}}
-	var err error
-	if indexed.Revision, err = sqlite.One[int](s.index.DB, "SELECT revision FROM notes WHERE id=?", indexed.ID); err != nil || noteName(indexed.ID, indexed.Revision) == name {
-		return false, err
-	}
-	if buried, err := s.index.HasTombstone(KindNote, indexed.ID); err != nil {
-		return false, err
-	} else if buried {
-		return false, s.dropStale(name)
-	}
-	var note index.Note
-	if err := s.blobs.ReadRecord(name, &note); err != nil {
-		return false, err
-	}
-	if noteName(note.ID, note.Revision) != name {
-		return false, blob.Damaged(name, errors.New("it holds another note"))
-	}
-	if note.Revision < indexed.Revision {
-		return false, s.dropStale(name)
-	}
-	return true, errors.Join(s.index.PutNote(note), s.dropStale(noteName(indexed.ID, indexed.Revision)))
 }

@@ -14,6 +14,7 @@ import (
 	"ckpt/internal/store/blob"
 	"ckpt/internal/store/index"
 	"ckpt/internal/store/layout"
+	"ckpt/internal/store/records"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/testbed/expect"
 )
@@ -28,8 +29,8 @@ func flipByte(t testing.TB, path string) {
 // plantBlob leaves a checkpoint's blob without a row, and without waiting for the disk.
 func plantBlob(t testing.TB, s *Store, cp *checkpoint.Checkpoint) {
 	t.Helper()
-	_, data, err := encodeCheckpoint(cp, "")
-	name := checkpointName(cp.Meta)
+	_, data, err := records.EncodeCheckpoint(cp, "")
+	name := records.CheckpointName(cp.Meta)
 	expect.OK(t, errors.Join(err, os.MkdirAll(filepath.Dir(s.blobs.Path(name)), blob.FolderMode), os.WriteFile(s.blobs.Path(name), s.blobs.Seal(name, data), blob.FileMode)))
 }
 
@@ -119,10 +120,10 @@ func TestDamagedBlobsArePassedOverAndRepaired(t *testing.T) {
 		attach(t, s, good.ID, "pack")
 		pack := expect.Must(s.blobs.List(layout.Objects))[0]
 		expect.Equal(t, len(find(t, s, "flipped")), 1)
-		for _, name := range []string{checkpointName(flipped.Meta), noteName(note.ID, note.Revision), pack} {
+		for _, name := range []string{records.CheckpointName(flipped.Meta), records.NoteName(note.ID, note.Revision), pack} {
 			flipByte(t, s.blobs.Path(name))
 		}
-		expect.OK(t, s.blobs.Remove(checkpointName(missing.Meta)))
+		expect.OK(t, s.blobs.Remove(records.CheckpointName(missing.Meta)))
 
 		expect.Equal(t, expect.Must(s.Latest(Filter{})), good)
 		expect.Equal(t, len(reported), 2)
@@ -158,19 +159,19 @@ func TestSweepAdoptsAndClears(t *testing.T) {
 	s := open(t, Options{Dir: t.TempDir(), Now: func() time.Time { return now }})
 	orphan := sample("one", 1)
 	plantBlob(t, s, orphan)
-	expect.OK(t, os.WriteFile(filepath.Join(filepath.Dir(s.blobs.Path(checkpointName(orphan.Meta))), ".ckpt-tmp-1"), nil, blob.FileMode))
+	expect.OK(t, os.WriteFile(filepath.Join(filepath.Dir(s.blobs.Path(records.CheckpointName(orphan.Meta))), ".ckpt-tmp-1"), nil, blob.FileMode))
 	note := index.Note{Note: remember(t, s, "repeated as the power failed"), Revision: 2}
 	note.Uses = 2
-	expect.OK(t, s.blobs.WriteRecord(noteName(note.ID, note.Revision), &note))
+	expect.OK(t, s.blobs.WriteRecord(records.NoteName(note.ID, note.Revision), &note))
 	rowless := save(t, s, sample("two", 0))
 	attach(t, s, rowless.ID, "pack")
-	expect.OK(t, s.index.DeleteCheckpoints([]checkpoint.Meta{rowless.Meta}), s.blobs.Remove(checkpointName(rowless.Meta)))
+	expect.OK(t, s.index.DeleteCheckpoints([]checkpoint.Meta{rowless.Meta}), s.blobs.Remove(records.CheckpointName(rowless.Meta)))
 
 	expect.Equal(t, expect.Must(s.Sweep()), Swept{Adopted: 2, Removed: 1})
 	expect.Equal(t, expect.Must(s.Latest(Filter{})), orphan)
 	expect.Equal(t, expect.Must(s.Notes(NoteFilter{})), []checkpoint.Note{note.Note})
 	expect.Equal(t, len(expect.Must(s.blobs.List(layout.Objects))), 1)
-	now = now.Add(2 * snapshotGrace)
+	now = now.Add(2 * time.Hour)
 	expect.Equal(t, expect.Must(s.Sweep()), Swept{})
 	expect.Equal(t, len(expect.Must(s.blobs.List(layout.Objects))), 0)
 }

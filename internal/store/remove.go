@@ -22,7 +22,7 @@ const removalBatch = 200
 // Remove takes things away in small transactions. Compact then shrinks the databases.
 func (s *Store) Remove(r Removal) error {
 	err := inBatches(s, r.Checkpoints, s.removeCheckpoints)
-	if sqlite.CannotWrite(err) && s.removeCheckpointBlobs(r.Checkpoints) == nil {
+	if sqlite.CannotWrite(err) && s.records().RemoveCheckpointBlobs(r.Checkpoints) == nil {
 		// On a full disk, only the blobs can make the room that deleting their rows takes.
 		_ = s.Close()
 		err = inBatches(s, r.Checkpoints, s.removeCheckpoints)
@@ -48,7 +48,9 @@ func (s *Store) removeCheckpoints(metas []checkpoint.Meta) error {
 		return forEach(metas, func(m checkpoint.Meta) error { return s.search.Delete(m.ID) })
 	})
 	// A sweep may have taken the blobs for orphans meanwhile.
-	return errors.Join(err, s.write(func() error { return errors.Join(s.removeCheckpointBlobs(metas), s.index.DeleteCheckpoints(metas)) }))
+	return errors.Join(err, s.write(func() error {
+		return errors.Join(s.records().RemoveCheckpointBlobs(metas), s.index.DeleteCheckpoints(metas))
+	}))
 }
 
 func (s *Store) removeTexts(sessions []checkpoint.StoredSession) error {
@@ -83,10 +85,4 @@ func inBatches[T any](s *Store, items []T, remove func([]T) error) error {
 		}
 	}
 	return nil
-}
-
-func (s *Store) removeCheckpointBlobs(metas []checkpoint.Meta) error {
-	return forEach(metas, func(m checkpoint.Meta) error {
-		return s.blobs.Remove(append(snapshotNames(m.ID), checkpointName(m))...)
-	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store/index"
+	"ckpt/internal/store/records"
 	"ckpt/internal/store/sqlite"
 )
 
@@ -28,7 +29,7 @@ func (s *Store) ChangeRule(change checkpoint.Note) error {
 			}
 			if len(same) == 0 {
 				change.ID = newNoteID()
-				return s.putNote(index.Note{Note: withForce(change, change), Revision: 1})
+				return s.records().PutNote(index.Note{Note: withForce(change, change), Revision: 1})
 			}
 			held := same[0].Note
 			if !s.supersedes(change, held) {
@@ -43,10 +44,10 @@ func (s *Store) ChangeRule(change checkpoint.Note) error {
 				next.Session = change.Session
 			}
 			earlier = same[0]
-			return s.putNote(index.Note{Note: next, Revision: earlier.Revision + 1})
+			return s.records().PutNote(index.Note{Note: next, Revision: earlier.Revision + 1})
 		})
 		if err == nil && earlier.ID != "" {
-			_ = s.blobs.Remove(noteName(earlier.ID, earlier.Revision)) // Sweep removes it otherwise.
+			_ = s.blobs.Remove(records.NoteName(earlier.ID, earlier.Revision)) // Sweep removes it otherwise.
 		}
 		return err
 	})

@@ -173,7 +173,7 @@ func (s *Store) searchUnwritable(q Query) ([]Hit, error) {
 		return nil, err
 	}
 	memory.search, err = search.Create(db)
-	if err := errors.Join(err, memory.standIn(errors.ErrUnsupported)); err != nil {
+	if err := errors.Join(err, memory.openInMemory(errors.ErrUnsupported)); err != nil {
 		return nil, err
 	}
 	notes, notesErr := memory.index.NotesWhere("")

@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/store/blob"
 	"ckpt/internal/store/index"
 	"ckpt/internal/store/layout"
+	"ckpt/internal/store/records"
 	"ckpt/internal/store/search"
 	"ckpt/internal/store/sqlite"
 	"ckpt/internal/store/storeerr"
@@ -54,9 +55,9 @@ type Store struct {
 	blobs  blob.Folder
 	index  index.Index
 	search *search.Index
-	// unwritable is why the index on disk cannot be used, while one in memory stands in for it.
-	unwritable error
-	stoodIn    time.Time
+	// unwritable is why the index on disk cannot be used, while one in memory takes its place.
+	unwritable    error
+	inMemorySince time.Time
 	// partial says that the index is being rebuilt and does not hold all checkpoints yet.
 	partial bool
 	// listed has the names of the checkpoints' blobs meanwhile.
@@ -136,7 +137,7 @@ func (s *Store) use(work func() error) error {
 		if !errors.As(err, &broken) {
 			break
 		}
-		if err = s.mend(broken); err == nil {
+		if err = s.rebuild(broken); err == nil {
 			err = s.shared(connected)
 		}
 	}
@@ -187,4 +188,9 @@ func (s *Store) writeDurably(work func() error) error {
 		return s.unwritable
 	}
 	return s.index.WriteDurably(work)
+}
+
+// records gives the blobs and the index as they are during one call.
+func (s *Store) records() records.Records {
+	return records.Records{Blobs: s.blobs, Index: &s.index, ReadOnly: s.unwritable != nil, OnDamage: s.opts.OnDamage}
 }

@@ -3,12 +3,9 @@ package store
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 
-	"ckpt/internal/store/layout"
 	"ckpt/internal/store/sqlite"
-	"ckpt/internal/sys/atomicfile"
 )
 
 // Swept counts what Sweep found.
@@ -22,7 +19,7 @@ type Swept struct {
 // Sweep finishes or clears away whatever killed processes left, but for Erase, and completes a rebuilt index.
 func (s *Store) Sweep() (Swept, error) {
 	swept, err := get(s, func() (Swept, error) {
-		if err := s.write(s.adoptTombstones); err != nil {
+		if err := s.write(s.records().AdoptTombstones); err != nil {
 			return Swept{}, err
 		}
 		swept, err := s.sweepBlobs()
@@ -30,11 +27,11 @@ func (s *Store) Sweep() (Swept, error) {
 			return swept, err
 		}
 		err = s.write(func() error {
-			notes, err := s.adoptNotes()
+			notes, err := s.records().AdoptNotes()
 			swept.Adopted += notes
 			return err
 		})
-		return swept, errors.Join(err, inOrder(s.dropLooseSnapshots, s.dropLooseCode))
+		return swept, errors.Join(err, inOrder(func() error { return s.records().DropLooseSnapshots(s.opts.Now()) }, s.dropLooseCode))
 	})
 	if err != nil {
 		return swept, fmt.Errorf("sweep: %w", err)
@@ -56,27 +53,13 @@ func (s *Store) finishRecovery() (err error) {
 // sweepBlobs removes temporary files and indexes every checkpoint that has no row. It looks without the
 // write lock and acts with it, in batches, so that hooks go on meanwhile.
 func (s *Store) sweepBlobs() (swept Swept, err error) {
-	known, err := s.index.CheckpointIDs()
+	temporary, orphans, err := s.records().Strays()
 	if err != nil {
 		return swept, err
 	}
-	var temporary, orphans []string
-	for _, folder := range layout.BlobFolders() {
-		err = errors.Join(err, s.blobs.Walk(folder, func(name string) {
-			if isTemporary, _ := path.Match(atomicfile.TempPattern, path.Base(name)); isTemporary {
-				temporary = append(temporary, name)
-			} else if id := idOf(name); folder == layout.Checkpoints && id != "" && !known[id] {
-				orphans = append(orphans, name)
-			}
-		}))
-	}
-	if err != nil {
-		return swept, err
-	}
-	slices.Sort(orphans)
 	for batch := range slices.Chunk(orphans, recoveryBatch) {
 		err := s.write(func() error {
-			adopted, err := s.adoptCheckpoints(batch)
+			adopted, err := s.records().AdoptCheckpoints(batch)
 			swept.Adopted += adopted
 			return err
 		})

@@ -1,6 +1,9 @@
 package store
 
-import "ckpt/internal/store/index"
+import (
+	"ckpt/internal/store/index"
+	"ckpt/internal/store/records"
+)
 
 // The types that the store's callers share with its index.
 type (
@@ -14,6 +17,10 @@ type (
 	SessionFilter = index.SessionFilter
 	// NoteFilter selects notes.
 	NoteFilter = index.NoteFilter
+	// Report is the result of Check.
+	Report = records.Report
+	// Snapshot ties code to a checkpoint.
+	Snapshot = records.Snapshot
 	// Tombstone records that something was forgotten.
 	Tombstone = index.Tombstone
 )

@@ -80,12 +80,12 @@ func Line(ws *workspace.Workspace, db *store.Store, text string, options Options
 	if len(found.Lines) == 0 && options.Snapshots { // What snapshots no longer need is erased with a tombstone too.
 		found.Lines = []forget.Line{forget.LineOf(text, true)}
 	}
-	stones := lineStones(project, found.Lines...)
-	if _, err := apply(ws, db, stones); err != nil {
+	tombstones := lineTombstones(project, found.Lines...)
+	if _, err := apply(ws, db, tombstones); err != nil {
 		return result, err
 	}
 	survey, collect = forget.NewSurvey()
-	err, gone := clean(ws, db, project, collect), store.SetOf(stones)
+	err, gone := clean(ws, db, project, collect), store.SetOf(tombstones)
 	left := survey.Places(gone)
 	err = errors.Join(err, exports.Read(ws, db, func(path, text string) {
 		if gone.Holds(text) {
@@ -98,11 +98,11 @@ func Line(ws *workspace.Workspace, db *store.Store, text string, options Options
 	return result, err
 }
 
-func lineStones(project string, lines ...forget.Line) (stones []store.Tombstone) {
+func lineTombstones(project string, lines ...forget.Line) (tombstones []store.Tombstone) {
 	for _, line := range lines {
-		stones = append(stones, store.Tombstone{Kind: store.KindLine, Project: project, ID: line.ID, Fingerprint: line.Fingerprint, Pending: true})
+		tombstones = append(tombstones, store.Tombstone{Kind: store.KindLine, Project: project, ID: line.ID, Fingerprint: line.Fingerprint, Pending: true})
 	}
-	return stones
+	return tombstones
 }
 
 // readAll takes in what has been said but not read yet.
@@ -111,7 +111,7 @@ func readAll(ws *workspace.Workspace, db *store.Store) error {
 }
 
 // apply dates a new tombstone after all that the project has read or forgotten, since a clock may have been wrong.
-func apply(ws *workspace.Workspace, db *store.Store, stones []store.Tombstone) ([]checkpoint.Meta, error) {
+func apply(ws *workspace.Workspace, db *store.Store, tombstones []store.Tombstone) ([]checkpoint.Meta, error) {
 	last, lastErr := db.LastForgotten(ws.Place.Project)
 	rows, err := db.Sessions(store.SessionFilter{Project: ws.Place.Project})
 	if err = errors.Join(lastErr, err); err != nil {
@@ -122,10 +122,10 @@ func apply(ws *workspace.Workspace, db *store.Store, stones []store.Tombstone) (
 		last = workspace.LatestOf(last, l.NewestStamp)
 	}
 	at := workspace.LatestOf(ws.Now(), last.Add(time.Nanosecond)).UTC() // Another store knows one forgetting by its one date.
-	for i := range stones {
-		stones[i].At = cmp.Or(stones[i].At, at)
+	for i := range tombstones {
+		tombstones[i].At = cmp.Or(tombstones[i].At, at)
 	}
-	gone, err := db.Forget(stones...)
+	gone, err := db.Forget(tombstones...)
 	if err == nil {
 		err = Erase(ws, db)
 	}
@@ -134,19 +134,19 @@ func apply(ws *workspace.Workspace, db *store.Store, stones []store.Tombstone) (
 
 // Erase removes from the disk what tombstones name. It also finishes the work of a process that was killed.
 func Erase(ws *workspace.Workspace, db *store.Store) error {
-	stones, err := db.Unerased()
+	tombstones, err := db.Unerased()
 	byProject := map[string][]store.Tombstone{}
-	for _, t := range stones {
+	for _, t := range tombstones {
 		byProject[t.Project] = append(byProject[t.Project], t)
 	}
-	for project, stones := range byProject {
-		if gone := store.SetOf(stones); err == nil && !gone.Empty() {
+	for project, tombstones := range byProject {
+		if gone := store.SetOf(tombstones); err == nil && !gone.Empty() {
 			_, err = dropFiles(ws, db, project, func([]byte) bool { return false }, false)
 			err = errors.Join(err, clean(ws, db, project, gone))
 		}
 	}
-	if err == nil && len(stones) > 0 {
-		err = db.Erase(stones)
+	if err == nil && len(tombstones) > 0 {
+		err = db.Erase(tombstones)
 	}
 	if err != nil {
 		return fmt.Errorf("what was forgotten may still be on disk; `ckpt prune` finishes erasing it: %w", err)

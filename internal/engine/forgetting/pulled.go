@@ -12,11 +12,11 @@ import (
 
 // Pulled applies the removals of another of the user's machines, but for those whose text the user has given
 // here since. It says how many those were.
-func Pulled(ws *workspace.Workspace, db *store.Store, stones []store.Tombstone) (retyped int, err error) {
+func Pulled(ws *workspace.Workspace, db *store.Store, tombstones []store.Tombstone) (retyped int, err error) {
 	given := func(at time.Time, text string) {
-		for i, t := range stones {
-			if t.Kind == store.KindLine && t.Pending && at.After(t.At) && store.SetOf(stones[i:i+1]).Holds(text) {
-				stones[i].Pending, retyped = false, retyped+1
+		for i, t := range tombstones {
+			if t.Kind == store.KindLine && t.Pending && at.After(t.At) && store.SetOf(tombstones[i:i+1]).Holds(text) {
+				tombstones[i].Pending, retyped = false, retyped+1
 			}
 		}
 	}
@@ -28,8 +28,8 @@ func Pulled(ws *workspace.Workspace, db *store.Store, stones []store.Tombstone) 
 	metas, err := db.Checkpoints(store.Filter{Project: project})
 	for _, note := range notes {
 		given(note.Updated, note.Text+"\n"+note.Example)
-		if i := slices.IndexFunc(stones, func(t store.Tombstone) bool { return t.ID == note.ID && note.Updated.After(t.At) }); i >= 0 {
-			err, retyped = errors.Join(err, db.Reissue(note, stones[i])), retyped+1
+		if i := slices.IndexFunc(tombstones, func(t store.Tombstone) bool { return t.ID == note.ID && note.Updated.After(t.At) }); i >= 0 {
+			err, retyped = errors.Join(err, db.Reissue(note, tombstones[i])), retyped+1
 		}
 	}
 	for _, meta := range slices.DeleteFunc(metas, func(m checkpoint.Meta) bool { return !m.Trigger.Explicit() }) {
@@ -42,7 +42,7 @@ func Pulled(ws *workspace.Workspace, db *store.Store, stones []store.Tombstone) 
 		}
 	}
 	if err = errors.Join(notesErr, err); err == nil {
-		_, err = apply(ws, db, stones)
+		_, err = apply(ws, db, tombstones)
 	}
 	return retyped, err
 }

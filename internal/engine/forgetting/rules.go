@@ -25,7 +25,7 @@ func rulesWith(ws *workspace.Workspace, db *store.Store, t store.Tombstone) (mor
 		case t.Kind == store.KindNote && note.ID == t.ID:
 			row, _ := db.Session(note.Session) // It may have been pruned.
 			for _, sentence := range prose.Split(note.Text) {
-				more = append(more, lineStones(cmp.Or(row.Project, ws.Place.Project), forget.LineOf(sentence.Text, false))...)
+				more = append(more, lineTombstones(cmp.Or(row.Project, ws.Place.Project), forget.LineOf(sentence.Text, false))...)
 			}
 		}
 	}

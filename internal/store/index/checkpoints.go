@@ -153,16 +153,16 @@ func (x *Index) AddCheckpoint(c checkpoint.Stored) error {
 		c.Order = c.Created
 	}
 	c.Work.ID = c.WorkID()
-	if err := x.Exec(addCheckpointSQL(), heldFields(&c)...); err != nil {
+	if err := x.Exec(addCheckpointSQL(), storedFields(&c)...); err != nil {
 		return err
 	}
 	return x.fileUnderWork(c.Meta)
 }
 
-func heldFields(c *checkpoint.Stored) []any { return append(metaFields(&c.Meta), &c.Pins, &c.Bytes) }
+func storedFields(c *checkpoint.Stored) []any { return append(metaFields(&c.Meta), &c.Pins, &c.Bytes) }
 
 func addCheckpointSQL() string {
-	return "INSERT OR IGNORE INTO checkpoints(" + writtenColumns + ", pins, bytes) VALUES" + sqlite.Values(heldFields(&checkpoint.Stored{}))
+	return "INSERT OR IGNORE INTO checkpoints(" + writtenColumns + ", pins, bytes) VALUES" + sqlite.Values(storedFields(&checkpoint.Stored{}))
 }
 
 // PrepareSave compiles the statements of a save, so that its transaction is short.
@@ -172,7 +172,7 @@ func (x *Index) PrepareSave() error {
 
 // SizedCheckpoints is CheckpointsWhere with the pins and the size of each blob, the oldest first.
 func (x *Index) SizedCheckpoints(where string, args ...any) ([]checkpoint.Stored, error) {
-	return sqlite.Rows(x.DB, heldFields, "SELECT "+metaColumns+", pins, bytes FROM checkpoints"+where+" ORDER BY created, rowid", args...)
+	return sqlite.Rows(x.DB, storedFields, "SELECT "+metaColumns+", pins, bytes FROM checkpoints"+where+" ORDER BY created, rowid", args...)
 }
 
 // HasCheckpoint reports whether a checkpoint has a row.

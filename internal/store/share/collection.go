@@ -160,10 +160,10 @@ func (c *collection) each(db *store.Store, result *Result, wanted func(entry) bo
 	return nil
 }
 
-func (c *collection) tombstones(db *store.Store, result *Result) (stones []store.Tombstone, err error) {
+func (c *collection) tombstones(db *store.Store, result *Result) (tombstones []store.Tombstone, err error) {
 	err = c.each(db, result, func(e entry) bool { return e.kind == kindTombstone }, func(p store.SharedItem) error {
-		stones = append(stones, *p.Tombstone)
+		tombstones = append(tombstones, *p.Tombstone)
 		return nil
 	})
-	return stones, err
+	return tombstones, err
 }

@@ -8,12 +8,12 @@ import (
 // forgotten is all that was forgotten, here or at the target.
 type forgotten struct {
 	ids, sessions map[string]bool
-	stones        []store.Tombstone
+	tombstones        []store.Tombstone
 }
 
-func newForgotten(stones []store.Tombstone) forgotten {
-	f := forgotten{ids: map[string]bool{}, sessions: map[string]bool{}, stones: stones}
-	for _, t := range stones {
+func newForgotten(tombstones []store.Tombstone) forgotten {
+	f := forgotten{ids: map[string]bool{}, sessions: map[string]bool{}, tombstones: tombstones}
+	for _, t := range tombstones {
 		f.ids[t.ID] = true
 		if t.Kind == store.KindSession {
 			f.sessions[hash(t.ID)] = true
@@ -25,5 +25,5 @@ func newForgotten(stones []store.Tombstone) forgotten {
 func (f forgotten) has(e entry) bool { return f.ids[e.id] || e.isCheckpoint() && f.sessions[e.detail] }
 
 func (f forgotten) erase(cp *checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool) {
-	return store.Unapplied(f.stones, cp).Checkpoint(cp)
+	return store.Unapplied(f.tombstones, cp).Checkpoint(cp)
 }

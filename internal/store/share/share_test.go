@@ -56,8 +56,8 @@ func (m *machine) forgetLine(text string) error {
 }
 
 func (m *machine) erase() error {
-	stones := expect.Must(m.Store.Unerased())
-	return errors.Join(m.Store.Clean(m.Place.Project, store.SetOf(stones)), m.Store.Erase(stones))
+	tombstones := expect.Must(m.Store.Unerased())
+	return errors.Join(m.Store.Clean(m.Place.Project, store.SetOf(tombstones)), m.Store.Erase(tombstones))
 }
 
 // Pull takes the steps that the engine takes.

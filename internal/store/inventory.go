@@ -15,15 +15,15 @@ func (s *Store) Inventory() (checkpoint.Inventory, error) {
 			return checkpoint.Inventory{}, err
 		}
 		usage, usageErr := s.Usage()
-		held, heldErr := s.held("")
-		sessions, err := s.heldSessions(time.Time{}, -1)
+		held, heldErr := s.storedCheckpoints("")
+		sessions, err := s.storedSessions(time.Time{}, -1)
 		return checkpoint.Inventory{Checkpoints: held, Sessions: sessions, Bytes: usage.Bytes}, errors.Join(usageErr, heldErr, err)
 	})
 }
 
 // InventoryOf lists one session's checkpoints.
 func (s *Store) InventoryOf(session string) (checkpoint.Inventory, error) {
-	held, err := get(s, func() ([]checkpoint.Stored, error) { return s.held(" WHERE session=?", session) })
+	held, err := get(s, func() ([]checkpoint.Stored, error) { return s.storedCheckpoints(" WHERE session=?", session) })
 	return checkpoint.Inventory{Checkpoints: held}, err
 }
 
@@ -31,9 +31,9 @@ func (s *Store) InventoryOf(session string) (checkpoint.Inventory, error) {
 // with their checkpoints. It leaves Bytes unset.
 func (s *Store) InventoryAfter(after time.Time, sessions int) (checkpoint.Inventory, error) {
 	return get(s, func() (h checkpoint.Inventory, err error) {
-		held, heldErr := s.held(" WHERE session IN (SELECT id FROM sessions WHERE active>? ORDER BY active LIMIT ?)", after, sessions)
+		held, heldErr := s.storedCheckpoints(" WHERE session IN (SELECT id FROM sessions WHERE active>? ORDER BY active LIMIT ?)", after, sessions)
 		h.Checkpoints = held
-		h.Sessions, err = s.heldSessions(after, sessions)
+		h.Sessions, err = s.storedSessions(after, sessions)
 		return h, errors.Join(heldErr, err)
 	})
 }
@@ -45,8 +45,8 @@ func (s *Store) Count(session string) (int, error) {
 	})
 }
 
-// held charges each file of code to the newest checkpoint that has it.
-func (s *Store) held(where string, args ...any) ([]checkpoint.Stored, error) {
+// storedCheckpoints charges each file of code to the newest checkpoint that has it.
+func (s *Store) storedCheckpoints(where string, args ...any) ([]checkpoint.Stored, error) {
 	held, err := s.index.SizedCheckpoints(where, args...)
 	if err != nil {
 		return nil, err
@@ -62,8 +62,8 @@ func (s *Store) held(where string, args ...any) ([]checkpoint.Stored, error) {
 	return held, err
 }
 
-// heldSessions gives all sessions for a negative limit, and then those too of which only text is left.
-func (s *Store) heldSessions(after time.Time, limit int) ([]checkpoint.StoredSession, error) {
+// storedSessions gives all sessions for a negative limit, and then those too of which only text is left.
+func (s *Store) storedSessions(after time.Time, limit int) ([]checkpoint.StoredSession, error) {
 	sessions, err := sqlite.Rows(s.index.DB, func(h *checkpoint.StoredSession) []any { return []any{&h.ID, &h.Project, &h.Active, &h.StateBytes} },
 		`SELECT id, project, active, coalesce(length(ledger), 0)+coalesce((SELECT length(state) FROM states WHERE session=id), 0)
 		FROM sessions WHERE active>? ORDER BY active LIMIT ?`, after, limit)

@@ -9,11 +9,11 @@ import (
 	"ckpt/internal/store/sqlite"
 )
 
-// standInLife is how long an index in memory serves before the one on disk is tried again.
-const standInLife = 3 * time.Second
+// memoryIndexLife is how long an index in memory serves before the one on disk is tried again.
+const memoryIndexLife = 3 * time.Second
 
-// standIn serves reads from an index in memory when none can be opened or made on disk.
-func (s *Store) standIn(cause error) error {
+// openInMemory serves reads from an index in memory when none can be opened or made on disk.
+func (s *Store) openInMemory(cause error) error {
 	db, err := sqlite.OpenMemory(sqlite.Options{})
 	if err != nil {
 		return err
@@ -21,6 +21,6 @@ func (s *Store) standIn(cause error) error {
 	s.index = index.On(db, s.blobs.Path(layout.IndexFile))
 	s.unwritable = fmt.Errorf("the store cannot be written to: %w", cause)
 	err = s.fillIndex()
-	s.stoodIn = time.Now()
+	s.inMemorySince = time.Now()
 	return err
 }
