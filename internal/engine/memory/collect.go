@@ -48,7 +48,7 @@ func (c *collector) Apply(event session.Event) {
 	case session.Summary:
 		add(search.Summary, "", event.Text)
 	case session.JobStart:
-		if !event.Delegated {
+		if !event.Delegated && event.Job != session.Awaited { // What runs in the background may never end.
 			add(search.Command, "", event.Subject)
 		}
 	case session.Command:
@@ -61,6 +61,7 @@ func (c *collector) Apply(event session.Event) {
 		}
 	}
 }
+
 
 // inTree names a file as all work trees of the repository do.
 func (c *collector) inTree(path string) string {
@@ -79,10 +80,10 @@ func (c *collector) justEdited(name string) bool {
 }
 
 // readCommand returns how a command ended, and the lines of its output that are worth finding: its errors,
-// whatever its exit status, and the last words of a check, a commit or a failure. The rest would bury
+// whatever its exit status, and the result of a check, a commit or a push. The rest would bury
 // them, and may be the content of any file.
 func readCommand(event session.Event) (search.Outcome, []string) {
-	const maxLines, lastLines, lineBytes = 12, 2, 400
+	const maxLines, lineBytes = 12, 400
 	script := shellrun.Parse(event.Subject)
 	outcome, status := search.Outcome(""), shellrun.Unknown
 	switch event.Outcome {
@@ -99,14 +100,16 @@ func readCommand(event session.Event) (search.Outcome, []string) {
 	case shellrun.Failed:
 		outcome = cmp.Or(outcome, search.Failed)
 	}
-	failed := outcome == search.Failed || status == shellrun.Failed
-	lines := prose.ErrorLines(event.Text, failed, maxLines)
-	reports := len(script.Steps) > 0 && script.Steps[len(script.Steps)-1].Kind >= shellrun.Commit
-	if reports || failed && len(lines) == 0 && len(script.Steps) > 0 {
-		for _, line := range lastLinesOf(event.Text, lastLines) {
-			if !slices.Contains(lines, line) {
-				lines = append(lines, line)
-			}
+	lines := prose.ErrorLines(event.Text, outcome == search.Failed || status == shellrun.Failed, maxLines)
+	var last []string
+	if status == shellrun.Failed && len(lines) == 0 && len(script.Steps) > 0 {
+		last = lastLines(event.Text, func(line string) bool { return strings.ContainsFunc(line, prose.InRun) })
+	} else if slices.ContainsFunc(script.Steps, func(step shellrun.Step) bool { return step.Kind >= shellrun.Commit }) {
+		last = lastLines(event.Text, tellsResult)
+	}
+	for _, line := range last {
+		if !slices.Contains(lines, line) {
+			lines = append(lines, line)
 		}
 	}
 	for i, line := range lines {
@@ -115,11 +118,22 @@ func readCommand(event session.Event) (search.Outcome, []string) {
 	return outcome, lines
 }
 
-func lastLinesOf(output string, count int) (lines []string) {
+func lastLines(output string, wanted func(string) bool) (lines []string) {
+	const count = 2
 	for _, line := range slices.Backward(strings.Split(output, "\n")) {
-		if line = strings.Join(strings.Fields(line), " "); len(lines) < count && strings.ContainsFunc(line, prose.InRun) {
-			lines = slices.Insert(lines, 0, line)
+		if len(lines) < count && wanted(line) {
+			lines = slices.Insert(lines, 0, strings.Join(strings.Fields(line), " "))
 		}
 	}
 	return lines
+}
+
+// tellsResult recognises a runner's totals, and what git says of a commit or a push.
+func tellsResult(line string) bool {
+	line = strings.ToLower(line)
+	if first, _, _ := strings.Cut(line, "] "); first != line && strings.HasPrefix(line, "[") && strings.Count(first, " ") == 1 {
+		return true
+	}
+	return slices.ContainsFunc([]string{" passed", " passing", " failed", " failing", "ok  ", " changed, ", " -> ", "built in ", "coverage: "},
+		func(part string) bool { return strings.Contains(line, part) })
 }

@@ -29,11 +29,13 @@ func ErrorLines(output string, failed bool, limit int) []string {
 		}
 		rank := own
 		switch {
+		case deniesFailure(line):
+			own, rank = saysNothing, saysNothing
 		case strings.HasPrefix(line, "E ") || strings.HasPrefix(line, "npm ERR!") || strings.HasPrefix(line, "npm error"):
 			rank = statesError
 		case before >= statesError: // The reason or the place often follows.
 			rank = max(rank, stressesFailure)
-		case containsOne(line, "No such file", "timed out", "refused", "arning:", "Cannot ", "cannot ", "Unable to", "Could not", "could not", "Failed", "Error "):
+		case containsOne(line, "No such file", "timed out", "refused", "arning:", "Cannot ", "cannot ", "Unable to", "Could not", "could not", "Failed", "Error ", "Exception", " failed"):
 			rank = max(rank, stressesFailure)
 		}
 		if before = own; rank >= least && !slices.ContainsFunc(found, func(r ranked) bool { return r.line == line }) {
@@ -48,4 +50,11 @@ func ErrorLines(output string, failed bool, limit int) []string {
 		lines[i] = r.line
 	}
 	return lines
+}
+
+// deniesFailure recognises a passing test, whose name may speak of errors, and a count of none.
+func deniesFailure(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	return slices.Contains([]string{"✓", "✔", "✅", "ok", "PASS", "(pass)"}, first) || strings.HasSuffix(line, "... ok") ||
+		containsOne(" "+line+" ", "--- PASS", " PASSED ", " 0 failed", " 0 errors", "ailed: 0 ")
 }

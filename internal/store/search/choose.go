@@ -14,16 +14,16 @@ func (f *finder) choose(windows []window) (chosen []window) {
 		if len(chosen) == f.Limit {
 			break
 		}
-		lead := w.lead()
-		if f.mostlyIn(w, shown) || lead.ref != "" && slices.ContainsFunc(chosen, func(other window) bool { return other.lead().ref == lead.ref }) {
+		anchor := w.anchor
+		if f.mostlyIn(w, shown) || anchor.ref != "" && slices.ContainsFunc(chosen, func(other window) bool { return other.anchor.ref == anchor.ref }) {
 			continue
 		}
 		own := wordingOf(w)
 		like := slices.IndexFunc(wordings, own.resembles)
-		if like >= 0 && lead.Kind != Note {
+		if like >= 0 && anchor.Kind != Note {
 			// Of two that differ in a detail, the later is the one that holds.
 			repeats := chosen[like].repeats + w.repeats + 1
-			if kept := chosen[like].lead(); kept.Kind == lead.Kind && lead.At.After(kept.At) && wordings[like].resembles(own) && f.weigh(w.terms) >= f.weigh(chosen[like].terms) {
+			if kept := chosen[like].anchor; kept.Kind == anchor.Kind && anchor.At.After(kept.At) && wordings[like].resembles(own) && f.weigh(w.terms) >= f.weigh(chosen[like].terms) {
 				chosen[like] = w
 			}
 			chosen[like].repeats = repeats
@@ -46,18 +46,18 @@ func (f *finder) mostlyIn(w window, shown map[*sentence]bool) bool {
 			in += weight
 		}
 	}
-	return in > all*P.overlap
+	return in > all/2
 }
 
-// wording is the pairs of words in the messages that a window matches.
+// wording is the pairs of words that a window shows of its own message.
 type wording map[uint64]bool
 
 func wordingOf(w window) wording {
 	pairs := wording{}
 	var last uint64
 	for _, s := range w.sentences {
-		if s.of.id > w.core[len(w.core)-1].of.id && !s.of.continues {
-			break
+		if s.of != w.anchor && !s.of.follows(w.anchor) && !w.anchor.follows(s.of) {
+			continue
 		}
 		for _, run := range prose.Runs(s.text()) {
 			if first := s.text()[run.Start]; '0' <= first && first <= '9' && s.of.Kind == Checkpoint {
@@ -77,5 +77,5 @@ func (w wording) resembles(other wording) bool {
 			shared++
 		}
 	}
-	return len(w) > 0 && float64(shared) >= float64(len(w))*P.alike
+	return len(w) > 0 && shared*4 >= len(w)*3
 }

@@ -29,7 +29,7 @@ type Hit struct {
 	Kind    Kind    `json:"kind"`
 	Speaker string  `json:"speaker,omitempty"`
 	Outcome Outcome `json:"outcome,omitempty"`
-	// Snippet is the passage that is shown. Where it runs on into another message, that follows an empty line and its Label.
+	// Snippet is the passage that is shown. Any other message in it has its Label, and is set off by an empty line.
 	Snippet string `json:"snippet"`
 	// Matches are the words in it that the query found.
 	Matches []string  `json:"matches,omitempty"`
@@ -84,7 +84,7 @@ func (x *Index) Find(q Query) (hits []Hit, err error) {
 	if f.terms = terms.Parse(q.Text, f.languages); len(f.terms) == 0 {
 		return f.literally()
 	}
-	f.intent = readIntent(q.Text, f.terms)
+	f.intent = readIntent(q.Text)
 	candidates, err := f.candidates()
 	if err != nil {
 		return nil, err
@@ -121,7 +121,7 @@ func (f *finder) literally() ([]Hit, error) {
 			}
 		}
 	}
-	slices.SortStableFunc(windows, func(a, b window) int { return b.lead().At.Compare(a.lead().At) })
+	slices.SortStableFunc(windows, func(a, b window) int { return b.anchor.At.Compare(a.anchor.At) })
 	return f.hits(f.choose(windows))
 }
 
@@ -129,7 +129,7 @@ func (f *finder) hits(windows []window) ([]Hit, error) {
 	var hits []Hit
 	sessions := map[int64]Session{}
 	for _, w := range windows {
-		p := w.lead().passage
+		p := w.anchor.passage
 		s, known := sessions[sessionOf(p.id)]
 		if !known {
 			var err error

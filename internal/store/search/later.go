@@ -17,6 +17,9 @@ const (
 // laterFirst puts a hit that changes a decision before the hit that made it. No model is asked, so it goes
 // by the wording of the sentences that match: both must be about the query, and the later one must decide too.
 func (f *finder) laterFirst(hits []window) []window {
+	if f.intent.command || f.intent.failure {
+		return hits
+	}
 	stances := make([]stance, len(hits))
 	for i, w := range hits {
 		stances[i] = f.stanceOf(w)
@@ -35,13 +38,15 @@ func (f *finder) laterFirst(hits []window) []window {
 }
 
 func (f *finder) overturns(later window, now stance, earlier window, then stance) bool {
-	if now == mentions || then == mentions || !later.lead().At.After(earlier.lead().At) {
+	// Within an exchange, the agent mostly repeats what it was told.
+	if now == mentions || then == mentions || !later.anchor.At.After(earlier.anchor.At) || later.anchor.id>>exchangeShift == earlier.anchor.id>>exchangeShift ||
+		f.weigh(earlier.terms) < 0.6 {
 		return false
 	}
 	// A change need not name what it replaces, so it may have fewer of the query's words.
-	needed := P.sameSubject
+	needed := 0.95
 	if now == changes {
-		needed = P.changedSubject
+		needed = 0.3
 	}
 	return f.weigh(later.terms&earlier.terms) >= needed*f.weigh(earlier.terms)
 }
@@ -49,19 +54,16 @@ func (f *finder) overturns(later window, now stance, earlier window, then stance
 // stanceOf reads the sentences that have most of a window's matches.
 func (f *finder) stanceOf(w window) (found stance) {
 	for _, s := range w.core {
-		if kind := s.of.Kind; kind == Command || kind == Output || kind == Edit || kind == Summary || f.weigh(s.terms) < P.stanceShare*f.weigh(w.terms) {
+		if kind := s.of.Kind; kind == Command || kind == Output || kind == Edit || kind == Summary || f.weigh(s.terms) < 0.6*f.weigh(w.terms) {
 			continue
 		}
 		text := " " + strings.ToLower(s.text())
-		has := func(cues ...string) bool {
-			return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })
-		}
 		switch {
 		case strings.HasSuffix(text, "?"):
-		case has(" switch", " instead", " no longer", " changed my mind", " change of plan", " after all", " on second thought", " scrap ", " revert", " go back to", " now use", " replace",
+		case hasAny(text, " switch", " instead", " no longer", " changed my mind", " change of plan", " after all", " on second thought", " scrap ", " revert", " go back to", " now use", " replace",
 			" moved to", " moving to", " actually,", " en vez de", " em vez de", " au lieu de", " stattdessen", " вместо", " переход", "に変更", "切り替え", "やめ", "改用", "改为", "改為", "改成", "换成", "대신", "변경"):
 			return changes
-		case s.of.ref != "" || has(" decid", " decision", " go with", " going with", " let's ", " we'll ", " we will ", " use ", " chose", " settled on", " agreed", " keep ", " set ",
+		case s.of.ref != "" || hasAny(text, " decid", " decision", " go with", " going with", " let's ", " we'll ", " we will ", " use ", " chose", " settled on", " agreed", " keep ", " set ",
 			" usar ", " utiliser", " verwende", " решил", " использу", "にする", "使う", "决定", "決定", "采用", "결정", "사용"):
 			found = decides
 		}

@@ -12,6 +12,7 @@ import (
 type reading struct {
 	passage
 	sentences []sentence
+	terms     termSet
 	// goesOn says that the message is known to have another passage.
 	goesOn bool
 }
@@ -39,11 +40,14 @@ func sentencesOf(p passage) *reading {
 				end = wordEnd(p.Text[from:to], end)
 			}
 			// A table's rule or a code fence would only take room.
-			if text := p.Text[from : from+end]; strings.Trim(text, "|-:`= ") != "" || len(text) == len(p.Text) {
+			if text := p.Text[from : from+end]; strings.Trim(text, "|-:`= ") != "" {
 				r.sentences = append(r.sentences, sentence{of: r, from: from, to: from + end, length: shownLength(text)})
 			}
 			from += end
 		}
+	}
+	if len(r.sentences) == 0 {
+		r.sentences = []sentence{{of: r, to: offsetOf(p.Text, sentenceLength), length: sentenceLength}}
 	}
 	return r
 }
@@ -75,7 +79,7 @@ func (f *finder) reading(p passage) *reading {
 			}
 			matches = matches[1:]
 		}
-		s.phrases = f.phrases(s.matches)
+		s.phrases, r.terms = f.phrases(s.matches), r.terms|s.terms
 	}
 	return r
 }

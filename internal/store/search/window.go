@@ -15,31 +15,27 @@ const room = SnippetLength - 4
 
 // window is the sentences that a hit shows.
 type window struct {
+	// anchor is the passage that was found, which gives the hit its id and speaker.
+	anchor    *reading
 	sentences []*sentence
 	// core is the part of them that has the matches.
-	core  []*sentence
-	terms termSet
+	core []*sentence
+	tally
 	score float64
 	// repeats counts the windows that it stands for.
 	repeats int
 }
-
-// lead returns the passage that gives a hit its id and speaker.
-func (w window) lead() *reading { return w.sentences[0].of }
 
 // wholly returns the window that shows passages from their start.
 func wholly(passages ...passage) window {
 	var all []*sentence
 	for _, p := range passages {
 		r := sentencesOf(p)
-		if len(r.sentences) == 0 {
-			r.sentences = []sentence{{of: r, to: offsetOf(p.Text, sentenceLength), length: sentenceLength}}
-		}
 		for i := range r.sentences {
 			all = append(all, &r.sentences[i])
 		}
 	}
-	w := window{sentences: fill(all, 0, 1)}
+	w := window{anchor: all[0].of, sentences: fill(all, 0, 1, all[0].of)}
 	w.core = w.sentences
 	return w
 }
@@ -52,40 +48,48 @@ func Start(text string) string {
 	return wholly(passage{Message: Message{Text: text}}).text()
 }
 
-// cost is the characters that a sentence adds after the one before it.
-func cost(all []*sentence, i int) int {
-	if all[i].sameMessage(all[i-1]) {
-		return all[i].length
+// label returns what introduces a sentence in a window that starts at another. The anchor's message needs nothing at the start.
+func label(all []*sentence, from, i int, anchor *reading) string {
+	switch {
+	case i > from && !all[i].sameMessage(all[i-1]):
+		return "\n\n" + all[i].of.Label() + ": "
+	case i == from && all[i].of != anchor && !anchor.follows(all[i].of):
+		return all[i].of.Label() + ": "
 	}
-	return all[i].length + len("\n"+all[i].of.Label()+": ")
+	return ""
+}
+
+// cost is the characters that a sentence adds to such a window.
+func cost(all []*sentence, from, i int, anchor *reading) int {
+	return all[i].length + len(label(all, from, i, anchor))
 }
 
 // fill widens a run of sentences until there is no room. An answer mostly follows the words that find
 // it, so most goes to what comes after, which may be the next messages.
-func fill(all []*sentence, from, to int) []*sentence {
-	length := all[from].length
-	for i := from + 1; i < to; i++ {
-		length += cost(all, i)
+func fill(all []*sentence, from, to int, anchor *reading) []*sentence {
+	length := 0
+	for i := from; i < to; i++ {
+		length += cost(all, from, i, anchor)
 	}
-	back := func(limit int) {
-		for ; from > 0 && length+all[from-1].length <= limit && all[from].sameMessage(all[from-1]); from-- {
-			length += all[from-1].length
+	back := func(limit int, ownMessage bool) {
+		for ; from > 0 && (!ownMessage || all[from].sameMessage(all[from-1])); from-- {
+			more := cost(all, from-1, from-1, anchor) + cost(all, from-1, from, anchor) - cost(all, from, from, anchor)
+			if length+more > limit {
+				break
+			}
+			length += more
 		}
 	}
-	ahead := func(own bool) {
-		for ; to < len(all) && length+cost(all, to) <= room && (!own || all[to].sameMessage(all[to-1])); to++ {
-			length += cost(all, to)
+	ahead := func(ownMessage bool) {
+		for ; to < len(all) && length+cost(all, from, to, anchor) <= room && (!ownMessage || all[to].sameMessage(all[to-1])); to++ {
+			length += cost(all, from, to, anchor)
 		}
 	}
-	back(length + int(float64(room-length)*P.backShare))
+	back(length+(room-length)/3, true)
 	ahead(true)
-	back(room)
+	back(room, anchor.Kind != Output) // Output says little without its command.
 	ahead(false)
-	// Output says little without its command.
-	if from > 0 && all[from].of.Kind == Output && all[from-1].startsMessage() && all[from-1].of.Kind == Command &&
-		length+all[from-1].length+cost(all, from)-all[from].length <= room && P.cmdBefore > 0 {
-		from--
-	}
+	back(room, false)
 	return all[from:to]
 }
 
@@ -93,14 +97,11 @@ func fill(all []*sentence, from, to int) []*sentence {
 func (w window) text() string {
 	var text strings.Builder
 	for i, s := range w.sentences {
-		switch {
-		case i == 0 && !s.startsMessage():
-			text.WriteString(checkpoint.Gap + " ")
-		case i == 0:
-		case !s.sameMessage(w.sentences[i-1]):
-			text.WriteString("\n\n" + s.of.Label() + ": ")
-		default:
+		text.WriteString(label(w.sentences, 0, i, w.anchor))
+		if i > 0 && s.sameMessage(w.sentences[i-1]) {
 			text.WriteString(between(w.sentences[i-1], s))
+		} else if i == 0 && !s.startsMessage() {
+			text.WriteString(checkpoint.Gap + " ")
 		}
 		text.WriteString(strings.Join(strings.Fields(s.text()), " "))
 	}

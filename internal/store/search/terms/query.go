@@ -9,6 +9,14 @@ import (
 // maxTerms is how many different terms of a query count.
 const maxTerms = 64
 
+// The shares of the terms that count less than a word.
+const (
+	// plainShare is that of a word which any text may have, and partShare that of a part of a name.
+	plainShare, partShare = 0.55, 0.7
+	// joinedShare is that of two parts of a name together, and spacedShare that of two words which may have been written so.
+	joinedShare, spacedShare = 0.5, 0.25
+)
+
 // Term is one thing that a query looks for.
 type Term struct {
 	// Forms are its terms in the index: the base first, and then those of other languages.
@@ -44,7 +52,7 @@ func Parse(query string, in Languages) []Term {
 		case single:
 			p.single(w)
 		case joined:
-			p.add(lowered(query[w.start:w.end]), 0.5, -1)
+			p.add(lowered(query[w.start:w.end]), joinedShare, -1)
 		case pair:
 			p.place++
 			p.add(lowered(query[w.start:w.end]), pairShare(query[w.start:w.end]), p.place)
@@ -75,11 +83,19 @@ func (p *parser) single(w word) {
 	}
 	share, inName := 1.0, p.joinedAt(w.start, -1) || p.joinedAt(w.end, 1)
 	if inName {
-		share = 0.7
+		share = partShare
+	}
+	if listed(plainEnglish, base(lower)) && !inName {
+		share = plainShare
 	}
 	p.place++
 	if term := p.add(lower, share, p.place); term != nil {
 		term.typed = true
+		for _, other := range otherWords(lower) {
+			if form := base(other); !slices.Contains(term.Forms, form) {
+				term.Forms = append(term.Forms, form)
+			}
+		}
 		for l := range Language(len(languages)) {
 			if p.in.has(l) && l.term(lower) != "" {
 				term.Forms = append(term.Forms, l.term(lower))
@@ -88,7 +104,7 @@ func (p *parser) single(w word) {
 	}
 	// What is typed as "retry policy" may have been written as retryPolicy.
 	if p.last.start >= 0 && p.query[p.last.end:w.start] == " " {
-		p.add(lowered(p.query[p.last.start:w.end]), 0.25, -1)
+		p.add(lowered(p.query[p.last.start:w.end]), spacedShare, -1)
 	}
 	p.last = w
 }
@@ -150,7 +166,7 @@ func NewMatcher(terms []Term) *Matcher {
 		for _, form := range t.Forms {
 			m.forms[form] = i
 		}
-		for _, form := range []string{t.Forms[0], unaccented(t.written)} {
+		for _, form := range append([]string{unaccented(t.written)}, t.Forms...) {
 			if len(form) > 1 {
 				m.starts[form[0]%32][form[1]%32] = true
 			}
