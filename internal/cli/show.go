@@ -71,7 +71,7 @@ func showCommand(app *App) *cobra.Command {
 		case opened.Note != nil:
 			return app.answer(opened.Note, func() { app.printf("%s", memory.DescribeWholeNote(*opened.Note)) })
 		case opened.Conversation != nil:
-			return app.answer(opened.Conversation, func() { app.printf("%s", opened.Conversation.Describe("ckpt show %s")) })
+			return app.answer(opened.Conversation, func() { app.printf("%s", opened.Conversation.Describe("ckpt show")) })
 		}
 		saved := opened.Checkpoint
 		if *flags.write {
@@ -80,7 +80,7 @@ func showCommand(app *App) *cobra.Command {
 			if saved, err = writing.Write(ctx, ws, saved, *flags.budget); err != nil {
 				app.warn(writing.Unwritten(err))
 				// It is read again, since some of it may have been forgotten meanwhile.
-				if saved, err = ws.Find(id); err != nil {
+				if saved, err = ws.Find(opened.Checkpoint.ID); err != nil {
 					return err
 				}
 			}

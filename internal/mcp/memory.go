@@ -88,7 +88,7 @@ func (c call) open(id string) (string, error) {
 	case opened.Note != nil:
 		return memory.DescribeWholeNote(*opened.Note), nil
 	case opened.Conversation != nil:
-		return opened.Conversation.Describe("recall with id %s"), nil
+		return opened.Conversation.Describe("recall with id"), nil
 	}
 	text, err := render.Checkpoint(c.Workspace, opened.Checkpoint, brief.FullBudget)
 	return text.Text, err

@@ -190,17 +190,13 @@ func (s *Store) searchUnwritable(q Query) ([]Hit, error) {
 	return hits[:min(len(hits), q.Limit)], err
 }
 
-// CheckpointAfter returns a session's first checkpoint from a time on, or else its last.
-func (s *Store) CheckpointAfter(session string, at time.Time) (meta checkpoint.Meta, found bool, err error) {
-	err = s.use(func() error {
+// CheckpointAfter returns a session's first checkpoint from a time on, or else its last, if it has any.
+func (s *Store) CheckpointAfter(session string, at time.Time) ([]checkpoint.Meta, error) {
+	return get(s, func() ([]checkpoint.Meta, error) {
 		metas, err := s.index.CheckpointsWhere(" INDEXED BY checkpoints_session WHERE session=? AND created>=? ORDER BY created LIMIT 1", session, at)
-		if err == nil && len(metas) == 0 {
-			metas, err = s.index.CheckpointsWhere(" INDEXED BY checkpoints_session WHERE session=? ORDER BY created DESC LIMIT 1", session)
+		if err != nil || len(metas) > 0 {
+			return metas, err
 		}
-		if found = len(metas) > 0; found {
-			meta = metas[0]
-		}
-		return err
+		return s.index.CheckpointsWhere(" INDEXED BY checkpoints_session WHERE session=? ORDER BY created DESC LIMIT 1", session)
 	})
-	return meta, found, err
 }

@@ -17,6 +17,7 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/forget"
 	"ckpt/internal/store"
+	"ckpt/internal/store/search"
 )
 
 // Forgotten says what a forgetting removed.
@@ -41,6 +42,11 @@ type Options struct{ DryRun, Snapshots bool }
 func ByID(ws *workspace.Workspace, db *store.Store, id string) (Forgotten, error) {
 	if checkpoint.IsLineID(id) {
 		return Line(ws, db, id, Options{})
+	}
+	if search.IsID(id) {
+		if excerpt, err := db.Around(ws.Place.Project, id, 1); err == nil {
+			return Forgotten{}, fmt.Errorf("%s is a place in a session; give --line the text to remove, or remove the whole session with `ckpt forget %s`", id, excerpt.Session.ID)
+		}
 	}
 	t, err := db.Identify(ws.Place.Project, id)
 	if errors.Is(err, store.ErrNotFound) {

@@ -62,7 +62,6 @@ func (c *collector) Apply(event session.Event) {
 	}
 }
 
-
 // inTree names a file as all work trees of the repository do.
 func (c *collector) inTree(path string) string {
 	slashed := func(name string) string { return strings.ReplaceAll(name, `\`, "/") }

@@ -7,9 +7,9 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/redact"
-	"ckpt/internal/session/prose"
 	"ckpt/internal/store"
 	"ckpt/internal/store/search"
+	"ckpt/internal/sys/wording"
 )
 
 // DescribeNote confirms a note to whoever stored it.
@@ -78,10 +78,7 @@ func (h Hit) source() string {
 	return h.Speaker
 }
 
-func shortTitle(title string) string {
-	const titleBytes = 80
-	return prose.Clip(strings.Join(strings.Fields(title), " "), titleBytes)
-}
+func shortTitle(title string) string { return wording.OneLine(title, 80) }
 
 // Indented sets stored text off from the lines around it, so that none of it can pass for a heading.
 func Indented(text string) string {
@@ -92,7 +89,7 @@ func Indented(text string) string {
 	return out.String()
 }
 
-// Describe gives a conversation message by message, and how to go on from it. open is the call that takes an id, with %s for it.
+// Describe gives a conversation message by message, and how to go on from it. open is the call that takes an id.
 func (c *Conversation) Describe(open string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s  %s session %s", c.At.Local().Format(time.DateOnly), c.Agent, c.Session)
@@ -115,10 +112,17 @@ func (c *Conversation) Describe(open string) string {
 		write(entry)
 	}
 	text.WriteString("\n")
-	for _, link := range [][3]string{{"Earlier: ", open, c.Earlier}, {"Later: ", open, c.Later}, {"To continue this work: ", "ckpt resume %s", c.Work}} {
-		if link[2] != "" {
-			text.WriteString(link[0] + fmt.Sprintf(link[1], link[2]) + "\n")
+	link := func(label, call, id string) {
+		if id != "" {
+			text.WriteString(label + ": " + call + " " + id + "\n")
 		}
+	}
+	link("Earlier", open, c.Earlier)
+	link("Later", open, c.Later)
+	if c.elsewhere {
+		link("To continue this work, in "+c.Project, "ckpt resume", c.Work)
+	} else {
+		link("To continue this work", "ckpt resume", c.Work)
 	}
 	return text.String()
 }

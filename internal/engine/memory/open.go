@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
 	"ckpt/internal/store/search"
@@ -32,6 +33,7 @@ type Conversation struct {
 	Project string `json:"project"`
 	Task
 	search.Excerpt
+	elsewhere bool
 }
 
 // Open finds what any id that ckpt prints stands for. A hit in a session gives the conversation around it, of about
@@ -48,7 +50,7 @@ func Open(ws *workspace.Workspace, id string, tokens int, reach Reach) (opened O
 		return opened, err
 	case search.IsID(id):
 		excerpt, aroundErr := db.Around(project, id, length)
-		opened, err = conversation(db, excerpt, aroundErr)
+		opened, err = conversation(ws, db, excerpt, aroundErr)
 	case strings.HasPrefix(id, "n-"):
 		opened, err = openNote(db, project, id)
 	case checkpoint.IsLineID(id):
@@ -57,11 +59,11 @@ func Open(ws *workspace.Workspace, id string, tokens int, reach Reach) (opened O
 		err = store.ErrNotFound
 	}
 	if errors.Is(err, store.ErrNotFound) {
-		opened.Checkpoint, err = findCheckpoint(ws, db, project, id)
+		opened.Checkpoint, err = findCheckpoint(db, project, id)
 	}
 	if errors.Is(err, store.ErrNotFound) { // A session's text may outlive its checkpoints.
 		excerpt, endErr := db.Ending(project, id, length)
-		opened, err = conversation(db, excerpt, endErr)
+		opened, err = conversation(ws, db, excerpt, endErr)
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		return Opened{}, fmt.Errorf("id %.80q %w; `ckpt list`, `ckpt resume` and `ckpt recall` show the ids", id, store.ErrNotFound)
@@ -69,13 +71,13 @@ func Open(ws *workspace.Workspace, id string, tokens int, reach Reach) (opened O
 	return opened, err
 }
 
-func conversation(db *store.Store, excerpt search.Excerpt, err error) (Opened, error) {
+func conversation(ws *workspace.Workspace, db *store.Store, excerpt search.Excerpt, err error) (Opened, error) {
 	if err != nil || len(excerpt.Messages) == 0 {
 		return Opened{}, cmp.Or(err, store.ErrNotFound)
 	}
 	s := excerpt.Session
 	task, err := taskAt(db, s.ID, excerpt.At)
-	return Opened{Conversation: &Conversation{s.ID, s.Agent, s.Project, task, excerpt}}, err
+	return Opened{Conversation: &Conversation{s.ID, s.Agent, s.Project, task, excerpt, s.Project != ws.Place.Project}}, err
 }
 
 func openNote(db *store.Store, project, id string) (Opened, error) {
@@ -108,14 +110,17 @@ func openLine(ws *workspace.Workspace, db *store.Store, id string) (Opened, erro
 	return Opened{}, cmp.Or(notesErr, err, store.ErrNotFound)
 }
 
-// findCheckpoint takes the id of a checkpoint or a session, or a unique part of one.
-func findCheckpoint(ws *workspace.Workspace, db *store.Store, project, id string) (*checkpoint.Checkpoint, error) {
-	saved, err := ws.Find(id)
-	if errors.Is(err, store.ErrNotFound) {
-		saved, err = db.Latest(store.Filter{Session: id})
+// findCheckpoint takes the id of a checkpoint, a session or a piece of work, or a unique part of one of the first two.
+func findCheckpoint(db *store.Store, project, id string) (*checkpoint.Checkpoint, error) {
+	saved, err := db.Checkpoints(store.Filter{Project: project, Session: id, Limit: 1})
+	if err == nil && len(saved) == 0 {
+		saved, err = db.Work(store.WorkFilter{Project: project, ID: strings.ToLower(id)})
 	}
-	if err == nil && project != "" && saved.Project != project {
-		return nil, store.ErrNotFound
+	if err == nil && len(saved) == 0 {
+		saved, err = work.ByPartOfID(db, project, id)
 	}
-	return saved, err
+	if err != nil || len(saved) == 0 {
+		return nil, cmp.Or(err, store.ErrNotFound)
+	}
+	return db.Load(saved[0])
 }

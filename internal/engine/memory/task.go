@@ -18,9 +18,9 @@ func taskAt(db *store.Store, session string, at time.Time) (Task, error) {
 	if session == "" {
 		return Task{}, nil
 	}
-	saved, found, err := db.CheckpointAfter(session, at)
-	if !found {
+	saved, err := db.CheckpointAfter(session, at)
+	if len(saved) == 0 {
 		return Task{}, err
 	}
-	return Task{Title: saved.Summary, Work: saved.Session}, nil
+	return Task{Title: saved[0].Title(), Work: saved[0].WorkID()}, nil
 }

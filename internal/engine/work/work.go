@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
+	"ckpt/internal/store/search"
 	"ckpt/internal/sys/wording"
 )
 
@@ -25,7 +26,7 @@ func List(ws *workspace.Workspace, all bool, limit int) ([]checkpoint.Meta, erro
 	return db.Work(store.WorkFilter{Project: ws.Place.Project, Open: !all, Limit: limit})
 }
 
-// Find returns the work that has an id, or a checkpoint or session with that id, or that a route names, or
+// Find returns the work that has an id, or a checkpoint, session or hit with that id, or that a route names, or
 // whose title, latest request or branch has all of some words.
 func Find(ws *workspace.Workspace, name string) (checkpoint.Meta, error) {
 	db, err := ws.Store()
@@ -46,8 +47,10 @@ func ByID(db *store.Store, project, id string) (checkpoint.Meta, error) {
 		return first(latest), err
 	}
 	saved, err := db.Checkpoints(store.Filter{Project: project, Session: id, Limit: 1})
-	if err == nil && len(saved) == 0 && len(id) >= shortestPart {
-		saved, err = byPartOfID(db, project, id)
+	if err == nil && len(saved) == 0 && search.IsID(id) {
+		saved, err = byHit(db, project, id)
+	} else if err == nil && len(saved) == 0 && len(id) >= shortestPart {
+		saved, err = ByPartOfID(db, project, id)
 	}
 	if err != nil || len(saved) == 0 {
 		return checkpoint.Meta{}, cmp.Or(err, notFound(id))
@@ -56,7 +59,17 @@ func ByID(db *store.Store, project, id string) (checkpoint.Meta, error) {
 	return first(append(latest, saved[0])), err
 }
 
-func byPartOfID(db *store.Store, project, id string) ([]checkpoint.Meta, error) {
+// byHit returns the checkpoint that followed a place in a conversation, if there is one.
+func byHit(db *store.Store, project, id string) ([]checkpoint.Meta, error) {
+	excerpt, err := db.Around(project, id, 1)
+	if err != nil {
+		return nil, err
+	}
+	return db.CheckpointAfter(excerpt.Session.ID, excerpt.At)
+}
+
+// ByPartOfID returns the checkpoint, or else the latest of the session, that a part of an id names, if there is one.
+func ByPartOfID(db *store.Store, project, id string) ([]checkpoint.Meta, error) {
 	if saved, err := db.FindCheckpoint(project, id); !errors.Is(err, store.ErrNotFound) {
 		return []checkpoint.Meta{saved}, err
 	}

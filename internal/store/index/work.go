@@ -40,7 +40,7 @@ func (x *Index) fileUnderWork(m checkpoint.Meta) error {
 	return x.ElectLatest(m.Work.ID)
 }
 
-// WorkFilter selects a project's pieces of work. Any other field that is empty matches all.
+// WorkFilter selects a project's pieces of work. Any other field that is empty matches all, and with an ID so does Project.
 type WorkFilter struct {
 	Project, ID, Route string
 	// Tree selects the work that is in hand there: that of Branch, and that of no branch which was last done in Tree.
@@ -71,7 +71,7 @@ func (x *Index) Work(f WorkFilter) ([]checkpoint.Meta, error) {
 		c.Equal("tree", f.Tree)
 		c.Add(!f.Open, "listed IN (0, 1)") // Naming both values lets SQLite take the newest of each and stop.
 	}
-	c.Add(true, "in_project=?", f.Project)
+	c.Add(f.Project != "" || f.ID == "", "in_project=?", f.Project)
 	c.Add(f.Tree != "", "scripted=?", f.Scripted)
 	c.Add(f.Open, "listed=1")
 	c.Equal("route", f.Route)
@@ -84,5 +84,5 @@ func (x *Index) Work(f WorkFilter) ([]checkpoint.Meta, error) {
 // SessionsStartingWith returns the ids of up to two of a project's sessions that start with a text and have checkpoints.
 func (x *Index) SessionsStartingWith(project, start string) ([]string, error) {
 	return sqlite.Column[string](x.DB, "SELECT DISTINCT session FROM checkpoints INDEXED BY checkpoints_session"+
-		" WHERE session BETWEEN ?1 AND ?1||'~' AND project=?2 LIMIT 2", start, project)
+		" WHERE session BETWEEN ?1 AND ?1||'~' AND ?2 IN ('', project) LIMIT 2", start, project)
 }

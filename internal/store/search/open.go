@@ -57,8 +57,7 @@ func (x *Index) Ending(project, session string, length int) (Excerpt, error) {
 }
 
 func (x *Index) excerpt(s Session, at int64, length int) (Excerpt, error) {
-	const shortest = 20 // A passage's characters, with its label.
-	whole, rows := talk(sessionOf(at)), length/shortest+2
+	whole, rows := talk(sessionOf(at)), length/labelLength+2
 	before, err := x.lastPassages(span{whole.first, at - 1}, rows)
 	if err != nil {
 		return Excerpt{}, err
@@ -67,15 +66,9 @@ func (x *Index) excerpt(s Session, at int64, length int) (Excerpt, error) {
 	if err != nil {
 		return Excerpt{}, err
 	}
-	take := func(from []passage, length int) (count, used int) {
-		for ; count < len(from) && used < length; count++ {
-			used += utf8.RuneCountInString(from[count].Text) + shortest
-		}
-		return count, used
-	}
-	_, used := take(before, length/3)
-	ahead, used := take(after, max(length-used, 1))
-	back, _ := take(before, length-used)
+	_, used := take(after, length*2/3)
+	back, used := take(before, max(length-used, length/3))
+	ahead, _ := take(after, max(length-used, length*2/3, 1))
 	shown := slices.Clone(before[:back])
 	slices.Reverse(shown)
 	shown = append(shown, after[:ahead]...)
@@ -83,18 +76,29 @@ func (x *Index) excerpt(s Session, at int64, length int) (Excerpt, error) {
 	if len(shown) > 0 {
 		e.At = shown[min(back, len(shown)-1)].At
 	}
-	// Each link leads far enough on for its excerpt to begin or end about where this one does.
-	if far, _ := take(before[back:], length/2); far > 0 {
-		e.Earlier = publicID(s.ID, before[back+far-1].id)
+	// Each link leads as far on as it can without a gap between its excerpt and this one.
+	if far, _ := take(before[back:], length*2/3); back < len(before) {
+		e.Earlier = publicID(s.ID, before[back+max(far-2, 0)].id)
 	}
-	if far, _ := take(after[ahead:], length/4); far > 0 {
-		e.Later = publicID(s.ID, after[ahead+far-1].id)
+	if far, _ := take(after[ahead:], length/3); ahead < len(after) {
+		e.Later = publicID(s.ID, after[ahead+max(far-1, 0)].id)
 	}
 	request, err := x.request(at)
 	if len(request) > 0 && len(shown) > 0 && request[0].id < shown[0].id {
 		e.Request = &entries(s, request[:1], -1, len(request) > 1)[0]
 	}
 	return e, err
+}
+
+// labelLength is about what a message takes beyond its text.
+const labelLength = 20
+
+// take counts the passages that it takes to reach a length, and their characters.
+func take(from []passage, length int) (count, used int) {
+	for ; count < len(from) && used < length; count++ {
+		used += utf8.RuneCountInString(from[count].Text) + labelLength
+	}
+	return count, used
 }
 
 // entries joins passages into messages, and marks where the first and the last are cut.

@@ -40,7 +40,7 @@ func (f *finder) postings(match string, limit int) (ids []int64, err error) {
 func (f *finder) size(before int64) (passages float64, err error) {
 	const meanBytes = 250
 	for _, in := range f.spans {
-		bytes, err := sqlite.One[int64](f.DB, "SELECT sum(bytes) FROM sessions WHERE first BETWEEN ? AND ?", in.first, min(in.last, before))
+		bytes, err := sqlite.One[int64](f.DB, "SELECT sum(bytes) FROM sessions INDEXED BY sessions_size WHERE first BETWEEN ? AND ?", in.first, min(in.last, before))
 		if err != nil {
 			return 0, err
 		}
@@ -57,7 +57,7 @@ func (f *finder) lookUp() ([]posting, error) {
 		return nil, err
 	}
 	// Even in a small index, the rarest term must not outweigh all others.
-	const leastListed, commonShare, leastSize = 2000, 25, 100
+	const leastListed, commonShare, leastSize = 1000, 40, 100
 	limit := max(leastListed, int(size/commonShare))
 	lists, rarity := make([][]int64, len(f.terms)), make([]float64, len(f.terms))
 	var common []int

@@ -114,6 +114,7 @@ CREATE INDEX projects_path ON projects(path);
 CREATE TABLE sessions(first INTEGER PRIMARY KEY, id, tag, agent, route, active, bytes DEFAULT 0, spoke DEFAULT 0, cursor);
 CREATE INDEX sessions_id ON sessions(id);
 CREATE INDEX sessions_tag ON sessions(tag);
+CREATE INDEX sessions_size ON sessions(first, bytes);
 CREATE TABLE passages(id INTEGER PRIMARY KEY, kind, outcome, at, continues, language, ref, route, text);
 CREATE INDEX passages_ref ON passages(ref) WHERE ref<>'';
 CREATE VIRTUAL TABLE terms USING fts5(text, content='', contentless_delete=1, detail=none, tokenize=ascii);

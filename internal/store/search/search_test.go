@@ -78,7 +78,7 @@ func TestWordsAreFoundInAnyFormAndScript(t *testing.T) {
 		"call retryPolicy() first":                             {"retry", "retryPolicy(", "retry_policy", "retrypolicy", "policies"},
 		"use x => y, and say \"no\"":                           {"=>", `"`},
 		"Мы храним хеши паролей отдельно":                      {"пароль", "ПАРОЛЯМИ", "хеш"},
-		"Die Häuser werden nicht mit dem Schlüssel geöffnet":   {"Haus", "Schlüsseln"},
+		"Die Häuser werden nicht mit dem Schlüssel geöffnet":   {"Haus", "Schlüssels"},
 		"As validações não são executadas para os formulários": {"executar", "validação"},
 		"Las conexiones se cerraron por un fallo del servidor": {"cerrar", "conexión"},
 		"The timeout is 250ms":                                 {"250"},
@@ -239,7 +239,7 @@ func TestAnUpgradeKeepsWhatTheTranscriptHasLost(t *testing.T) {
 
 	x.add("one", Message{Kind: Prompt, Text: "said2499x again"})
 	expect.Equal(t, len(x.hits("said2499x")), 1)
-	excerpt := expect.Must(x.Around(shop, x.hits("said2498x")[0].ID, 60))
+	excerpt := expect.Must(x.Around(shop, x.hits("said2498x")[0].ID, 200))
 	expect.Equal(t, excerpt.Messages[len(excerpt.Messages)-1].Text, "said2499x again")
 	expect.Equal(t, expect.Must(sqlite.One[int](db, "SELECT count(*) FROM passages")), count)
 }

@@ -51,7 +51,7 @@ write wrote written
 
 // otherWords returns the words that may stand for a lowered one in English text.
 func otherWords(word string) (others []string) {
-	for _, ending := range []string{"ise", "ised", "ises", "ising", "isation"} {
+	for _, ending := range []string{"ise", "ised", "ises", "iser", "ising", "isation"} {
 		if start, found := strings.CutSuffix(word, ending); found && len(start) > len("prom") {
 			others = append(others, start+"ize")
 		}
