@@ -102,7 +102,8 @@ func (s *scanner) packageScript(rest shell.Args) {
 	if command.First() == "workspace" {
 		command = command.From(2)
 	}
-	if shell.Among(command.First(), "run run-script exec dlx x") {
+	runs := shell.Among(command.First(), "run run-script exec dlx x")
+	if runs {
 		command = command[1:].AfterOptions(valued)
 	}
 	switch {
@@ -110,7 +111,7 @@ func (s *scanner) packageScript(rest shell.Args) {
 		s.report("database migration", s.wholeTree(ChangesDatabase))
 	case shell.Among(command.First(), "create init"):
 		s.scaffold(command.From(1))
-	case command.First() != "rm": // which here removes a package
+	case runs || command.First() != "rm": // which by itself removes a package
 		s.run(command)
 	}
 }

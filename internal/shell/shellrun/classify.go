@@ -38,7 +38,9 @@ func classify(program string, args []string) Kind {
 		return Lookup
 	case program == "git":
 		return classifyGit(args)
-	case program == "cp", program == "mv", program == "rm", program == "touch", program == "chmod", program == "curl", program == "gh":
+	case program == "node" && slices.Contains(args, "--test"):
+		return Test
+	case shell.Among(program, "cp mv rm touch chmod curl gh"):
 		return Other
 	}
 	// The purpose is named by the program, or by one of the first words that a runner is given.

@@ -27,6 +27,13 @@ func TestParse(t *testing.T) {
 		"git -C web commit -qm x && git push":             "commit:git commit push:git push",
 		"dotnet test @(unclosed":                          "test:dotnet test @(unclosed",
 		"npm test\n" + strings.Repeat("(", 100_000):       "test:npm test",
+		"env CI=1 go test":                                "test:go test",
+		"cp a test; gh pr check":                          "other:cp a test other:gh pr check",
+		"npm --prefix=lint run dev":                       "other:npm --prefix=lint run dev",
+		"./gradlew assembleDebug":                         "build:./gradlew assembleDebug",
+		"bash run.sh":                                     "other:bash run.sh",
+		"bash -c true":                                    "other:bash -c true",
+		"python -c 'pytest'":                              "other:python -c 'pytest'",
 	} {
 		script := shellrun.Parse(command)
 		var got []string
@@ -94,6 +101,15 @@ func TestOnlyShows(t *testing.T) {
 	} {
 		if got := shellrun.OnlyShows(command); got != want {
 			t.Errorf("OnlyShows(%q) = %t", command, got)
+		}
+	}
+}
+
+func TestPullRequest(t *testing.T) {
+	const output = "https://example.com/a/b/pull/7\nSee https://example.com/a/b/pull/new/fix"
+	for command, want := range map[string]string{"gh pr create --fill": "https://example.com/a/b/pull/7", "gh pr view": ""} {
+		if got := shellrun.Parse(command).Steps[0].PullRequest(output); got != want {
+			t.Errorf("%s: got %q, want %q", command, got, want)
 		}
 	}
 }

@@ -61,6 +61,10 @@ func TestVerdictFollowsTheExitStatus(t *testing.T) {
 		{"git push -q; ls", "", passed, unknown},
 		{"git push 2>&1 | tail", "   1a2b3c4..5d6e7f8  main -> main", passed, passed},
 		{"git push 2>&1 | tail", " ! [rejected]  main -> main (fetch first)", passed, failed},
+		{"git push 2>&1 | tail", "   1a2b3c4..5d6e7f8  main -> origin/main", passed, unknown},
+		{"pytest || { echo no; exit 1; }", "", passed, passed},
+		{"pytest; echo $?", "3 warnings\n0", passed, passed},
+		{"pytest; echo $?", "3 warnings", passed, unknown},
 	} {
 		if got := shellrun.Parse(c.command).Verdict(c.status, c.output); got != c.want {
 			t.Errorf("%q with status %d and output %q: got %d, want %d", c.command, c.status, c.output, got, c.want)
@@ -94,6 +98,14 @@ func TestVerdictReadsTheRunnersWords(t *testing.T) {
 		"npx eslint .":            {"✖ 2 problems (0 errors, 2 warnings)", "✖ 2 problems (2 errors, 0 warnings)"},
 		"ruff check":              {"All checks passed!", "Found 3 errors."},
 		"make check":              {"12 passed in 1s", "12 passed in 1s\nmake[1]: *** [lint] Error 1"},
+		"go test ./cart":          {"ok cart 0.1s", "ok so far\nFAIL cart"},
+		"go test ./tax":           {"ok\ttax", "FAIL\ttax"},
+		"go test ./fee":           {"ok  \tfee", "FAIL\tfee"},
+		"node --test":             {"ℹ fail 0", "ℹ fail 1"},
+		"swift test --parallel":   {"Test run with 4 tests passed after 1 second.", "Test run with 4 tests failed after 1 second."},
+		"dotnet test -v q":        {"Test summary: total: 4, failed: 0", "Test summary: total: 4, failed: 1"},
+		"biome check":             {"Checked 4 files in 2ms. No fixes applied.", "Found 2 errors."},
+		"turbo build":             {"Tasks:    2 successful, 2 total", "ERROR  run failed"},
 	} {
 		script := shellrun.Parse(command + " 2>&1 | tail")
 		for output, want := range map[string]shellrun.Verdict{outputs[0]: passed, outputs[1]: failed, "Downloading…": unknown} {
