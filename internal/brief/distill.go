@@ -83,9 +83,8 @@ func (d *distiller) finish() []checkpoint.Item {
 				items = append(items, d.items[i])
 			}
 		}
-		byOrder := func(a, b checkpoint.Item) int { return cmp.Compare(a.Order, b.Order) }
-		if section == checkpoint.Conversation && !slices.IsSortedFunc(items[first:], byOrder) {
-			slices.SortStableFunc(items[first:], byOrder)
+		if section == checkpoint.Conversation {
+			slices.SortStableFunc(items[first:], func(a, b checkpoint.Item) int { return cmp.Compare(a.Order, b.Order) })
 		}
 	}
 	return items

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ckpt/internal/brief"
+	"ckpt/internal/brief/writer"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
@@ -52,6 +53,12 @@ func play(t testing.TB, steps string) *session.State {
 		case verb == "work":
 			turns, _ := strconv.Atoi(text)
 			work(s, 0, turns)
+		case verb == "write":
+			items, err := writer.Read(text, s)
+			if err != nil {
+				t.Fatal(err)
+			}
+			s.Apply(session.Event{Kind: session.Condensed, Items: items, Through: s.Mark()})
 		case verb == "restore":
 			s = inherit(s)
 		default:
@@ -106,6 +113,12 @@ func eventOf(t testing.TB, verb, text string) session.Event {
 		return written(checkpoint.Item{
 			Section: checkpoint.Section(first), Text: rest, Origin: checkpoint.FromFile, Explicit: true, Source: "THOUGHTS.md",
 		})
+	case "save":
+		return written(checkpoint.Item{
+			Section: checkpoint.Section(first), Text: rest, Origin: checkpoint.FromUser, Explicit: true, Source: checkpoint.SourceSave,
+		})
+	case "branch":
+		return session.Event{Kind: session.Setting, Branch: text}
 	case "retract":
 		return session.Event{Kind: session.Noted, Retracted: []string{checkpoint.LineID(text)}}
 	}

@@ -19,7 +19,7 @@ func (d *distiller) tasks() {
 		}
 	}
 	var left []string
-	lapsed := d.MovedOn(touched)
+	lapsed := d.MovedOn(touched) || touched == 0 && d.lapsedEarlier(all)
 	for i, t := range all {
 		item := checkpoint.Item{
 			Section: checkpoint.Next, Kind: checkpoint.KindTask, Text: taskText(&t), Origin: t.Origin, Provenance: t.Provenance, Inherited: t.Inherited && !isTracked(&t),
@@ -57,9 +57,26 @@ func (d *distiller) tasks() {
 	if len(left) > 0 && touched > 0 {
 		d.add(checkpoint.Item{
 			Section: checkpoint.Conversation, Kind: checkpoint.KindTasks, Text: strings.Join(left, "; "), Origin: checkpoint.FromAgent,
-			Order: order, Score: scoreOften - doneCost, Source: "task list", Reason: "the user has since asked for other work",
+			Key: openKey(all), Order: order, Score: scoreOften - doneCost, Source: "task list", Reason: "the user has since asked for other work",
 		})
 	}
+}
+
+// lapsedEarlier reports whether the session that this one continues had already left these tasks.
+func (d *distiller) lapsedEarlier(tasks []session.Task) bool {
+	return slices.ContainsFunc(d.ExternalItems(), func(item session.ExternalItem) bool {
+		return item.Kind == checkpoint.KindTasks && item.Key == openKey(tasks)
+	})
+}
+
+// openKey names a list by the agent's own tasks that are open.
+func openKey(tasks []session.Task) (key uint32) {
+	for i := range tasks {
+		if t := &tasks[i]; !isTracked(t) && t.Status != checkpoint.Completed {
+			key += checkpoint.KeyOf(t.Title)
+		}
+	}
+	return key
 }
 
 func openAfter(tasks []session.Task) (open int) {

@@ -41,6 +41,7 @@ func TestWhenTheWriterIsDue(t *testing.T) {
 		"no retry of that":       {[]step{ask, written, ask, stop, failed}, never},
 		"work on a busy day":     {[]step{ask, edit, stop, grow, busyDay}, never},
 		"compaction, busy day":   {[]step{ask, busyDay, compact}, now},
+		"headless":               {[]step{ask, end, func(c *policy.Candidate) { c.Headless = true }}, never},
 		"in mid-turn":            {[]step{ask, edit}, never},
 		"interval":               {[]step{ask, grow}, now},
 		"interval, once":         {[]step{ask, grow, written, ask}, never},
@@ -62,6 +63,9 @@ func TestWhenTheWriterIsDue(t *testing.T) {
 		if got := writer.Due(candidate, now); !got.Equal(c.want) {
 			t.Errorf("%s: due at %v, want %v", name, got, c.want)
 		}
+		if got := policy.DefaultWriter().Due(candidate, now); !got.IsZero() {
+			t.Errorf("%s: due at %v although the writer is off", name, got)
+		}
 	}
 }
 
@@ -77,4 +81,9 @@ func TestSpendingBacksOffAndStartsEachDayAnew(t *testing.T) {
 	tomorrow := spending.On(now.Add(2 * time.Hour))
 	expect.Equal(t, policy.DefaultWriter().Affords(tomorrow, 2000), true)
 	expect.Equal(t, tomorrow.RetryAt, spending.RetryAt)
+	expect.Equal(t, spending.On(now.Add(-time.Hour)).RetryAt.IsZero(), true)
+
+	var limited policy.Spending
+	limited.Fail(true, now)
+	expect.Equal(t, limited.RetryAt.Sub(now), 30*time.Minute)
 }

@@ -8,9 +8,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/forget"
+	"ckpt/internal/policy"
 	"ckpt/internal/session"
+	"ckpt/internal/testbed/expect"
 )
 
 func apply(events ...session.Event) *session.State {
@@ -61,6 +64,12 @@ func TestProgress(t *testing.T) {
 		"a failure in three turns": {[]session.Event{
 			prompt("Fix it."), fails("1s"), fails("2s"), prompt("Again."), fails("3s"), prompt("Once more."), fails("4s"), fails("5s"),
 		}, session.Progress{Prompts: 3, Wear: 1, Stuck: 1, Work: 8}},
+		"three different failures": {[]session.Event{
+			fails("1s"), run("go test", session.Failed, "--- FAIL: TestB"), run("go test", session.Failed, "--- FAIL: TestC"),
+		}, session.Progress{Work: 3}},
+		"one failure at moving lines": {[]session.Event{
+			run("go vet", session.Failed, "a.go:1: bad"), run("go vet", session.Failed, "a.go:2: bad"), run("go vet", session.Failed, "a.go:3: bad"),
+		}, session.Progress{Wear: 1, Work: 3}},
 		"a repeated correction": {[]session.Event{
 			prompt("Never use mocks."), prompt("Never use mocks!"),
 		}, session.Progress{Prompts: 2, Wear: 1, Stuck: 1, Work: 2}},
@@ -138,5 +147,105 @@ func TestForgottenTextLeavesTheState(t *testing.T) {
 		if got := texts(s); !slices.Equal(got, []string{"… It holds the quagga tables.", "The agent has replied, and did nothing after that.", "Never guess."}) {
 			t.Errorf("the state holds %q", got)
 		}
+	}
+}
+
+func TestForgettingReachesEveryKindOfEvent(t *testing.T) {
+	decision := func(text string) checkpoint.Item { return checkpoint.Item{Text: text, Explicit: true} }
+	transcript := []session.Event{
+		{Kind: session.Setting, Branch: "zebra"}, prompt("Add the export"), edit("/a/kept.go"),
+		{Kind: session.Answer, Subject: "Is the zebra in it?", Text: "Only on Mondays"},
+		run("go test ./kept", session.Failed, "error: no zebra"), run("go vet ./zebra", session.Succeeded, ""),
+		noted(decision("Feed the zebra"), decision("Use CSV"), decision("The zebra is out. Rows are sorted.")),
+	}
+	var gone forget.Set
+	gone.Add(forget.LineOf("zebra", true), time.Time{})
+	cleaned, refolded := apply(transcript...), &session.State{}
+	cleaned.Forget(gone)
+	for _, e := range transcript {
+		refolded.Apply(e.Without(gone))
+	}
+	for _, s := range []*session.State{cleaned, refolded} {
+		holds(t, s, map[string]bool{"zebra": false, "Use CSV": true, "Rows are sorted.": true, "go test ./kept": true})
+	}
+	holds(t, refolded, map[string]bool{"Only on Mondays": true})
+
+	again := checkpoint.Item{Text: "Feed the zebra", Source: checkpoint.SourceSave}
+	s := apply(session.Event{Kind: session.Setting, Branch: "kept"}.Without(gone), edit("a"), noted(again).Without(gone))
+	s.Forget(forget.Set{})
+	holds(t, s, map[string]bool{"Feed the zebra": true, "branch kept": true})
+}
+
+func TestTimesAndUnknownTypesAreNoted(t *testing.T) {
+	first, last := time.Unix(100, 0).UTC(), time.Unix(200, 0).UTC()
+	unknown := func(name string, at time.Time) session.Event {
+		return session.Event{Kind: session.Unknown, Subject: name, At: at}
+	}
+	s := apply(unknown("a", first), unknown("b", last), unknown("a", time.Time{}))
+	if !slices.Equal(s.UnknownTypes, []string{"a", "b"}) || s.Progress.Started != first || s.Progress.Updated != last {
+		t.Errorf("types %q, progress %+v", s.UnknownTypes, s.Progress)
+	}
+}
+
+func TestEmptyAndRepeatedEventsChangeNothing(t *testing.T) {
+	begun := func() *session.State { return apply(prompt("Add the export"), session.Event{Kind: session.TurnEnd}) }
+	for _, e := range []session.Event{
+		{Kind: session.TurnEnd, Outcome: session.Interrupted}, {Kind: session.Answer, Subject: "Which?"}, edit(""),
+		{Kind: session.Summary}, {Kind: session.TaskChange, Tasks: []checkpoint.Task{{ID: "7"}}},
+		{Kind: session.Condensed, Items: []checkpoint.Item{{Section: checkpoint.Goal, Text: "Rewound"}}, Through: session.Mark{Turn: 2}},
+	} {
+		s := begun()
+		s.Apply(e)
+		if diff := cmp.Diff(distill(begun()), distill(s)); diff != "" || len(s.Tasks()) > 0 {
+			t.Errorf("%+v: tasks %v\n%s", e, s.Tasks(), diff)
+		}
+	}
+}
+
+func TestASubagentCountsOnlyForItsChecks(t *testing.T) {
+	delegated := func(e session.Event) session.Event {
+		e.Subagent = true
+		return e
+	}
+	s := apply(prompt("Add the export"), edit("/a/x.go"), delegated(run("./probe.sh", session.Failed, "boom")),
+		delegated(run("go test ./x", session.Failed, "FAIL x")))
+	holds(t, s, map[string]bool{"after editing x.go": true, "probe.sh` fails": false, "FAIL x": true})
+}
+
+func TestATaskListReplacesTheLastAndAChangeGoesByID(t *testing.T) {
+	list := func(kind session.Kind, tasks ...checkpoint.Task) session.Event {
+		return session.Event{Kind: kind, Tasks: tasks}
+	}
+	s := apply(list(session.TaskList, checkpoint.Task{ID: "1", Title: "Dropped"}),
+		list(session.TaskList, checkpoint.Task{ID: "2", Title: "Kept"}, checkpoint.Task{ID: "3"}),
+		list(session.TaskChange, checkpoint.Task{ID: "2", Status: checkpoint.Completed}))
+	want := []checkpoint.Task{{ID: "2", Title: "Kept", Status: checkpoint.Completed, Origin: checkpoint.FromAgent}}
+	if diff := cmp.Diff(want, s.Tasks()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAStopHookClosesTheTurn(t *testing.T) {
+	holds(t, apply(prompt("Add the export")).Concluded("Done.", false, time.Time{}), map[string]bool{"the turn is over": true})
+}
+
+func TestPatternsMoveSentencesTasksAndFiles(t *testing.T) {
+	layers := policy.DefaultLayers()
+	layers.Critical.Patterns, layers.Ephemeral.Patterns = []string{`PAY-\d+`}, []string{"scratch"}
+	s := &session.State{}
+	expect.OK(t, s.Use(layers.Patterns()))
+	for _, e := range []session.Event{
+		prompt("Add the export"), reply("Hello there. This is PAY-12. Goodbye now."), edit("/a/scratch.go"),
+		{Kind: session.TaskChange, Tasks: []checkpoint.Task{{Title: "Use the scratch table"}}},
+	} {
+		s.Apply(e)
+	}
+	items := brief.Distill(s, brief.Tree{Root: "/a"}, layers)
+	at := slices.IndexFunc(items, func(item checkpoint.Item) bool { return item.Text == "… This is PAY-12. …" })
+	if at < 0 || items[at].Layer != checkpoint.Critical || items[at].Score < 2 || items[at].Reason != session.PatternReason(checkpoint.Critical) {
+		t.Errorf("%+v", items)
+	}
+	if slices.ContainsFunc(items, func(item checkpoint.Item) bool { return strings.Contains(item.Text, "scratch") }) || len(s.Tasks()) > 0 {
+		t.Errorf("%+v, tasks %v", items, s.Tasks())
 	}
 }

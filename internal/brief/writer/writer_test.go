@@ -154,3 +154,21 @@ func TestThePromptDoesNotGrowWithTheSession(t *testing.T) {
 	has(t, prompt, "Refunds go through the ledger", true)
 	has(t, prompt, "report number 1999", true)
 }
+
+func TestThePromptHasTheLastBriefByHeadingAndNoRuleThatWasTakenBack(t *testing.T) {
+	prompt := func(s *session.State) string {
+		return expect.Must(writer.Prompt(s, brief.Tree{}, policy.DefaultLayers(), 600))
+	}
+	expect.Equal(t, prompt(&session.State{}), "")
+	s := &session.State{}
+	say(s, session.Prompt, "Add refunds. I like tabs for indentation here.")
+	write(t, s, "## Goal\n- Refunds\n- Fees\n## Rules\n- tabs for indentation\n## Next\n- Test")
+	say(s, session.Prompt, "Actually, forget the tabs for indentation.")
+	has(t, prompt(s), "## goal\n- Refunds\n- Fees\n## next\n- Test\n</earlier_handoff>", true)
+}
+
+func TestAnEndlessReplyIsRefused(t *testing.T) {
+	if _, err := writer.Read("## Goal\n"+strings.Repeat("- More\n", writer.MaxReplyBytes/4), begun()); err == nil {
+		t.Error("it was read")
+	}
+}
