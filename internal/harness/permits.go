@@ -3,9 +3,12 @@ package harness
 // PinTool is the MCP tool that puts a line into every later brief, for which a client should ask.
 const PinTool = "workflow_mark_critical"
 
+// SaveTool is the one of the UnattendedTools that does more than read.
+const SaveTool = "workflow_checkpoint_save"
+
 // UnattendedTools are the MCP tools that an agent may call without asking. None of them pins or changes a file.
 func UnattendedTools() []string {
-	return []string{"recall", "workflow_checkpoint_list", "workflow_checkpoint_load", "workflow_checkpoint_save"}
+	return []string{"recall", "workflow_checkpoint_list", "workflow_checkpoint_load", SaveTool}
 }
 
 // Permits says how a client is told to allow the UnattendedTools. It sets List, Text, Hooks or ServerKeys,

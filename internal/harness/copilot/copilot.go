@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
@@ -43,8 +41,9 @@ const (
 	permission    = "permissionRequest"
 )
 
-// ownTools starts the names of ckpt's tools in a permissionRequest.
-const ownTools = "ckpt/"
+// permitted is the one tool that the hook allows. Its yes outranks the user's --deny-tool, so it is not
+// given for tools that only read, which the client runs unasked anyway.
+const permitted = "ckpt/" + harness.SaveTool
 
 // Signal implements harness.Agent.
 func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, error) {
@@ -128,8 +127,7 @@ func setMoment(signal *harness.Signal, fields record.Value) {
 		}
 	case permission:
 		// The matcher is not relied on: other clients that run these files ignore matchers.
-		tool, own := strings.CutPrefix(fields.Member("toolName").Text(), ownTools)
-		signal.Permit = own && slices.Contains(harness.UnattendedTools(), tool)
+		signal.Permit = fields.Member("toolName").Text() == permitted
 	case agentStop:
 		signal.Moment = harness.TurnEnd
 	case sessionEnd:

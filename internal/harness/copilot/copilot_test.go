@@ -78,12 +78,12 @@ func TestRecordsThatNoRecordingHas(t *testing.T) {
 	), "rejection [edit /a.go]: Not that file", "edit [/b.go] deleted", "started [npm start] job=7", "ended job=7")
 }
 
-func TestOnlyTheUnattendedToolsArePermitted(t *testing.T) {
+func TestOnlySavingIsPermitted(t *testing.T) {
 	t.Parallel()
 	for tool, want := range map[string]string{
-		"ckpt/recall": `{"behavior":"allow"}` + "\n", "ckpt/" + harness.PinTool: "", "ckpt/remember": "", "other/recall": "", "recall": "", "bash": "",
+		"ckpt/" + harness.SaveTool: `{"behavior":"allow"}` + "\n", "ckpt/" + harness.PinTool: "", "ckpt/recall": "", "other/" + harness.SaveTool: "", "bash": "",
 	} {
-		signal := env{}.signal(t, fmt.Sprintf(`{"hookName":"permissionRequest","sessionId":"s","toolInput":{"toolName":"ckpt/recall"},"toolName":%q}`, tool))
+		signal := env{}.signal(t, fmt.Sprintf(`{"hookName":"permissionRequest","sessionId":"s","toolInput":{"toolName":"ckpt/workflow_checkpoint_save"},"toolName":%q}`, tool))
 		expect.Equal(t, string(agent.Encode(signal, harness.Reply{})), want)
 	}
 }

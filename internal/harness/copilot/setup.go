@@ -27,7 +27,7 @@ func Setup() harness.Setup {
 			Hooks:      hookFile(dir, "ckpt.json", hookList()...),
 			ServerFile: filepath.Join(dir, servers),
 			// The client's own list of allowed tools is for one folder at a time.
-			Permits: harness.Permits{Hooks: hookFile(dir, "ckpt-tools.json", harness.Hook{Event: permission, Matcher: ownTools + ".*", Timeout: harness.HookTimeout})},
+			Permits: harness.Permits{Hooks: hookFile(dir, "ckpt-tools.json", harness.Hook{Event: permission, Matcher: permitted, Timeout: harness.HookTimeout})},
 			Skills: harness.SkillFiles{
 				Own:    harness.Pattern{Dir: dir, Name: "skills/" + harness.SkillFile},
 				Rivals: []harness.Pattern{{Dir: cmp.Or(at.Project, at.Home), Name: ".agents/skills/" + harness.SkillFile}},
