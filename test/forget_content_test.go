@@ -185,9 +185,13 @@ func TestForgettingRandomLinesLeavesNoTrace(t *testing.T) {
 						synth.Tasks(checkpoint.Task{ID: "1", Title: "Port " + word(), Status: checkpoint.Pending}),
 						synth.Run("go test ./"+word(), "FAIL: no "+word(), 1))
 				}
+				s.Turn(fmt.Sprintf("Always use %s in this repo.", word()), "Noted.")
 				settle(s)
 			}
+			testbed.Has(t, h.Ckpt("rules"), "repository")
 			traces(h, folder, "module")
+			title := h.Checkpoints()[0].Work.Title
+			testbed.Has(t, title, "qz")
 			var gone []string
 			for range 4 {
 				bullets := slices.DeleteFunc(strings.Split(h.Ckpt("show", "--budget", []string{"400", "3000"}[random.IntN(2)]), "\n"),
@@ -196,8 +200,15 @@ func TestForgettingRandomLinesLeavesNoTrace(t *testing.T) {
 				testbed.Lacks(t, h.Ckpt("forget", "--line", bullet), "Not found")
 				gone = append(gone, slices.DeleteFunc(slices.Clone(words), func(w string) bool { return !strings.Contains(bullet, w) })...)
 			}
+			// One is a rule of the repository, and one the title of a piece of work.
+			for _, w := range words {
+				if (w == words[len(words)-1] || strings.Contains(title, w)) && !slices.Contains(gone, w) {
+					h.Try("forget", "--line", w) // It may have gone with a bullet.
+					gone = append(gone, w)
+				}
+			}
 			refold(s)
-			texts := []string{s.Compact(), traces(h, folder, strings.Join(gone, " OR "))}
+			texts := []string{s.Compact(), h.Ckpt("rules"), h.Try("resume").Stdout, traces(h, folder, strings.Join(gone, " OR "))}
 			for _, meta := range h.Checkpoints() { // No scan can see into an encrypted blob.
 				texts = append(texts, h.Ckpt("show", meta.ID, "--json"))
 			}
@@ -290,4 +301,35 @@ func TestATrustedPullKeepsWhatWasGivenAgainSince(t *testing.T) {
 	laptop.Ckpt("push", folder, "--name", "shop")
 	desk.Ckpt("pull", folder, "--name", "shop", "--trust")
 	testbed.Has(t, desk.Ckpt("recall", "Fridays giraffe cents"), lines[0], lines[1], note.Text)
+}
+
+func TestAPushHoldsNoHashOfWhatItNeverSent(t *testing.T) {
+	t.Parallel()
+	h, folder := testbed.NewHome(t), t.TempDir()
+	h.Ckpt("save", "--decision", "The alarm is off on Sundays", "--next", "Write the docs")
+	h.Ckpt("forget", remember(h, "The spare key is under the mat").ID)
+	h.Ckpt("forget", "--line", "The alarm is off on Sundays")
+	h.Ckpt("push", folder, "--name", "shop", "--all")
+	testbed.Lacks(t, h.With("CKPT_HOME="+folder).StoreBytes(), `"fingerprint"`, `"l-`)
+	h.Ckpt("save", "--decision", queueLine)
+	h.Ckpt("push", folder, "--name", "shop")
+	h.Ckpt("forget", "--line", queueLine)
+	testbed.Has(t, h.Ckpt("push", folder, "--name", "shop"), "1 removal")
+}
+
+func TestARunningAgentBringsBackNoneOfManyForgottenLines(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	s := workedSession(h, "claude")
+	s.Turn("Feed the walrus at noon.", "Done.")
+	h.Ckpt("forget", "--line", "walrus")
+	var many strings.Builder
+	for i := range 250 {
+		fmt.Fprintf(&many, "Quokka number %d is fed. ", i)
+	}
+	s.Turn("Count them.", many.String())
+	testbed.Has(t, h.Ckpt("forget", "--line", "quokka"), "250 sentences")
+	settle(s)
+	s.Turn("Go on.", "Now the walrus has had its fish.")
+	testbed.Lacks(t, s.Compact()+h.StoreBytes(), "walrus")
 }

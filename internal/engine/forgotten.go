@@ -10,16 +10,14 @@ import (
 	"ckpt/internal/session"
 )
 
-// maxEchoes bounds the forgotten lines that are looked for in new text, and so the cost of a hook.
-const maxEchoes = 200
-
 // forgetting keeps what was forgotten out of a session that is being read.
 type forgetting struct {
 	// last is when the project last forgot anything, and now the time, as the session was loaded.
 	last, now time.Time
-	// all is loaded for text from before that, and recent for the rest.
-	all, recent *forget.Set
-	err         error
+	// loaded has all that was forgotten from a time on.
+	loaded *forget.Set
+	from   time.Time
+	err    error
 }
 
 // forgottenFrom returns the lines that text from a given time must not hold. The user's words count as said
@@ -34,15 +32,11 @@ func (t *Tracked) forgottenFrom(said time.Time, byUser bool) forget.Set {
 	if f.last.IsZero() || since.After(f.last) {
 		return forget.Set{}
 	}
-	loaded, limit := &f.all, -1
-	if said.After(f.last) && f.all == nil {
-		loaded, limit = &f.recent, maxEchoes
+	if f.loaded == nil || since.Before(f.from) {
+		set, err := t.DB.ForgottenSince(t.Project, since)
+		f.loaded, f.from, f.err = &set, since, errors.Join(f.err, err)
 	}
-	if *loaded == nil {
-		set, err := t.DB.ForgottenSince(t.Project, time.Time{}, limit)
-		*loaded, f.err = &set, errors.Join(f.err, err)
-	}
-	return (*loaded).Since(since)
+	return f.loaded.Since(since)
 }
 
 // MarkRead records that all which the transcript holds has been read.

@@ -56,12 +56,7 @@ func (v *Survey) Find(copied string) (result Found) {
 			all.Add(line, all.Last)
 		}
 	}
-	for _, s := range f.all {
-		if all.Holds(s.text) {
-			result.Sentences = append(result.Sentences, s.text)
-		}
-	}
-	slices.Sort(result.Sentences)
+	result.Sentences = append(result.Sentences, v.Holding(all)...)
 	result.Lines = slices.Collect(maps.Keys(f.lines))
 	return result
 }

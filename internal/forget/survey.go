@@ -53,6 +53,11 @@ func (v *Survey) add(place, text string) *sentence {
 // Line returns the text of the line with this id, or "".
 func (v *Survey) Line(id string) string { return v.lines[id] }
 
+// Holding lists the sentences that hold a forgotten line.
+func (v *Survey) Holding(forgotten Set) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(v.sentences)), func(text string) bool { return !forgotten.Holds(text) })
+}
+
 // Places lists where a forgotten line still is.
 func (v *Survey) Places(forgotten Set) []string {
 	places := map[string]bool{}

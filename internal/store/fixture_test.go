@@ -26,6 +26,7 @@ func fixtureCheckpoint() *checkpoint.Checkpoint {
 	cp := sample("kept", 1, "Use Postgres for the queue")
 	cp.Context, cp.Summary = []byte(`{ "total": 1.10 }`), "the queue"
 	cp.Tasks = []checkpoint.Task{{ID: "1", Title: "Port the tests", Status: checkpoint.Pending}}
+	cp.Work = checkpoint.Work{}
 	return cp
 }
 
@@ -89,7 +90,7 @@ func wantFixture(t *testing.T, s *Store, version int) {
 		expect.Equal(t, expect.Must(attached(s, cp.ID)), []string{"pack"})
 	}
 	expect.Equal(t, expect.Must(s.IsForgotten("gone")), true)
-	expect.Equal(t, expect.Must(s.ForgottenSince(here.Project, time.Time{}, -1)).Cut("Good. So: use redis for the queue."), "Good. …")
+	expect.Equal(t, expect.Must(s.ForgottenSince(here.Project, time.Time{})).Cut("Good. So: use redis for the queue."), "Good. …")
 	for query, want := range map[string]string{"cent": "Prices are in cents", "数据": "We compared 数据库 engines", "postgres": cp.Items[0].Text} {
 		if got := find(t, s, query); len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("%q gave %q", query, got)

@@ -95,7 +95,7 @@ func TestForgottenLineIsGoneFromAllThatCameBefore(t *testing.T) {
 	expect.Equal(t, len(expect.Must(s.Unerased())), 0)
 	say(t, s, "one", prose)
 	gone()
-	expect.Equal(t, expect.Must(s.ForgottenSince("/other", time.Time{}, -1)).Empty(), true)
+	expect.Equal(t, expect.Must(s.ForgottenSince("/other", time.Time{})).Empty(), true)
 }
 
 func TestInterruptedForgetCanBeFinished(t *testing.T) {

@@ -56,10 +56,10 @@ func (s *Store) LastForgotten(project string) (time.Time, error) {
 	})
 }
 
-// ForgottenSince returns what a project has forgotten since a time: the latest so many things, or all if limit is negative.
-func (s *Store) ForgottenSince(project string, since time.Time, limit int) (forget.Set, error) {
+// ForgottenSince returns what a project has forgotten since a time.
+func (s *Store) ForgottenSince(project string, since time.Time) (forget.Set, error) {
 	return get(s, func() (forget.Set, error) {
-		tombstones, err := s.index.TombstonesWhere(" INDEXED BY tombstones_project WHERE project=? AND at>=? ORDER BY at DESC LIMIT ?", project, since, limit)
+		tombstones, err := s.index.TombstonesWhere(" INDEXED BY tombstones_project WHERE project=? AND at>=?", project, since)
 		return SetOf(tombstones), err
 	})
 }

@@ -70,7 +70,7 @@ func (s *Store) Index(job IndexJob, cursor []byte, restart bool, messages []sear
 }
 
 func (s *Store) addMessages(session Session, cursor []byte, restart bool, messages []search.Message) error {
-	gone, err := s.ForgottenSince(session.Project, time.Time{}, -1)
+	gone, err := s.ForgottenSince(session.Project, time.Time{})
 	if err != nil {
 		return err
 	}

@@ -131,6 +131,7 @@ func TestRepeatedNoteIsMerged(t *testing.T) {
 	again := expect.Must(s.Remember(checkpoint.Note{Project: here.Project, Text: "prices  are in CENTS", Tags: []string{"Money", "db"}, Example: "199", Critical: true}))
 	want := first
 	want.Uses, want.Tags, want.Example, want.Critical, want.Updated = 2, []string{"money", "db"}, "199", true, again.Updated
+	want.ForceAt = again.Updated
 	expect.Equal(t, again, want)
 	global := expect.Must(s.Remember(checkpoint.Note{Text: "Prices are in cents"}))
 	expect.Must(s.Remember(checkpoint.Note{Project: "/other", Text: "Not ours"}))

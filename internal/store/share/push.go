@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/forget"
 	"ckpt/internal/store"
+	"ckpt/internal/store/index"
 )
 
 // pusher is one attempt at a push.
@@ -17,7 +20,9 @@ type pusher struct {
 	*collection
 	forgotten
 	result *Result
-	there  map[entry]bool
+	// there has the entries at the target, and sent their ids.
+	there map[entry]bool
+	sent  map[string]bool
 	// applied is for Checkpoint.Applied.
 	applied []int64
 }
@@ -59,9 +64,9 @@ func (x Exchange) push(c *collection, result *Result) error {
 	if err != nil {
 		return err
 	}
-	p := pusher{Exchange: x, collection: c, forgotten: newForgotten(slices.Concat(ours, theirs)), result: result, there: map[entry]bool{}}
+	p := pusher{Exchange: x, collection: c, forgotten: newForgotten(slices.Concat(ours, theirs)), result: result, there: map[entry]bool{}, sent: map[string]bool{}}
 	for _, e := range c.entries {
-		p.there[e.anyKey()] = true
+		p.there[e.anyKey()], p.sent[e.id] = true, true
 	}
 	for _, t := range ours {
 		if t.Kind == store.KindLine && !t.Untrusted && !slices.Contains(p.applied, t.At.UnixNano()) {
@@ -69,12 +74,16 @@ func (x Exchange) push(c *collection, result *Result) error {
 		}
 	}
 	ours = slices.DeleteFunc(ours, func(t store.Tombstone) bool { return p.there[tombstoneEntry(t)] })
+	private, err := p.private(ours)
+	if err != nil {
+		return err
+	}
 	// The tombstones go after the tidying, so that a push which is cut short tidies again.
 	if err := p.tidy(slices.ContainsFunc(ours, func(t store.Tombstone) bool { return t.Kind != store.KindNote })); err != nil {
 		return err
 	}
 	for _, t := range ours {
-		if t.Guessable() && x.Store.KeyID() == "" {
+		if private[t] {
 			if t.Fingerprint = ""; t.Kind == store.KindLine { // Its id is a hash of it too.
 				continue
 			}
@@ -86,6 +95,32 @@ func (x Exchange) push(c *collection, result *Result) error {
 		result.count(t)
 	}
 	return errors.Join(p.pushNotes(), p.pushCheckpoints())
+}
+
+// private returns the tombstones whose hash a plain store keeps to itself, since a reader could try guesses at it:
+// those of few words, and those of text that the target never had.
+func (p pusher) private(tombstones []store.Tombstone) (map[store.Tombstone]bool, error) {
+	private := map[store.Tombstone]bool{}
+	if p.Store.KeyID() != "" || len(tombstones) == 0 {
+		return private, nil
+	}
+	survey, collect := forget.NewSurvey()
+	notes, lines := map[string]bool{}, store.SetOf(tombstones)
+	err := p.each(p.Store, &Result{}, func(e entry) bool { return e.kind == kindNote || lines.HasLines() && e.isCheckpoint() }, func(item store.SharedItem) error {
+		if item.Note != nil {
+			notes[index.NoteTombstone(*item.Note).Fingerprint] = true
+			collect.Holds(item.Note.Text + "\n" + item.Note.Example)
+		} else {
+			collect.Checkpoint(item.Checkpoint)
+		}
+		return nil
+	})
+	shared := strings.Join(survey.Holding(lines), "\n")
+	for _, t := range tombstones {
+		private[t] = t.Guessable() || t.Kind == store.KindNote && !notes[t.Fingerprint] ||
+			t.Kind == store.KindLine && !p.sent[hash(t.ID)] && !store.SetOf([]store.Tombstone{t}).Holds(shared)
+	}
+	return private, err
 }
 
 // tidy removes from the target what was forgotten, and encrypts what an encrypted store finds plain.

@@ -244,6 +244,8 @@ func TestPulledTombstonesHaveLimitedReach(t *testing.T) {
 	a, b := newMachine(t, "desk", target, ""), newMachine(t, "laptop", target, "")
 	global := expect.Must(b.Store.Remember(checkpoint.Note{Text: "a global note"}))
 	own := b.save(b.checkpoint("mine", 1, rule("Never push to main")))
+	a.remember("Never push to main", false)
+	expect.Must(a.Push())
 	expect.OK(t, a.forgetLine("Never push to main"))
 	expect.Must(a.Store.Forget(store.Tombstone{Kind: store.KindNote, Project: a.Place.Project, ID: global.ID}))
 	expect.Must(a.Push())
