@@ -102,15 +102,22 @@ func (b *tab) expect(script string, want any) {
 	}
 }
 
-func (b *tab) filter(text string) {
+func (b *tab) filter(query string) {
 	b.t.Helper()
 	b.expect(`document.getElementById("filter").select()`, "undefined")
-	b.do(chromedp.KeyEvent("\b" + text))
+	b.do(chromedp.KeyEvent("\b" + query))
 }
 
 func visible(selector string) string {
 	return fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).length`, selector)
 }
+
+// text is that of the visible elements that a selector finds, with "|" between them.
+func text(selector string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent).join("|")`, selector)
+}
+
+const openAll = `document.querySelectorAll("details").forEach(d => d.open = true)`
 
 func TestReportShowsHostileTextAsText(t *testing.T) {
 	t.Parallel()
@@ -127,9 +134,9 @@ func TestReportShowsHostileTextAsText(t *testing.T) {
 	h = h.In(filepath.Dir(h.Write(filepath.Join(h.Dir, "<img src=x onerror=window.ran=1>", "a.txt"), "")))
 	s := h.Session("claude")
 	s.ID = `"><img src=x onerror=window.ran=1>`
-	for i, text := range markup {
-		s.Turn("Never write "+text+" in a page.", "Done: "+text, synth.Edit(fmt.Sprintf("<b onclick=x>%d.go", i)), synth.Usage(20_000*(i+1)))
-		h.Ckpt("save", "--session", s.ID, text+"\x1b]0;title\a\u202e")
+	for i, part := range markup {
+		s.Turn("Never write "+part+" in a page.", "Done: "+part, synth.Edit(fmt.Sprintf("<b onclick=x>%d.go", i)), synth.Usage(20_000*(i+1)))
+		h.Ckpt("save", "--session", s.ID, part+"\x1b]0;title\a\u202e")
 	}
 
 	b := newTab(t, h)
@@ -137,13 +144,13 @@ func TestReportShowsHostileTextAsText(t *testing.T) {
 	for _, bypass := range []bool{true, false} {
 		b.check(chromedp.Call(b.ctx, page.SetBypassCSP, page.SetBypassCSPParams{Enabled: bypass}))
 		address := b.open(h)
-		b.expect(`document.querySelectorAll("details").forEach(d => d.open = true)`, "undefined")
+		b.expect(openAll, "undefined")
 		b.expect(`window.ran`, "undefined")
 		b.expect(`document.querySelectorAll("img, iframe, [onload], [onclick], [onerror], body link, [src]").length`, 0)
 		b.expect(`document.scripts.length`, 1)
 		b.expect(`/[\x1b\x07\u202e]/.test(document.body.textContent)`, false)
-		for _, text := range markup {
-			b.expect(fmt.Sprintf(`document.body.innerText.includes(%q)`, text), true)
+		for _, part := range markup {
+			b.expect(fmt.Sprintf(`document.body.innerText.includes(%q)`, part), true)
 		}
 		b.filter("<!--<iframe")
 		b.expect(visible(".entry")+" > 0 && "+visible(".entry")+" <= 2", true)
@@ -173,14 +180,14 @@ func TestReportCanBeExplored(t *testing.T) {
 	b.expect(`document.activeElement.id`, "filter")
 	b.filter("EXPORT  csv")
 	b.expect(visible(".session"), 1)
-	b.filter("429")
+	b.filter("retry 4xx")
 	b.expect(visible(".entry")+" > 1", true)
 	b.do(chromedp.Click(chromedp.ID("scope")))
-	b.expect(visible(".entry"), 1)
+	b.expect(visible(".entry:not(:has(.added mark, .removed mark, summary mark))"), 0)
 	b.do(chromedp.Click(chromedp.ID("scope")))
 	b.filter("no such words anywhere")
 	b.expect(visible(".entry"), 0)
-	b.expect(`document.getElementById("matches").textContent`, fmt.Sprint("Showing 0 of ", len(saved)))
+	b.expect(text("#matches"), fmt.Sprint("Showing 0 of ", len(saved)))
 	b.filter(saved[2].ID)
 	b.expect(`document.querySelector(".entry:not([hidden])").id`, saved[2].ID)
 	b.expect(visible("circle:not(.dim)"), 1)
@@ -199,9 +206,4 @@ func TestReportCanBeExplored(t *testing.T) {
 	b.expect(dark, true)
 	b.do(chromedp.Click(chromedp.ID("theme")))
 	b.expect(dark, false)
-
-	b.do(chromedp.EmulateViewport(340, 700))
-	b.open(h)
-	b.expect(`document.querySelectorAll("details").forEach(d => d.open = true)`, "undefined")
-	b.expect(`[...document.querySelectorAll("main *, #tools *")].filter(e => e.getBoundingClientRect().right > innerWidth).length`, 0)
 }

@@ -126,8 +126,8 @@ func TestScreenshot(t *testing.T) {
 	h := madeUpProject(t)
 	b := newTab(t, h)
 	b.open(h)
-	// The picture ends with the first compaction in the list.
-	height, err := chromedp.Run(b.ctx, chromedp.Evaluate[int64](`Math.ceil(document.querySelector(".compacted").getBoundingClientRect().bottom)`))
+	// The picture ends with the first checkpoint in the list.
+	height, err := chromedp.Run(b.ctx, chromedp.Evaluate[int64](`Math.ceil(document.querySelector(".entry").getBoundingClientRect().bottom)`))
 	b.check(nil, err)
 	b.do(chromedp.EmulateViewport(tabWidth, height))
 	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())

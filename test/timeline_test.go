@@ -91,20 +91,24 @@ func TestViewsFindASessionOrSayWhyNot(t *testing.T) {
 	}
 }
 
+func addedFile(name string) string {
+	return `<ins><small>files</small> <span class="text">` + name + "</span></ins>"
+}
+
 func TestReportHoldsBriefsAndChanges(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	compactedSession(h, "claude")
 	saved := h.Checkpoints()
 	page := h.Ckpt("report", "--output", "-")
-	testbed.Has(t, page, "default-src &#39;none&#39;", "<li>Never change the public API", "<ins><small>files</small> sort.go</ins>", "Compacted from 120k", "no earlier checkpoint")
+	testbed.Has(t, page, "default-src &#39;none&#39;", `<li><span class="text">Never change the public API`, addedFile("sort.go"), "Compacted from 120k", "first checkpoint")
 	for _, meta := range saved {
 		testbed.Has(t, page, `id="`+meta.ID+`"`)
 	}
 
 	page = h.Ckpt("report", "--limit", "1", "--output", "-")
-	testbed.Has(t, page, saved[0].ID, "<ins><small>files</small> filter.go</ins>", "Older checkpoints are left out")
-	testbed.Lacks(t, page, saved[1].ID, "no earlier checkpoint", "<small>files</small> sort.go")
+	testbed.Has(t, page, saved[0].ID, addedFile("filter.go"), "Older checkpoints are left out")
+	testbed.Lacks(t, page, saved[1].ID, "first checkpoint", addedFile("sort.go"))
 
 	h.Ckpt("forget", saved[0].ID)
 	testbed.Lacks(t, h.Ckpt("report", "--output", "-"), saved[0].ID, "filter.go")
@@ -126,7 +130,7 @@ func TestReportGoesOnPastADamagedCheckpoint(t *testing.T) {
 		t.Fatal(err, result.Stderr)
 	}
 	testbed.Has(t, result.Stderr, "warning")
-	testbed.Has(t, result.Stdout, "cannot be read", "<ins><small>files</small> filter.go</ins>")
+	testbed.Has(t, result.Stdout, "cannot be read", addedFile("filter.go"))
 }
 
 func TestReportIsPrivateAndGoesOnlyWhereAsked(t *testing.T) {

@@ -39,7 +39,7 @@ func reportCommand(app *App) *cobra.Command {
 		if filter.Session, err = optionalSession(args); err != nil {
 			return err
 		}
-		report, err := status.Review(ws, filter)
+		report, err := status.Report(ws, filter)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ var Page string
 //go:embed page.css
 var Style string
 
-// Script adds the filter and the choice of theme. The page can be read without it.
+// Script adds the search, copying, the spacing of dots and the choice of theme. The page can be read without it.
 //
 //go:embed page.js
 var Script string

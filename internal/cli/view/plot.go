@@ -37,8 +37,8 @@ type band struct{ X, Width, Label string }
 
 func percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
 
-// newPlot returns nil if the chapter has no sizes to draw.
-func newPlot(c overview.Chapter, axis axis, zone *time.Location) *plot {
+// newPlot returns nil if the session has no sizes to draw.
+func newPlot(c overview.SessionHistory, axis axis, zone *time.Location) *plot {
 	if len(c.Points) == 0 || axis.length == 0 {
 		return nil
 	}

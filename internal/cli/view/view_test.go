@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/overview"
 	"ckpt/internal/redact"
@@ -136,17 +137,21 @@ func TestAnyViewFitsAndHoldsNoStoredControls(t *testing.T) {
 func TestAnyReportEscapesItsTextAndDrawsRealNumbers(t *testing.T) {
 	for seed := range uint64(100) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		chapter := overview.Chapter{Timeline: randomTimeline(r)}
-		for _, saved := range chapter.Checkpoints {
-			lines := []overview.Line{{Section: checkpoint.Section(awkward(r)), Text: awkward(r)}}
-			chapter.Entries = append([]overview.Entry{{
-				Meta: saved, Brief: "## " + awkward(r) + "\n- " + awkward(r), Code: &checkpoint.Code{Branch: awkward(r)}, Changes: &overview.Changes{Added: lines, Removed: lines},
-			}}, chapter.Entries...)
+		history := overview.SessionHistory{Timeline: randomTimeline(r)}
+		for _, saved := range history.Checkpoints {
+			lines := []brief.Bullet{{Section: checkpoint.Section(awkward(r)), Text: awkward(r)}}
+			history.Entries = append([]overview.Entry{{
+				Meta: saved, Brief: "## " + awkward(r) + "\n- " + awkward(r), Code: &checkpoint.Code{Branch: awkward(r)}, Changes: overview.Changes{Added: lines, Removed: lines},
+			}}, history.Entries...)
 		}
-		if len(chapter.Entries) == 0 {
+		if len(history.Entries) == 0 {
 			continue
 		}
-		page, err := Report(overview.Report{Tree: awkward(r), Created: morning, Chapters: []overview.Chapter{chapter}})
+		page, err := Report(overview.Report{
+			Tree: awkward(r), Created: morning, Sessions: []overview.SessionHistory{history},
+			Work: []overview.Work{{Meta: checkpoint.Meta{Work: checkpoint.Work{ID: awkward(r), Title: awkward(r), Branch: awkward(r)}}, Agents: []string{awkward(r)}}},
+			Statements: []overview.Statement{{Text: awkward(r), Origin: checkpoint.Origin(awkward(r))}},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -159,8 +164,21 @@ func TestAnyReportEscapesItsTextAndDrawsRealNumbers(t *testing.T) {
 }
 
 func TestSplitBriefKeepsTheOrderOfAnyLayout(t *testing.T) {
-	got := fmt.Sprint(splitBrief("# Checkpoint cp-1 (x)\nNotice\n## Goal\n- one\nbetween\n- two\n\n## Next\n- three\nLeft out: 2 more\n"))
-	if want := "[{ [] [Notice]} {Goal [one] [between]} { [two] []} {Next [three] [Left out: 2 more]}]"; got != want {
+	got := fmt.Sprint(splitBrief("# Checkpoint cp-1 (x)\nNotice\n## Goal\n- one\nbetween\n- two\n\n## Next\n- three\nLeft out: 2 more\n",
+		[]brief.Bullet{{Section: checkpoint.Next, Text: "three", Inherited: true}}))
+	if want := "[{ [] [Notice]} {Goal [{  one false}] [between]} { [{  two false}] []} {Next [{next  three true}] [Left out: 2 more]}]"; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestACommandIsNoTitleWhileThereIsAnother(t *testing.T) {
+	entry := func(session, summary string) overview.Entry {
+		return overview.Entry{Meta: checkpoint.Meta{Session: session, Summary: summary}}
+	}
+	x := newIndex(overview.Report{Sessions: []overview.SessionHistory{{Entries: []overview.Entry{
+		entry("a", "/review"), entry("a", "Add paging"), entry("a", "/init"), entry("b", "/init"),
+	}}}})
+	if a, b := x.title("a"), x.title("b"); a != "Add paging" || b != "Ran the command /init" {
+		t.Errorf("got %q and %q", a, b)
 	}
 }

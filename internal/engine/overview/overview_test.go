@@ -1,11 +1,13 @@
 package overview_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/overview"
 	"ckpt/internal/session"
@@ -43,18 +45,45 @@ func TestCheckpointsCountTheCompactionsBetweenThem(t *testing.T) {
 	}
 }
 
-func TestCompare(t *testing.T) {
-	before := &checkpoint.Checkpoint{Meta: checkpoint.Meta{Tokens: 900}, Items: []checkpoint.Item{
-		{Section: checkpoint.Rules, Text: "kept"}, {Section: checkpoint.Next, Text: "moved"}, {Section: checkpoint.Failing, Text: "gone"},
-	}}
-	after := &checkpoint.Checkpoint{Meta: checkpoint.Meta{Tokens: 200, Summary: "other"}, Items: []checkpoint.Item{
-		{Section: checkpoint.Done, Text: "moved"}, {Section: checkpoint.Rules, Text: "kept", Score: 2}, {Section: checkpoint.Goal, Text: "new"},
-	}}
-	want := &overview.Changes{
-		Added:   []overview.Line{{Section: checkpoint.Goal, Text: "new"}, {Section: checkpoint.Done, Text: "moved"}},
-		Removed: []overview.Line{{Section: checkpoint.Failing, Text: "gone"}}, Tokens: -700,
+func TestCompareGivesWhatDiffersBetweenTwoBriefs(t *testing.T) {
+	kept, step, result := brief.Bullet{Section: checkpoint.Rules, Text: "a"}, brief.Bullet{Section: checkpoint.Next, Text: "b"}, brief.Bullet{Section: checkpoint.Done, Text: "b"}
+	before := overview.Entry{Meta: checkpoint.Meta{Tokens: 900}, Lines: []brief.Bullet{kept, step}}
+	after := overview.Entry{Meta: checkpoint.Meta{Tokens: 200, Summary: "other"}, Lines: []brief.Bullet{kept, result}}
+	want := []overview.Changes{{Added: before.Lines, First: true}, {Added: []brief.Bullet{result}, Removed: []brief.Bullet{step}, Tokens: -700}}
+	if diff := cmp.Diff(want, []overview.Changes{overview.Compare(nil, before), overview.Compare(&before, after)}); diff != "" {
+		t.Error(diff)
 	}
-	if diff := cmp.Diff(want, overview.Compare(before, after)); diff != "" {
+}
+
+func TestStatementsKeepTheirFirstAppearance(t *testing.T) {
+	at := func(second int64) time.Time { return time.Unix(second, 0) }
+	saved := func(second int64, work string) checkpoint.Meta {
+		return checkpoint.Meta{Created: at(second), Session: "s-" + work, Work: checkpoint.Work{ID: work}}
+	}
+	rule := func(text string) checkpoint.Item { return checkpoint.Item{Section: checkpoint.Rules, Text: text} }
+	choice := checkpoint.Item{Section: checkpoint.Decisions, Text: "Use a queue"}
+	loose := checkpoint.Item{Section: checkpoint.Decisions, Text: "looked at logs", Origin: checkpoint.FromFile}
+	var s overview.Statements
+	s.Add(saved(10, "a"), []checkpoint.Item{rule("No mocks."), loose, {Section: checkpoint.Rules, Text: "Old", Inherited: true}})
+	s.Add(saved(20, "a"), []checkpoint.Item{rule("no mocks"), choice, rule("Use pnpm"), rule("No Friday deploys")})
+	s.Add(saved(30, "b"), []checkpoint.Item{rule("Ask first")})
+	var got []string
+	for _, statement := range s.List([]checkpoint.Note{
+		{Text: "Ask first", Critical: true, Origin: checkpoint.FromUser, Created: at(5)},
+		{Text: "Use pnpm", Force: checkpoint.Stands, Session: "s-a", Created: at(19)},
+		{Text: "No Friday deploys", Force: checkpoint.Lifted, Created: at(25), ForceAt: at(40)},
+	}) {
+		line := fmt.Sprintf("%s %d", statement.Text, statement.First.Created.Unix())
+		if statement.Earlier {
+			line += " or before"
+		}
+		if !statement.Last.IsZero() {
+			line += fmt.Sprint(" to ", statement.Last.Unix())
+		}
+		got = append(got, line)
+	}
+	want := []string{"Use pnpm 20", "No mocks. 10", "Ask first 5", "Use a queue 20", "No Friday deploys 20 to 40", "Old 10 or before to 10"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -1,10 +1,10 @@
 package overview
 
 import (
-	"math"
 	"slices"
 	"time"
 
+	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 )
 
@@ -12,14 +12,27 @@ import (
 type Report struct {
 	Tree    string
 	Created time.Time
-	// Chapters are the sessions, the one that saved last first.
-	Chapters []Chapter
+	// Work is the pieces of work, the most recently active first.
+	Work []Work
+	// Statements are the rules and decisions of that work, each with its first appearance.
+	Statements []Statement
+	// Sessions has the one that saved last first.
+	Sessions []SessionHistory
 	// Partial says that a limit left older checkpoints out.
 	Partial bool
 }
 
-// Chapter is one session of a report. Its Entries are newest first, and may be fewer than its Checkpoints.
-type Chapter struct {
+// Work is a piece of work, given as its latest checkpoint. That may be outside the report.
+type Work struct {
+	checkpoint.Meta
+	// Agents has an entry for each of its sessions.
+	Agents []string
+	// Open is the first line of its brief under Failing, or else under Next.
+	Open brief.Bullet
+}
+
+// SessionHistory is one session of a report. Its Entries are newest first, and may be fewer than its Checkpoints.
+type SessionHistory struct {
 	*Timeline
 	Entries []Entry
 }
@@ -29,55 +42,36 @@ type Entry struct {
 	checkpoint.Meta
 	// Brief is empty, and Problem says why, if the checkpoint could not be read.
 	Brief, Problem string
+	Lines          []brief.Bullet
 	Code           *checkpoint.Code
-	// Changes is nil if there is no earlier checkpoint to compare with.
-	Changes *Changes
+	Changes        Changes
 }
 
-// Changes is how a checkpoint differs from the one before it.
+// Changes is how a checkpoint's brief differs from the one before it in its session.
 type Changes struct {
-	Added, Removed []Line
+	Added, Removed []brief.Bullet
+	// First says that there is none before it, so that all its lines are added.
+	First bool
 	// Tokens is the growth of the context; it is negative after a compaction.
 	Tokens int
 	// SameSummary says that the summary tells nothing new.
 	SameSummary bool
 }
 
-// Line is a statement under a section of the brief.
-type Line struct {
-	Section checkpoint.Section
-	Text    string
-}
-
-// Compare returns what changed from one checkpoint to a later one, in the order of the brief's sections.
-// A line that moved to another section counts as added there, and not as removed. Of the conversation, only
-// new messages count.
-func Compare(before, after *checkpoint.Checkpoint) *Changes {
-	kept := make(map[string]bool, len(after.Items))
-	for _, item := range after.Items {
-		kept[item.Text] = true
+// Compare returns what changed from one entry, which may be nil, to a later one.
+func Compare(before *Entry, after Entry) Changes {
+	if before == nil {
+		return Changes{Added: after.Lines, First: true}
 	}
-	changes := &Changes{Added: missing(after.Items, before.Items), Removed: missing(before.Items, after.Items)}
-	changes.Removed = slices.DeleteFunc(changes.Removed, func(gone Line) bool { return kept[gone.Text] || gone.Section == checkpoint.Conversation })
-	changes.SameSummary = before.Summary == after.Summary
+	changes := Changes{Added: missing(after.Lines, before.Lines), Removed: missing(before.Lines, after.Lines), SameSummary: before.Summary == after.Summary}
 	if before.Tokens > 0 && after.Tokens > 0 {
 		changes.Tokens = after.Tokens - before.Tokens
 	}
 	return changes
 }
 
-func missing(items, from []checkpoint.Item) []Line {
-	seen, lastSaid := make(map[Line]bool, len(from)), math.MinInt
-	for _, item := range from {
-		seen[Line{item.Section, item.Text}], lastSaid = true, max(lastSaid, item.Order)
-	}
-	var lines []Line
-	for _, item := range items {
-		if line := (Line{item.Section, item.Text}); !seen[line] && (item.Section != checkpoint.Conversation || item.Order > lastSaid) {
-			lines, seen[line] = append(lines, line), true
-		}
-	}
-	order := checkpoint.Sections()
-	slices.SortStableFunc(lines, func(a, b Line) int { return slices.Index(order, a.Section) - slices.Index(order, b.Section) })
-	return lines
+func missing(lines, from []brief.Bullet) []brief.Bullet {
+	return slices.DeleteFunc(slices.Clone(lines), func(line brief.Bullet) bool {
+		return slices.ContainsFunc(from, func(other brief.Bullet) bool { return other.Section == line.Section && other.Text == line.Text })
+	})
 }
