@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
+	"ckpt/internal/harness"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/synth"
 )
@@ -36,7 +37,7 @@ func TestReportOpensOnTheWork(t *testing.T) {
 func continuedWork(t *testing.T) (h *testbed.Home, first string) {
 	h = testbed.NewHome(t).With("CKPT_RESTORE_BUDGET=3000")
 	s := h.Session("claude")
-	s.Start()
+	s.Start(harness.Startup)
 	s.Do(synth.Prompt("Move the invoice export to the queue. Never touch the customer’s ledger."), synth.Edit("export.go"))
 	args := []string{"save", "--session", s.ID}
 	for i := range 30 {
@@ -45,9 +46,9 @@ func continuedWork(t *testing.T) (h *testbed.Home, first string) {
 	h.Ckpt(args...)
 	first = h.Checkpoints()[0].ID
 	s.Turn("Go on with the invoice export.", "Queued it.", synth.Edit("queue.go"))
-	s.End()
+	s.End("")
 	s = h.Session("codex")
-	s.Start()
+	s.Start(harness.Startup)
 	s.Turn("Continue the invoice export on the queue.", "Added the retry.", synth.Edit("queue.go"), synth.Edit("retry.go"))
 	return h, first
 }

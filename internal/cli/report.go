@@ -23,8 +23,8 @@ func reportCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report [SESSION]",
 		Short: "Write this work tree's history as one HTML file",
-		Long: "Write one self-contained HTML file with each session's chart, each checkpoint's brief and what changed,\n" +
-			"and print its path. Only you can read it. It goes to the folder for temporary files unless --output says where.\n" +
+		Long: "Write one self-contained HTML file with the pieces of work, their rules and decisions, and each checkpoint's\n" +
+			"brief and changes, and print its path.\nOnly you can read it. It goes to the folder for temporary files unless --output says where.\n" +
 			sessionHelp,
 		Example:           "  ckpt report\n  ckpt report 5f1c09ab --output session.html",
 		Args:              arguments(0, 1),
