@@ -11,10 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/overview"
-	"ckpt/internal/redact"
-	"ckpt/internal/sys/markdown"
 	"ckpt/internal/sys/wording"
 	"ckpt/templates/report"
 )
@@ -82,4 +79,3 @@ func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
-

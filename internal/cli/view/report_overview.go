@@ -66,7 +66,9 @@ func (x index) offerTitle(saved checkpoint.Meta) {
 	if saved.Work.Title == "" && guards(saved.Trigger) {
 		return
 	}
-	isVague := func(title string) bool { return strings.HasPrefix(title, "/") && !strings.Contains(title, " ") || title == "" }
+	isVague := func(title string) bool {
+		return strings.HasPrefix(title, "/") && !strings.Contains(title, " ") || title == ""
+	}
 	if id, title := saved.WorkID(), oneLine(saved.Title()); isVague(x.titles[id]) && (!isVague(title) || x.titles[id] == "") {
 		x.titles[id] = title
 	}

@@ -149,7 +149,7 @@ func TestAnyReportEscapesItsTextAndDrawsRealNumbers(t *testing.T) {
 		}
 		page, err := Report(overview.Report{
 			Tree: awkward(r), Created: morning, Sessions: []overview.SessionHistory{history},
-			Work: []overview.Work{{Meta: checkpoint.Meta{Work: checkpoint.Work{ID: awkward(r), Title: awkward(r), Branch: awkward(r)}}, Agents: []string{awkward(r)}}},
+			Work:       []overview.Work{{Meta: checkpoint.Meta{Work: checkpoint.Work{ID: awkward(r), Title: awkward(r), Branch: awkward(r)}}, Agents: []string{awkward(r)}}},
 			Statements: []overview.Statement{{Text: awkward(r), Origin: checkpoint.Origin(awkward(r))}},
 		})
 		if err != nil {

@@ -30,8 +30,8 @@ func Denies[T any](m Match[T]) bool {
 
 // SaysNone reports whether a text only fills an empty list, as "None so far" and "N/A" do.
 func SaysNone(text string) bool {
-	const longestBytes = 80
-	if len(text) > longestBytes {
+	const longestBytes, mostSpaces = 60, 6
+	if len(text) > longestBytes || strings.Count(text, " ") > mostSpaces {
 		return false
 	}
 	words := hedges.Strip(Of(text))

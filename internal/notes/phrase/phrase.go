@@ -32,7 +32,7 @@ func Length(phrase string) int {
 }
 
 func separates(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune("_-/&,:()[]（）：—–・、【】", r)
+	return (r < 'a' || r > 'z') && (unicode.IsSpace(r) || strings.ContainsRune("_-/&,:()[]（）：—–・、【】", r))
 }
 
 func fold(r rune) rune {

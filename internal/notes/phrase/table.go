@@ -96,16 +96,20 @@ func (t *Table[T]) find(label string, wanted func(start, end int) bool) (m Match
 }
 
 func (t *Table[T]) index(x *index, phrases func(Entry[T]) string) {
-	x.spaced = map[string]term{}
+	size := 0
+	for _, entry := range t.Entries {
+		size += strings.Count(phrases(entry), ",") + 1
+	}
+	x.spaced = make(map[string]term, size)
 	for i, entry := range t.Entries {
-		for text := range strings.FieldsFuncSeq(phrases(entry), func(r rune) bool { return r == ',' }) {
+		for text := range strings.SplitSeq(phrases(entry), ",") {
 			text, whole := strings.CutPrefix(strings.TrimSpace(text), "=")
 			if x == &t.other {
 				text = Of(text)
 			}
 			if _, known := x.spaced[text]; isUnspaced(text) {
 				x.unspaced = append(x.unspaced, term{text, i, whole})
-			} else if !known {
+			} else if !known && text != "" {
 				x.spaced[text] = term{text, i, whole}
 			}
 		}

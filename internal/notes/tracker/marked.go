@@ -49,20 +49,23 @@ func CutStatus(text string) Marked {
 func cutLastStatus(text string) (head, written string, status checkpoint.TaskStatus) {
 	const longest = 80
 	for i := max(1, len(text)-longest); i < len(text); i++ {
+		if c := text[i]; c != ':' && (c != ' ' || i+1 == len(text) || isLetter(text[i+1])) && (c < utf8.RuneSelf || !utf8.RuneStart(c)) {
+			continue // No separator or emoji starts here.
+		}
 		tail, separated := text[i:], false
 		for _, separator := range [...]string{" - ", " — ", " – ", " → ", " | ", ": ", ":** ", "：", " (", " [", " *(", " **(", "（"} {
 			if rest, found := strings.CutPrefix(tail, separator); found {
 				tail, separated = rest, true
 			}
 		}
-		if !separated && (text[i] < utf8.RuneSelf || !utf8.RuneStart(text[i])) {
+		if _, _, symbol := CutSymbol(tail); !separated && !symbol {
 			continue
 		}
 		tail, _, _ = strings.Cut(tail, " (")
 		tail = strings.Trim(tail, "*_`)]）. ")
-		_, rest, symbol := CutSymbol(tail)
+		_, rest, _ := CutSymbol(tail)
 		// "✅ 3/4 complete" counts tasks.
-		if first, _ := utf8.DecodeRuneInString(rest); !separated && !symbol || unicode.IsDigit(first) {
+		if first, _ := utf8.DecodeRuneInString(rest); unicode.IsDigit(first) {
 			continue
 		}
 		if status, found := ClearStatus(tail); found {
@@ -71,6 +74,8 @@ func cutLastStatus(text string) (head, written string, status checkpoint.TaskSta
 	}
 	return text, "", ""
 }
+
+func isLetter(c byte) bool { return c < utf8.RuneSelf && unicode.IsLetter(rune(c)) }
 
 // Plain returns the text without emphasis, or what is left of it.
 func (m Marked) Plain() string {
@@ -85,9 +90,10 @@ func (m Marked) Plain() string {
 func cutID(text string) (id, title string) {
 	first, rest, _ := strings.Cut(strings.Replace(text, "：", ": ", 1), " ")
 	named := false
-	if column, _ := columnNames.Is(phrase.Of(first)); column == Title && !isID(first) {
-		first, rest, _ = strings.Cut(rest, " ")
-		named = true
+	if second, after, _ := strings.Cut(rest, " "); isID(second) && !isID(first) {
+		if column, _ := columnNames.Is(phrase.Of(first)); column == Title {
+			first, rest, named = second, after, true
+		}
 	}
 	id, title = strings.Trim(first, "[]():.`#"), strings.TrimLeft(rest, "-–—: ")
 	number := strings.TrimLeft(strings.TrimLeft(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"), "-_")
