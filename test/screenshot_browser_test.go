@@ -21,6 +21,7 @@ import (
 
 	"ckpt/config"
 	"ckpt/internal/engine"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/testbed"
@@ -54,12 +55,12 @@ func (a *actor) signal(payload []byte) {
 		t.Fatal(err)
 	}
 	a.At = a.At.Add(time.Second)
-	e, err := engine.New(engine.Options{Paths: a.Home.Paths(), Env: env, Now: func() time.Time { return a.At }, Report: func(err error) { t.Error(err) }}, a.Dir)
+	ws, err := workspace.New(workspace.Options{Paths: a.Home.Paths(), Env: env, Now: func() time.Time { return a.At }, Report: func(err error) { t.Error(err) }}, a.Dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer e.Close()
-	if err := e.Handle(agent, signal, func(harness.Reply) error { return nil }); err != nil {
+	defer ws.Close()
+	if err := engine.Handle(ws, agent, signal, func(harness.Reply) error { return nil }); err != nil {
 		t.Fatal(err)
 	}
 }
