@@ -21,7 +21,8 @@ func (m *Message) WideRules() (rules []scope.Rule) {
 		if !m.states(i) || s.Odds(rank.Phase) > likelyOdds {
 			continue
 		}
-		said, text := scope.Sentence{Text: s.Text, Odds: s.Odds(rank.Rule)}, s.Text
+		text, _ := scope.Split(s.Text)
+		said := scope.Sentence{Text: text, Odds: s.Odds(rank.Rule)}
 		if at := m.LeadOf(i); at >= 0 {
 			lead := &m.Sentences[at]
 			if !lead.Own || lead.Form.Any(prose.Question) {

@@ -48,10 +48,17 @@ func TestOnlyItsOwnWordsWidenARule(t *testing.T) {
 	}
 }
 
-func TestTheItemsOfAListKeepTheWordsThatGiveThemSense(t *testing.T) {
+func TestAWideRuleHasTheWordsThatGiveItSenseAndNoRequest(t *testing.T) {
 	for prompt, want := range map[string][]string{
 		"Rules for this repo:\n- Use pnpm\n- Never commit to main\n\nNow fix the login.": {"Use pnpm", "Never commit to main"},
 		"In this repo, never:\n- commit to main\n- edit api/gen":                         {"In this repo, never: commit to main", "In this repo, never: edit api/gen"},
+		"Fix the login bug, and always use pnpm in this repo.":                           {"always use pnpm in this repo."},
+		"Always use pnpm in this repo and fix the login bug.":                            {"Always use pnpm in this repo"},
+		"Always use pnpm in this repo, and don't touch billing/ for this task.":          {"Always use pnpm in this repo"},
+		"When you add a package, always use pnpm in this repo.":                          {"When you add a package, always use pnpm in this repo."},
+		"Never edit api/gen and api/mocks in this repo; they are generated.":             {"Never edit api/gen and api/mocks in this repo; they are generated."},
+		"In this repo, always lint and test before you commit.":                          {"In this repo, always lint and test before you commit."},
+		"Never push in this repo and only for today.":                                    nil,
 	} {
 		var got []string
 		for _, rule := range said(prompt).WideRules() {
@@ -113,5 +120,16 @@ func FuzzAnyPromptIsReadForRules(f *testing.F) {
 		scope.Of(scope.Sentence{Text: text, Lead: text})
 		scope.ReadLift(text).Ends([]scope.Rule{{Text: text}})
 		scope.Contradicts(text, text)
+		scope.Split(text)
 	})
+}
+
+func BenchmarkReadingAPromptForRules(b *testing.B) {
+	m := said("Add a CSV export to the reports page, for the finance team. It should stream rows in batches, and not load them all. Don't change the public API.")
+	for b.Loop() {
+		m.WideRules()
+		for range m.Lifts {
+			b.Fatal("it lifts nothing")
+		}
+	}
 }

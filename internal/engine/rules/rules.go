@@ -111,6 +111,8 @@ func withoutRules(line string, gone map[string]bool) string {
 	lead, list, isList := strings.Cut(line, ": ")
 	if gone[wordsOf(line)] {
 		return ""
+	} else if placed, others := scope.Split(line); gone[wordsOf(placed)] {
+		return others
 	} else if !isList {
 		return line
 	}

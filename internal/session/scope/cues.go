@@ -28,7 +28,7 @@ const user cues = `
 in/for/across/on/throughout all of? my/our? repos/repositories/projects/codebases
 in/for/across/on every/any one? of? my? repo/repository/project/codebase/repos/repositories/projects
 in/across my projects/repos/repositories
-whatever/whichever/no+matter+which/no+matter+what/no+matter+the/regardless+of+the/regardless+of repo/repository/project
+whatever/whichever/no+matter+which/no+matter+what/no+matter+the/regardless+of+the/regardless+of/whatever+the repo/repository/project
 ^ global rule/rules/preference ,
 in/für allen/alle/jedem/jedes meinen/meine/meiner? projekt*/repo*
 en/para todos/cualquier/cada mis/los? proyecto*/repo*
@@ -89,6 +89,8 @@ sempre/mai
 const order cues = `
 ^ always/never/dont/do+not/avoid/prefer/only+use/use+only/stick+to/stick+with
 ^ we always/only? use/prefer
+^ i always? prefer
+sure/remember/you to always/never
 ^ we/you should/must always/never/not
 ^ we never/dont/do+not use
 ^ rule/new+rule/convention ,
@@ -102,24 +104,41 @@ const order cues = `
 사용하세요/사용해/마세요/지+마/금지`
 
 // labelled calls what follows a rule.
-const labelled cues = `^ repo/repository/project/global rule/rules/convention/conventions/preference ,`
+const labelled cues = `
+^ repo/repository/project/global rule/rules/convention/conventions/preference ,
+^ rule/one+rule/a+rule/new+rule/as+a+rule/general+rule/standing+rule/convention for/in/across
+^ for/in every/each/all/any task/tasks/session/sessions/work in/on`
+
+// condition starts words that a rule after them depends on, and narrowing words that limit the rule before them.
+const condition cues = `^ if/when/whenever/for/before/after/in/on/with/without/unless/until/once/while/during/except/each/every/wenn/falls/si/cuando/quand/se/если/когда`
+
+const narrowing cues = `^ only/unless/except/not/if/when`
 
 // duty is a word that an instruction may have anywhere.
 const duty cues = `
-must+be/mustnt/shouldnt/uses/only/forbidden/banned/off+limits/not+allowed/required/requires
+^ use
+must+be/mustnt/uses/only+use/forbidden/banned/off+limits/not+allowed/required/requires
 darf/dürfen/verwende*/nutze*
 prohibido/no+se
 interdit
 vietato/proibido
-нельзя/только`
+нельзя`
+
+// habit says when or how something is to be done.
+const habit cues = `before/after/whenever/every/each/via/through`
+
+// narration starts what users tell of themselves.
+const narration cues = `^ i/ill/im/ive/id/lets`
 
 // local shows that a sentence speaks of the work in hand or of a mere fact, whatever place it names.
 const local cues = `
 says/said/claims/claimed/suggests/suggested/wrote/thinks/wonder/wondering
+can/could always
+not/dont just
 never mind/seen/saw/worked/heard/been/used/had/knew
 dont/do+not worry/bother/forget/know/see/think/understand/have/look/search/find/care
 always/never fails/fail/failed/crashes/breaks/works/hangs/gets/get/passes/times+out
-do/put/add/create/make/save/keep/commit/fix/change/implement/write/use/run/push it/that/this/them/these/those in/to/for/on/across
+it/that/this/them/these/those in/to/for/on/across in? this/our/all/every/any
 in/for/across/on all/every/any of? the? other/these/those
 in/for/across/on/throughout all/every/any of? my/our? repos/repo/repositories/projects/project that/under/listed/above/below`
 
@@ -169,7 +188,7 @@ const ended cues = `
 is/are/has+been/have+been/was/were now/hereby? lifted/revoked/withdrawn/cancelled/canceled/dropped/obsolete/over/void/gone
 no longer applies/apply/holds/stands/needed/valid/in+force/in+effect/a+rule
 doesnt/does+not/dont/do+not apply/hold
-^ forget/drop/lift/scrap/scratch/disregard/cancel/revoke/withdraw/retract
+^ forget/never+mind/ignore/remove/drop/lift/scrap/scratch/disregard/cancel/revoke/withdraw/retract
 ^ im/i+am/i/we/ive/weve/were lift/lifting/lifted/dropping/revoke/revoking/withdraw/take+back
 lifted ,
 gilt/gelten nicht mehr
@@ -193,11 +212,12 @@ const stillHolds cues = `
 not/never/isnt/hasnt/wasnt been? lifted/revoked/dropped/over
 nicht aufgehoben
 nicht/pas ,
+не забудь*/отмен*/снят*
 ないで/ていません/ていない/不要忘/别忘/没有/지+마/지+않`
 
 // permit allows what a ban may have forbidden, and freed says so for good.
 const permit cues = `
-^ you/we can/may/are+allowed+to/are+free+to
+^ you can/may/are+allowed+to/are+free+to
 ^ youre/you+are now? allowed/free to
 ^ its/it+is now? ok/okay/fine/safe/allowed to
 ^ feel free to
@@ -224,7 +244,8 @@ jetzt/wieder/nun/ya/ahora/de+nuevo/maintenant/à+nouveau/ora/adesso/agora
 const givenUp cues = `
 ^ you/we no longer need+to/have+to/need/use/require
 ^ no longer use
-^ stop/quit using
+^ were/we+are no longer using
+^ stop/quit/you+can+stop using
 ^ we/weve/i/ive have? switched/moved/migrated away? from/off
 ^ we/weve have? stopped+using/dropped
 is/are no longer required/mandatory
@@ -239,7 +260,7 @@ não usamos mais
 
 const stop cues = `
 ^ you/we dont/do+not need+to/have+to/need/use
-^ dont/do+not/stop/no+need+to
+^ dont/do+not/no+need+to
 instead+of/rather+than/statt/anstatt/en+vez+de/en+lugar+de/au+lieu+de/invece+di/em+vez+de/вместо`
 
 // successor starts the name of what replaces the thing that is given up.

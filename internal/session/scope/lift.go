@@ -49,7 +49,7 @@ func ReadLift(sentence string) Lift {
 	}
 	l := Lift{place: placeIn(t), passing: t.has(passing)}
 	forGood := t.has(lasting) || l.place != Task
-	for _, clause := range t.without(" , ", user, repository).clauses() {
+	for _, clause := range t.without(" , ", user, repository, "and/but").clauses() {
 		e, ends := readEnding(clause+", ", forGood, t.has(now))
 		if ends {
 			l.endings = append(l.endings, e)
@@ -67,15 +67,14 @@ func ReadLift(sentence string) Lift {
 func readEnding(clause text, forGood, changed bool) (e ending, ends bool) {
 	const restriction cues = "restriction/restrictions/ban/freeze"
 	if rest := clause.without(" ", ended); rest != clause && rest.has(ruleName) {
-		// "Don't forget the rule" and "the rule is not lifted" have a ban's word beside the rule's name.
-		before, _ := rest.find(ruleName)
-		negated := (rest[:before] + " ").has(ban) || clause.has(stillHolds)
-		return ending{how: byName, subject: rest.without(" ", ruleName).words().things(), forGood: true, ofBan: rest.has(restriction)}, !negated
+		e = ending{how: byName, subject: rest.without(" ", ruleName).words().things(), ofBan: rest.has(restriction)}
+		e.forGood = forGood || !clause.has("ignore")
+		return e, !clause.has(stillHolds)
 	}
 	if clause.has(freed) {
 		return ending{how: byPermit, subject: clause.without(" ", freed).words().things(), forGood: true}, true
 	}
-	if rest := clause.without(" ", permit); rest != clause && !rest.has(ban) {
+	if rest := clause.without(" ", permit); rest != clause && !rest.has(ban) && !clause.has(givenUp) {
 		// "You can push now" is a go-ahead, and "you can edit billing now" a new state of things.
 		forGood = forGood || changed && (clause.has(editing) || clause.has(using))
 		return ending{how: byPermit, subject: rest.without(" ", now).words().things(), forGood: forGood}, forGood || changed

@@ -25,9 +25,12 @@ type Sentence struct {
 	Odds float32
 }
 
-// The log-odds that a sentence needs if it starts as an order does, if it has a word of duty, if it opens with
-// its place, and if it has none of these.
-const orderOdds, dutyOdds, frontedOdds, bareOdds = -4, 0, 2, 2.75
+// The log-odds that a sentence needs if it starts as an order does, if it has a word of duty, if it opens with its
+// place, and if it only says when or how to do something. With none of these signs it stays with its task.
+const orderOdds, dutyOdds, frontedOdds, habitOdds = -4, 0, 2, 2.75
+
+// longest is the number of words past which a sentence is a train of thought, in which a place is mostly no scope.
+const longest = 40
 
 // Of returns the scope that a sentence's own words give it. That is Task if it is no rule at all.
 func Of(s Sentence) Scope {
@@ -36,26 +39,40 @@ func Of(s Sentence) Scope {
 	if scope == Task && s.Lead != "" {
 		scope = placeIn(lead)
 	}
-	if scope == Task {
+	if scope == Task || strings.Count(string(own), " ") > longest {
 		return Task
 	}
 	whole := lead + "," + own
 	if whole.has(passing) || whole.has(local) || whole.has(errand) && !whole.has(always) || ReadLift(s.Text).onlyLifts() {
 		return Task
 	}
-	needed := float32(bareOdds)
-	switch rest := whole.without(" , ", user, repository); {
-	case rest.has(order), rest.has(lasting), own.has(labelled), lead.has(ruleName) && IsTitle(s.Lead):
-		needed = orderOdds
-	case whole.has(always), whole.has(duty), rest.has("^ use"):
-		needed = dutyOdds
-	case strings.HasPrefix(string(own.without(" , ", user, repository)), " ,"), placeIn(own) == Task:
-		needed = frontedOdds
+	said, fronted := governed(own, scope)
+	said = lead.without(" , ", user, repository) + "," + said
+	ordered := said.has(order) || said.has(lasting) || own.has(labelled) || lead.has(ruleName) && IsTitle(s.Lead)
+	plain := len(said.clauses()) == 1 && !said.has(narration)
+	if ordered && s.Odds >= orderOdds || (said.has(always) || plain && said.has(duty)) && s.Odds >= dutyOdds ||
+		plain && (fronted && s.Odds >= frontedOdds || said.has(habit) && s.Odds >= habitOdds) {
+		return scope
 	}
-	if s.Odds < needed {
-		return Task
+	return Task
+}
+
+// governed returns the part of a sentence that its place applies to: all of it if the place comes first, and else its clause.
+func governed(t text, scope Scope) (part text, fronted bool) {
+	place := repository
+	if scope == User {
+		place = user
 	}
-	return scope
+	from, to := t.find(place)
+	if from < 0 {
+		return t, true
+	}
+	before, after := t[:from], " "+t[to:]
+	if t.opensAt(from) {
+		return before + "," + after, len(before.words()) == 0
+	}
+	rest, _, _ := strings.Cut(string(after), ",")
+	return before[strings.LastIndexByte(string(before), ',')+1:] + "," + text(rest), false
 }
 
 // placeIn takes the narrower of two places, as in "I use npm in all my projects, but pnpm in this repo".
