@@ -51,16 +51,25 @@ func submatches(pattern, text string) []string {
 func TestConfigurationPageMatchesTheCode(t *testing.T) {
 	t.Parallel()
 	defaults := config.Default()
-	settings := defaults.Settings()
-	rows := regexp.MustCompile("(?m)^\\| `([a-z_.]+)` \\| `(.*?)` \\| (yes)? ?\\|").FindAllStringSubmatch(readDoc(t, "docs/configuration.md"), -1)
-	if len(rows) != len(settings) {
-		t.Fatalf("the page has %d keys and the code %d", len(rows), len(settings))
+	page := readDoc(t, "docs/configuration.md")
+	_, ofProjects, _ := strings.Cut(page, "## Project settings")
+	ofProjects, _, _ = strings.Cut(ofProjects, "\n## ")
+	documented := map[string]string{}
+	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z_.]+)` \\| `(.*?)` \\|").FindAllStringSubmatch(page, -1) {
+		documented[row[1]] = row[2]
 	}
-	for i, setting := range settings {
-		start, shortened := strings.CutSuffix(rows[i][2], "…]")
+	for _, key := range submatches("`(layers\\.\\w+\\.patterns)` \\|", page) {
+		documented[key] = "[]"
+	}
+	if len(documented) != len(defaults.Settings()) {
+		t.Errorf("the page has %d keys and the code %d", len(documented), len(defaults.Settings()))
+	}
+	for _, setting := range defaults.Settings() {
+		start, shortened := strings.CutSuffix(documented[setting.Key], "…]")
 		same := start == setting.String() || shortened && strings.HasPrefix(setting.String(), start)
-		if rows[i][1] != setting.Key || !same || (rows[i][3] == "yes") != setting.Project {
-			t.Errorf("the page says %s but the code %s: %s, project %v", rows[i][0], setting.Key, setting, setting.Project)
+		project := strings.Contains(ofProjects, "| `"+setting.Key+"` |") || setting.Key == "disable" || setting.Key == "redact.patterns"
+		if !same || project != setting.Project {
+			t.Errorf("%s: the page says %q, project %v, but the code %s, project %v", setting.Key, documented[setting.Key], project, setting, setting.Project)
 		}
 	}
 }

@@ -137,6 +137,21 @@ func TestTheUserLiftsARuleInAnyLaterSession(t *testing.T) {
 	})
 }
 
+func TestARuleBesideARequestTravelsAlone(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	s := h.Session("claude")
+	s.Start(harness.Startup)
+	s.Turn("Add CSV export. Always use pnpm in this repo, and don't touch billing/ for this task.", "Started.")
+	sibling := siblingTree(h)
+	testbed.Has(t, freshStart(sibling), "- Always use pnpm in this repo\n")
+	testbed.Lacks(t, freshStart(sibling), "billing")
+	tell(sibling, "claude", "Forget the pnpm rule.")
+	own := underRules(s.Compact())
+	testbed.Has(t, own, "billing/")
+	testbed.Lacks(t, own, "pnpm")
+}
+
 func TestAnInheritedTaskRuleIsLifted(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
@@ -151,17 +166,19 @@ func TestAnInheritedTaskRuleIsLifted(t *testing.T) {
 	testbed.Lacks(t, underRules(brief)+h.Ckpt("rules"), "billing")
 }
 
-func TestARuleGoesWithTheTurnThatIsRewound(t *testing.T) {
+func TestARuleThatWasJustGivenCanBeTakenBack(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	s := h.Session("claude")
 	s.Start(harness.Startup)
 	s.Turn(englishRule, "Understood.")
+	s.Turn("Never push to main in this repo.", "Understood.")
+	s.Turn("Scratch that rule.", "Understood.")
 	s.Turn(pnpmRule, "Understood.")
 	s.Do(synth.Rewind(1)).Turn("Fix the login.", "Fixed.")
 	listed := h.Ckpt("rules")
 	testbed.Has(t, listed, englishRule)
-	testbed.Lacks(t, listed, "pnpm")
+	testbed.Lacks(t, listed, "pnpm", "push")
 }
 
 func TestRulesArePinnedWidenedAndDropped(t *testing.T) {
@@ -201,6 +218,26 @@ func TestRulesArePinnedWidenedAndDropped(t *testing.T) {
 	s.At = time.Now().UTC()
 	s.Turn(billingRule, "Understood.")
 	testbed.Has(t, underRules(s.Compact()), billingRule)
+}
+
+func TestRulesListsTheTaskOfThisBranch(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	h.Git("commit", "--allow-empty", "-m", "First")
+	for _, task := range [][2]string{{"feature", "Add CSV export. " + billingRule}, {"hotfix", "Fix the invoice totals. Never store amounts as floats."}} {
+		h.Git("checkout", "-b", task[0])
+		s := h.Session("codex")
+		s.Start(harness.Startup)
+		s.Turn(task[1], "Started.", synth.Edit(task[0]+".go"))
+		c := h.MCP()
+		c.Call("workflow_checkpoint_save", `{"context":{"ticket":"T-`+task[0]+`"}}`)
+		c.Call("workflow_mark_critical", `{"contextKey":"ticket"}`)
+		s.End("")
+	}
+	testbed.Has(t, h.Ckpt("rules"), "floats", "T-hotfix")
+	h.Git("checkout", "feature")
+	testbed.Has(t, h.Ckpt("rules"), billingRule, "T-feature")
+	testbed.Lacks(t, h.Ckpt("rules"), "floats")
 }
 
 func TestManyRulesStayWithinTheBudget(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ckpt/internal/engine/render"
 	"ckpt/internal/engine/rules"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/session/scope"
@@ -14,14 +15,14 @@ func rulesCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "rules",
 		Short:   "List the rules and pins in force, with their scope and origin",
-		Long:    "List the rules and pins in force: yours for all projects, this repository's, and those of the latest task here.",
+		Long:    "List the rules and pins in force: yours for all projects, this repository's, and those of the latest work on this branch.",
 		Example: "  ckpt rules\n  ckpt rules drop pnpm",
 		Args:    arguments(0, 0),
 	}
 	app.routeFlag(cmd)
 	app.jsonFlag(cmd)
 	cmd.RunE = app.run(func(ws *workspace.Workspace, _ []string) error {
-		book, err := rules.Open(ws)
+		book, err := render.RuleBook(ws)
 		if err != nil {
 			return err
 		}
@@ -32,7 +33,7 @@ func rulesCommand(app *App) *cobra.Command {
 		sub.Example = "  ckpt rules " + name + " pnpm"
 		app.routeFlag(sub)
 		sub.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
-			book, err := rules.Open(ws)
+			book, err := render.RuleBook(ws)
 			if err != nil {
 				return err
 			}

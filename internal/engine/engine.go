@@ -52,11 +52,8 @@ type Tracked struct {
 	IsOff    bool
 	// writes are the edits and commands that catching up has just read.
 	writes []write
-	// heard is what catching up has just read about rules. With tellsNews, the commit hands the
-	// ledger's RuleNews to the reply, as news.
-	heard     []rules.Heard
-	tellsNews bool
-	news      []time.Time
+	// rules holds what catching up has just read about the rules that outlast a task.
+	rules rules.Listener
 }
 
 // Update loads a session, lets change work on it outside any lock, and commits the state, cursor
@@ -208,7 +205,8 @@ func commit(ws *workspace.Workspace, t *Tracked) error {
 	if t.forgetting.err != nil {
 		return t.forgetting.err
 	}
-	if err := keepRules(ws, t); err != nil {
+	// The cursor must not pass a rule that has not been kept.
+	if err := t.rules.Keep(ws, t.Session, &t.Ledger.RuleNews); err != nil {
 		return err
 	}
 	t.Ledger.AllSaved = !t.Ledger.Marks.Unsaved(t.State.Progress)

@@ -84,7 +84,9 @@ func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal
 			reply, err = answer(own, t, signal)
 			return err
 		})
-		reply = withRuleNews(ws, t, reply)
+		if err == nil {
+			reply.Notice = strings.TrimSpace(t.rules.News(ws, t.Project) + "\n" + reply.Notice)
+		}
 	}
 	if errors.Is(err, store.ErrForgotten) {
 		return harness.Reply{}, nil
@@ -214,7 +216,7 @@ func endTurn(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (harnes
 	if err := saveIfDue(ws, t, checkpoint.TriggerTurn); err != nil || !signal.CanNotify {
 		return harness.Reply{}, err
 	}
-	t.tellsNews = true
+	t.rules.WillTell = true
 	situation := Situation(ws, t)
 	return harness.Reply{Notice: adviceLine(ws.Config.Triggers.Advise(&t.Ledger.Marks, situation), situation)}, nil
 }

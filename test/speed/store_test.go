@@ -19,7 +19,8 @@ func BenchmarkStore(b *testing.B) {
 		h.Configure("quota: {max_size: 0, max_age: 0, per_session: 0}")
 		s := followedSession(h, 1)
 		addPast(h, count, 4)
-		for _, command := range [][2]string{{"list", "cp-"}, {"show", "# Checkpoint"}, {"status", "cp-"}} {
+		h.Ckpt("remember", "--critical", "Always use pnpm")
+		for _, command := range [][2]string{{"list", "cp-"}, {"show", "# Checkpoint"}, {"status", "cp-"}, {"rules", "pnpm"}} {
 			b.Run(command[0], func(b *testing.B) { againstEmpty(b, h, command[1], always(ckpt(h, command[0]))) })
 		}
 		b.Run("statusline", func(b *testing.B) {

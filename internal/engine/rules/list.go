@@ -27,7 +27,7 @@ type Rule struct {
 	Since time.Time `json:"since,omitzero"`
 }
 
-// Book holds what is in force at one place: the notes, and the rules of its latest checkpoint.
+// Book holds what is in force at one place: the notes, and the rules of the task in hand.
 type Book struct {
 	ws    *workspace.Workspace
 	notes Notes
@@ -35,8 +35,8 @@ type Book struct {
 	Rules []Rule
 }
 
-// Open reads the rules in force in a workspace.
-func Open(ws *workspace.Workspace) (*Book, error) {
+// Open reads the rules in force in a workspace, where the task in hand has these items from a session.
+func Open(ws *workspace.Workspace, session string, task []checkpoint.Item) (*Book, error) {
 	notes, err := Of(ws, ws.Place.Project)
 	if err != nil {
 		return nil, err
@@ -49,15 +49,9 @@ func Open(ws *workspace.Workspace) (*Book, error) {
 			}
 		}
 	}
-	saved, err := ws.Find("")
-	if errors.Is(err, workspace.ErrNothingSaved) || err == nil && saved.Foreign() {
-		return b, nil
-	} else if err != nil {
-		return nil, err
-	}
-	for _, item := range notes.Prune(saved.Items) {
+	for _, item := range notes.Prune(task) {
 		if item.Section == checkpoint.Rules || item.Pinned {
-			b.Rules = append(b.Rules, Rule{ID: item.ID(), Text: item.Text, Scope: scope.Task, Origin: item.Origin, Pinned: item.Pinned, Session: saved.Session})
+			b.Rules = append(b.Rules, Rule{ID: item.ID(), Text: item.Text, Scope: scope.Task, Origin: item.Origin, Pinned: item.Pinned, Session: session})
 		}
 	}
 	return b, nil
@@ -111,7 +105,7 @@ func (b *Book) Widen(rule Rule, to scope.Scope) (scope.Scope, error) {
 // Drop ends a rule or a pin. Its words can still be found by a search.
 func (b *Book) Drop(rule Rule) error {
 	if rule.Scope == scope.Task && rule.Pinned {
-		return fmt.Errorf("that line is pinned by its source; `ckpt forget %s` removes it", rule.ID)
+		return errors.New("that is pinned in a saved checkpoint; `ckpt forget --line TEXT` removes it")
 	} else if rule.Scope == scope.Task {
 		return b.change(rule, checkpoint.Dropped, false)
 	}

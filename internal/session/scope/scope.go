@@ -48,7 +48,7 @@ func Of(s Sentence) Scope {
 	}
 	said, fronted := governed(own, scope)
 	said = lead.without(" , ", user, repository) + "," + said
-	ordered := said.has(order) || said.has(lasting) || own.has(labelled) || lead.has(ruleName) && IsTitle(s.Lead)
+	ordered := said.has(order) || said.has(lasting) && !said.has(narration) || own.has(labelled) || lead.has(ruleName) && IsTitle(s.Lead)
 	plain := len(said.clauses()) == 1 && !said.has(narration)
 	if ordered && s.Odds >= orderOdds || (said.has(always) || plain && said.has(duty)) && s.Odds >= dutyOdds ||
 		plain && (fronted && s.Odds >= frontedOdds || said.has(habit) && s.Odds >= habitOdds) {

@@ -14,9 +14,24 @@ import (
 	"ckpt/internal/sys/wording"
 )
 
-// Heard is what one message of the user's means for the notes.
-type Heard struct {
-	At time.Time
+// maxNews bounds the changes that wait to be told, in a client that can show none.
+const maxNews = 8
+
+// Listener gathers what the user says of rules while a session's transcript is folded. The zero value is ready to use.
+type Listener struct {
+	// WillTell says that the user is about to be given the News.
+	WillTell bool
+
+	heard []heard
+	news  []time.Time
+	// said counts the session's messages before the event in hand, and wide holds its wide rules before a rewind.
+	said int
+	wide []scope.Rule
+}
+
+// heard is what one event means for the notes.
+type heard struct {
+	at time.Time
 	// wide holds the rules that reach past the task, and plain the other rules, which may revive ones that had ended.
 	wide  []scope.Rule
 	plain []string
@@ -25,10 +40,32 @@ type Heard struct {
 	before, withdrawn []scope.Rule
 }
 
-// Hear reads the last of a session's messages, and reports whether it has anything to do with rules.
-func Hear(messages []session.Message, at time.Time) (Heard, bool) {
-	m := &messages[len(messages)-1]
-	h := Heard{At: at, wide: m.WideRules()}
+// isNews reports whether it may change a rule that other sessions get.
+func (h heard) isNews() bool { return len(h.wide)+len(h.lifts)+len(h.withdrawn) > 0 }
+
+// Before looks at a state that is about to fold an event.
+func (l *Listener) Before(s *session.State, event session.Event) {
+	if l.said = s.Mark().Order; event.Kind == session.Rewind {
+		l.wide = wideIn(s)
+	}
+}
+
+// After looks at the state once it has folded that event, which happened at a time.
+func (l *Listener) After(s *session.State, event session.Event, at time.Time) {
+	var h heard
+	if event.Kind == session.Rewind {
+		left := wideIn(s)
+		h.withdrawn = slices.DeleteFunc(l.wide, func(rule scope.Rule) bool { return slices.Contains(left, rule) })
+	} else if last := len(s.Messages) - 1; event.ByUser() && last >= 0 && s.Messages[last].Order > l.said {
+		h = hear(&s.Messages[last], s.Messages[:last])
+	}
+	if h.at = at; h.isNews() || len(h.plain) > 0 {
+		l.heard = append(l.heard, h)
+	}
+}
+
+func hear(m *session.Message, earlier []session.Message) heard {
+	h := heard{wide: m.WideRules()}
 	for _, sentence := range m.Sentences {
 		if sentence.Rule {
 			h.plain = append(h.plain, sentence.Text)
@@ -37,56 +74,55 @@ func Hear(messages []session.Message, at time.Time) (Heard, bool) {
 	for _, lift := range m.Lifts {
 		h.lifts = append(h.lifts, lift)
 	}
-	for i := len(messages) - 2; i >= 0 && len(h.lifts) > 0; i-- {
-		if messages[i].Kind.ByUser() {
-			h.before = messages[i].WideRules()
+	for i := len(earlier) - 1; i >= 0 && len(h.lifts) > 0; i-- {
+		if earlier[i].Kind.ByUser() {
+			h.before = earlier[i].WideRules()
 			break
 		}
 	}
-	return h, h.IsNews() || len(h.plain) > 0
+	return h
 }
 
-// Wide returns all the wide rules in a session's messages.
-func Wide(messages []session.Message) (rules []scope.Rule) {
-	for i := range messages {
-		rules = append(rules, messages[i].WideRules()...)
+func wideIn(s *session.State) (rules []scope.Rule) {
+	for i := range s.Messages {
+		rules = append(rules, s.Messages[i].WideRules()...)
 	}
 	return rules
 }
 
-// Rewound compares a session's wide rules before a rewind of its conversation with those after it.
-func Rewound(before, after []scope.Rule, at time.Time) (Heard, bool) {
-	h := Heard{At: at, withdrawn: slices.DeleteFunc(before, func(rule scope.Rule) bool { return slices.Contains(after, rule) })}
-	return h, h.IsNews()
-}
-
-// IsNews reports whether it may change a rule that other sessions get.
-func (h Heard) IsNews() bool { return len(h.wide)+len(h.lifts)+len(h.withdrawn) > 0 }
-
 // Keep changes the notes by what was heard in a session. Doing so twice changes nothing more.
-func Keep(ws *workspace.Workspace, row store.Session, heard []Heard) error {
+// untold is the session's record of the times of the changes that the user has not been told of.
+func (l *Listener) Keep(ws *workspace.Workspace, row store.Session, untold *[]time.Time) (err error) {
 	var notes Notes
 	stale := true
-	for _, h := range heard {
+	for i, h := range l.heard {
+		if now := ws.Now(); h.at.After(now) { // It would outrank what is really said later.
+			h.at = now.Add(time.Duration(i))
+		}
+		if h.isNews() {
+			*untold = append((*untold)[max(len(*untold)-maxNews+1, 0):], h.at)
+		}
 		if stale {
-			var err error
 			if notes, err = Of(ws, row.Project); err != nil {
 				return err
 			}
 		}
 		changes := h.changes(notes, row)
 		for _, change := range changes {
-			change.ForceAt, change.Category, change.Route, change.Session = h.At, category, row.Route, row.ID
+			change.ForceAt, change.Category, change.Route, change.Session = h.at, category, row.Route, row.ID
 			if err := ws.Opened().ChangeRule(change); err != nil {
 				return err
 			}
 		}
 		stale = len(changes) > 0
 	}
+	if l.WillTell {
+		l.news, *untold = *untold, nil
+	}
 	return nil
 }
 
-func (h Heard) changes(notes Notes, row store.Session) (changes []checkpoint.Note) {
+func (h heard) changes(notes Notes, row store.Session) (changes []checkpoint.Note) {
 	among := func(rules []scope.Rule, note checkpoint.Note) bool {
 		return slices.ContainsFunc(rules, func(rule scope.Rule) bool { return sameWords(rule.Text, note.Text) })
 	}
@@ -135,24 +171,28 @@ func (notes Notes) spelled(change checkpoint.Note) checkpoint.Note {
 	return change
 }
 
-// News tells the user of the rules that were changed at some moments, so that a misreading does not go unseen.
-func News(ws *workspace.Workspace, project string, moments []time.Time) (string, error) {
+// News tells the user of the rules that have been kept or lifted, so that a misreading does not go unseen.
+func (l *Listener) News(ws *workspace.Workspace, project string) string {
 	const most, length = 3, 80
+	if len(l.news) == 0 {
+		return ""
+	}
 	notes, err := Of(ws, project)
+	ws.Warn(err)
 	var parts []string
 	for _, note := range notes {
 		what := map[scope.Scope]string{scope.Repository: "kept for this repository", scope.User: "kept for all your projects"}[scopeOf(note)]
 		if note.Ended() {
 			what = "lifted"
 		}
-		if note.Force != "" && slices.ContainsFunc(moments, note.ForceAt.Equal) {
+		if note.Force != "" && slices.ContainsFunc(l.news, note.ForceAt.Equal) {
 			parts = append(parts, fmt.Sprintf("rule %s: “%s”", what, wording.OneLine(note.Text, length)))
 		}
 	}
 	if len(parts) == 0 {
-		return "", err
+		return ""
 	} else if len(parts) > most {
 		parts = append(parts[:most], fmt.Sprintf("and %d more", len(parts)-most))
 	}
-	return "ckpt: " + strings.Join(parts, "; ") + ". See `ckpt rules`.", err
+	return "ckpt: " + strings.Join(parts, "; ") + ". See `ckpt rules`."
 }
