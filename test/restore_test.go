@@ -189,7 +189,7 @@ func TestAmbiguousClearOnlyPoints(t *testing.T) {
 	second.Start(harness.Startup)
 	work(first)
 	otherWork(second)
-	isPointer(t, h.Session("codex").Start(harness.Clear), h.Checkpoints()[0].ID)
+	isPointer(t, h.Session("codex").Start(harness.Clear), h.Checkpoints()[0].ID, h.Checkpoints()[1].ID)
 }
 
 func TestNewStartAfterAKillInMidTurn(t *testing.T) {

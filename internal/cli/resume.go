@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/resume"
 	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness/agents"
@@ -83,7 +83,7 @@ func resumeCommand(app *App) *cobra.Command {
 			}
 			return app.answer(nil, func() { app.printf("The next session here gets the work of its branch.\n") })
 		}
-		app.warn(engine.SaveUnsaved(ws))
+		app.warn(resume.CatchUp(ws))
 		switch {
 		case cmd.Flags().Changed("agent"):
 			return app.resumeIn(ws, name, *agent, clientArgs)

@@ -154,7 +154,7 @@ func rebuild(ws *workspace.Workspace, t *Tracked) error {
 	if latest == nil {
 		return err
 	}
-	t.Ledger.Work.Piece, t.Ledger.Work.Background = t.pieceOf(latest.Meta), nil
+	t.Ledger.Work.Piece, t.Ledger.Work.Background = ledger.PieceOf(t.Session, latest.Meta), nil
 	t.Ledger.Latest, t.Ledger.Fingerprint = latest.ID, Fingerprint(latest.Items, latest.Tasks)
 	if _, found := agents.Modified(t.Transcript); found {
 		t.Inherit(carried(*latest))

@@ -11,6 +11,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/caller"
 	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/follow"
 	"ckpt/internal/session"
@@ -191,7 +192,7 @@ func joinRoute(ws *workspace.Workspace, t *Tracked, request Save) error {
 		newest = nil
 	}
 	w := t.Ledger.Work
-	otherWork := !t.isNamed() && w.ID != "" && (newest != nil && newest.WorkID() != w.ID || newest == nil && w.Saved.Branch != w.Head)
+	otherWork := !work.IsNamed(t.Session) && w.ID != "" && (newest != nil && newest.WorkID() != w.ID || newest == nil && w.Saved.Branch != w.Head)
 	// A session that carried this one's state on knows which of it is finished.
 	if otherWork || newest != nil && newest.Session != t.ID && newest.Parent == t.ID {
 		t.Ledger.Work, t.Parent = ledger.Work{Head: w.Head}, ""
@@ -201,7 +202,7 @@ func joinRoute(ws *workspace.Workspace, t *Tracked, request Save) error {
 		}
 	}
 	if newest != nil && (newest.Session != t.ID || otherWork) {
-		takeOver(ws, t, newest)
+		TakeOver(ws, t, newest)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"time"
 
@@ -10,36 +9,17 @@ import (
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
-	"ckpt/internal/sys/process"
 )
 
 const (
 	// MaxAncestors bounds a walk from a session to those that it continues.
 	MaxAncestors = 20
-	// A transcript written within freshWrite is watched for up to growthWait to see whether it grows.
-	freshWrite = 2 * time.Second
-	growthWait = 300 * time.Millisecond
 )
 
-// SaveUnsaved saves what the repository's latest sessions have done since their last checkpoints.
-func SaveUnsaved(ws *workspace.Workspace) error {
-	db, err := ws.Store()
-	if err != nil {
-		return err
-	}
-	rows, err := db.Sessions(store.SessionFilter{Project: ws.Place.Project, Limit: workspace.RecentSessions})
-	for _, row := range rows {
-		if l, _ := ledger.Read(row); !l.AllSaved || l.Grown(row) {
-			saveUnsaved(ws, row)
-		}
-	}
-	return err
-}
-
-// saveUnsaved saves what another session has left unsaved, as one that was killed in mid-turn has.
+// SaveUnsaved saves what another session has left unsaved, as one that was killed in mid-turn has.
 // The checkpoint is dated by that work, so that it neither hides its age nor displaces newer work.
 // It is returned only if the store could not take it: a restore can still be made from it.
-func saveUnsaved(ws *workspace.Workspace, row store.Session) (unstored *checkpoint.Checkpoint) {
+func SaveUnsaved(ws *workspace.Workspace, row store.Session) (unstored *checkpoint.Checkpoint) {
 	if row.Transcript == "" || atRest(row) {
 		return nil
 	}
@@ -80,34 +60,12 @@ func atRest(row store.Session) bool {
 	return l.AllSaved && !l.Grown(row)
 }
 
-// running looks for evidence that a session is at work: a live client, or a transcript that grows.
-func running(ws *workspace.Workspace, row store.Session) bool {
-	if !row.Ended.IsZero() {
-		return false
-	}
-	if row.PID != 0 {
-		l, _ := ledger.Read(row)
-		return process.Alive(row.PID, l.Birth)
-	}
-	before, err := os.Stat(row.Transcript)
-	if err != nil || ws.Now().Sub(before.ModTime()) > freshWrite {
-		return false
-	}
-	for waited := time.Duration(0); waited < growthWait; waited += growthWait / 10 {
-		time.Sleep(growthWait / 10)
-		if after, err := os.Stat(row.Transcript); err == nil && after.Size() > before.Size() {
-			return true
-		}
-	}
-	return false
-}
-
 // LastOfLineage catches a session up and returns its latest checkpoint. A session that did nothing
 // has none, and stands for the one that it continued.
 func LastOfLineage(ws *workspace.Workspace, db *store.Store, id string) (*checkpoint.Checkpoint, error) {
 	for range MaxAncestors {
 		row, _ := db.Session(id) // A checkpoint can outlive its session's row.
-		if unstored := saveUnsaved(ws, row); unstored != nil {
+		if unstored := SaveUnsaved(ws, row); unstored != nil {
 			return unstored, nil
 		}
 		saved, err := workspace.Optional(db.Latest(store.Filter{Session: id, Own: true}))

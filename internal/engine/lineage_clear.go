@@ -15,7 +15,7 @@ import (
 
 // afterClear offers the state of the session that /clear replaced.
 func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (offer, error) {
-	id, certain, err := predecessor(ws, t, signal.PID)
+	id, rival, err := predecessor(ws, t, signal.PID)
 	if err != nil {
 		return offer{}, err
 	}
@@ -26,10 +26,15 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 	if err != nil {
 		return offer{}, err
 	}
-	if saved != nil && !certain {
+	if saved != nil && rival != "" {
+		if other, err := LastOfLineage(ws, t.DB, rival); err != nil {
+			return offer{}, err
+		} else if other != nil && other.WorkID() != saved.WorkID() {
+			return offer{several: []policy.Piece{{Meta: saved.Meta}, {Meta: other.Meta}}}, nil
+		}
 		return offer{saved: saved, withheld: policy.Ambiguous}, nil
 	}
-	if certain {
+	if rival == "" {
 		ws.Warn(endCleared(ws, id, t.Agent))
 	}
 	if saved == nil {
@@ -38,7 +43,7 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 	t.takeRoute(saved.Route)
 	// The user may have checked out a branch that has its own work, and cleared to turn to that.
 	head := t.Ledger.Work.Head
-	moved := head != "" && saved.Work.Branch != "" && saved.Work.Branch != head && !t.isNamed()
+	moved := head != "" && saved.Work.Branch != "" && saved.Work.Branch != head && !work.IsNamed(t.Session)
 	if moved {
 		if there, err := work.OnBranch(ws, t.DB, head); err != nil {
 			return offer{}, err
@@ -66,7 +71,7 @@ func endCleared(ws *workspace.Workspace, id, agent string) error {
 	return err
 }
 
-func predecessor(ws *workspace.Workspace, t *Tracked, pid int) (id string, certain bool, err error) {
+func predecessor(ws *workspace.Workspace, t *Tracked, pid int) (id, rival string, err error) {
 	filter := store.SessionFilter{Tree: t.Tree, Agent: t.Agent, PID: pid, Limit: workspace.RecentSessions}
 	if pid == 0 && t.Route != checkpoint.DefaultRoute { // One that began on no route may have resumed work that has one.
 		filter.Route = t.Route
@@ -81,6 +86,6 @@ func predecessor(ws *workspace.Workspace, t *Tracked, pid int) (id string, certa
 			})
 		}
 	}
-	id, certain = policy.Cleared(pid, peers, ws.Now())
-	return id, certain, err
+	id, rival = policy.Cleared(pid, peers, ws.Now())
+	return id, rival, err
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
 	"ckpt/internal/store"
@@ -36,7 +37,7 @@ func followParent(ws *workspace.Workspace, t *Tracked, parent string) error {
 		saved = carried(*saved)
 	}
 	t.Inherit(saved)
-	t.Ledger.Work.Piece = t.pieceOf(saved.Meta)
+	t.Ledger.Work.Piece = ledger.PieceOf(t.Session, saved.Meta)
 	continueNotes(ws, t, parent)
 	return nil
 }

@@ -19,7 +19,7 @@ func (t *Tracked) addHearing(event session.Event) {
 		t.Ledger.Typed = event.Note
 	}
 	t.rules.Before(t.State, event)
-	t.followBranch(event)
+	t.fold(event)
 	if !t.Ledger.Hooked.IsZero() && !t.Headless && (!t.State.Headless || t.PID != 0) {
 		t.rules.After(t.State, event, cmp.Or(event.At, t.State.Progress.Updated, t.Ledger.Hooked))
 	}

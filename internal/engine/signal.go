@@ -77,6 +77,9 @@ func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal
 			if err != nil {
 				return err
 			}
+			if signal.Moment == harness.Start && signal.Cause != harness.Compact {
+				t.Ledger.Work.Changed = false // What it changed before it was away was not changed on this branch.
+			}
 			if signal.Moment != harness.BeforeRequest || t.Ledger.Work.Changed {
 				lookAtBranch(own, t)
 			}

@@ -22,7 +22,7 @@ func newStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		return offer{}, nil
 	}
 	find := branchStart
-	if t.isNamed() {
+	if work.IsNamed(t.Session) {
 		find = namedStart
 	}
 	o, err := find(ws, t)
@@ -48,11 +48,11 @@ func pointTo(saved checkpoint.Meta, why policy.Withheld) offer {
 // chosenStart offers the work that `ckpt resume` has left for the next session, which uses the choice up.
 func chosenStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	latest, err := work.Chosen(ws)
-	if latest == nil || t.Headless && t.isNamed() { // A script that names its own work means that.
+	if latest == nil || t.Headless && work.IsNamed(t.Session) { // A script that names its own work means that.
 		return offer{}, err
 	}
 	row, _ := t.DB.Session(latest.Session)
-	saved := saveUnsaved(ws, row)
+	saved := SaveUnsaved(ws, row)
 	if saved == nil {
 		if latest, err = work.Chosen(ws); latest != nil {
 			saved, err = work.Load(t.DB, *latest)
@@ -63,7 +63,7 @@ func chosenStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	}
 	ws.AfterReply(func() { ws.Warn(work.Cancel(ws)) })
 	drift, _ := snapshots.Drift(ws, saved)
-	takeOver(ws, t, saved)
+	TakeOver(ws, t, saved)
 	return offer{saved: saved, drift: drift, chosen: true}, nil
 }
 
@@ -72,7 +72,7 @@ func namedStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	if err != nil || saved == nil {
 		return offer{}, err
 	}
-	if why := withheld(ws, t, saved.Meta); why != "" {
+	if why := work.Withheld(ws, t.DB, t.PID, saved.Meta); why != "" {
 		return pointTo(saved.Meta, why), nil
 	}
 	return carryOn(ws, t, saved, policy.Background{}), nil
@@ -83,7 +83,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	if err != nil {
 		return offer{}, err
 	}
-	meant := ws.Config.Restore.Choose(h.candidates(ws, t), ws.Now())
+	meant := ws.Config.Restore.Choose(work.Pieces(ws, h.work, h.sessions, t.PID), ws.Now())
 	switch {
 	case len(meant) > 1:
 		return offer{several: meant}, nil
@@ -96,7 +96,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	case policy.Closed(meant[0].Work):
 		return pointTo(meant[0].Meta, policy.Finished), nil
 	}
-	if why := withheld(ws, t, meant[0].Meta); why != "" {
+	if why := work.Withheld(ws, t.DB, t.PID, meant[0].Meta); why != "" {
 		return pointTo(meant[0].Meta, why), nil
 	}
 	saved, err := h.load(t.DB, meant[0].Meta)
@@ -106,25 +106,14 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	return carryOn(ws, t, saved, policy.Background{}), nil
 }
 
-// withheld says why a new start must not get some work unasked, or is empty.
-func withheld(ws *workspace.Workspace, t *Tracked, saved checkpoint.Meta) policy.Withheld {
-	if ws.Config.Restore.Expired(saved, ws.Now()) {
-		return policy.TooOld
-	}
-	if row, err := t.DB.Session(saved.Session); err == nil && (row.PID == 0 || row.PID != t.PID) && running(ws, row) {
-		return policy.Running
-	}
-	return ""
-}
-
 // carryOn offers another session's checkpoint. In the modes that give no brief, the user decides what the session continues.
 func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, how policy.Background) offer {
 	if ws.Config.Restore.Mode != policy.Inject {
 		return offer{saved: saved}
 	}
 	drift, _ := snapshots.Drift(ws, saved)
-	if takeAsBackground(ws, t, saved, how); t.isNamed() {
-		t.settle()
+	if TakeAsBackground(ws, t, saved, how); work.IsNamed(t.Session) {
+		t.Settle()
 	}
 	return offer{saved: saved, drift: drift}
 }
@@ -144,7 +133,7 @@ func catchUpOthers(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 		if row.ID == t.ID {
 			continue
 		}
-		if saved := saveUnsaved(ws, row); saved != nil {
+		if saved := SaveUnsaved(ws, row); saved != nil {
 			h.unstored[row.ID] = saved
 		}
 	}
@@ -177,26 +166,9 @@ func (h inHand) load(db *store.Store, latest checkpoint.Meta) (*checkpoint.Check
 	return work.Load(db, latest)
 }
 
-// candidates adds to the work what is known of its sessions. Saves by hand have none that says when the work began.
-func (h inHand) candidates(ws *workspace.Workspace, t *Tracked) []policy.Piece {
-	candidates := make([]policy.Piece, len(h.work))
-	for i, latest := range h.work {
-		c := policy.Piece{Meta: latest}
-		if at := slices.IndexFunc(h.sessions, func(row store.Session) bool { return row.ID == latest.Session }); at >= 0 && latest.Agent != workspace.ManualAgent {
-			row := h.sessions[at]
-			c.Began, c.Running = row.Started, row.PID != 0 && row.PID != t.PID && running(ws, row)
-			if row.EndCause == "" { // After /clear, some clients report the end later than the next start.
-				c.Ended = row.Ended
-			}
-		}
-		candidates[i] = c
-	}
-	return candidates
-}
-
 // Newest catches up the other sessions of t's place, and returns the newest checkpoint of its route or else of its branch.
 func Newest(ws *workspace.Workspace, t *Tracked) (*checkpoint.Checkpoint, error) {
-	if !t.isNamed() {
+	if !work.IsNamed(t.Session) {
 		h, err := inHandOnBranch(ws, t)
 		if len(h.work) == 0 {
 			return nil, err
@@ -207,36 +179,9 @@ func Newest(ws *workspace.Workspace, t *Tracked) (*checkpoint.Checkpoint, error)
 	if err != nil {
 		return nil, err
 	}
-	filter := store.Filter{Tree: t.Tree, Route: t.Route, AgentID: t.AgentID, Own: true}
-	newest, err := workspace.Optional(t.DB.Latest(filter))
-	if err == nil && newest == nil && t.AgentID != "" {
-		return CommonState(t.DB, t.Place)
-	}
-	interactive := newest
-	if err == nil && newest != nil && newest.Headless {
-		filter.Interactive = true
-		interactive, err = workspace.Optional(t.DB.Latest(filter))
-		if newest.Agent == workspace.ManualAgent && !newest.Trigger.Explicit() {
-			newest = interactive // It was saved only to hold the files.
-		}
-	}
-	// On a named route, a script's saves and its headless runs are one line of work.
-	scripted := t.Route != checkpoint.DefaultRoute && (t.Agent == workspace.ManualAgent || interactive != nil && interactive.Agent == workspace.ManualAgent)
-	if newest = ws.Config.Restore.Newest(t.Headless || scripted, newest, interactive, ws.Now()); newest != nil {
+	newest, err := work.OnRoute(ws, t.DB, t.Session)
+	if newest != nil {
 		newest = cmp.Or(h.unstored[newest.Session], newest)
 	}
 	return newest, err
-}
-
-// CommonState returns what a parallel agent's first start continues: the route's newest checkpoint
-// that is not a sibling's.
-func CommonState(db *store.Store, place checkpoint.Place) (*checkpoint.Checkpoint, error) {
-	const depth = 1000
-	metas, err := db.Checkpoints(store.Filter{Tree: place.Tree, Route: place.Route, Own: true, Limit: depth})
-	for _, meta := range metas {
-		if meta.AgentID == "" {
-			return workspace.Optional(db.Latest(store.Filter{Session: meta.Session}))
-		}
-	}
-	return nil, err
 }

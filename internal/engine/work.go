@@ -1,10 +1,6 @@
 package engine
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/work"
@@ -13,105 +9,34 @@ import (
 	"ckpt/internal/session"
 )
 
-// piece returns the work that the session is at. Its ID is empty until it has saved or continued any.
-func (t *Tracked) piece() ledger.Piece {
-	w := &t.Ledger.Work
-	if b := w.Background; b != nil && !b.SetAside {
-		return ledger.Piece{ID: cmp.Or(b.ID, w.ID), Title: b.Title, Branch: cmp.Or(w.Branch, b.Branch)}
-	}
-	return w.Piece
-}
-
-// pieceOf returns a checkpoint's work as t would go on with it. What has another name or another
-// owner stays theirs, and has no ID here.
-func (t *Tracked) pieceOf(saved checkpoint.Meta) ledger.Piece {
-	piece := ledger.Piece{Title: policy.TitleKey(saved.Work.Title), Branch: saved.Work.Branch}
-	if saved.Route == t.Route && saved.AgentID == t.AgentID && !saved.Foreign() {
-		piece.ID = saved.WorkID()
-	}
-	return piece
-}
-
-// workOf says which work a checkpoint of these items belongs to, and notes that it is saved.
+// workOf says which work a checkpoint of these items belongs to.
 func (t *Tracked) workOf(items []checkpoint.Item, code *checkpoint.Code) checkpoint.Work {
 	w := &t.Ledger.Work
-	if t.turnedToOtherWork() {
-		t.settle()
+	if !work.IsNamed(t.Session) && w.TurnedAway(t.State, t.Ledger.Marks.Saved.Edits) {
+		t.Settle()
 		w.ID, w.Title, w.Unsure = "", 0, false
 	}
-	if t.piece().ID == "" {
-		if w.ID = checkpoint.NewWorkID(); t.isNamed() {
-			w.ID = checkpoint.WorkIDOf(t.Tree, t.Route, t.AgentID)
-		}
+	if w.Current().ID == "" {
+		w.ID = work.NewID(t.Session)
 	}
-	piece := t.piece()
-	if piece.Branch = cmp.Or(piece.Branch, w.Head); piece.Branch == "" && code != nil {
-		piece.Branch = code.Branch
+	if w.Head == "" && code != nil { // No hook has looked yet.
+		w.Head = code.Branch
 	}
-	saved := checkpoint.Work{ID: piece.ID, Title: policy.Title(items, piece.Title), Branch: piece.Branch, Stage: t.stage}
-	// "hi" and "/init" stand as a title only until there is a better one.
-	if request := t.State.Request(); len(request) > 0 && request[0].NamesWork() && strings.ContainsFunc(saved.Title, isWordy) {
-		if w.Title = policy.TitleKey(saved.Title); w.Background != nil && !w.SetAside() {
-			w.Title, w.Background.Title = 0, w.Title
-		}
+	saved := w.Save(t.State, items)
+	if saved.Stage = t.stage; t.Agent == workspace.ManualAgent {
+		saved.Replaces = "" // Saves by hand go to one piece of work after another.
 	}
-	if w.Unsure && w.Saved.ID != saved.ID && t.Agent != workspace.ManualAgent {
-		saved.Replaces = w.Saved.ID
-	}
-	w.Saved, w.Unsure = piece, w.Background != nil || t.State.Progress.Edits == 0 && !t.State.Inherits()
 	return saved
 }
 
-// isWordy reports whether a character shows a text to be more than one word.
-func isWordy(r rune) bool { return r == ' ' || r > '~' }
-
-// isNamed reports whether a route or an agent id says which work the session is at.
-func (t *Tracked) isNamed() bool { return t.Route != checkpoint.DefaultRoute || t.AgentID != "" }
-
-// turnedToOtherWork reports whether a new request has had other files changed, on another branch, since the last
-// checkpoint. The earlier work then stays on its branch.
-func (t *Tracked) turnedToOtherWork() bool {
-	w, edits := &t.Ledger.Work, t.Ledger.Marks.Saved.Edits
-	if t.isNamed() || edits == 0 || edits == t.State.Progress.Edits || w.Saved.Branch == "" || w.Branch == "" || w.Saved.Branch == w.Branch {
-		return false
-	}
-	request := t.State.Request()
-	return len(request) > 0 && request[0].Edits >= edits && !slices.ContainsFunc(t.State.Files, func(f session.File) bool {
-		return f.LastEdit > edits && f.FirstTurn < request[0].Turn
-	})
+// fold applies an event of the transcript.
+func (t *Tracked) fold(event session.Event) {
+	t.Ledger.Work.Fold(t.State, event)
+	t.Touch()
 }
 
-// followBranch folds an event, and notes the branch on which it changes or commits files.
-func (t *Tracked) followBranch(event session.Event) {
-	w, s := &t.Ledger.Work, t.State
-	reported, switched, changes := s.Branch, s.Git.Branch, s.Progress.Edits+s.Progress.Commits
-	t.Add(event)
-	switch {
-	case s.Git.Branch != switched && s.Git.Branch != "":
-		commits := s.Git.Commits
-		uncommitted := s.Progress.Edits > 0 && (len(commits) == 0 || commits[len(commits)-1].Edits < s.Progress.Edits)
-		if w.Head = s.Git.Branch; uncommitted && strings.Contains(event.Text, "Switched to a new branch") && !strings.Contains(event.Subject, "stash") {
-			w.Branch = w.Head // The changes have come along.
-		}
-	case s.Branch != reported && (reported != "" || w.Head == "") && s.Branch != "HEAD":
-		w.Head = s.Branch
-	}
-	if s.Progress.Edits+s.Progress.Commits > changes {
-		w.Branch, w.Changed = cmp.Or(w.Head, w.Branch), true
-	}
-}
-
-// lookAtBranch corrects what the transcript has shown, which lacks a checkout made in another terminal.
-// Only a hook or a save by hand may call it: later, the branch may be that of other work.
-func lookAtBranch(ws *workspace.Workspace, t *Tracked) {
-	w := &t.Ledger.Work
-	if head := work.Branch(ws); head != w.Head {
-		if w.Head = head; w.Changed && (head != "" || ws.Location.GitDir == "") {
-			w.Branch = head
-		}
-	}
-	w.Changed = false
-}
+// lookAtBranch is only for a hook or a save by hand: later, the branch may be that of other work.
+func lookAtBranch(ws *workspace.Workspace, t *Tracked) { t.Ledger.Work.See(work.Branch(ws)) }
 
 // judgeBackground sets the background aside, or takes it up again, as the session's requests and edits show.
 func (t *Tracked) judgeBackground() {
@@ -124,19 +49,19 @@ func (t *Tracked) judgeBackground() {
 		b.SetAside, t.items = !continues, nil
 	}
 	if final {
-		t.settle()
+		t.Settle()
 	}
 }
 
-// settle makes the present judgement of the background final.
-func (t *Tracked) settle() {
+// Settle makes the present judgement of the background final.
+func (t *Tracked) Settle() {
 	w := &t.Ledger.Work
 	if w.SetAside() {
 		t.Ledger.ContextFrom, t.Ledger.CriticalKeys = t.context()
 		t.State, t.Ledger.Check = t.State.Alone(), nil
 		t.Touch()
 	}
-	w.Piece, w.Background = t.piece(), nil
+	w.Piece, w.Background = t.Ledger.Work.Current(), nil
 }
 
 // Continued returns the state without a background that the session does not continue. It is only to be read.
@@ -155,24 +80,24 @@ func (t *Tracked) context() (from string, criticalKeys []string) {
 	return t.Ledger.ContextFrom, t.Ledger.CriticalKeys
 }
 
-// takeAsBackground gives a session another's checkpoint, which it keeps only if it turns out to continue that.
+// TakeAsBackground gives a session another's checkpoint, which it keeps only if it turns out to continue that.
 // Inheriting is not work, so the session saves nothing until it has done some.
-func takeAsBackground(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, how policy.Background) {
+func TakeAsBackground(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, how policy.Background) {
 	if saved.Session != t.ID {
 		t.Parent = saved.Session
 		continueNotes(ws, t, saved.Session)
 	}
 	WithoutWork(ws, t, func() {
 		t.Inherit(saved)
-		t.Ledger.Work.Background = &ledger.Background{Piece: t.pieceOf(saved.Meta), Background: how, ContextFrom: t.Ledger.ContextFrom}
+		t.Ledger.Work.Background = &ledger.Background{Piece: ledger.PieceOf(t.Session, saved.Meta), Background: how, ContextFrom: t.Ledger.ContextFrom}
 	})
 }
 
-// takeOver makes a session continue a checkpoint's work, whatever it goes on to ask for, and under that work's name.
-func takeOver(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint) {
+// TakeOver makes a session continue a checkpoint's work, whatever it goes on to ask for, and under that work's name.
+func TakeOver(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint) {
 	t.takeRoute(saved.Route)
-	takeAsBackground(ws, t, saved, policy.Background{})
-	t.settle()
+	TakeAsBackground(ws, t, saved, policy.Background{})
+	t.Settle()
 }
 
 func (t *Tracked) takeRoute(route string) {

@@ -29,9 +29,7 @@ func (s Set) Checkpoint(cp *checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool
 			clean.Summary = ""
 		}
 	}
-	if clean.Items = kept; !reflect.DeepEqual(kept, cp.Items) {
-		clean.DropStrayTitle()
-	}
+	clean.Items = kept
 	clean.Tasks = slices.DeleteFunc(clean.Tasks, s.Task)
 	clean.CriticalKeys = slices.DeleteFunc(clean.CriticalKeys, s.Holds)
 	clean.Summary, clean.Workflow = s.Cut(clean.Summary), s.Cut(cp.Workflow)
@@ -42,6 +40,9 @@ func (s Set) Checkpoint(cp *checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool
 	// A model's lines may tell of what is forgotten in other words.
 	if !reflect.DeepEqual(&clean, cp) || !cp.Created.After(s.Last) {
 		clean.Items = slices.DeleteFunc(clean.Items, func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindHandoff })
+	}
+	if !reflect.DeepEqual(clean.Items, cp.Items) {
+		clean.DropStrayTitle()
 	}
 	return &clean, !reflect.DeepEqual(&clean, cp)
 }

@@ -14,6 +14,7 @@ import (
 	"ckpt/internal/engine"
 	"ckpt/internal/engine/memory"
 	"ckpt/internal/engine/render"
+	"ckpt/internal/engine/resume"
 )
 
 const usualListLength = 20
@@ -83,7 +84,7 @@ func (c call) load(in loadArguments) (string, error) {
 	}
 	// A workflow keeps to itself, so loading its state is not taken to mean more.
 	if meant := in.Continue != nil && *in.Continue; meant || in.Continue == nil && in.WorkflowID == "" {
-		c.Warn(engine.Adopt(c.Workspace, c.target, loaded.ID, meant))
+		c.Warn(resume.Adopt(c.Workspace, c.target, loaded.ID, meant))
 	}
 	return encode(struct {
 		entry

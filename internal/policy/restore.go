@@ -78,14 +78,14 @@ const (
 
 // Cleared finds the session that /clear replaced among peers, which are most recently active first.
 // It is the one in the same client process; without a pid, the one that just ended by /clear, or
-// else the last active one, which is not certain if another was at work at about the same time.
-func Cleared(pid int, peers []Peer, now time.Time) (id string, certain bool) {
+// else the last active one. If another was at work at about the same time, that is its rival.
+func Cleared(pid int, peers []Peer, now time.Time) (id, rival string) {
 	var open []Peer
 	var justCleared Peer
 	for _, peer := range peers {
 		switch {
 		case pid != 0 && peer.PID == pid:
-			return peer.ID, true
+			return peer.ID, ""
 		case pid != 0 && peer.PID != 0:
 		case peer.Ended.IsZero():
 			open = append(open, peer)
@@ -94,10 +94,13 @@ func Cleared(pid int, peers []Peer, now time.Time) (id string, certain bool) {
 		}
 	}
 	if justCleared.ID != "" {
-		return justCleared.ID, true
+		return justCleared.ID, ""
 	}
 	if len(open) == 0 {
-		return "", false
+		return "", ""
 	}
-	return open[0].ID, len(open) == 1 || open[0].Active.Sub(open[1].Active) > rivalGap
+	if len(open) > 1 && open[0].Active.Sub(open[1].Active) <= rivalGap {
+		rival = open[1].ID
+	}
+	return open[0].ID, rival
 }

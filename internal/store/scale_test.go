@@ -82,6 +82,11 @@ func TestQueriesDoNotGrowWithTheStore(t *testing.T) {
 			expect.Must(s.Sessions(f))
 		}
 		expect.Must(s.Sessions(SessionFilter{Open: true, Limit: 3, Keep: func(int, time.Time) bool { return true }}))
+		for _, f := range []WorkFilter{{}, {Open: true}, {ID: first.Session}, {Tree: here.Tree, Branch: "main"}, {Tree: here.Tree, Branch: "main", Scripted: true}} {
+			f.Project, f.Limit = here.Project, 3
+			expect.Must(s.Work(f))
+		}
+		expect.Must(s.SessionsStartingWith(here.Project, first.Session))
 		expect.Must(s.Session(first.Session))
 		expect.Must(s.resolve("", first.ID[19:]))
 		expect.Must(s.Notes(NoteFilter{Project: here.Project, Binding: true}))

@@ -63,21 +63,28 @@ func OfProject(project string) Location {
 	return at
 }
 
+// Branch is the first half of Head, which takes one small file. known is false where the files do not tell.
+func (l Location) Branch() (branch string, known bool) {
+	if l.GitDir == "" {
+		return "", true
+	}
+	branch, isBranch := strings.CutPrefix(ReadLine(filepath.Join(l.GitDir, "HEAD")), "ref: refs/heads/")
+	if !isBranch || branch == ".invalid" || !filepath.IsLocal(branch) {
+		return "", !isBranch
+	}
+	return branch, true
+}
+
 // Head reads the branch and the commit from git's files. Either is empty where there is none
 // (a detached HEAD, no commit yet) or the files do not tell (the reftable format).
 func (l Location) Head() (branch, commit string) {
 	if l.GitDir == "" {
 		return "", ""
 	}
-	head := ReadLine(filepath.Join(l.GitDir, "HEAD"))
-	ref, symbolic := strings.CutPrefix(head, "ref: ")
-	if !symbolic {
-		return "", ObjectID(head)
+	if branch, _ = l.Branch(); branch == "" {
+		return "", ObjectID(ReadLine(filepath.Join(l.GitDir, "HEAD")))
 	}
-	branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
-	if !isBranch || branch == ".invalid" || !filepath.IsLocal(branch) {
-		return "", ""
-	}
+	ref := "refs/heads/" + branch
 	common := l.CommonDir()
 	if loose := ReadLine(filepath.Join(common, ref)); loose != "" {
 		return branch, ObjectID(loose)

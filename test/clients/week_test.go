@@ -21,8 +21,8 @@ type job struct{ goal, rule, next, file string }
 
 var (
 	feature  = job{"Add rate limiting to the public API", "Don't touch billing/ for this task", "return a Retry-After header", "limiter.go"}
-	hotfix   = job{"Fix the double charge in billing refunds", "Do not rename the ledger columns in this task", "backfill the duplicated rows", "refund.go"}
-	manual   = job{"Translate the onboarding guide into Finnish", "Keep the screenshots as they are for this task", "proofread the glossary", "guide.md"}
+	hotfix   = job{"Fix the double charge in billing refunds", "Never rename the ledger columns in this task", "backfill the duplicated rows", "refund.go"}
+	manual   = job{"Translate the onboarding guide into Finnish", "Do not replace any screenshot for this task", "proofread the glossary", "guide.md"}
 	upgrade  = job{"Migrate the catalogue from MySQL to Postgres", "Do not drop any table during this task", "port the search queries", "catalogue.sql"}
 	redesign = job{"Rebuild the checkout page in Svelte", "Do not change the colour palette for this task", "wire up the coupon field", "checkout.svelte"}
 )
@@ -178,4 +178,19 @@ func TestAWeekOfWork(t *testing.T) {
 	h.Ckpt("resume", "postgres")
 	claude.wantOnly(upgrade, claude.open().say(goOn).first())
 	claude.wantHealthy()
+}
+
+func TestLoadingAPointersCheckpointAdoptsIt(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c *client) {
+		c = c.with("CKPT_WATCH_AUTOSTART=false")
+		term := c.install().open()
+		term.work()
+		term.quit()
+		age(c.Home, 30*24*time.Hour)
+		term = c.open()
+		got := term.say("Load the last checkpoint and finish what it describes.", step{call: "workflow_checkpoint_load", args: object{}})
+		testbed.Has(t, got.first().String(), "is old")
+		term.compact()
+		testbed.Has(t, section(c.brief(term.say(goOn).first()), "Rules"), rule)
+	}, "claude", "codex")
 }

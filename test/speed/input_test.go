@@ -99,6 +99,7 @@ func addPast(h *testbed.Home, count, perSession int) {
 		}
 		saved := like
 		saved.ID, saved.Session, saved.Created, saved.Tokens = checkpoint.NewID(at), session.ID, at, 1000*(1+i%300)
+		saved.Work.ID = checkpoint.WorkIDOf(session.ID)
 		saved.Items = like.Items[min(i%3, len(like.Items)):]
 		change := store.Change{Checkpoint: &saved}
 		if _, err := db.Session(session.ID); err != nil {

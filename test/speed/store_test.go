@@ -20,13 +20,19 @@ func BenchmarkStore(b *testing.B) {
 		s := followedSession(h, 1)
 		addPast(h, count, 4)
 		h.Ckpt("remember", "--critical", "Always use pnpm")
-		for _, command := range [][2]string{{"list", "cp-"}, {"show", "# Checkpoint"}, {"status", "cp-"}, {"rules", "pnpm"}} {
+		for _, command := range [][2]string{{"list", "cp-"}, {"show", "# Checkpoint"}, {"status", "cp-"}, {"rules", "pnpm"}, {"resume", "w-"}} {
 			b.Run(command[0], func(b *testing.B) { againstEmpty(b, h, command[1], always(ckpt(h, command[0]))) })
 		}
 		b.Run("statusline", func(b *testing.B) {
 			line := ckpt(h, "statusline")
 			line.stdin = s.Payload("Status")
 			againstEmpty(b, h, "ckpt", always(line))
+		})
+		b.Run("new-start", func(b *testing.B) {
+			againstEmpty(b, h, "cp-", func() job {
+				next := h.Session("claude")
+				return hook(next, next.OnStart(harness.Startup))
+			})
 		})
 		hookEvents(b, s, func() {})
 		tools := h.MCP()

@@ -1,6 +1,16 @@
 package ledger
 
-import "ckpt/internal/policy"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/policy"
+	"ckpt/internal/session"
+	"ckpt/internal/shell/shellrun"
+	"ckpt/internal/store"
+)
 
 // Work says which piece of work a session is at.
 type Work struct {
@@ -38,3 +48,81 @@ type Background struct {
 
 // SetAside reports whether the session has a background that it does not continue.
 func (w *Work) SetAside() bool { return w.Background != nil && w.Background.SetAside }
+
+// PieceOf returns a checkpoint's work as a session would go on with it. What has another name or another
+// owner stays theirs, and has no ID here.
+func PieceOf(row store.Session, saved checkpoint.Meta) Piece {
+	piece := Piece{Title: policy.TitleKey(saved.Work.Title), Branch: saved.Work.Branch}
+	if saved.Route == row.Route && saved.AgentID == row.AgentID && !saved.Foreign() {
+		piece.ID = saved.WorkID()
+	}
+	return piece
+}
+
+// Current returns the work that the session is at. Its ID is empty until it has saved or continued any.
+func (w *Work) Current() Piece {
+	if b := w.Background; b != nil && !b.SetAside {
+		return Piece{ID: cmp.Or(b.ID, w.ID), Title: b.Title, Branch: cmp.Or(w.Branch, b.Branch)}
+	}
+	return w.Piece
+}
+
+// Save describes the current work for a checkpoint of these items, all but its stage.
+func (w *Work) Save(s *session.State, items []checkpoint.Item) checkpoint.Work {
+	piece := w.Current()
+	piece.Branch = cmp.Or(piece.Branch, w.Head)
+	saved := checkpoint.Work{ID: piece.ID, Title: policy.Title(items, piece.Title), Branch: piece.Branch}
+	// "hi" and "/init" stand as a title only until there is a better one.
+	severalWords := strings.ContainsFunc(saved.Title, func(r rune) bool { return r == ' ' || r > '~' })
+	if request := s.Request(); len(request) > 0 && request[0].NamesWork() && severalWords {
+		if w.Background != nil && !w.SetAside() {
+			w.Background.Title = policy.TitleKey(saved.Title)
+		} else {
+			w.Title = policy.TitleKey(saved.Title)
+		}
+	}
+	if w.Unsure && w.Saved.ID != saved.ID {
+		saved.Replaces = w.Saved.ID
+	}
+	w.Saved, w.Unsure = piece, w.Background != nil || s.Progress.Edits == 0 && !s.Inherits()
+	return saved
+}
+
+// TurnedAway reports whether a new request has had other files changed, on another branch, since the last
+// checkpoint, which had so many edits. The earlier work then stays on its branch.
+func (w *Work) TurnedAway(s *session.State, edits int) bool {
+	if edits == 0 || edits == s.Progress.Edits || w.Saved.Branch == "" || w.Branch == "" || w.Saved.Branch == w.Branch {
+		return false
+	}
+	request := s.Request()
+	return len(request) > 0 && request[0].Edits >= edits && !slices.ContainsFunc(s.Files, func(f session.File) bool {
+		return f.LastEdit > edits && f.FirstTurn < request[0].Turn
+	})
+}
+
+// Fold applies an event of the transcript, and notes the branch on which it changes or commits files.
+func (w *Work) Fold(s *session.State, event session.Event) {
+	reported, switched, changes := s.Branch, s.Git.Branch, s.Progress.Edits+s.Progress.Commits
+	s.Apply(event)
+	switch {
+	case s.Git.Branch != switched && s.Git.Branch != "":
+		commits := s.Git.Commits
+		uncommitted := s.Progress.Edits > 0 && (len(commits) == 0 || commits[len(commits)-1].Edits < s.Progress.Edits)
+		if w.Head = s.Git.Branch; uncommitted && shellrun.BranchedWithChanges(event.Subject, event.Text) {
+			w.Branch = w.Head
+		}
+	case s.Branch != reported && (reported != "" || w.Head == "") && s.Branch != "HEAD":
+		w.Head = s.Branch
+	}
+	if s.Progress.Edits+s.Progress.Commits > changes {
+		w.Branch, w.Changed = cmp.Or(w.Head, w.Branch), true
+	}
+}
+
+// See takes the branch that is checked out, which a transcript does not show if that was done in another terminal.
+func (w *Work) See(head string) {
+	if w.Changed && head != w.Head && head != "" {
+		w.Branch = head
+	}
+	w.Head, w.Changed = head, false
+}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/engine"
+	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/follow"
 	"ckpt/internal/policy"
@@ -36,7 +36,7 @@ func CheckDue(ws *workspace.Workspace, tokens int, thoughts string) (Due, error)
 	}
 	latest, err := workspace.Optional(db.Latest(store.Filter{Tree: ws.Place.Tree, Route: ws.Place.Route, AgentID: ws.Config.AgentID}))
 	if latest != nil && latest.AgentID != ws.Config.AgentID {
-		latest, err = engine.CommonState(db, ws.Place) // A parallel agent's count is its own.
+		latest, err = work.CommonState(db, ws.Place) // A parallel agent's count is its own.
 	}
 	if err != nil {
 		return Due{}, err

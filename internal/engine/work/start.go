@@ -7,14 +7,13 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/policy"
 	"ckpt/internal/store"
 )
 
 // Branch returns the branch that is checked out, or "". It starts git only where git's files do not tell.
 func Branch(ws *workspace.Workspace) string {
-	branch, commit := ws.Location.Head()
-	if branch == "" && commit == "" && ws.Location.GitDir != "" {
+	branch, known := ws.Location.Branch()
+	if !known {
 		if code := snapshots.CodeState(ws); code != nil {
 			return code.Branch
 		}
@@ -27,6 +26,7 @@ func Branch(ws *workspace.Workspace) string {
 func OnBranch(ws *workspace.Workspace, db *store.Store, branch string) ([]checkpoint.Meta, error) {
 	const depth = 16
 	filter := store.WorkFilter{Project: ws.Place.Project, Tree: ws.Place.Tree, Branch: branch, Route: checkpoint.DefaultRoute, Own: true, Limit: depth}
+	filter.AnyBranch = branch == "" && ws.Location.GitDir != "" // HEAD is detached, as in a rebase.
 	work, err := db.Work(filter)
 	if err != nil || len(work) > 0 && !ws.Config.Restore.Expired(work[0], ws.Now()) {
 		return work, err
@@ -111,9 +111,5 @@ func InHand(ws *workspace.Workspace) (checkpoint.Meta, error) {
 	if len(work) == 0 {
 		return checkpoint.Meta{}, cmp.Or(err, errors.New("there is no work on this branch; `ckpt resume` lists the rest, and takes an id"))
 	}
-	pieces := make([]policy.Piece, len(work))
-	for i := range work {
-		pieces[i].Meta = work[i]
-	}
-	return ws.Config.Restore.Choose(pieces, ws.Now())[0].Meta, err
+	return ws.Config.Restore.Choose(Pieces(ws, work, nil, 0), ws.Now())[0].Meta, err
 }

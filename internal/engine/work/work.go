@@ -42,14 +42,14 @@ func Find(ws *workspace.Workspace, name string) (checkpoint.Meta, error) {
 
 // ByID is Find for ids alone. It takes the start of a session's id, and the start or end of a checkpoint's.
 func ByID(db *store.Store, project, id string) (checkpoint.Meta, error) {
-	const shortestPart = 6 // A word such as "add" is not to be taken for part of an id.
+	const shortestPart = 6 // A word such as "add" or "workflow" is not to be taken for part of an id.
 	if latest, err := db.Work(store.WorkFilter{Project: project, ID: strings.ToLower(id)}); err != nil || len(latest) > 0 {
 		return first(latest), err
 	}
 	saved, err := db.Checkpoints(store.Filter{Project: project, Session: id, Limit: 1})
 	if err == nil && len(saved) == 0 && search.IsID(id) {
 		saved, err = byHit(db, project, id)
-	} else if err == nil && len(saved) == 0 && len(id) >= shortestPart {
+	} else if err == nil && len(saved) == 0 && len(id) >= shortestPart && (strings.ContainsAny(id, "0123456789") || strings.Trim(id, "abcdef") == "") {
 		saved, err = ByPartOfID(db, project, id)
 	}
 	if err != nil || len(saved) == 0 {

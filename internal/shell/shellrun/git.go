@@ -90,3 +90,8 @@ func Branch(command, output string) string {
 	}
 	return ""
 }
+
+// BranchedWithChanges reports whether a command made a new branch, and took any uncommitted changes along to it.
+func BranchedWithChanges(command, output string) bool {
+	return strings.Contains(output, "Switched to a new branch") && !strings.Contains(command, "git stash")
+}

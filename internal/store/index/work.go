@@ -1,6 +1,8 @@
 package index
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"ckpt/internal/checkpoint"
@@ -44,41 +46,64 @@ func (x *Index) fileUnderWork(m checkpoint.Meta) error {
 type WorkFilter struct {
 	Project, ID, Route string
 	// Tree selects the work that is in hand there: that of Branch, and that of no branch which was last done in Tree.
-	// With no Branch, it selects all that was last done in Tree.
 	Tree, Branch string
+	// AnyBranch, in place of a Branch, selects all that was last done in Tree.
+	AnyBranch bool
 	// Scripted selects either the work of headless runs, or else the rest. It counts only with a Tree.
 	Scripted bool
 	// Open leaves out work that is committed, and that of headless runs on no route.
 	Open bool
 	// Own leaves out work that is Foreign.
 	Own   bool
-	Since time.Time
 	Limit int
 }
 
 // Work lists the latest checkpoint of each piece of work, the last saved first.
 func (x *Index) Work(f WorkFilter) ([]checkpoint.Meta, error) {
-	var c sqlite.Conditions
-	index := " INDEXED BY work_project"
+	var all []checkpoint.Meta
+	// Each range of an index is read by itself, so that SQLite takes its newest and stops.
+	for _, r := range f.ranges() {
+		var c sqlite.Conditions
+		c.Add(true, r.term, r.args...)
+		c.Add(f.Project != "" || f.ID == "", "in_project=?", f.Project)
+		c.Add(f.Tree != "", "scripted=?", f.Scripted)
+		c.Add(f.Open, "listed=1")
+		c.Equal("route", f.Route)
+		c.Add(f.Own, "(pulled_from='' OR trusted)")
+		sql := "SELECT " + metaColumns + " FROM work" + r.index + " CROSS JOIN checkpoints ON id=latest" + c.Where() + " ORDER BY saved DESC, checkpoints.rowid DESC LIMIT ?"
+		found, err := sqlite.Rows(x.DB, metaFields, sql, c.Limited(f.Limit)...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	order := func(m checkpoint.Meta) time.Time { return cmp.Or(m.Order, m.Created) }
+	slices.SortStableFunc(all, func(a, b checkpoint.Meta) int { return order(b).Compare(order(a)) })
+	if f.Limit > 0 {
+		all = all[:min(len(all), f.Limit)]
+	}
+	return all, nil
+}
+
+type workRange struct {
+	index, term string
+	args        []any
+}
+
+func (f WorkFilter) ranges() []workRange {
+	const byProject, byBranch = " INDEXED BY work_project", " INDEXED BY work_branch"
+	noBranch := workRange{byBranch, "on_branch='' AND tree=?", []any{f.Tree}}
 	switch {
 	case f.ID != "":
-		index = ""
-		c.Equal("work_id", f.ID)
+		return []workRange{{"", "work_id=?", []any{f.ID}}}
 	case f.Tree != "" && f.Branch != "":
-		index = " INDEXED BY work_branch"
-		c.Add(true, "on_branch IN (?, '') AND (on_branch<>'' OR tree=?)", f.Branch, f.Tree)
-	default:
-		c.Equal("tree", f.Tree)
-		c.Add(!f.Open, "listed IN (0, 1)") // Naming both values lets SQLite take the newest of each and stop.
+		return []workRange{{byBranch, "on_branch=?", []any{f.Branch}}, noBranch}
+	case f.Tree != "" && !f.AnyBranch:
+		return []workRange{noBranch}
+	case f.Open:
+		return []workRange{{byProject, "?1 IN ('', tree)", []any{f.Tree}}}
 	}
-	c.Add(f.Project != "" || f.ID == "", "in_project=?", f.Project)
-	c.Add(f.Tree != "", "scripted=?", f.Scripted)
-	c.Add(f.Open, "listed=1")
-	c.Equal("route", f.Route)
-	c.Add(f.Own, "(pulled_from='' OR trusted)")
-	c.Add(!f.Since.IsZero(), "saved>=?", f.Since)
-	sql := "SELECT " + metaColumns + " FROM work" + index + " CROSS JOIN checkpoints ON id=latest" + c.Where() + " ORDER BY saved DESC, checkpoints.rowid DESC LIMIT ?"
-	return sqlite.Rows(x.DB, metaFields, sql, c.Limited(f.Limit)...)
+	return []workRange{{byProject, "listed=1 AND ?1 IN ('', tree)", []any{f.Tree}}, {byProject, "listed=0 AND ?1 IN ('', tree)", []any{f.Tree}}}
 }
 
 // SessionsStartingWith returns the ids of up to two of a project's sessions that start with a text and have checkpoints.

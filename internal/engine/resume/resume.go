@@ -1,16 +1,34 @@
-package engine
+// Package resume takes up earlier work: it brings the list of work up to date, and has an open session continue a piece of it.
+package resume
 
 import (
 	"errors"
 	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine"
 	"ckpt/internal/engine/caller"
+	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
 )
+
+// CatchUp saves what the repository's latest sessions have done since their last checkpoints.
+func CatchUp(ws *workspace.Workspace) error {
+	db, err := ws.Store()
+	if err != nil {
+		return err
+	}
+	rows, err := db.Sessions(store.SessionFilter{Project: ws.Place.Project, Limit: workspace.RecentSessions})
+	for _, row := range rows {
+		if l, _ := ledger.Read(row); !l.AllSaved || l.Grown(row) {
+			engine.SaveUnsaved(ws, row)
+		}
+	}
+	return err
+}
 
 // Adopt has the calling client's session continue the work of a checkpoint that it has loaded. Unless the caller
 // has said that it means to, only a session with no work of its own does, and it may yet turn to something else.
@@ -31,36 +49,37 @@ func Adopt(ws *workspace.Workspace, target caller.Target, id string, meant bool)
 	if err != nil || own.Config.Disable {
 		return err
 	}
-	_, err = Update(own, row.ID, row.Agent, func(t *Tracked) error {
-		CatchUp(own, t)
+	_, err = engine.Update(own, row.ID, row.Agent, func(t *engine.Tracked) error {
+		engine.CatchUp(own, t)
 		return adopt(own, t, saved, meant)
 	})
-	if errors.Is(err, ErrNothingNew) || errors.Is(err, store.ErrForgotten) {
+	if errors.Is(err, engine.ErrNothingNew) || errors.Is(err, store.ErrForgotten) {
 		return nil
 	}
 	return err
 }
 
-func adopt(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, meant bool) error {
+func adopt(ws *workspace.Workspace, t *engine.Tracked, saved *checkpoint.Checkpoint, meant bool) error {
 	b, before := t.Ledger.Work.Background, max(t.State.Turn.Number-1, 0)
 	hasOwnWork := b == nil && t.State.Inherits() || slices.ContainsFunc(t.State.Files, func(f session.File) bool { return f.FirstTurn <= before && before > 0 })
 	switch {
-	case b == nil && t.piece().ID == saved.WorkID(), !meant && hasOwnWork:
-		return ErrNothingNew
+	case b == nil && t.Ledger.Work.Current().ID == saved.WorkID(), !meant && hasOwnWork:
+		return engine.ErrNothingNew
 	case b != nil && b.ID == saved.WorkID(): // It holds that work, which it must not exchange for an older checkpoint of it.
 		if !meant {
-			return ErrNothingNew
+			return engine.ErrNothingNew
 		}
-		b.SetAside, t.items = false, nil
-		t.settle()
+		b.SetAside = false
+		t.Touch()
+		t.Settle()
 	case meant:
-		takeOver(ws, t, saved)
+		engine.TakeOver(ws, t, saved)
 	default:
-		takeAsBackground(ws, t, saved, policy.Background{Turn: before, Expected: true, Loaded: true})
+		engine.TakeAsBackground(ws, t, saved, policy.Background{Turn: before, Expected: true, Loaded: true})
 	}
 	// A brief is never given from a checkpoint that is filed under other work.
 	if t.Ledger.Latest != "" {
-		Prepare(ws, t, checkpoint.TriggerRestore)
+		engine.Prepare(ws, t, checkpoint.TriggerRestore)
 	}
 	return nil
 }
