@@ -92,7 +92,7 @@ func TestResumeGivesOldOrRunningWorkToTheNextSessionAtFullSize(t *testing.T) {
 			limited.Do(synth.Prompt("ok"), synth.Say(fmt.Sprintf("Endpoint /v1/resource%d allows %d calls a minute, because its queries take %d ms.", i, 7*i, 3*i)), synth.EndTurn())
 		}
 		h.Ckpt("resume", "rate", "limiting")
-		limited.Do(synth.Edit("api/window.go"))
+		limited.Do(synth.Edit("api/window.go"), limiter.fails())
 
 		next := h.Session(agent)
 		brief := next.Start(harness.Startup)

@@ -31,9 +31,12 @@ var (
 
 // begin plays a turn that leaves the task unfinished.
 func (k task) begin(s *testbed.Session) *testbed.Session {
-	s.Turn(k.goal+". "+k.rule+".", "The first part is written. Next I will "+k.next+".",
-		synth.Edit(k.file), synth.Run("go test ./"+filepath.Dir(k.file), "--- FAIL: "+k.failure+" (0.00s)\nFAIL", 1))
+	s.Turn(k.goal+". "+k.rule+".", "The first part is written. Next I will "+k.next+".", synth.Edit(k.file), k.fails())
 	return s
+}
+
+func (k task) fails() synth.Step {
+	return synth.Run("go test ./"+filepath.Dir(k.file), "--- FAIL: "+k.failure+" (0.00s)\nFAIL", 1)
 }
 
 func (k task) facts() []string { return []string{k.goal, k.rule, k.next, k.file, k.failure} }

@@ -19,8 +19,12 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 	if err != nil {
 		return offer{}, err
 	}
-	if id == "" {
-		return newStart(ws, t)
+	if id == "" { // The cleared session's end may have been reported as any other.
+		o, err := newStart(ws, t)
+		if b := t.Ledger.Work.Background; b != nil {
+			b.Expected = o.saved.Work.Stage != checkpoint.Committed
+		}
+		return o, err
 	}
 	saved, err := LastOfLineage(ws, t.DB, id)
 	if err != nil {

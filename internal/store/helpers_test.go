@@ -62,7 +62,7 @@ func sample(session string, minute int, lines ...string) *checkpoint.Checkpoint 
 	at := epoch.Add(time.Duration(minute) * time.Minute)
 	cp := &checkpoint.Checkpoint{Meta: checkpoint.Meta{
 		ID: fmt.Sprintf("cp-%s-%s", at.Format("20060102-150405"), records.Digest(fmt.Sprint(session, minute), 3)), Session: session,
-		Agent: "claude", Place: here, Trigger: checkpoint.TriggerTurn, Created: at, Tokens: minute, Work: checkpoint.Work{ID: session},
+		Agent: "claude", Place: here, Trigger: checkpoint.TriggerTurn, Created: at, Tokens: minute,
 	}}
 	for _, line := range lines {
 		cp.Items = append(cp.Items, checkpoint.Item{Section: checkpoint.Decisions, Text: line, Origin: checkpoint.FromAgent})
