@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, clients, keyring]
+  build-tags: [browser, clients, keyring, upgrade]
 
 linters:
   default: standard

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -26,10 +27,14 @@ type smallDisk struct {
 }
 
 func onSmallDisk(u storeUser) smallDisk {
+	return onOwnDisk(u, `mount -t tmpfs -o size=3m none "$CKPT_HOME" && cp -a "$CKPT_HOME.seed/." "$CKPT_HOME" && echo ready && exec cat`)
+}
+
+// onOwnDisk moves the store to $CKPT_HOME.seed. The script mounts the disk, prints a line, and lasts as long as its input.
+func onOwnDisk(u storeUser, script string) smallDisk {
 	u.ok(os.Rename(u.Store, u.Store+".seed"))
 	u.ok(os.Mkdir(u.Store, 0o700))
-	holder := u.Command("unshare", "--map-root-user", "--mount", "sh", "-c",
-		`mount -t tmpfs -o size=3m none "$CKPT_HOME" && cp -a "$CKPT_HOME.seed/." "$CKPT_HOME" && echo ready && exec cat`)
+	holder := u.Command("unshare", "--map-root-user", "--mount", "sh", "-c", script)
 	stdin, err := holder.StdinPipe()
 	u.ok(err)
 	stdout, err := holder.StdoutPipe()
@@ -200,4 +205,38 @@ func TestEveryEventSurvivesAFullDisk(t *testing.T) {
 		}
 	}
 	testbed.Has(t, d.ckpt("doctor").Stdout, "no space left")
+}
+
+// FUSE stands for NFS, which needs a server: ckpt treats them alike.
+func TestAStoreOnANetworkDiskHasNoWriteAheadLog(t *testing.T) {
+	if _, err := exec.LookPath("bindfs"); err != nil {
+		t.Skip("bindfs is needed")
+	}
+	t.Parallel()
+	u := newStoreUser(t)
+	u.worked()
+	u.Ckpt("recall", "invoice")
+	hasLog := func(content, file string) bool {
+		const versionOffset, withLog = 18, 2 // See SQLite's file format.
+		return u.Read(filepath.Join(content, "plain.store", file))[versionOffset] == withLog
+	}
+	if !hasLog(u.Store, "index.db") || strings.Contains(u.Try("doctor").Stdout, "network disk") {
+		t.Fatal("a local store is taken for a remote one")
+	}
+	d := onOwnDisk(u, `bindfs --no-allow-other "$CKPT_HOME.seed" "$CKPT_HOME" && echo ready && cat; umount -l "$CKPT_HOME"`)
+	wantNoLog := func() {
+		t.Helper()
+		d.wantWork(d.ckpt("show").Stdout)
+		testbed.Has(t, d.ckpt("recall", "heron").Stdout, "heron 1", "heron 2", "heron 3", "heron 4")
+		if seed := u.Store + ".seed"; hasLog(seed, "index.db") || hasLog(seed, "search.db") {
+			t.Error("a database has a write-ahead log")
+		}
+	}
+	d.sh(`for n in 1 2 3 4; do "` + testbed.Binary("ckpt") + `" remember "heron $n" & done; wait`)
+	wantNoLog()
+	d.sh(`rm "$CKPT_HOME"/*/*.db*`)
+	wantNoLog()
+	testbed.Has(t, d.ckpt("encrypt").Stdout+d.ckpt("decrypt").Stdout, "Keep a copy of the key")
+	wantNoLog()
+	testbed.Has(t, d.ckpt("doctor").Stdout, "network disk", "verified")
 }

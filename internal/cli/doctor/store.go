@@ -11,6 +11,7 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/wording"
 )
 
@@ -46,6 +47,9 @@ func (x *exam) checkStore() {
 		x.note(area, Failure, faults(health.Left), "Run `ckpt doctor --repair`. It rebuilds the index and sets damaged files aside.")
 	default:
 		x.note(area, OK, fmt.Sprintf("%s and %s verified in %s", wording.Count(health.Left.Checkpoints, "checkpoint"), wording.Count(health.Left.Notes, "note"), options.Paths.Store), "")
+	}
+	if disk.Remote(options.Paths.Store) {
+		x.note(area, OK, "it is on a network disk, which is slower and must have working file locks; CKPT_HOME can name a local folder", "")
 	}
 	x.checkKey(health.Encrypted)
 	x.checkQuota(health.Usage.Bytes)

@@ -31,6 +31,9 @@ func startGroup(cmd *exec.Cmd) (end func(), err error) {
 }
 
 func startIn(job windows.Handle, cmd *exec.Cmd) error {
+	if err := viaInterpreter(cmd); err != nil {
+		return err
+	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
