@@ -35,7 +35,7 @@ func TestWorkDoneWhileDisabledStaysOutAfterAResume(t *testing.T) {
 		s.Start(harness.Resume)
 		h.Write(s.Path, "\n"+h.Read(s.Path)) // Every offset moves, so all is folded again.
 		testbed.Has(t, s.Compact(), standingRule, "Svelte")
-		testbed.Has(t, h.Ckpt("recall", "Svelte letter"), "prompt in "+s.Agent+" session")
+		testbed.Has(t, h.Ckpt("recall", "Svelte letter"), "user in "+s.Agent+" session")
 		testbed.Lacks(t, h.StoreBytes(), "resignation")
 	}
 }
