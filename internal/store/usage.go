@@ -25,7 +25,8 @@ func (s *Store) Usage() (Usage, error) {
 			return Usage{}, err
 		}
 		code, err := s.CodeBytes()
-		found[0].Bytes += code
+		// A database's shared memory stays on disk with it. Its log does not count, since pruning empties that.
+		found[0].Bytes += code + s.blobs.Size(layout.IndexFile+"-shm") + s.blobs.Size(layout.SearchFile+"-shm")
 		add := func(db *sqlite.DB) error {
 			bytes, err := sqlite.One[int64](db, sqlite.UsedBytes)
 			found[0].Bytes += bytes

@@ -11,6 +11,9 @@ import (
 	"ckpt/internal/store"
 )
 
+// pruneRounds bounds one pruning, since other processes may be adding to the store.
+const pruneRounds = 4
+
 func quota(ws *workspace.Workspace) policy.Quota {
 	q := ws.Config.Quota
 	return policy.Quota{MaxBytes: int64(q.MaxSize), MaxAge: q.MaxAge, PerSession: q.PerSession}
@@ -30,19 +33,27 @@ func Prune(ws *workspace.Workspace, dryRun bool) (policy.Pruning, error) {
 	}
 	code, err := snapshots.Fit(ws, dryRun)
 	ws.Warn(err)
-	held, err := db.Inventory()
-	if err != nil {
-		return policy.Pruning{}, err
+	done := policy.Pruning{Checkpoints: []policy.PrunedCheckpoint{}, Sessions: []policy.PrunedSession{}, Freed: code}
+	// A session's share of a database is only an estimate, so the store is measured again after each removal.
+	for range pruneRounds {
+		held, err := db.Inventory()
+		if err != nil {
+			return done, err
+		}
+		if dryRun {
+			held.Bytes -= code
+		}
+		plan := quota(ws).Prune(held, ws.Now())
+		done.Checkpoints, done.Sessions = append(done.Checkpoints, plan.Checkpoints...), append(done.Sessions, plan.Sessions...)
+		done.Freed, done.Over = done.Freed+plan.Freed, plan.Over
+		if dryRun {
+			break
+		}
+		if err := errors.Join(remove(ws, db, plan), db.Compact()); err != nil || len(plan.Checkpoints)+len(plan.Sessions) == 0 {
+			return done, err
+		}
 	}
-	if dryRun {
-		held.Bytes -= code
-	}
-	plan := quota(ws).Prune(held, ws.Now())
-	plan.Freed += code
-	if dryRun {
-		return plan, nil
-	}
-	return plan, errors.Join(remove(ws, db, plan), db.Compact())
+	return done, nil
 }
 
 func remove(ws *workspace.Workspace, db *store.Store, plan policy.Pruning) error {
