@@ -52,7 +52,7 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 		if there, err := work.OnBranch(ws, t.DB, head); err != nil {
 			return offer{}, err
 		} else if slices.ContainsFunc(there, func(m checkpoint.Meta) bool {
-			return m.Work.Branch == head && !policy.Closed(m.Work) && !ws.Config.Restore.Expired(m, ws.Now())
+			return m.Work.Branch != "" && m.WorkID() != saved.WorkID() && !policy.Closed(m.Work) && !ws.Config.Restore.Expired(m, ws.Now())
 		}) {
 			return newStart(ws, t)
 		}

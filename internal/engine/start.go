@@ -146,7 +146,7 @@ func inHandOnBranch(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 		return h, err
 	}
 	branch := t.Ledger.Work.Head
-	if branch == "" {
+	if !t.Ledger.Work.Seen {
 		branch = work.Branch(ws)
 	}
 	h.work, err = work.OnBranch(ws, t.DB, branch)

@@ -19,7 +19,7 @@ func (t *Tracked) workOf(items []checkpoint.Item, code *checkpoint.Code) checkpo
 	if w.Current().ID == "" {
 		w.ID = work.NewID(t.Session)
 	}
-	if w.Head == "" && code != nil { // No hook has looked yet.
+	if w.Head == "" && !w.Seen && code != nil {
 		w.Head = code.Branch
 	}
 	saved := w.Save(t.State, items)

@@ -41,7 +41,7 @@ func (s *Store) ReceiveCheckpoints(project string, pulled []*checkpoint.Checkpoi
 					return err
 				}
 				added++
-				return errors.Join(s.index.AddCheckpoint(written.Head.Row(written.Bytes)), s.index.AdoptSession(written.Head.Meta, written.Head.Transcript, written.Head.Parent))
+				return errors.Join(s.index.AdoptCheckpoint(written.Head.Row(written.Bytes)), s.index.AdoptSession(written.Head.Meta, written.Head.Transcript, written.Head.Parent))
 			})
 		})
 		return added, err

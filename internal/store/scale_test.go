@@ -82,7 +82,7 @@ func TestQueriesDoNotGrowWithTheStore(t *testing.T) {
 			expect.Must(s.Sessions(f))
 		}
 		expect.Must(s.Sessions(SessionFilter{Open: true, Limit: 3, Keep: func(int, time.Time) bool { return true }}))
-		for _, f := range []WorkFilter{{}, {Open: true}, {ID: first.Session}, {Tree: here.Tree, Branch: "main"}, {Tree: here.Tree, Branch: "main", Scripted: true}} {
+		for _, f := range []WorkFilter{{}, {Open: true}, {ID: first.Session}, {Tree: here.Tree, Branches: []string{"main"}}, {Tree: here.Tree, Branches: []string{"main"}, Scripted: true}} {
 			f.Project, f.Limit = here.Project, 3
 			expect.Must(s.Work(f))
 		}

@@ -84,17 +84,21 @@ func (l Location) Head() (branch, commit string) {
 	if branch, _ = l.Branch(); branch == "" {
 		return "", ObjectID(ReadLine(filepath.Join(l.GitDir, "HEAD")))
 	}
+	return branch, tipOf(l.CommonDir(), branch)
+}
+
+// tipOf returns a branch's commit, or "" if there is no such branch.
+func tipOf(commonDir, branch string) string {
 	ref := "refs/heads/" + branch
-	common := l.CommonDir()
-	if loose := ReadLine(filepath.Join(common, ref)); loose != "" {
-		return branch, ObjectID(loose)
+	if loose := ReadLine(filepath.Join(commonDir, ref)); loose != "" {
+		return ObjectID(loose)
 	}
-	for name, id := range packedRefs(common, ref) {
+	for name, id := range packedRefs(commonDir, ref) {
 		if name == ref {
-			return branch, id
+			return id
 		}
 	}
-	return branch, ""
+	return ""
 }
 
 // CommonDir is the git folder that linked work trees share.

@@ -21,6 +21,8 @@ type Work struct {
 	// or committed since a hook looked.
 	Head    string `json:"head,omitempty"`
 	Changed bool   `json:"changed,omitempty"`
+	// Seen says that a hook has looked, so that an empty Head means that there is no branch.
+	Seen bool `json:"seen,omitempty"`
 	// Resumed says that the session has taken the route of work that it was told to continue.
 	Resumed bool `json:"resumed,omitempty"`
 	// Saved is the work of the last checkpoint, and Unsure says that the session had not yet shown it to be its own.
@@ -111,7 +113,7 @@ func (w *Work) Fold(s *session.State, event session.Event) {
 		if w.Head = s.Git.Branch; uncommitted && shellrun.BranchedWithChanges(event.Subject, event.Text) {
 			w.Branch = w.Head
 		}
-	case s.Branch != reported && (reported != "" || w.Head == "") && s.Branch != "HEAD":
+	case s.Branch != reported && (reported != "" || w.Head == "" && !w.Seen) && s.Branch != "HEAD":
 		w.Head = s.Branch
 	}
 	if s.Progress.Edits+s.Progress.Commits > changes {
@@ -120,9 +122,10 @@ func (w *Work) Fold(s *session.State, event session.Event) {
 }
 
 // See takes the branch that is checked out, which a transcript does not show if that was done in another terminal.
+// A client may also name a branch where ckpt sees none, as below a repository of dotfiles.
 func (w *Work) See(head string) {
-	if w.Changed && head != w.Head && head != "" {
+	if w.Changed && head != w.Head && (head != "" || !w.Seen) {
 		w.Branch = head
 	}
-	w.Head, w.Changed = head, false
+	w.Head, w.Changed, w.Seen = head, false, true
 }

@@ -3,20 +3,25 @@ package work
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
+	"ckpt/internal/worktree"
 )
 
-// Branch returns the branch that is checked out, or "". It starts git only where git's files do not tell.
+// Branch returns the branch that is checked out or being rebased, or "". It starts git only where git's files do not tell.
 func Branch(ws *workspace.Workspace) string {
 	branch, known := ws.Location.Branch()
 	if !known {
 		if code := snapshots.CodeState(ws); code != nil {
-			return code.Branch
+			branch = code.Branch
 		}
+	}
+	if branch == "" {
+		branch = ws.Location.PausedBranch()
 	}
 	return ws.Clean(branch)
 }
@@ -25,18 +30,39 @@ func Branch(ws *workspace.Workspace) string {
 // The work of headless runs counts only if there is no other that is as fit to restore.
 func OnBranch(ws *workspace.Workspace, db *store.Store, branch string) ([]checkpoint.Meta, error) {
 	const depth = 16
-	filter := store.WorkFilter{Project: ws.Place.Project, Tree: ws.Place.Tree, Branch: branch, Route: checkpoint.DefaultRoute, Own: true, Limit: depth}
-	filter.AnyBranch = branch == "" && ws.Location.GitDir != "" // HEAD is detached, as in a rebase.
+	past := ws.Location.PastOf(branch)
+	filter := store.WorkFilter{
+		Project: ws.Place.Project, Tree: ws.Place.Tree, Route: checkpoint.DefaultRoute, Own: true, Limit: depth, AnyBranch: ws.Location.GitDir == "",
+	}
+	if branch != "" {
+		filter.Branches = append(past.FormerNames, branch)
+	}
+	fresh := func(work []checkpoint.Meta) bool { return len(work) > 0 && !ws.Config.Restore.Expired(work[0], ws.Now()) }
 	work, err := db.Work(filter)
-	if err != nil || len(work) > 0 && !ws.Config.Restore.Expired(work[0], ws.Now()) {
+	if work = ownedByBranch(ws, work, past); err != nil || fresh(work) {
 		return work, err
 	}
 	filter.Scripted, filter.Limit = true, 1
 	scripted, err := db.Work(filter)
-	if len(work) == 0 || len(scripted) > 0 && !ws.Config.Restore.Expired(scripted[0], ws.Now()) {
+	if scripted = ownedByBranch(ws, scripted, past); len(work) == 0 || fresh(scripted) {
 		return scripted, err
 	}
 	return work, err
+}
+
+// ownedByBranch leaves out the work of a deleted branch that had the same name. Work of no branch, as on a
+// detached HEAD or from release 0.1.0, counts only where the branch has none that is still open.
+func ownedByBranch(ws *workspace.Workspace, work []checkpoint.Meta, past worktree.BranchPast) []checkpoint.Meta {
+	work = slices.DeleteFunc(work, func(m checkpoint.Meta) bool {
+		return m.Work.Branch != "" && m.PulledFrom == "" && m.Created.Before(past.Made)
+	})
+	open := func(m checkpoint.Meta) bool {
+		return m.Work.Branch != "" && !m.Work.Finished() && !ws.Config.Restore.Expired(m, ws.Now())
+	}
+	if ws.Location.GitDir == "" || !slices.ContainsFunc(work, open) {
+		return work
+	}
+	return slices.DeleteFunc(work, func(m checkpoint.Meta) bool { return m.Work.Branch == "" })
 }
 
 // LeftInTree returns the work that was last done in this work tree, unless it is committed or has gone on elsewhere.

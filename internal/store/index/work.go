@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -33,7 +34,7 @@ func (x *Index) fileUnderWork(m checkpoint.Meta) error {
 	if mistaken := m.Work.Replaces; mistaken != "" {
 		err := x.Exec("UPDATE checkpoints INDEXED BY checkpoints_session SET work=? WHERE session=? AND work=? AND created<=?", m.Work.ID, m.Session, mistaken, m.Order)
 		if err == nil {
-			err = x.ElectLatest(mistaken)
+			err = errors.Join(x.Exec("UPDATE checkpoints SET replaces=? WHERE id=?", mistaken, m.ID), x.ElectLatest(mistaken))
 		}
 		if err != nil {
 			return err
@@ -42,12 +43,25 @@ func (x *Index) fileUnderWork(m checkpoint.Meta) error {
 	return x.ElectLatest(m.Work.ID)
 }
 
+// AdoptCheckpoint is AddCheckpoint for one that was saved earlier or elsewhere. Those come in any order,
+// so a later one of its session may already have said that it belongs to other work.
+func (x *Index) AdoptCheckpoint(c checkpoint.Stored) error {
+	work, err := sqlite.One[string](x.DB, "SELECT work FROM checkpoints INDEXED BY checkpoints_session"+
+		" WHERE session=? AND created>=? AND replaces=? ORDER BY created LIMIT 1", c.Session, cmp.Or(c.Order, c.Created), c.WorkID())
+	if err != nil {
+		return err
+	}
+	c.Work.ID = cmp.Or(work, c.Work.ID)
+	return x.AddCheckpoint(c)
+}
+
 // WorkFilter selects a project's pieces of work. Any other field that is empty matches all, and with an ID so does Project.
 type WorkFilter struct {
 	Project, ID, Route string
-	// Tree selects the work that is in hand there: that of Branch, and that of no branch which was last done in Tree.
-	Tree, Branch string
-	// AnyBranch, in place of a Branch, selects all that was last done in Tree.
+	// Tree selects the work that is in hand there: that of Branches, and that of no branch which was last done in Tree.
+	Tree     string
+	Branches []string
+	// AnyBranch, in place of Branches, selects all that was last done in Tree.
 	AnyBranch bool
 	// Scripted selects either the work of headless runs, or else the rest. It counts only with a Tree.
 	Scripted bool
@@ -92,14 +106,15 @@ type workRange struct {
 
 func (f WorkFilter) ranges() []workRange {
 	const byProject, byBranch = " INDEXED BY work_project", " INDEXED BY work_branch"
-	noBranch := workRange{byBranch, "on_branch='' AND tree=?", []any{f.Tree}}
 	switch {
 	case f.ID != "":
 		return []workRange{{"", "work_id=?", []any{f.ID}}}
-	case f.Tree != "" && f.Branch != "":
-		return []workRange{{byBranch, "on_branch=?", []any{f.Branch}}, noBranch}
 	case f.Tree != "" && !f.AnyBranch:
-		return []workRange{noBranch}
+		ranges := []workRange{{byBranch, "on_branch='' AND tree=?", []any{f.Tree}}}
+		for _, branch := range slices.Compact(slices.Sorted(slices.Values(f.Branches))) {
+			ranges = append(ranges, workRange{byBranch, "on_branch=?", []any{branch}})
+		}
+		return ranges
 	case f.Open:
 		return []workRange{{byProject, "?1 IN ('', tree)", []any{f.Tree}}}
 	}

@@ -68,7 +68,7 @@ func (r Records) adoptCheckpoint(name string) (bool, error) {
 	} else if forgotten {
 		return false, r.dropStale(name)
 	}
-	if err := r.Index.AddCheckpoint(head.Row(len(data))); err != nil {
+	if err := r.Index.AdoptCheckpoint(head.Row(len(data))); err != nil {
 		return false, err
 	}
 	return true, r.Index.AdoptSession(head.Meta, head.Transcript, head.Parent)
