@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/cli/doctor"
@@ -28,22 +26,7 @@ func doctorCommand(app *App) *cobra.Command {
 		// With only CKPT_HOME set there are no agents to look at, but there is a store.
 		options.Install, _ = app.installOptions()
 		report := doctor.Examine(options)
-		return app.verdict(report.OK, report, func() { app.printChecks(report) })
+		return app.verdict(report.OK, report, func() { app.printf("%s", report.Describe()) })
 	}
 	return cmd
-}
-
-// printChecks never cuts a line to the terminal, because paths and remedies are needed whole.
-func (a *App) printChecks(report doctor.Report) {
-	marks := map[doctor.Level]string{doctor.OK: "ok", doctor.Warning: "warn", doctor.Failure: "FAIL"}
-	width := 0
-	for _, check := range report.Checks {
-		width = max(width, len(check.Area))
-	}
-	for _, check := range report.Checks {
-		a.printf("%-4s  %-*s  %s\n", marks[check.Level], width, check.Area, strings.ReplaceAll(check.Detail, "\n", "; "))
-		if check.Remedy != "" {
-			a.printf("%-4s  %-*s  -> %s\n", "", width, "", check.Remedy)
-		}
-	}
 }

@@ -28,13 +28,7 @@ func installCommand(app *App) *cobra.Command {
 			app.printf("No agent was found. Run this again once one is installed, or name it: ckpt install --agent claude\n")
 		}
 		for _, site := range plan.Sites {
-			app.printOutcome(site, flags.dryRun, "wrote", "would write")
-			if site.Unattended {
-				app.printf("  The agent is allowed to recall, list, load and save without asking. Pinning still asks.\n")
-			}
-			if site.Advice != "" {
-				app.printf("  %s\n", site.Advice)
-			}
+			app.printf("%s%s", site.Describe(flags.verb("wrote", "would write")), site.DescribeUse())
 		}
 		if err := app.chooseWriter(cmd, options.Paths, flags.dryRun, len(plan.Sites) > 0); err != nil || flags.dryRun {
 			return err

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +27,7 @@ func uninstallCommand(app *App) *cobra.Command {
 		planner := install.Uninstall
 		if *purge {
 			planner = func(options install.Options) (*install.Plan, error) {
-				plan, err := planPurge(options)
+				plan, err := install.UninstallToPurge(options)
 				if err == nil && !*yes && !flags.dryRun {
 					err = app.confirmChange("Delete for good the checkpoints, notes and code snapshots of all projects, in " + options.Store)
 				}
@@ -44,7 +42,7 @@ func uninstallCommand(app *App) *cobra.Command {
 		for _, site := range plan.Sites {
 			if len(site.Changes)+len(site.Notes) > 0 {
 				found = true
-				app.printOutcome(site, flags.dryRun, "removed", "would remove")
+				app.printf("%s", site.Describe(flags.verb("removed", "would remove")))
 			}
 		}
 		if !found {
@@ -65,18 +63,6 @@ func uninstallCommand(app *App) *cobra.Command {
 		return nil
 	}
 	return cmd
-}
-
-// planPurge refuses where --purge could be taken to mean less than the whole store.
-func planPurge(options install.Options) (*install.Plan, error) {
-	if options.Place.Project != "" {
-		return nil, errors.New("--purge deletes the store of all projects, so it does not go with --scope project; `ckpt forget` removes single items")
-	}
-	plan, err := install.Uninstall(options)
-	if err == nil && len(plan.Remaining) > 0 {
-		err = fmt.Errorf("--purge deletes the store that %s still uses; leave out --agent to remove ckpt from all agents", strings.Join(plan.Remaining, " and "))
-	}
-	return plan, err
 }
 
 func (a *App) purge(dryRun bool) error {

@@ -18,30 +18,6 @@ import (
 	"ckpt/internal/worktree"
 )
 
-// Level is how a check came out.
-type Level string
-
-// A Warning leaves ckpt working, at least in part. A Failure does not.
-const (
-	OK      Level = "ok"
-	Warning Level = "warning"
-	Failure Level = "failure"
-)
-
-// Check is one finding.
-type Check struct {
-	Area   string `json:"area"`
-	Level  Level  `json:"level"`
-	Detail string `json:"detail"`
-	Remedy string `json:"remedy,omitempty"`
-}
-
-// Report is all findings. OK says that none is a Failure.
-type Report struct {
-	OK     bool    `json:"ok"`
-	Checks []Check `json:"checks"`
-}
-
 // Options says what to examine.
 type Options struct {
 	Engine  workspace.Options

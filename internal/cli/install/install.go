@@ -3,9 +3,11 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"ckpt/config"
 	"ckpt/internal/harness"
@@ -25,8 +27,8 @@ type Options struct {
 	GOOS string
 }
 
-// HasPrograms reports whether the programs that the clients run are in a folder.
-func HasPrograms(dir string) bool {
+// hasPrograms reports whether the programs that the clients run are in a folder.
+func hasPrograms(dir string) bool {
 	return Runnable(filepath.Join(dir, hookProgram)) && Runnable(filepath.Join(dir, serverProgram))
 }
 
@@ -38,7 +40,7 @@ func Runnable(path string) bool {
 
 // Install plans to add ckpt to the named agents, or else to all that are on this machine.
 func Install(o Options) (*Plan, error) {
-	if !HasPrograms(o.Bin) {
+	if !hasPrograms(o.Bin) {
 		return nil, fmt.Errorf("ckpt-hook is not in %s; keep ckpt, ckpt-hook and ckpt-watch in one folder, as install.sh does", o.Bin)
 	}
 	p := newPlan(o)
@@ -75,6 +77,18 @@ func Uninstall(o Options) (*Plan, error) {
 		}
 		return p.removeSkills(site)
 	})
+}
+
+// UninstallToPurge is Uninstall before the store is deleted. It refuses where --purge could be taken to mean less than the whole store.
+func UninstallToPurge(o Options) (*Plan, error) {
+	if o.Place.Project != "" {
+		return nil, errors.New("--purge deletes the store of all projects, so it does not go with --scope project; `ckpt forget` removes single items")
+	}
+	plan, err := Uninstall(o)
+	if err == nil && len(plan.Remaining) > 0 {
+		err = fmt.Errorf("--purge deletes the store that %s still uses; leave out --agent to remove ckpt from all agents", strings.Join(plan.Remaining, " and "))
+	}
+	return plan, err
 }
 
 func (p *Plan) visit(byDefault func(harness.Setup, int) bool, edit func(harness.Site) error) error {

@@ -25,25 +25,6 @@ type Plan struct {
 	files    []*file
 }
 
-// Outcome is what a plan does to one client.
-type Outcome struct {
-	Title string
-	// Changes is empty if the settings are already as wanted.
-	Changes []Change
-	// Notes name the things of the user's own that stand in the way.
-	Notes  []string
-	Advice string
-	// Unattended says that the client is set to run the harness.UnattendedTools without asking.
-	Unattended bool
-}
-
-// Change is an edit of one part of one file.
-type Change struct {
-	Path string
-	// Part is "hooks", "MCP server", "tool rules" or "skill".
-	Part string
-}
-
 // file is a file's content before and after the plan. Nil means that it does not exist.
 type file struct {
 	path          string
