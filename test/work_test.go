@@ -208,6 +208,7 @@ func TestBackgroundIsGoneAfterOtherWork(t *testing.T) {
 func TestBackgroundIsKeptByASessionThatContinuesIt(t *testing.T) {
 	for name, turns := range map[string][]struct{ prompt, file string }{
 		"go on":              {{"Please go on.", "docs/limits.md"}},
+		"go on, then more":   {{"Please go on.", ""}, {"Now also cap the uploads.", "web/upload.go"}},
 		"another language":   {{"Продолжай с того места, где остановились.", "docs/limits.md"}},
 		"its words":          {{"Now send the Retry-After header when the rate limit is hit.", "web/errors.go"}},
 		"its file":           {{"Premium customers should get twice the allowance.", limiter.file}},

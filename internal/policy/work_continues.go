@@ -52,7 +52,7 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 		}
 		asked, files, over := termsOf(m), editedIn(s, b.Turn, m.Turn), m.Turn < s.Turn.Number
 		if !m.NamesWork() && len(asked) <= fewTerms || b.Loaded && m.Turn == b.Turn+1 {
-			if requests == 0 && len(files) > 0 {
+			if requests == 0 && (len(files) > 0 || over && asksToContinue(m)) {
 				return true, true
 			}
 			continue
