@@ -63,6 +63,7 @@ linters:
             - ckpt/internal/session
             - ckpt/internal/shell
             - ckpt/internal/sys/markdown
+            - ckpt/internal/sys/printable
             - ckpt/internal/sys/plainjson
             - ckpt/internal/sys/textfile # for Decode
             - ckpt/internal/sys/wording

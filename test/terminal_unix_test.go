@@ -10,7 +10,7 @@ import (
 	"github.com/creack/pty"
 	"github.com/mattn/go-runewidth"
 
-	"ckpt/internal/redact"
+	"ckpt/internal/sys/printable"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/synth"
 )
@@ -40,7 +40,7 @@ func TestViewsFitTheTerminal(t *testing.T) {
 			coloured, plain := onTerminal(t, h, width, command), onTerminal(t, h.With("NO_COLOR=1"), width, command)
 			testbed.Has(t, coloured, "\x1b[", "90k")
 			testbed.Lacks(t, plain, "\x1b")
-			for line := range strings.SplitSeq(redact.Printable(coloured), "\n") {
+			for line := range strings.SplitSeq(printable.Text(coloured), "\n") {
 				if runewidth.StringWidth(line) > width {
 					t.Errorf("%s is wider than %d: %s", command, width, line)
 				}

@@ -11,7 +11,7 @@ import (
 	"ckpt/config"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
-	"ckpt/internal/redact"
+	"ckpt/internal/sys/printable"
 )
 
 // App is the world that a command runs in.
@@ -64,7 +64,7 @@ func (a *App) workspace() (*workspace.Workspace, error) {
 // warn tells of a failure that the command goes on without.
 func (a *App) warn(err error) {
 	if err != nil {
-		fmt.Fprintln(a.Stderr, "ckpt: warning:", redact.Printable(err.Error()))
+		fmt.Fprintln(a.Stderr, "ckpt: warning:", printable.Text(err.Error()))
 	}
 }
 

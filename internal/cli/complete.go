@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ckpt/internal/redact"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/printable"
 )
 
 func complete(cmd *cobra.Command, flag string, completion cobra.CompletionFunc) {
@@ -49,7 +49,7 @@ func (a *App) completeSessions(_ *cobra.Command, args []string, _ string) ([]cob
 	if ws, err := a.workspace(); err == nil && len(args) == 0 {
 		rows, _ := ws.RecentSessions(offered)
 		for _, row := range rows {
-			ids = append(ids, redact.Printable(cobra.CompletionWithDesc(row.ID, row.Agent+", "+a.age(row.Active))))
+			ids = append(ids, printable.Text(cobra.CompletionWithDesc(row.ID, row.Agent+", "+a.age(row.Active))))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

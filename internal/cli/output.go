@@ -10,8 +10,8 @@ import (
 	"golang.org/x/term"
 
 	"ckpt/internal/cli/view"
-	"ckpt/internal/redact"
 	"ckpt/internal/sys/plainjson"
+	"ckpt/internal/sys/printable"
 	"ckpt/internal/sys/wording"
 )
 
@@ -25,7 +25,7 @@ func (a *App) write(text string) {
 
 // printf writes text that may hold stored or typed words, with no control sequence left in it.
 func (a *App) printf(format string, args ...any) {
-	a.write(redact.Printable(fmt.Sprintf(format, args...)))
+	a.write(printable.Text(fmt.Sprintf(format, args...)))
 }
 
 func (a *App) printTable(rows [][]string) { a.write(a.terminal().Table(rows)) }

@@ -17,7 +17,7 @@ import (
 	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness/agents"
-	"ckpt/internal/redact"
+	"ckpt/internal/sys/printable"
 	"ckpt/internal/sys/wording"
 )
 
@@ -205,7 +205,7 @@ func (a *App) completeWork(_ *cobra.Command, args []string, _ string) ([]cobra.C
 	if ws, err := a.workspace(); err == nil && len(args) == 0 {
 		pieces, _ := work.List(ws, false, usualWorkLength)
 		for _, m := range pieces {
-			ids = append(ids, redact.Printable(cobra.CompletionWithDesc(m.WorkID(), m.Title())))
+			ids = append(ids, printable.Text(cobra.CompletionWithDesc(m.WorkID(), m.Title())))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/engine/upkeep"
-	"ckpt/internal/redact"
+	"ckpt/internal/sys/printable"
 )
 
 // Version is set when a release is built.
@@ -113,6 +113,6 @@ func Run(args []string, app *App) int {
 	if exit, ran := errors.AsType[clientExitError](err); ran {
 		return int(exit)
 	}
-	fmt.Fprintln(app.Stderr, "ckpt:", redact.Printable(err.Error()+app.advice(err)))
+	fmt.Fprintln(app.Stderr, "ckpt:", printable.Text(err.Error()+app.advice(err)))
 	return exitError
 }

@@ -130,10 +130,3 @@ func hasWords(text string) bool {
 	}
 	return inWords*2 > len(text)
 }
-
-func skipRange(text string, i int, low, high byte) int {
-	for i < len(text) && text[i] >= low && text[i] <= high {
-		i++
-	}
-	return i
-}

@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"ckpt/internal/redact/cmdline"
 )
 
 // usage says where a program takes a secret, other than in an option that is named for one.
@@ -70,47 +72,47 @@ func (s *scanner) program(name string, at int) {
 		s.piped(at)
 	case "sshpass":
 		// Its options end where those of the program that it runs begin.
-		c, _ := s.command(at)
-		s.secretWords(c[:min(len(c), 3)].values("-p"))
+		c, _ := cmdline.At(s.text, at)
+		s.secretWords(c[:min(len(c), 3)].Values("-p"))
 	case "sqlplus", "expdp", "impdp":
-		if c, _ := s.command(at); len(c.operands()) > 1 {
-			login := c.operands()[1]
-			login.text, _, _ = strings.Cut(login.text, "@")
+		if c, _ := cmdline.At(s.text, at); len(c.Operands()) > 1 {
+			login := c.Operands()[1]
+			login.Text, _, _ = strings.Cut(login.Text, "@")
 			s.after(login, "/")
 		}
 	case "setuser":
-		c, _ := s.command(at)
+		c, _ := cmdline.At(s.text, at)
 		for _, w := range c {
-			if strings.HasPrefix(w.text, ">") {
-				s.secretWord(w.from(1))
+			if strings.HasPrefix(w.Text, ">") {
+				s.secretWord(w.From(1))
 			}
 		}
 	case "set", "setx", "setenv", "config", "env":
 		s.setting(at)
 	case "secret", "secrets", "user-secrets", "secretsmanager", "ssm", "kv", "pulumi":
-		c, _ := s.command(at)
+		c, _ := cmdline.At(s.text, at)
 		s.storedSecret(c)
 	default:
 		if u, known := usageOf(name); known {
-			c, _ := s.command(at)
+			c, _ := cmdline.At(s.text, at)
 			s.used(c, u)
 		}
 	}
 }
 
-func (s *scanner) secretWords(words command) {
+func (s *scanner) secretWords(words cmdline.Command) {
 	for _, w := range words {
 		s.secretWord(w)
 	}
 }
 
-func (s *scanner) used(c command, u usage) {
-	if u.when != "" && !c.has(u.when) {
+func (s *scanner) used(c cmdline.Command, u usage) {
+	if u.when != "" && !c.Has(u.when) {
 		return
 	}
-	for _, w := range c.values(u.options) {
-		option := w.start - len("-p")
-		if w.quoted {
+	for _, w := range c.Values(u.options) {
+		option := w.Start - len("-p")
+		if w.Quoted {
 			option--
 		}
 		attached := s.byteAt(option) == '-' && s.byteAt(option-1) == ' '
@@ -124,113 +126,113 @@ func (s *scanner) used(c command, u usage) {
 			s.secretWord(w)
 		}
 	}
-	for _, w := range c.values(u.pairs) {
+	for _, w := range c.Values(u.pairs) {
 		s.after(w, u.separators)
 	}
-	if operands := c.operands(); u.operands > 0 && len(operands) >= u.operands && len(operands) <= u.operands+1 {
+	if operands := c.Operands(); u.operands > 0 && len(operands) >= u.operands && len(operands) <= u.operands+1 {
 		s.secretWord(operands[len(operands)-1])
 	}
 }
 
 // setting finds the value in `config set NAME value`, `setx NAME value` and the like, if NAME is a secret's.
 func (s *scanner) setting(at int) {
-	c, _ := s.command(at)
-	operands := c.operands()
+	c, _ := cmdline.At(s.text, at)
+	operands := c.Operands()
 	if len(operands) != 3 {
 		return
 	}
-	name, value := operands[1].text, operands[2]
-	if kind := classify(name); kind != plainName && !lower.all(name) && kind.holdsQuoted(value.text) || kind >= tokenName && generated(value.text) {
+	name, value := operands[1].Text, operands[2]
+	if kind := classify(name); kind != plainName && !lower.all(name) && kind.holdsQuoted(value.Text) || kind >= tokenName && generated(value.Text) {
 		s.secretWord(value)
 	}
 }
 
 // storesSecret reports whether a command, from its word for secrets on, puts one into a vault.
-func (c command) storesSecret() bool {
+func storesSecret(c cmdline.Command) bool {
 	if len(c) < 2 {
 		return false
 	}
-	switch c[0].text {
+	switch c[0].Text {
 	case "ssm":
-		return c.has(" SecureString --type=SecureString ")
+		return c.Has(" SecureString --type=SecureString ")
 	case "pulumi":
-		return c.has(" --secret ")
+		return c.Has(" --secret ")
 	}
-	return c[1:min(len(c), 3)].has(" set put create add edit update generic create-secret put-secret-value update-secret ")
+	return c[1:min(len(c), 3)].Has(" set put create add edit update generic create-secret put-secret-value update-secret ")
 }
 
 // storedSecret finds the value that a command puts into a vault, whatever name it gets there.
-func (s *scanner) storedSecret(c command) {
-	if !c.storesSecret() {
+func (s *scanner) storedSecret(c cmdline.Command) {
+	if !storesSecret(c) {
 		return
 	}
-	given := c.values("--body -b --value --secret-string --string-value --data --text")
+	given := c.Values("--body -b --value --secret-string --string-value --data --text")
 	s.secretWords(given)
-	for _, w := range c.values("--from-literal") {
+	for _, w := range c.Values("--from-literal") {
 		s.after(w, "=")
 	}
-	operands := c.operands()
+	operands := c.Operands()
 	for _, w := range operands {
-		if name := dotted.skip(w.text, 0); name > 0 && strings.HasPrefix(w.text[name:], "=") && !slices.Contains(given, w) {
+		if name := dotted.skip(w.Text, 0); name > 0 && strings.HasPrefix(w.Text[name:], "=") && !slices.Contains(given, w) {
 			s.after(w, "=")
 		}
 	}
 	// In `secrets set NAME value`, the name tells the command from a sentence.
-	if n := len(operands); n >= 4 && operands[n-3].text == "set" && c[len(c)-1] == operands[n-1] && !strings.Contains(operands[n-1].text, "=") &&
-		(c[0].text == "pulumi" || !lower.all(operands[n-2].text) && c[len(c)-2] == operands[n-2]) {
+	if n := len(operands); n >= 4 && operands[n-3].Text == "set" && c[len(c)-1] == operands[n-1] && !strings.Contains(operands[n-1].Text, "=") &&
+		(c[0].Text == "pulumi" || !lower.all(operands[n-2].Text) && c[len(c)-2] == operands[n-2]) {
 		s.secretWord(operands[n-1])
 	}
 }
 
 // readsSecret reports whether a command takes a secret on its standard input.
-func (c command) readsSecret() bool {
+func readsSecret(c cmdline.Command) bool {
 	for i, w := range c {
-		name, isOption := strings.CutPrefix(w.text, "--")
+		name, isOption := strings.CutPrefix(w.Text, "--")
 		switch rest := c[i:]; {
 		case isOption && mentionsSecret(name) && (strings.Contains(name, "stdin") || strings.HasPrefix(name, "with-") || strings.Contains(name, "-fd")),
-			i < 4 && listed(" passwd chpasswd smbpasswd htpasswd kinit cryptsetup su secret-tool login ", w.text),
-			w.text == "sudo" && slices.ContainsFunc(rest[:min(len(rest), 5)], isSudoStdin),
-			w.text == "env" && rest[:min(len(rest), 2)].has(" add "),
-			w.text == "pass" && rest.has(" insert "),
-			listed(" secret secrets ", w.text) && rest.storesSecret():
+			i < 4 && listed(" passwd chpasswd smbpasswd htpasswd kinit cryptsetup su secret-tool login ", w.Text),
+			w.Text == "sudo" && slices.ContainsFunc(rest[:min(len(rest), 5)], isSudoStdin),
+			w.Text == "env" && rest[:min(len(rest), 2)].Has(" add "),
+			w.Text == "pass" && rest.Has(" insert "),
+			listed(" secret secrets ", w.Text) && storesSecret(rest):
 			return true
 		}
 	}
 	return false
 }
 
-func isSudoStdin(w shellWord) bool {
-	return w.text == "--stdin" || len(w.text) <= 4 && strings.HasPrefix(w.text, "-") && strings.Contains(w.text, "S")
+func isSudoStdin(w cmdline.Word) bool {
+	return w.Text == "--stdin" || len(w.Text) <= 4 && strings.HasPrefix(w.Text, "-") && strings.Contains(w.Text, "S")
 }
 
 // piped finds what echo or printf gives to a command that reads a secret, or writes to a file that is named for one.
 func (s *scanner) piped(at int) {
-	c, end := s.command(at)
-	operands := c.operands()
+	c, end := cmdline.At(s.text, at)
+	operands := c.Operands()
 	if len(operands) < 2 {
 		return
 	}
-	if operands = operands[1:]; len(operands) > 1 && strings.Contains(operands[0].text, "%") {
+	if operands = operands[1:]; len(operands) > 1 && strings.Contains(operands[0].Text, "%") {
 		operands = operands[1:]
 	}
 	if s.byteAt(end) == '|' {
-		next, _ := s.command(end + 1)
+		next, _ := cmdline.At(s.text, end+1)
 		for _, w := range operands {
-			if next.readsSecret() {
+			if readsSecret(next) {
 				s.input(w, next)
-			} else if next.has(" base64 ") && !blank.any(w.text) {
+			} else if next.Has(" base64 ") && !blank.any(w.Text) {
 				s.after(w, ":") // A login, on its way into an Authorization header.
 			}
 		}
-	} else if file := c[len(c)-1].text; len(operands) == 1 && len(c) > 2 && strings.Contains(s.text[operands[0].start:end], ">") {
-		if file = file[strings.LastIndexByte(file, '/')+1:]; mentionsSecret(file) && generated(operands[0].text) && !strings.Contains(operands[0].text, "=") {
+	} else if file := c[len(c)-1].Text; len(operands) == 1 && len(c) > 2 && strings.Contains(s.text[operands[0].Start:end], ">") {
+		if file = file[strings.LastIndexByte(file, '/')+1:]; mentionsSecret(file) && generated(operands[0].Text) && !strings.Contains(operands[0].Text, "=") {
 			s.secretWord(operands[0])
 		}
 	}
 }
 
-func (s *scanner) input(w shellWord, reader command) {
-	if reader.has(" chpasswd ") {
+func (s *scanner) input(w cmdline.Word, reader cmdline.Command) {
+	if reader.Has(" chpasswd ") {
 		s.after(w, ":")
 	} else {
 		s.secretWord(w)
@@ -239,18 +241,40 @@ func (s *scanner) input(w shellWord, reader command) {
 
 // hereText finds the here-string or here-document of a command that reads a secret.
 func (s *scanner) hereText(at int) {
-	reader, _ := s.command(s.commandStart(at))
-	if !reader.readsSecret() {
+	reader, _ := cmdline.At(s.text, cmdline.Start(s.text, at))
+	if !readsSecret(reader) {
 		return
 	}
 	if s.byteAt(at+2) == '<' {
-		if text, _ := s.command(at + len("<<<")); len(text) > 0 {
+		if text, _ := cmdline.At(s.text, at+len("<<<")); len(text) > 0 {
 			s.input(text[0], reader)
 		}
 		return
 	}
 	// Only the first line is the secret; sudo, for one, passes on the rest.
 	if start := at + len(s.line(at)) + 1; start < len(s.text) {
-		s.input(shellWord{s.line(start), start, true}, reader)
+		s.input(cmdline.Word{Text: s.line(start), Start: start, Quoted: true}, reader)
+	}
+}
+
+// secretWord records a word that stands where a command takes a secret, unless it only stands for one
+// or the command is being talked about.
+func (s *scanner) secretWord(w cmdline.Word) {
+	if !w.Quoted {
+		if w.Text = strings.TrimRight(w.Text, ",.:)"); listed(prose, w.Text) || strings.HasPrefix(w.Text, "<") || strings.HasPrefix(w.Text, "[") {
+			return
+		}
+	}
+	w.Text = strings.TrimSuffix(w.Text, `\n`)
+	if len(w.Text) >= 3 && !placeholder(w.Text) && !isPath(w.Text) && !listed(keywords, w.Text) && !describesSecret(w.Text) &&
+		!strings.HasPrefix(w.Text, "file:") && !oneOf(w.Text[0], `@\`) && !strings.Contains(w.Text, "$(") {
+		s.add("password", w.Start, w.Start+len(w.Text))
+	}
+}
+
+// after is secretWord for the part of a word that follows one of the separators, as in user:password.
+func (s *scanner) after(w cmdline.Word, separators string) {
+	if i := strings.IndexAny(w.Text, separators); i >= 0 {
+		s.secretWord(w.From(i + 1))
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"hash/crc32"
 	"slices"
 	"strings"
+
+	"ckpt/internal/redact/wordrank"
+	"ckpt/internal/sys/printable"
 )
 
 const (
@@ -44,7 +47,7 @@ func (c *Conversation) FromUser(text string) string {
 		c.Announced = nothing
 		return c.Hide(text)
 	}
-	s := scanner{text: c.Hide(Printable(text))}
+	s := scanner{text: c.Hide(printable.Text(text))}
 	words := len(strings.Fields(s.text))
 	if wanted != nothing && words <= maxReplyWords {
 		s.reply(wanted, words)
@@ -98,7 +101,7 @@ func announced(text string) awaited {
 // reply finds the secret in a short message that follows its announcement.
 func (s *scanner) reply(wanted awaited, words int) {
 	whole := strings.Trim(s.text, " \t\n`\"'")
-	ordinary := func(word string) bool { return len(word) < 4 || !lower.all(word) || rarity(word) < 3 }
+	ordinary := func(word string) bool { return len(word) < 4 || !lower.all(word) || wordrank.Of(word) < 3 }
 	if wanted == aPhrase && words > 2 && !slices.ContainsFunc(strings.Fields(whole), ordinary) {
 		start := strings.Index(s.text, whole)
 		s.add(passwordName.rule(), start, start+len(whole))
@@ -129,7 +132,7 @@ func fingerprint(value string) uint32 {
 
 // remember leaves out what is too short or common to hide wherever it stands.
 func (c *Conversation) remember(value string) {
-	if len(value) >= 6 && len(value) < judged && rarity(value) >= uncommon && !slices.Contains(c.Given, fingerprint(value)) {
+	if len(value) >= 6 && len(value) < judged && wordrank.Of(value) >= uncommon && !slices.Contains(c.Given, fingerprint(value)) {
 		c.Given = append(slices.Clone(c.Given[max(0, len(c.Given)-maxGiven+1):]), fingerprint(value))
 	}
 }

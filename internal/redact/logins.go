@@ -2,7 +2,13 @@ package redact
 
 import (
 	"strings"
+
+	"ckpt/internal/redact/cmdline"
+	"ckpt/internal/redact/wordrank"
 )
+
+// maxRow bounds the bytes of a row of values, and maxRows the rows of a table that are read.
+const maxRow, maxRows = 1024, 40
 
 // literal records the string that starts at i, if there is one, as a password.
 func (s *scanner) literal(i int) bool {
@@ -23,7 +29,7 @@ func (s *scanner) identifiedBy(end int) {
 			return
 		}
 		if value := s.bareValue(start, false); !strings.EqualFold(value, "random") {
-			s.secretWord(shellWord{text: value, start: start})
+			s.secretWord(cmdline.Word{Text: value, Start: start})
 		}
 		return
 	}
@@ -60,7 +66,7 @@ func (s *scanner) madeUpAt(i int) bool {
 // insertedRow finds the values for a column of passwords in INSERT INTO t (a, password) VALUES ('x', 'y').
 func (s *scanner) insertedRow(start, end int) {
 	before := strings.TrimRight(s.text[max(0, start-judged):start], " \n")
-	open, row := strings.LastIndexByte(before, '('), strings.TrimLeft(s.text[end:min(len(s.text), end+maxCommand)], " \n")
+	open, row := strings.LastIndexByte(before, '('), strings.TrimLeft(s.text[end:min(len(s.text), end+maxRow)], " \n")
 	if open < 0 || !strings.HasSuffix(before, ")") || !strings.HasPrefix(row, "(") {
 		return
 	}
@@ -73,7 +79,7 @@ func (s *scanner) insertedRow(start, end int) {
 			}
 			s.quoted(kind, i)
 		}
-		for inString := false; i < len(s.text) && i < end+maxCommand && (inString || s.text[i] != ','); i++ {
+		for inString := false; i < len(s.text) && i < end+maxRow && (inString || s.text[i] != ','); i++ {
 			inString = inString != (s.text[i] == '\'')
 		}
 		if s.byteAt(i) != ',' {
@@ -98,7 +104,7 @@ func (s *scanner) loginPair(cue string, start, end int) {
 	if i == end {
 		return
 	}
-	if cue == "auth" && s.text[start:end] == "AUTH" || s.commandHas(start, "vault ") {
+	if cue == "auth" && s.text[start:end] == "AUTH" || strings.Contains(s.text[cmdline.Start(s.text, start):start], "vault ") {
 		if v := s.spokenValue(i); madeUp(v.text) && !strings.Contains(v.text, "=") {
 			s.add("password", v.start, v.start+len(v.text))
 		}
@@ -137,7 +143,7 @@ func (s *scanner) tableColumn(start, end int) {
 		s.cell(lineStart, column+1)
 		return
 	}
-	for rows := 0; rows < maxWords && s.byteAt(row) == '|'; rows++ {
+	for rows := 0; rows < maxRows && s.byteAt(row) == '|'; rows++ {
 		s.cell(row, column)
 		row += len(s.line(row)) + 1
 	}
@@ -149,7 +155,7 @@ func (s *scanner) cell(row, column int) {
 		return
 	}
 	start := row + len(strings.Join(cells[:column], ""))
-	if v := s.spokenValue(blank.skip(s.text, start)); (madeUp(v.text) || rareWord(v.text, unknown)) && !placeholder(v.text) && !technical(v.text) {
+	if v := s.spokenValue(blank.skip(s.text, start)); (madeUp(v.text) || rareWord(v.text, wordrank.Unknown)) && !placeholder(v.text) && !technical(v.text) {
 		s.add("password", v.start, v.start+len(v.text))
 	}
 }

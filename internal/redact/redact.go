@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"ckpt/internal/sys/printable"
 )
 
 // Mark stands where a secret or a private span was.
@@ -46,7 +48,7 @@ func New(patterns []string) (*Redactor, error) {
 // Clean strips control sequences, and puts Mark in place of each private span and secret.
 // Text with none of these is returned as it is.
 func (r *Redactor) Clean(text string) string {
-	text = Printable(text)
+	text = printable.Text(text)
 	for range maxRounds {
 		found := r.scan(text)
 		if len(found) == 0 {
@@ -60,10 +62,10 @@ func (r *Redactor) Clean(text string) string {
 // Find returns the secrets in text, in order and without overlap. It sees through control
 // sequences: a secret that colour codes split is one finding that includes them.
 func (r *Redactor) Find(text string) []Finding {
-	plain := Printable(text)
+	plain := printable.Text(text)
 	found := r.scan(plain)
 	if plain != text {
-		locate(text, printableUnit, found)
+		locate(text, printable.Next, found)
 	}
 	return found
 }

@@ -1,7 +1,7 @@
 // Vocabulary writes the table of o200k tokens that internal/brief/tokens embeds, or with -words the table of
-// whole words that internal/redact does.
+// whole words that internal/redact/wordrank does.
 //
-//	go generate ./internal/brief/tokens ./internal/redact
+//	go generate ./internal/brief/tokens ./internal/redact/wordrank
 package main
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/tiktoken-go/tokenizer"
 
 	"ckpt/internal/brief/tokens"
-	"ckpt/internal/redact"
+	"ckpt/internal/redact/wordrank"
 )
 
 func main() {
@@ -26,7 +26,7 @@ func main() {
 func run(args []string) error {
 	build := tokens.BuildTable
 	if len(args) == 2 && args[0] == "-words" {
-		build, args = redact.BuildWordTable, args[1:]
+		build, args = wordrank.BuildTable, args[1:]
 	}
 	if len(args) != 1 {
 		return errors.New("usage: vocabulary [-words] FILE")

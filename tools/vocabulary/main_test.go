@@ -8,7 +8,7 @@ import (
 )
 
 func TestEmbeddedTablesAreCurrent(t *testing.T) {
-	for table, flags := range map[string][]string{"brief/tokens/o200k.table": nil, "redact/words.table": {"-words"}} {
+	for table, flags := range map[string][]string{"brief/tokens/o200k.table": nil, "redact/wordrank/words.table": {"-words"}} {
 		path := filepath.Join(t.TempDir(), "table")
 		if err := run(append(flags, path)); err != nil {
 			t.Fatal(err)

@@ -3,14 +3,14 @@ package view
 import (
 	"strings"
 
-	"ckpt/internal/redact"
+	"ckpt/internal/sys/printable"
 )
 
 // Hit draws a result of a search, with the words that matched in bold. Nothing is cut.
 func (t Terminal) Hit(heading, text string, matches []string) string {
 	t.Width = 0
-	out := t.line(phrase{{faint, redact.Printable(heading)}})
-	for line := range strings.Lines(redact.Printable(text)) {
+	out := t.line(phrase{{faint, printable.Text(heading)}})
+	for line := range strings.Lines(printable.Text(text)) {
 		out += t.line(highlighted(strings.TrimSuffix(line, "\n"), matches))
 	}
 	return out

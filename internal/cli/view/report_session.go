@@ -8,8 +8,8 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/overview"
-	"ckpt/internal/redact"
 	"ckpt/internal/sys/markdown"
+	"ckpt/internal/sys/printable"
 )
 
 type pageSession struct {
@@ -126,7 +126,7 @@ func splitBrief(text string, bullets []brief.Bullet) []briefPart {
 		known[oneLine(b.Text)] = b
 	}
 	var parts []briefPart
-	text = redact.Printable(text)
+	text = printable.Text(text)
 	for line := range markdown.Lines(text) {
 		whole := oneLine(text[line.Start:line.End])
 		switch {

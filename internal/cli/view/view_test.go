@@ -10,8 +10,8 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/overview"
-	"ckpt/internal/redact"
 	"ckpt/internal/session"
+	"ckpt/internal/sys/printable"
 )
 
 var morning = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
@@ -120,10 +120,10 @@ func TestAnyViewFitsAndHoldsNoStoredControls(t *testing.T) {
 			return t.Status(status) + t.Timeline(timeline) + t.StatusLine(live) + t.Table(rows)
 		}
 		plain := draw(terminal(width, false))
-		if redact.Printable(plain) != plain {
+		if printable.Text(plain) != plain {
 			t.Fatalf("seed %d: %q", seed, plain)
 		}
-		if coloured := redact.Printable(draw(terminal(width, true))); strings.Join(strings.Fields(coloured), " ") != strings.Join(strings.Fields(plain), " ") {
+		if coloured := printable.Text(draw(terminal(width, true))); strings.Join(strings.Fields(coloured), " ") != strings.Join(strings.Fields(plain), " ") {
 			t.Fatalf("seed %d: colour changes the text:\n%s\n%s", seed, coloured, plain)
 		}
 		for line := range strings.SplitSeq(plain, "\n") {

@@ -9,8 +9,8 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/overview"
-	"ckpt/internal/redact"
 	"ckpt/internal/sys/markdown"
+	"ckpt/internal/sys/printable"
 	"ckpt/internal/sys/wording"
 )
 
@@ -21,7 +21,7 @@ const (
 )
 
 // oneLine makes stored text safe to show on one line.
-func oneLine(text string) string { return markdown.OneLine(redact.Printable(text)) }
+func oneLine(text string) string { return markdown.OneLine(printable.Text(text)) }
 
 // amount writes a number of tokens with about three digits.
 func amount(tokens int) string {

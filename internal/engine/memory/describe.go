@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/redact"
 	"ckpt/internal/store"
 	"ckpt/internal/store/search"
+	"ckpt/internal/sys/printable"
 	"ckpt/internal/sys/wording"
 )
 
@@ -83,7 +83,7 @@ func shortTitle(title string) string { return wording.OneLine(title, 80) }
 // Indented sets stored text off from the lines around it, so that none of it can pass for a heading.
 func Indented(text string) string {
 	var out strings.Builder
-	for line := range strings.Lines(redact.Printable(strings.TrimSpace(text))) {
+	for line := range strings.Lines(printable.Text(strings.TrimSpace(text))) {
 		out.WriteString(strings.TrimRight("    "+line, " \t\n") + "\n")
 	}
 	return out.String()

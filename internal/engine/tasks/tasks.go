@@ -18,8 +18,8 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/follow"
 	"ckpt/internal/notes/tracker"
-	"ckpt/internal/redact"
 	"ckpt/internal/sys/atomicfile"
+	"ckpt/internal/sys/printable"
 	"ckpt/internal/sys/textfile"
 )
 
@@ -49,7 +49,7 @@ func (f File) Rows() ([]tracker.Row, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", f.Name, err)
 	}
-	return tracker.Parse(redact.Printable(text)), nil
+	return tracker.Parse(printable.Text(text)), nil
 }
 
 func (f File) write(data []byte) error {

@@ -13,6 +13,7 @@ import (
 	"ckpt/internal/notes/tracker"
 	"ckpt/internal/redact"
 	"ckpt/internal/sys/markdown"
+	"ckpt/internal/sys/printable"
 )
 
 // The limits of an import, beside the size of any text file.
@@ -56,7 +57,7 @@ func Import(text string, r *redact.Redactor) (*Document, error) {
 	d := &Document{}
 	var err error
 	if front, body, found := routeFrontMatter(text); found {
-		err = d.readRoute(markdown.PlainSpaces(redact.Printable(front)), r.Clean(body))
+		err = d.readRoute(markdown.PlainSpaces(printable.Text(front)), r.Clean(body))
 	} else if data, found := jsonIn(text); found {
 		err = d.readJSON(data, r)
 	} else {

@@ -12,6 +12,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/notes/formats"
 	"ckpt/internal/redact"
+	"ckpt/internal/sys/printable"
 	"ckpt/internal/testbed"
 )
 
@@ -208,7 +209,7 @@ func FuzzImport(f *testing.F) {
 			return
 		}
 		for _, item := range d.Items {
-			if item.Section == checkpoint.Rules || item.Pinned || item.Text == "" || item.Text != redact.Printable(item.Text) {
+			if item.Section == checkpoint.Rules || item.Pinned || item.Text == "" || item.Text != printable.Text(item.Text) {
 				t.Fatalf("imported %+v", item)
 			}
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
-	"ckpt/internal/redact"
 	"ckpt/internal/sys/markdown"
+	"ckpt/internal/sys/printable"
 )
 
 // Row is one task of a tracker.
@@ -89,7 +89,7 @@ func withoutColours(text string) string {
 	}
 	return rewrite(text, func(_ int, line string) string {
 		if strings.Contains(line, "\x1b") {
-			return redact.Printable(line)
+			return printable.Text(line)
 		}
 		return line
 	})

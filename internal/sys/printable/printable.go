@@ -1,4 +1,5 @@
-package redact
+// Package printable makes text safe to show in a terminal.
+package printable
 
 import (
 	"strings"
@@ -9,14 +10,21 @@ import (
 // does not take the rest of the text with it.
 const maxControlString = 4096
 
-// Printable removes what could steer a terminal or reorder its text: escape sequences, C0 and C1
+// Text removes what could steer a terminal or reorder its text: escape sequences, C0 and C1
 // controls and bidirectional overrides. Newlines and tabs stay. A carriage return that ends no
 // CRLF becomes a newline, and a byte that is not UTF-8 becomes U+FFFD.
-func Printable(text string) string {
+func Text(text string) string {
 	if printableLength(text) == len(text) {
 		return text
 	}
-	return decode(text, printableUnit)
+	var out strings.Builder
+	out.Grow(len(text))
+	for text != "" {
+		decoded, size := Next(text)
+		out.WriteString(decoded)
+		text = text[size:]
+	}
+	return out.String()
 }
 
 // printableLength returns how much of the start of text stays as it is.
@@ -35,7 +43,8 @@ func printableLength(text string) int {
 	return len(text)
 }
 
-func printableUnit(text string) (decoded string, size int) {
+// Next returns what Text makes of the first size bytes of a text: a run that stays as it is, or one sequence.
+func Next(text string) (decoded string, size int) {
 	if n := printableLength(text); n > 0 {
 		return text[:n], n
 	}
@@ -82,4 +91,11 @@ func parameterLength(kind byte, text string) int {
 		}
 	}
 	return 0
+}
+
+func skipRange(text string, i int, low, high byte) int {
+	for i < len(text) && text[i] >= low && text[i] <= high {
+		i++
+	}
+	return i
 }
