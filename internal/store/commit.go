@@ -26,7 +26,7 @@ type Change struct {
 
 // Commit stores a change and raises its Session.Version. It stores nothing, and gives ErrConflict, if the
 // session changed or something was forgotten since it was read, or ErrForgotten if it was forgotten itself.
-// A checkpoint is on disk when it returns.
+// A checkpoint is on disk when it returns, except that a power cut may take back a routine one.
 func (s *Store) Commit(change Change) error {
 	err := s.use(func() error {
 		switch {
@@ -57,9 +57,13 @@ func (s *Store) commitCheckpoint(change Change) error {
 	if taken {
 		return fmt.Errorf("checkpoint %s: %w", cp.ID, ErrConflict)
 	}
+	write := s.records().PlaceCheckpoint
+	if cp.Trigger.Guards() || transcript == "" {
+		write = s.records().WriteCheckpoint
+	}
 	var written records.Written
 	err = bounded.Beside(func() (err error) {
-		written, err = s.records().WriteCheckpoint(cp, transcript)
+		written, err = write(cp, transcript)
 		return err
 	}, func() error { return s.prepareRows(change) })
 	if err == nil {

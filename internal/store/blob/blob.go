@@ -39,12 +39,23 @@ func (b Folder) Path(name string) string { return filepath.Join(b.dir, filepath.
 
 // Write returns once the blob is on disk.
 func (b Folder) Write(name string, data []byte) error {
+	if err := b.Place(name, data); err != nil {
+		return err
+	}
+	return b.Sync(name)
+}
+
+// Sync returns once a blob that was placed is on disk.
+func (b Folder) Sync(name string) error { return atomicfile.SyncDir(filepath.Dir(b.Path(name))) }
+
+// Place adds a whole blob, which a power cut may still take back.
+func (b Folder) Place(name string, data []byte) error {
 	sealed := b.Seal(name, data)
-	err := atomicfile.Write(b.Path(name), sealed, FileMode)
+	err := atomicfile.Place(b.Path(name), sealed, FileMode)
 	// The folder may be new, or a sweep may have taken the temporary file for a dead process's.
 	for attempt := 0; errors.Is(err, fs.ErrNotExist) && attempt < 3; attempt++ {
 		if err = makeFolder(filepath.Dir(b.Path(name))); err == nil {
-			err = atomicfile.Write(b.Path(name), sealed, FileMode)
+			err = atomicfile.Place(b.Path(name), sealed, FileMode)
 		}
 	}
 	return err

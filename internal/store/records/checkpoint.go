@@ -136,12 +136,21 @@ type Written struct {
 
 // WriteCheckpoint returns once the blob is on disk.
 func (r Records) WriteCheckpoint(cp *checkpoint.Checkpoint, transcript string) (Written, error) {
+	written, err := r.PlaceCheckpoint(cp, transcript)
+	if err == nil {
+		err = r.Blobs.Sync(CheckpointName(cp.Meta))
+	}
+	return written, err
+}
+
+// PlaceCheckpoint is WriteCheckpoint for one that a transcript can give again, should a power cut take it back.
+func (r Records) PlaceCheckpoint(cp *checkpoint.Checkpoint, transcript string) (Written, error) {
 	if !SafeName(cp.ID) {
 		return Written{}, fmt.Errorf("%q is not a checkpoint id", cp.ID)
 	}
 	head, data, err := EncodeCheckpoint(cp, transcript)
 	if err == nil {
-		err = r.Blobs.Write(CheckpointName(cp.Meta), data)
+		err = r.Blobs.Place(CheckpointName(cp.Meta), data)
 	}
 	return Written{head, cp, len(data)}, err
 }

@@ -16,8 +16,15 @@ const TempPattern = ".ckpt-tmp-*"
 
 // Write puts data at path with the given mode. The data and the name are on disk when it returns.
 func Write(path string, data []byte, mode fs.FileMode) error {
-	dir := filepath.Dir(path)
-	temp, err := os.CreateTemp(dir, TempPattern)
+	if err := Place(path, data, mode); err != nil {
+		return err
+	}
+	return SyncDir(filepath.Dir(path))
+}
+
+// Place is Write that does not wait for the name to reach the disk. A power cut may undo it, but leaves no part of the data.
+func Place(path string, data []byte, mode fs.FileMode) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), TempPattern)
 	if err != nil {
 		return err
 	}
@@ -28,9 +35,8 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name())
-		return err
 	}
-	return SyncDir(dir)
+	return err
 }
 
 // Update rewrites a file that belongs to the user: it writes through a symbolic link and keeps the
