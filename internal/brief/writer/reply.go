@@ -28,22 +28,33 @@ func Read(reply string, state *session.State) ([]checkpoint.Item, error) {
 	}
 	var items []checkpoint.Item
 	var section checkpoint.Section
+	// leadIn is the indent of the last item if that ends in a colon, and so needs the bullets below it. Otherwise it is -1.
+	leadIn := -1
 	for line := range strings.Lines(reply) {
 		text, form := prose.Unmark(strings.TrimSpace(line))
 		if form.Any(prose.Heading) {
-			section = checkpoint.Section(strings.ToLower(strings.TrimRight(text, ":")))
+			section, leadIn = checkpoint.Section(strings.ToLower(strings.TrimRight(text, ":"))), -1
 			continue
 		}
 		if !isWritable(section) || text == "" || strings.HasPrefix(text, "```") || !form.Any(prose.Listed) && section != checkpoint.Goal {
 			continue
 		}
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		if leadIn >= 0 && indent > leadIn {
+			last := &items[len(items)-1]
+			last.Text = prose.Shorten(last.Text+" "+markdown.OneLine(strings.TrimRight(text, ".;")+";"), maxLineBytes)
+			continue
+		}
+		leadIn = -1
 		item := checkpoint.Item{Section: section, Kind: checkpoint.KindHandoff, Text: prose.Shorten(markdown.OneLine(text), maxLineBytes), Origin: checkpoint.FromAgent}
 		if section == checkpoint.Rules {
 			item.Text, item.Origin = ruleFor(text, state), checkpoint.FromUser
 		}
 		repeats := slices.ContainsFunc(items, func(other checkpoint.Item) bool { return other.Text == item.Text })
 		if item.Text != "" && !repeats && len(items) < maxLines {
-			items = append(items, item)
+			if items = append(items, item); section != checkpoint.Rules && strings.HasSuffix(text, ":") {
+				leadIn = indent
+			}
 		}
 	}
 	if !slices.ContainsFunc(items, func(item checkpoint.Item) bool { return item.Section != checkpoint.Rules }) {

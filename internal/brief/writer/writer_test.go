@@ -68,6 +68,14 @@ func TestARuleIsOnlyEverASentenceThatTheUserTyped(t *testing.T) {
 	}
 }
 
+func TestALeadInKeepsItsList(t *testing.T) {
+	var got []string
+	for _, item := range expect.Must(writer.Read("## Next\n- Fix two things:\n  - rounding\n  - the currency.\n- Ship\n  - on Monday\n- Ask:\n## Done\n  - Tests", begun())) {
+		got = append(got, item.Text)
+	}
+	expect.Equal(t, got, []string{"Fix two things: rounding; the currency;", "Ship", "on Monday", "Ask:", "Tests"})
+}
+
 func TestWrittenLinesJoinWhatEventsShow(t *testing.T) {
 	s := begun()
 	write(t, s, reply)
