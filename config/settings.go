@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -106,6 +107,9 @@ func patterns(key string, list *[]string, project bool) Setting {
 			// The pattern itself may be a secret, so the error does not repeat it.
 			if _, err := regexp.Compile(pattern); err != nil {
 				return fmt.Errorf("pattern %d is not a regular expression in Go's syntax", i+1)
+			}
+			if strings.Contains(pattern, "\b") { // No text holds one, so the pattern would silently never match.
+				return fmt.Errorf(`pattern %d holds a backspace, which is what YAML makes of \b in double quotes; use single quotes`, i+1)
 			}
 		}
 		return nil

@@ -32,8 +32,12 @@ func settle(s *testbed.Session) {
 	s.At = time.Now().UTC()
 }
 
-// refold moves every offset of a transcript, so that all of it is read again.
-func refold(s *testbed.Session) { s.Home.Write(s.Path, "\n"+s.Home.Read(s.Path)) }
+// refold moves every offset of a transcript, so that all of it is read again. OpenCode's database has none.
+func refold(s *testbed.Session) {
+	if s.Agent != "opencode" {
+		s.Home.Write(s.Path, "\n"+s.Home.Read(s.Path))
+	}
+}
 
 func TestForgettingAWordWhereverItIs(t *testing.T) {
 	t.Parallel()
@@ -48,6 +52,11 @@ func TestForgettingAWordWhereverItIs(t *testing.T) {
 		"error": func(s *testbed.Session) {
 			s.Turn("Test it.", "It fails.", synth.Run("go test ./...", "--- FAIL: TestQuokka\nFAIL quokka", 1))
 		},
+		"output": func(s *testbed.Session) {
+			s.Turn("Seed it.", "It fails.", synth.Run("./seed", "reading\nerror: no such table\nerror: the quokka is missing", 1))
+		},
+		"title": func(s *testbed.Session) { s.Home.Ckpt("save", "--goal", "Port the quokka importer") },
+		"rule":  func(s *testbed.Session) { s.Turn("Always ask the quokka in this repo.", "Noted.") },
 		"risky": func(s *testbed.Session) { s.Hook(s.OnCommand("git reset --hard quokka")) },
 		"task": func(s *testbed.Session) {
 			s.Turn("Plan it.", "Done.", synth.Tasks(checkpoint.Task{ID: "1", Title: "Weigh the quokka", Status: checkpoint.Pending}))
@@ -82,7 +91,7 @@ func TestForgettingAWordWhereverItIs(t *testing.T) {
 }
 
 func TestWhatTheUserTypesAgainIsKept(t *testing.T) {
-	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+	testbed.ForAllAgents(t, func(t *testing.T, h *testbed.Home, agent string) {
 		const rule = "Do not commit"
 		first := h.Session(agent)
 		first.Start(harness.Startup)
@@ -176,7 +185,7 @@ func TestForgettingRandomLinesLeavesNoTrace(t *testing.T) {
 			}
 			var s *testbed.Session
 			for i := range 2 {
-				s = h.Session(synth.Agents()[(int(seed)+i)%3])
+				s = h.Session(synth.AllAgents()[(2*int(seed)+i)%5])
 				s.Start(harness.Startup)
 				for range 3 {
 					s.Turn(fmt.Sprintf("Rework the `%s` module. Never touch %s.\n\n- keep %s\n- drop **%s**", word(), word(), word(), word()),
@@ -244,7 +253,7 @@ func TestForgettingTellsOfTheUsersFilesInSnapshots(t *testing.T) {
 }
 
 func TestWhatIsTypedAgainIsKnownWhateverTheClockSaid(t *testing.T) {
-	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+	testbed.ForAllAgents(t, func(t *testing.T, h *testbed.Home, agent string) {
 		const rule = "Never deploy on Fridays."
 		ahead := h.Session(agent)
 		ahead.At = ahead.At.AddDate(0, 0, 7)

@@ -62,7 +62,7 @@ func TestAFileThatMayBeAnOptOutStoresNothingAndIsToldOnce(t *testing.T) {
 	t.Parallel()
 	for _, file := range [][2]string{
 		{".ckpt.yaml", "disabled: true"}, {".ckpt.yaml", "redact:\npatterns: [resignation]"}, {".ckpt.yaml", "enabled: false"},
-		{".ckpt.yaml", "disable:true"}, {".ckpt.yml", "disable: true"}, {"ckpt.yaml", "disable: true"}, {".ckpt.yaml.txt", "disable: true"},
+		{".ckpt.yaml", `redact: {patterns: ["\bresignation"]}`}, {".ckpt.yaml", "disable:true"}, {".ckpt.yml", "disable: true"}, {"ckpt.yaml", "disable: true"}, {".ckpt.yaml.txt", "disable: true"},
 	} {
 		t.Run(file[0]+" "+file[1], func(t *testing.T) {
 			t.Parallel()
@@ -112,7 +112,7 @@ func TestWorkDoneWhileOffIsNeverRead(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+			testbed.ForAllAgents(t, func(t *testing.T, h *testbed.Home, agent string) {
 				s := h.Session(agent)
 				s.Start(harness.Startup)
 				turnNow(s, "Build the invoice export. Never touch the ledger tables.", "Built it.", synth.Edit("export.go"))
@@ -129,7 +129,7 @@ func TestWorkDoneWhileOffIsNeverRead(t *testing.T) {
 		})
 	}
 	t.Run("off from its start", func(t *testing.T) {
-		testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+		testbed.ForAllAgents(t, func(t *testing.T, h *testbed.Home, agent string) {
 			s := h.Session(agent)
 			offByVariable(s, harness.Startup)
 			wantNothingPrivate(h)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"ckpt/internal/harness"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 	"ckpt/internal/testbed/synth"
@@ -45,7 +46,7 @@ func TestASessionKeepsItsProjectsSettingsInAnotherFolder(t *testing.T) {
 }
 
 func TestASecretThatIsHandedOverIsNeitherStoredNorPushed(t *testing.T) {
-	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+	testbed.ForAllAgents(t, func(t *testing.T, h *testbed.Home, agent string) {
 		const secret = "Zq8Secret41x"
 		s, folder := h.Session(agent), t.TempDir()
 		for _, prompt := range []string{"Deploy it: login bob, pass %s", "Deploy with my API key:\n%s", "Deploy. Das Passwort ist %s", "Deploy, пароль %s"} {
@@ -86,7 +87,7 @@ func TestGitMakesOnlyPrivateFilesInTheStore(t *testing.T) {
 }
 
 func TestASecretInALaterMessageIsNotStored(t *testing.T) {
-	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+	testbed.ForAllAgents(t, func(t *testing.T, h *testbed.Home, agent string) {
 		const key, password = "d41f8a07c3be4e95", "marzipan"
 		s, folder := h.Session(agent), t.TempDir()
 		// Each turn is read by a hook of its own.
@@ -102,5 +103,23 @@ func TestASecretInALaterMessageIsNotStored(t *testing.T) {
 			refold(s) // One pass hides the same.
 			testbed.Has(t, s.Compact(), "Deploy the shop")
 		}
+	})
+}
+
+func TestAGivenSecretStaysOutOfSavesAndNotes(t *testing.T) {
+	testbed.ForAllAgents(t, func(t *testing.T, h *testbed.Home, agent string) {
+		const password = "Quartz!71vv"
+		h.Configure("snapshot:\n  enabled: false\n") // One would hold THOUGHTS.md as it is.
+		s := h.Session(agent)
+		s.Start(harness.Startup)
+		s.Turn("Set up the database.", "What is its password?")
+		s.Do(synth.Prompt(password)) // No hook has read this yet.
+		tools := h.MCP()
+		tools.Call("remember", `{"text":"The database takes `+password+`"}`)
+		tools.Call("workflow_checkpoint_save", `{"message":"Tried `+password+`","context":{"db":"`+password+`"}}`)
+		h.Write("THOUGHTS.md", "Decision: connect with "+password+"\n")
+		s.Turn("Go on.", "Noted.", synth.Edit("THOUGHTS.md"))
+		testbed.Has(t, h.Ckpt("show", "--budget", "2000")+h.Ckpt("recall", "takes"), "takes [redacted]", "Tried [redacted]", "connect with [redacted]")
+		testbed.Lacks(t, h.StoreBytes(), password)
 	})
 }

@@ -112,7 +112,7 @@ func TestAPulledCopyHasNoSayOverTheSnapshot(t *testing.T) {
 func pushed(h *testbed.Home, folder string) string { return h.With("CKPT_HOME=" + folder).StoreBytes() }
 
 func TestPushSendsOnlyTheWorkInHand(t *testing.T) {
-	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+	testbed.ForAllAgents(t, func(t *testing.T, h *testbed.Home, agent string) {
 		folder := filepath.Join(h.Dir, "shared")
 		next := func(before *testbed.Session) *testbed.Session {
 			before.End(harness.Clear)
@@ -136,6 +136,20 @@ func TestPushSendsOnlyTheWorkInHand(t *testing.T) {
 		h.Ckpt("push", folder, "--all")
 		testbed.Has(t, pushed(h, folder), "resignation")
 	})
+}
+
+func TestAWrapUpWordDoesNotMakeAChatTheWorkInHand(t *testing.T) {
+	t.Parallel()
+	for name, work := range map[string][]synth.Step{"talk": nil, "work": {synth.Edit("letter.txt")}} {
+		h, folder := testbed.NewHome(t), t.TempDir()
+		chat, next := h.Session("claude"), h.Session("claude")
+		chat.Turn("How should I word my resignation?", "Keep it short.")
+		chat.End(harness.Clear)
+		next.Start(harness.Clear)
+		next.Turn("go on", "Done.", work...)
+		said := h.Ckpt("push", folder)
+		expect.Equal(t, strings.Contains(said+pushed(h, folder), "resignation"), name == "work")
+	}
 }
 
 func TestATeammatesPushOnlyAdds(t *testing.T) {

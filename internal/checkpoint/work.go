@@ -64,10 +64,20 @@ func (m Meta) Title() string {
 // WorkIDOf returns an id that is the same for the same names.
 func WorkIDOf(names ...string) string { return "w-" + shortID(strings.Join(names, "\x00"))[:8] }
 
-// DropStrayTitle removes the work's title if the items no longer hold the sentence that it was taken from.
-func (c *Checkpoint) DropStrayTitle() {
-	start := strings.TrimSuffix(c.Work.Title, Gap)
-	if !slices.ContainsFunc(c.Items, func(item Item) bool { return strings.Contains(item.Text, start) }) {
+// KeepItems puts what is left of the items in their place. The summary and the work's title go too if they were
+// taken from text that is no longer there.
+func (c *Checkpoint) KeepItems(left []Item) {
+	if slices.EqualFunc(left, c.Items, func(a, b Item) bool { return a.Text == b.Text }) {
+		return
+	}
+	quoted := func(items []Item, line string) bool {
+		start := Plain(strings.TrimSuffix(line, Gap))
+		return slices.ContainsFunc(items, func(item Item) bool { return strings.Contains(Plain(item.Text), start) })
+	}
+	if quoted(c.Items, c.Summary) && !quoted(left, c.Summary) {
+		c.Summary = ""
+	}
+	if c.Items = left; !quoted(left, c.Work.Title) {
 		c.Work.Title = ""
 	}
 }

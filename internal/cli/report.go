@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ckpt/internal/cli/view"
+	"ckpt/internal/engine/exports"
 	"ckpt/internal/engine/status"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
@@ -51,7 +52,7 @@ func reportCommand(app *App) *cobra.Command {
 			app.write(string(page))
 			return nil
 		}
-		path, err := writeReport(*output, page)
+		path, err := writeReport(*output, exports.ReportPattern(ws), page)
 		if err != nil {
 			return fmt.Errorf("write the report: %w", err)
 		}
@@ -61,10 +62,10 @@ func reportCommand(app *App) *cobra.Command {
 	return cmd
 }
 
-// writeReport puts a page at path, or in a new temporary file if that is empty, and returns where it is.
-func writeReport(path string, page []byte) (string, error) {
+// writeReport puts a page at path, or in a new temporary file named by pattern if that is empty, and returns where it is.
+func writeReport(path, pattern string, page []byte) (string, error) {
 	if path == "" {
-		file, err := os.CreateTemp("", "ckpt-report-*.html")
+		file, err := os.CreateTemp("", pattern)
 		if err != nil {
 			return "", err
 		}

@@ -60,6 +60,9 @@ func SaveNow(ws *workspace.Workspace, request Save) (*checkpoint.Checkpoint, err
 			return nil, err
 		}
 	}
+	if own, err = KnowingSecrets(own); err != nil {
+		return nil, err
+	}
 	if err := CleanSave(own, &request); err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ func readNotes(ws *workspace.Workspace, t *Tracked) error {
 		return nil
 	}
 	seen := t.Ledger.Notes
-	changes, err := seen.Scan(t.Tree, ws.Config.Files, ws.Clean)
+	changes, err := seen.Scan(t.Tree, ws.Config.Files, ws.Redactor.Knowing(t.Ledger.Position.Secrets).Clean)
 	for _, change := range changes {
 		switch credit(ws, t, change, firstLook) {
 		case ours:

@@ -17,21 +17,14 @@ func (s Set) Checkpoint(cp *checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool
 		return cp, false
 	}
 	clean := *cp
-	clean.Items, clean.Tasks, clean.CriticalKeys = slices.Clone(cp.Items), slices.Clone(cp.Tasks), slices.Clone(cp.CriticalKeys)
-	summary, kept := checkpoint.Plain(strings.TrimSuffix(cp.Summary, checkpoint.Gap)), clean.Items[:0]
+	var left []checkpoint.Item
 	for _, item := range cp.Items {
-		left, stays := s.Item(item)
-		if stays {
-			kept = append(kept, left)
-		}
-		// The summary may be the item's start, cut off inside the forgotten line.
-		if (!stays || left.Text != item.Text) && strings.HasPrefix(checkpoint.Plain(item.Text), summary) {
-			clean.Summary = ""
+		if item, stays := s.Item(item); stays {
+			left = append(left, item)
 		}
 	}
-	clean.Items = kept
-	clean.Tasks = slices.DeleteFunc(clean.Tasks, s.Task)
-	clean.CriticalKeys = slices.DeleteFunc(clean.CriticalKeys, s.Holds)
+	clean.KeepItems(left)
+	clean.Tasks, clean.CriticalKeys = slices.DeleteFunc(slices.Clone(cp.Tasks), s.Task), slices.DeleteFunc(slices.Clone(cp.CriticalKeys), s.Holds)
 	clean.Summary, clean.Workflow = s.Cut(clean.Summary), s.Cut(cp.Workflow)
 	clean.Context, clean.Carried = JSON(cp.Context, s.Cut), JSON(cp.Carried, s.Cut)
 	if s.Check(cp.Check) {
@@ -39,10 +32,7 @@ func (s Set) Checkpoint(cp *checkpoint.Checkpoint) (*checkpoint.Checkpoint, bool
 	}
 	// A model's lines may tell of what is forgotten in other words.
 	if !reflect.DeepEqual(&clean, cp) || !cp.Created.After(s.Last) {
-		clean.Items = slices.DeleteFunc(clean.Items, func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindHandoff })
-	}
-	if !reflect.DeepEqual(clean.Items, cp.Items) {
-		clean.DropStrayTitle()
+		clean.KeepItems(slices.DeleteFunc(slices.Clone(left), func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindHandoff }))
 	}
 	return &clean, !reflect.DeepEqual(&clean, cp)
 }

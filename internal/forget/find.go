@@ -7,6 +7,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session/prose"
+	"ckpt/internal/sys/markdown"
 )
 
 // Found is what must go for some text to be forgotten.
@@ -94,8 +95,12 @@ func piecesOf(copied string) (pieces []string, quoted bool) {
 		}
 		quoted = quoted || text != line
 		for from, to := range prose.Bounds(text) {
-			if len(prose.Runs(text[from:to])) > 0 {
-				pieces = append(pieces, text[from:to])
+			piece := text[from:to]
+			if number, item, _ := strings.Cut(piece, " "); markdown.IsListNumber(number) && !LineOf(item, false).Short() {
+				piece = item // It may have another number in another list.
+			}
+			if len(prose.Runs(piece)) > 0 {
+				pieces = append(pieces, piece)
 			}
 		}
 	}
@@ -106,7 +111,7 @@ func piecesOf(copied string) (pieces []string, quoted bool) {
 func (f finder) take(piece string, quoted bool) bool {
 	words := wordsOf(piece)
 	holders := holding(f.all, words)
-	isWhole := func(s *sentence) bool { return s.words == words || s.shown == words }
+	isWhole := func(s *sentence) bool { return s.is(words) }
 	switch short := LineOf(piece, false).Short(); {
 	case short && quoted && slices.ContainsFunc(holders, isWhole):
 		holders = slices.DeleteFunc(holders, func(s *sentence) bool { return !isWhole(s) })
@@ -142,8 +147,8 @@ func (f finder) takeJoined(piece string) bool {
 			run := " " + strings.Join(words[:n], " ") + " "
 			holders = holding(holders, run)
 			if slices.ContainsFunc(holders, func(s *sentence) bool {
-				ends := strings.HasSuffix(s.shown, run) && (len(runs) == 0 || s.fromEvents)
-				return ends || s.shown == run || n == len(words) && strings.HasPrefix(s.shown, run)
+				ends := s.reads(strings.HasSuffix, run) && (len(runs) == 0 || s.fromEvents)
+				return ends || s.is(run) || n == len(words) && s.reads(strings.HasPrefix, run)
 			}) {
 				length = n
 			}
@@ -164,7 +169,7 @@ func (f finder) takeListed(piece string) {
 	for item := range strings.SplitSeq(strings.ReplaceAll(piece, ": ", "; "), "; ") {
 		words := wordsOf(item)
 		for _, s := range holding(f.all, words) {
-			if words != " " && (s.words == words || s.shown == words) {
+			if words != " " && s.is(words) {
 				f.found[s] = true
 			}
 		}

@@ -61,13 +61,14 @@ func TestJSONKeepsAllElse(t *testing.T) {
 
 func TestFindTakesWhatABriefShows(t *testing.T) {
 	survey, collect := forget.NewSurvey()
-	collect.Cut("Done. It is done now. Use `pnpm` for all installs.\nSteps:\nbuild it\nship it\nShip it on Friday.\nTestQuokka")
+	collect.Cut("Done. It is done now. Use `pnpm` for all installs.\nSteps:\nbuild it\nship it\nShip it on Friday.\nTestQuokka\n3. Close the old pane\n4. Close the old pane")
 	collect.Part("make deploy")
 	collect.Item(checkpoint.Item{Origin: checkpoint.FromTool, Text: "`make deploy` fails"})
 	for copied, want := range map[string][]string{
 		"- Agent: Done. … Use pnpm for all installs.":   {"Done.", "Use `pnpm` for all installs."},
 		"Earlier: [pasted: Steps: build it; ship it] …": {"Steps:", "build it", "ship it"},
 		"- `make deploy` fails":                         {"`make deploy` fails", "make deploy"},
+		"- Agent: 3. Close the old pane":                {"3. Close the old pane", "4. Close the old pane"},
 		"quokka":                                        {"TestQuokka"},
 		"Use npm for all installs":                      nil,
 	} {

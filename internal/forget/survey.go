@@ -27,6 +27,13 @@ type sentence struct {
 	fromEvents   bool
 }
 
+// reads reports whether either form of the sentence passes a test against some words.
+func (s *sentence) reads(test func(text, words string) bool, words string) bool {
+	return test(s.words, words) || test(s.shown, words)
+}
+
+func (s *sentence) is(words string) bool { return s.words == words || s.shown == words }
+
 // NewSurvey returns an empty survey, and the set that fills it.
 func NewSurvey() (*Survey, Set) {
 	v := &Survey{map[string]*sentence{}, map[string]string{}, map[string]string{}}
@@ -72,7 +79,7 @@ func (v *Survey) Places(forgotten Set) []string {
 // holding returns the sentences that have these words, in whatever form.
 func holding(sentences []*sentence, words string) (holders []*sentence) {
 	for _, s := range sentences {
-		if strings.Contains(s.words, words) || strings.Contains(s.shown, words) {
+		if s.reads(strings.Contains, words) {
 			holders = append(holders, s)
 		}
 	}

@@ -25,8 +25,12 @@ func usageOf(program string) (usage, bool) {
 	case "mysql", "mysqldump", "mysqladmin", "mysqlsh", "mysqlimport", "mysqlcheck", "mysqlshow", "mariadb", "mariadb-dump", "mariadb-admin", "7z", "7za", "rar", "unrar":
 		return usage{options: "-p", attached: true}, true
 	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher-shell", "rabbitmqadmin",
-		"useradd", "usermod", "xfreerdp", "rdesktop", "twine", "couchbase-cli", "login", "unlock-keychain", "create-keychain":
+		"useradd", "usermod", "rdesktop", "twine", "couchbase-cli", "login", "unlock-keychain", "create-keychain":
 		return usage{options: "-p"}, true
+	case "xfreerdp", "wfreerdp":
+		return usage{options: "-p", pairs: "/p", separators: ":"}, true
+	case "nuget":
+		return usage{options: "-k -ApiKey"}, true
 	case "redis-cli", "valkey-cli", "keydb-cli", "redis-benchmark":
 		return usage{options: "-a"}, true
 	case "sqlcmd", "osql", "bcp", "isql", "tsql", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub": //nolint:misspell // A program's name.

@@ -17,6 +17,8 @@ const (
 	// taken to hand one over.
 	announcing    = 400
 	maxReplyWords = 12
+	// maxTypedWords is the longest message that is taken to be typed, and so to hold few ids.
+	maxTypedWords = 40
 )
 
 // Conversation is what a session's earlier messages say about secrets in its later ones. It depends only on
@@ -54,6 +56,9 @@ func (c *Conversation) FromUser(text string) string {
 	} else if whole := strings.Trim(s.text, " \n`"); looksLikeKey(whole) { // Alone, it is of no use to a later reader in any case.
 		s.add(secretName.rule(), strings.Index(s.text, whole), strings.Index(s.text, whole)+len(whole))
 	}
+	if words <= maxTypedWords && !strings.ContainsAny(s.text, "{}\t") {
+		s.unnamed(announced(s.text) != nothing)
+	}
 	replied := merge(s.found)
 	given := slices.Concat(replied, new(Redactor).scan(s.text))
 	for _, f := range given {
@@ -63,7 +68,7 @@ func (c *Conversation) FromUser(text string) string {
 	}
 	switch next := announced(s.text); {
 	case len(given) > 0:
-		c.Announced = nothing
+		c.Announced = aKey // The next message may correct it.
 	case next == aPassword && strings.HasSuffix(strings.TrimSpace(s.text), ":"):
 		c.Announced = aPhrase
 	case next != nothing || words > 4 || wanted == nothing:
@@ -119,11 +124,23 @@ func (s *scanner) reply(wanted awaited, words int) {
 	}
 }
 
+// unnamed finds, in a short message of the user's, what can hardly be anything but a password, and a key wherever
+// it stands if the message speaks of secrets at all.
+func (s *scanner) unnamed(mentioned bool) {
+	for v := range s.values(0, len(s.text)) {
+		name := strings.TrimRight(v.text, "0123456789")
+		mixed := upper.any(v.text) && strings.ContainsAny(name, "!#$%^&*@") && !strings.HasSuffix(name, "#") // Not "Issue#12".
+		if mixed && looksLikePassword(v.text) || mentioned && looksLikeKey(v.text) {
+			s.addValue(passwordName.rule(), v.start, v.text)
+		}
+	}
+}
+
 // isReference recognises what a user also sends alone: a short commit id, a version, a ticket, a branch.
 func isReference(value string) bool {
 	name, number, _ := strings.Cut(value, "-")
 	return hex.all(value) && len(value) <= 12 || (digit | dot).all(value[1:]) || upper.all(name) && digit.all(number) ||
-		strings.ContainsAny(value, "/_") && anyToken.all(value) && hasWords(value)
+		strings.ContainsAny(value, "/_") && anyToken.all(value) && hasWords(value) && !numbered(value)
 }
 
 func fingerprint(value string) uint32 {
@@ -140,16 +157,20 @@ func (c *Conversation) remember(value string) {
 // Hide puts Mark in place of each secret that the user has given, as in a command in which the agent uses it.
 func (c *Conversation) Hide(text string) string {
 	s := scanner{text: text}
-	for _, given := range c.Given {
-		length := int(given >> 20)
+	if s.repeats(c.Given); len(s.found) == 0 {
+		return text
+	}
+	return replace(text, merge(s.found))
+}
+
+// repeats finds the secrets that have these fingerprints.
+func (s *scanner) repeats(fingerprints []uint32) {
+	for _, given := range fingerprints {
+		text, length := s.text, int(given>>20)
 		for i := 0; i+length <= len(text); i++ {
 			if !alnum.has(s.byteAt(i-1)) && text[i] > ' ' && text[i+length-1] > ' ' && !alnum.has(s.byteAt(i+length)) && fingerprint(text[i:i+length]) == given {
 				s.add(passwordName.rule(), i, i+length)
 			}
 		}
 	}
-	if len(s.found) == 0 {
-		return text
-	}
-	return replace(text, merge(s.found))
 }

@@ -30,6 +30,8 @@ type Finding struct {
 // and the zero value has the built-in rules.
 type Redactor struct {
 	patterns []*regexp.Regexp
+	// given is as in Conversation.
+	given []uint32
 }
 
 // New returns a Redactor that also removes every match of the given regular expressions.
@@ -43,6 +45,11 @@ func New(patterns []string) (*Redactor, error) {
 		r.patterns = append(r.patterns, compiled)
 	}
 	return r, nil
+}
+
+// Knowing returns a Redactor that also removes the secrets which were given in a conversation.
+func (r *Redactor) Knowing(c Conversation) *Redactor {
+	return &Redactor{r.patterns, slices.Concat(r.given, c.Given)}
 }
 
 // Clean strips control sequences, and puts Mark in place of each private span and secret.

@@ -17,6 +17,7 @@ type scanner struct {
 
 func (r *Redactor) scan(text string) []Finding {
 	s := scanner{text: text}
+	s.repeats(r.given)
 	s.tokens()
 	s.words()
 	s.each('=', (*scanner).assignment)

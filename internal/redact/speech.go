@@ -159,7 +159,7 @@ func (p mention) holds(v spokenValue, last bool) bool {
 	case p.kind != passwordName:
 		return generated(text) && (anyToken | percentColon).all(text) && (len(text) >= minRandom && (random(text) || !hasWords(text)) && (sure || !isUUID(text)) || p.linked && p.kind == secretName)
 	case p.loose && !p.account:
-		return madeUp(text) && (p.linked || last && upper.any(text)) || p.linked && p.near && last && !p.toward && rareWord(text, rare)
+		return madeUp(text) && (p.linked || last && (upper.any(text) || looksLikePassword(text))) || p.linked && p.near && last && !p.toward && rareWord(text, rare)
 	case madeUp(text):
 		return sure || !(lower | digit | hyphen).all(text) || !hyphen.any(text)
 	case !sure:
@@ -191,7 +191,14 @@ func madeUp(value string) bool {
 		return false
 	}
 	symbols := strings.ContainsAny(value[1:len(value)-1], "!#$%^&*+~@") && letter.any(value)
-	return generated(value) || symbols || upper.any(value) && lower.any(value) && digit.has(value[len(value)-1])
+	return generated(value) || symbols || numbered(value) || upper.any(value) && lower.any(value) && digit.has(value[len(value)-1])
+}
+
+// numbered accepts one word joined to a long number, as in "mistral_7420", which a name seldom is.
+func numbered(value string) bool {
+	name := letter.skip(value, 0)
+	number := digit.skip(value, name+1)
+	return name >= 4 && number >= name+4 && value[name] == '_' && len(value) <= number+2 && !mentionsSecret(value)
 }
 
 func isEmail(value string) bool {

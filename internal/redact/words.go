@@ -57,6 +57,10 @@ func (s *scanner) asciiWord(start, end int) {
 		if s.follows(start, " sign log ") {
 			s.nearby(passwordName, start, end)
 		}
+	case "env", "sudo", "authentication": // Where these are spoken of, a secret may come next.
+		if s.byteAt(start-1) == '.' || string(name) != "env" {
+			s.mentioned = max(s.mentioned, aKey)
+		}
 	case "identified":
 		s.identifiedBy(end)
 	case "crypt", "hashpw", "hashsync", "password_hash", "generate_password_hash", "make_password":
@@ -77,7 +81,7 @@ func (s *scanner) asciiWord(start, end int) {
 		if s.text[start:end] != "PASS" && s.text[start:end] != "PWD" { // A test's verdict, and the shell's folder.
 			s.spoken(noun{kind: passwordName, loose: string(name) != "pw"}, start, end)
 		}
-	case "requirepass", "masterauth":
+	case "requirepass", "masterauth", "pasword", "passowrd", "passwrod", "passwor", "pswd", "psw":
 		s.spoken(noun{kind: passwordName}, start, end)
 	case "pin":
 		s.spoken(noun{kind: passwordName, digits: true}, start, end)

@@ -41,9 +41,6 @@ func SetOf(tombstones []Tombstone) forget.Set {
 
 // Unapplied returns what is still to be taken out of a checkpoint that another store made.
 func Unapplied(tombstones []Tombstone, cp *checkpoint.Checkpoint) forget.Set {
-	if len(cp.Applied) == 0 {
-		return SetOf(tombstones)
-	}
 	return SetOf(slices.DeleteFunc(slices.Clone(tombstones), func(t Tombstone) bool {
 		return t.Kind == KindLine && slices.Contains(cp.Applied, t.At.UnixNano())
 	}))

@@ -79,10 +79,19 @@ func (s *Session) Compact() string {
 // End delivers a SessionEnd.
 func (s *Session) End(cause harness.Cause) { s.Hook(s.OnEnd(cause)) }
 
-// ForEachAgent runs a test for every client at once, each in a home of its own.
+// ForEachAgent runs a test for each of the three main clients at once, each in a home of its own.
 func ForEachAgent(t *testing.T, test func(t *testing.T, h *Home, agent string)) {
+	forAgents(t, synth.Agents(), test)
+}
+
+// ForAllAgents is ForEachAgent with OpenCode and Copilot CLI too.
+func ForAllAgents(t *testing.T, test func(t *testing.T, h *Home, agent string)) {
+	forAgents(t, synth.AllAgents(), test)
+}
+
+func forAgents(t *testing.T, agents []string, test func(t *testing.T, h *Home, agent string)) {
 	t.Parallel()
-	for _, agent := range synth.Agents() {
+	for _, agent := range agents {
 		t.Run(agent, func(t *testing.T) {
 			t.Parallel()
 			test(t, NewHome(t), agent)

@@ -63,8 +63,7 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 	}
 	other := func(provenance checkpoint.Provenance) bool { return provenance != "" && !own.Has(provenance) }
 	withheld = len(saved.Items) + len(saved.Tasks)
-	saved.Items = slices.DeleteFunc(saved.Items, func(item checkpoint.Item) bool { return other(item.Provenance) })
-	saved.DropStrayTitle()
+	saved.KeepItems(slices.DeleteFunc(slices.Clone(saved.Items), func(item checkpoint.Item) bool { return other(item.Provenance) }))
 	saved.Tasks = slices.DeleteFunc(saved.Tasks, func(task checkpoint.Task) bool { return other(task.Provenance) })
 	if saved.Check != nil && other(saved.Check.Provenance) {
 		saved.Check = nil
@@ -84,8 +83,9 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 	return withheld - len(saved.Items) - len(saved.Tasks), nil
 }
 
-// continues reports whether a session is at the work of an earlier one: it has no goal of its own, or has
-// changed one of the same files. It asks more than inheriting does, since a mistake here cannot be taken back.
+// continues reports whether a session is at the work of an earlier one: it has changed one of the same files, or
+// has no goal of its own and they are more than talk. It asks more than inheriting does, since a mistake here
+// cannot be taken back.
 func continues(later, earlier *checkpoint.Checkpoint) bool {
 	own := checkpoint.ProvenanceSet{}
 	own.Add(later.Session)
@@ -93,7 +93,7 @@ func continues(later, earlier *checkpoint.Checkpoint) bool {
 	for _, item := range later.Items {
 		if item.Provenance != "" && !own.Has(item.Provenance) {
 			if item.Section == checkpoint.Goal && !item.Explicit { // Its own prompts have named no other work.
-				return true
+				return isWork(later) || isWork(earlier)
 			}
 			continue
 		}
@@ -104,7 +104,13 @@ func continues(later, earlier *checkpoint.Checkpoint) bool {
 			return true
 		}
 	}
-	return !hasGoal
+	return !hasGoal && (isWork(later) || isWork(earlier))
+}
+
+// isWork tells a checkpoint from that of a chat: it has a changed file, a check, a task, or something saved on purpose.
+func isWork(saved *checkpoint.Checkpoint) bool {
+	return saved.Check != nil || len(saved.Tasks) > 0 || saved.Trigger.Explicit() ||
+		slices.ContainsFunc(saved.Items, func(item checkpoint.Item) bool { return item.Section == checkpoint.Files || item.Explicit })
 }
 
 // Pull takes in what others have pushed for the project.

@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/notes/formats"
+	"ckpt/internal/notes/stamp"
 	"ckpt/internal/store"
 	"ckpt/internal/sys/disk"
 	"ckpt/internal/sys/textfile"
@@ -123,19 +125,37 @@ func removeExport(format formats.Format, of checkpoint.Meta) error {
 	return os.Remove(filepath.Join(of.Tree, format.Path(of)))
 }
 
-// Read visits the files that export.auto keeps for the project, edited or not.
-func Read(ws *workspace.Workspace, db *store.Store, visit func(path, text string)) error {
+// Clean writes again the exports in their usual places that hold something, whether or not export.auto made them.
+// It returns those that still do: someone has edited them, or they name no checkpoint that is still there.
+func Clean(ws *workspace.Workspace, db *store.Store, holds func(string) bool) (left []string, err error) {
 	metas, err := db.Checkpoints(store.Filter{Project: ws.Place.Project})
 	seen := map[string]bool{}
-	for _, name := range ws.Config.ExportAuto {
-		format, nameErr := formats.Named(name)
-		for i := 0; nameErr == nil && i < len(metas); i++ {
-			if path := filepath.Join(metas[i].Tree, format.Path(metas[i])); !seen[path] {
-				seen[path] = true
-				data, _ := textfile.ReadInside(metas[i].Tree, format.Path(metas[i]), textfile.MaxSize) // Most are not there.
-				visit(path, string(data))
+	for _, name := range formats.Names() {
+		format, _ := formats.Named(name)
+		for _, meta := range metas {
+			path := filepath.Join(meta.Tree, format.Path(meta))
+			read := func() string {
+				data, _ := textfile.ReadInside(meta.Tree, format.Path(meta), textfile.MaxSize) // Most are not there.
+				text, _ := textfile.Decode(data)
+				return text
+			}
+			if seen[path] {
+				continue
+			}
+			text := read()
+			if seen[path] = true; stamp.Check(text) == stamp.Foreign || !holds(text) {
+				continue
+			}
+			from := slices.IndexFunc(metas, func(m checkpoint.Meta) bool {
+				return filepath.Join(m.Tree, format.Path(m)) == path && (!format.OfCheckpoint() || strings.Contains(text, m.ID))
+			})
+			if from >= 0 && stamp.Check(text) == stamp.Intact {
+				err = errors.Join(err, exportAgain(ws, db, format, metas[from]))
+			}
+			if holds(read()) {
+				left = append(left, path)
 			}
 		}
 	}
-	return err
+	return left, err
 }

@@ -54,10 +54,11 @@ func cleanSession(ws *workspace.Workspace, db *store.Store, id string, gone forg
 	gone = gone.In("session "+id, filepath.ToSlash(row.Tree), filepath.ToSlash(cmp.Or(state.Dir, row.Tree)))
 	switch l.Forget(gone); {
 	case readable && gone.Surveys():
-		for _, item := range brief.Distill(state, workspace.BriefTree(row.Tree), ws.Config.Layers) {
-			gone.Item(item)
-		}
+		items := brief.Distill(state, workspace.BriefTree(row.Tree), ws.Config.Layers)
 		state.Forget(gone)
+		for _, item := range items {
+			gone.In("a line that ckpt works out anew from session " + id).Item(item)
+		}
 	case readable:
 		_, err = engine.Update(ws, id, row.Agent, func(t *engine.Tracked) error {
 			if t.Ended.IsZero() && t.Ledger.Events > 0 && !t.Ledger.Grown(t.Session) {

@@ -90,18 +90,18 @@ func Line(ws *workspace.Workspace, db *store.Store, text string, options Options
 	if _, err := apply(ws, db, tombstones); err != nil {
 		return result, err
 	}
-	survey, collect = forget.NewSurvey()
-	err, gone := clean(ws, db, project, collect), store.SetOf(tombstones)
-	left := survey.Places(gone)
-	err = errors.Join(err, exports.Read(ws, db, func(path, text string) {
-		if gone.Holds(text) {
-			left = append(left, path)
-		}
-	}))
-	if err == nil && len(left) > 0 {
-		err = fmt.Errorf("the text is still in %s; edit or delete a file yourself, and for anything else run the command again, or `ckpt forget ID`", strings.Join(left, ", "))
+	return result, verify(ws, db, store.SetOf(tombstones))
+}
+
+// verify searches all again, and names each place that still holds what is gone.
+func verify(ws *workspace.Workspace, db *store.Store, gone forget.Set) error {
+	survey, collect := forget.NewSurvey()
+	files, err := exports.Clean(ws, db, gone.Holds)
+	err = errors.Join(err, clean(ws, db, ws.Place.Project, collect))
+	if left := append(survey.Places(gone), files...); err == nil && len(left) > 0 {
+		err = fmt.Errorf("the text is still in %s; edit or delete a file yourself, and remove anything else whole with `ckpt forget ID`", strings.Join(left, ", "))
 	}
-	return result, err
+	return err
 }
 
 func lineTombstones(project string, lines ...forget.Line) (tombstones []store.Tombstone) {
@@ -152,6 +152,7 @@ func Erase(ws *workspace.Workspace, db *store.Store) error {
 		}
 	}
 	if err == nil && len(tombstones) > 0 {
+		ws.Warn(exports.RemoveReports(ws))
 		err = db.Erase(tombstones)
 	}
 	if err != nil {

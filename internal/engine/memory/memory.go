@@ -20,6 +20,10 @@ func Remember(ws *workspace.Workspace, note checkpoint.Note, global bool) (check
 	if len(note.Text)+len(note.Example)+len(strings.Join(note.Tags, ""))+len(note.Category) > engine.MaxSaveBytes {
 		return note, fmt.Errorf("the note is larger than the limit of %d KB; keep the text in a file and remember its path", engine.MaxSaveBytes>>10)
 	}
+	ws, err := engine.KnowingSecrets(ws)
+	if err != nil {
+		return note, err
+	}
 	note = parseNote(checkpoint.Note{
 		Text: ws.Clean(note.Text), Example: ws.Clean(note.Example), Category: ws.Clean(note.Category),
 		Tags: []string{ws.Clean(strings.Join(note.Tags, ","))}, Critical: note.Critical, Origin: note.Origin,

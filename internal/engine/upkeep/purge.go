@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ckpt/internal/engine/exports"
 	"ckpt/internal/engine/oneshot"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
@@ -18,8 +19,8 @@ import (
 	"ckpt/internal/sys/watchlock"
 )
 
-// Purge removes the store and its marks in repositories. CKPT_HOME may be any folder, so only files
-// with ckpt's names go, and folders only once they are empty. The watcher must have been stopped.
+// Purge removes the store, its marks in repositories and its temporary reports. CKPT_HOME may be any folder, so
+// only files with ckpt's names go, and folders only once they are empty. The watcher must have been stopped.
 func Purge(ws *workspace.Workspace) error {
 	files := []string{
 		"logs/hook.log", "logs/hook-*.log", "logs/hook.lock", "logs/watch.log", "logs/watch-*.log", "logs/watch.lock",
@@ -44,7 +45,7 @@ func Purge(ws *workspace.Workspace) error {
 			_ = os.Remove(path) // It fails if the user has something in it.
 		}
 	}
-	return nil
+	return exports.RemoveReports(ws)
 }
 
 func releaseBeforePurge(ws *workspace.Workspace) error {
