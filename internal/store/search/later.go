@@ -12,6 +12,8 @@ const (
 	mentions stance = iota
 	decides
 	changes
+	// reverses is a change that says that it is one.
+	reverses
 )
 
 // laterFirst puts a hit that changes a decision before the hit that made it. No model is asked, so it goes
@@ -43,10 +45,13 @@ func (f *finder) overturns(later window, now stance, earlier window, then stance
 		f.weigh(earlier.terms) < 0.6 {
 		return false
 	}
-	// A change need not name what it replaces, so it may have fewer of the query's words.
+	// A change need not name what it replaces, so it may have fewer of the query's words. The agent
+	// speaks of replacing and switching all day, so from it that takes more of them, or plainer words.
 	needed := 0.95
-	if now == changes {
+	if now == reverses || now == changes && later.anchor.Kind != Prose {
 		needed = 0.3
+	} else if now == changes {
+		needed = 0.6
 	}
 	return f.weigh(later.terms&earlier.terms) >= needed*f.weigh(earlier.terms)
 }
@@ -60,12 +65,14 @@ func (f *finder) stanceOf(w window) (found stance) {
 		text := " " + strings.ToLower(s.text())
 		switch {
 		case strings.HasSuffix(text, "?"):
-		case hasAny(text, " switch", " instead", " no longer", " changed my mind", " change of plan", " after all", " on second thought", " scrap ", " revert", " go back to", " now use", " replace",
+		case hasAny(text, " changed my mind", " change of plan", " after all", " on second thought", " scrap ", " we switched", " we are switching", " we're switching", " we no longer", " we now use", " switched from"):
+			return reverses
+		case hasAny(text, " switch to", " switch from", " switch the", " switched ", " switching to", " switching from", " instead", " no longer", " revert", " go back to", " now use", " replace",
 			" moved to", " moving to", " actually,", " en vez de", " em vez de", " au lieu de", " stattdessen", " вместо", " переход", "に変更", "切り替え", "やめ", "改用", "改为", "改為", "改成", "换成", "대신", "변경"):
-			return changes
+			found = changes
 		case s.of.ref != "" || hasAny(text, " decid", " decision", " go with", " going with", " let's ", " we'll ", " we will ", " use ", " chose", " settled on", " agreed", " keep ", " set ",
 			" usar ", " utiliser", " verwende", " решил", " использу", "にする", "使う", "决定", "決定", "采用", "결정", "사용"):
-			found = decides
+			found = max(found, decides)
 		}
 	}
 	return found

@@ -13,9 +13,9 @@ import (
 type passage struct {
 	id int64
 	Message
-	// continues says that it follows on from the passage before.
-	continues bool
-	language  terms.Language
+	// continues says that it follows on from the passage before, and goesOn, which is not stored, that the next is known to.
+	continues, goesOn bool
+	language          terms.Language
 	// ref is the id of its note or checkpoint.
 	ref, route string
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"ckpt/internal/shell/shellrun"
 )
 
 const (
@@ -13,8 +11,6 @@ const (
 	usualHits, extraWindows = 10, 12
 	// maxLooks ends the search for different passages among candidates that are all alike.
 	maxLooks = 100
-	// passagesAhead is how many after a candidate may fill its window.
-	passagesAhead = 7
 )
 
 // windows reads the best candidates and returns the best window around each, the best first.
@@ -29,7 +25,7 @@ func (f *finder) windows(candidates []candidate) ([]window, error) {
 		if err != nil {
 			return nil, err
 		}
-		anchor := f.read[c.id]
+		anchor := around.anchor
 		if anchor == nil {
 			continue
 		}
@@ -37,7 +33,7 @@ func (f *finder) windows(candidates []candidate) ([]window, error) {
 			windows[at].repeats++
 			continue
 		}
-		if w := f.bestWindow(around, anchor); w.terms != 0 {
+		if w := f.bestWindow(around); w.terms != 0 {
 			w.score = f.score(w, c)
 			seen[anchor.Text], windows = len(windows), append(windows, w)
 		}
@@ -46,52 +42,9 @@ func (f *finder) windows(candidates []candidate) ([]window, error) {
 	return windows, nil
 }
 
-// around returns the sentences that a window on a passage can show.
-func (f *finder) around(id int64) ([]*sentence, error) {
-	passages, err := f.passages(span{id - 1, id + passagesAhead}, -1)
-	at := slices.IndexFunc(passages, func(p passage) bool { return p.id == id })
-	if at < 0 {
-		return nil, err
-	}
-	anchor := passages[at]
-	if at > 0 && !anchor.continues && (anchor.Kind != Output || passages[0].continues) && (anchor.Kind != Prose || passages[0].Kind.Speaker() != "user") {
-		passages = passages[1:] // Only a reply and an output need what came before.
-	}
-	var all []*sentence
-	ahead := 0
-	for i, p := range passages {
-		if p.id > id && (p.ref != anchor.ref || p.Kind == Prompt && !p.continues || ahead >= room) {
-			break
-		}
-		r := f.reading(p)
-		r.goesOn = r.goesOn || i+1 < len(passages) && passages[i+1].continues
-		if p.id > id && !r.follows(all[len(all)-1].of) && !f.worthShowing(r, all[len(all)-1].of) {
-			continue
-		}
-		for j := range r.sentences {
-			if all = append(all, &r.sentences[j]); p.id > id {
-				ahead += r.sentences[j].length
-			}
-		}
-	}
-	return all, nil
-}
-
-// worthShowing leaves out the steps between two messages, unless they match or are what the query asks for.
-func (f *finder) worthShowing(r, before *reading) bool {
-	switch {
-	case r.Kind == Command && f.intent.command && !r.continues && !r.goesOn && !shellrun.OnlyShows(r.Text),
-		r.Kind == Output && (f.intent.failure || before.Kind == Command && before.id == r.id-1),
-		r.Kind == Edit && f.intent.file:
-		return true
-	case r.Kind == Command || r.Kind == Output || r.Kind == Edit:
-		return f.weigh(r.terms) > 0.2
-	}
-	return true
-}
-
 // bestWindow tries each run of sentences that fits and has a match in the anchor.
-func (f *finder) bestWindow(all []*sentence, anchor *reading) window {
+func (f *finder) bestWindow(around surroundings) window {
+	all, anchor := around.sentences, around.anchor
 	best := window{anchor: anchor}
 	bestFrom, bestTo, most := 0, 0, math.Inf(-1)
 	for from, first := range all {
@@ -115,7 +68,7 @@ func (f *finder) bestWindow(all []*sentence, anchor *reading) window {
 		}
 	}
 	if best.terms != 0 {
-		best.core, best.sentences = all[bestFrom:bestTo], fill(all, bestFrom, bestTo, anchor)
+		best.core, best.sentences = all[bestFrom:bestTo], around.fill(bestFrom, bestTo)
 	}
 	return best
 }

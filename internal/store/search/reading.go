@@ -13,8 +13,6 @@ type reading struct {
 	passage
 	sentences []sentence
 	terms     termSet
-	// goesOn says that the message is known to have another passage.
-	goesOn bool
 }
 
 // sentence is the unit of which a snippet is made. A long one is cut into several.
@@ -40,7 +38,7 @@ func sentencesOf(p passage) *reading {
 				end = wordEnd(p.Text[from:to], end)
 			}
 			// A table's rule or a code fence would only take room.
-			if text := p.Text[from : from+end]; strings.Trim(text, "|-:`= ") != "" {
+			if text := p.Text[from : from+end]; strings.Trim(text, "|-:`= ─━═") != "" {
 				r.sentences = append(r.sentences, sentence{of: r, from: from, to: from + end, length: shownLength(text)})
 			}
 			from += end
@@ -66,6 +64,7 @@ func shownLength(text string) int {
 // reading returns a passage with its matches.
 func (f *finder) reading(p passage) *reading {
 	if r := f.read[p.id]; r != nil {
+		r.goesOn = r.goesOn || p.goesOn
 		return r
 	}
 	r := sentencesOf(p)
@@ -110,3 +109,7 @@ func (s *sentence) sameMessage(before *sentence) bool {
 func (s *sentence) text() string { return s.of.Text[s.from:s.to] }
 
 func (s *sentence) startsMessage() bool { return !s.of.continues && s == &s.of.sentences[0] }
+
+func (s *sentence) endsMessage() bool {
+	return !s.of.goesOn && s == &s.of.sentences[len(s.of.sentences)-1]
+}

@@ -25,13 +25,13 @@ func (f *finder) scoreMatches(w window) float64 {
 	for _, s := range w.core {
 		spread += s.length
 	}
-	return 3.2*f.weigh(shown) + 0.5*f.weigh(w.anchor.terms) + 1.7*w.densest + 0.9*f.weigh(w.again) + 0.6*f.weigh(w.phrases) +
+	return 3.2*f.weigh(shown) + 0.5*f.weigh(w.anchor.terms) + 1.7*w.densest + 0.9*f.weigh(w.again) + 0.3*f.weigh(w.phrases) +
 		1.2*math.Log1p(all) - 0.4*float64(spread)/room
 }
 
 // scoreContext asks the same of the conversation around it.
 func (f *finder) scoreContext(c candidate) float64 {
-	return 2.5*c.nearby + 0.5*c.exchange + 0.5*c.topic + 0.4*f.weigh(c.request)
+	return 3*c.nearby + 0.5*c.exchange + 0.5*c.topic + 0.4*f.weigh(c.request)
 }
 
 // scoreKind favours the start of a message, and what someone chose to keep. A long passage has more by chance.
@@ -47,8 +47,10 @@ func scoreKind(r *reading) float64 {
 		score++
 	case r.Kind == Checkpoint:
 		score += 0.5
-	case r.Kind == Output:
+	case r.Kind == Output && tellsOfFailure(strings.ToLower(r.Text)):
 		score += 0.2
+	case r.Kind == Output:
+		score -= 0.4 // What git says of a commit only repeats its message.
 	case r.Kind == Command && (r.continues || r.goesOn):
 		score -= 1.2
 	case r.Kind == Command, r.Kind == Edit, r.Kind == Summary:
@@ -86,6 +88,7 @@ func (f *finder) scoreWording(w window) (score float64) {
 	add(0.2, wants.command && shows(Command))
 	add(0.8, wants.failure && shows(Output))
 	add(1.3, wants.failure && hasAny(text, "error:", "error[", "error ", "exception", "fatal:", "fail:", "failed:"))
+	add(0.5, wants.failure && !wants.reason && slices.ContainsFunc(w.sentences, func(s *sentence) bool { return f.seeks(s.of.passage) }))
 	add(0.6, wants.file && strings.Contains(matches, "/"))
 	add(0.6, wants.number && strings.ContainsAny(matches, "0123456789"))
 	add(1.2, wants.user && byUser)

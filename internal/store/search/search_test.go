@@ -81,6 +81,7 @@ func TestWordsAreFoundInAnyFormAndScript(t *testing.T) {
 		"Die Häuser werden nicht mit dem Schlüssel geöffnet":   {"Haus", "Schlüssels"},
 		"As validações não são executadas para os formulários": {"executar", "validação"},
 		"Las conexiones se cerraron por un fallo del servidor": {"cerrar", "conexión"},
+		"The PR is merged":                                     {"pull requests"},
 		"The timeout is 250ms":                                 {"250"},
 		"The optimizer broke the k8s deployment":               {"optimiser", "break", "kubernetes"},
 	} {
@@ -104,14 +105,14 @@ func TestAnyTextGivesValidSnippets(t *testing.T) {
 		}
 		return text.String()
 	}
-	for range 60 {
+	for range 120 {
 		message := text(300)
 		expect.Equal(t, strings.Join(split(message), ""), message[:len(message)*min(len(strings.TrimSpace(message)), 1)])
 		x.add("one", Message{Kind: []Kind{Prompt, Prose, Command, Output}[random.IntN(4)], Text: message})
 	}
 	found := 0
 	for range 200 {
-		query := text(5) + []string{"", "\x00", "\xff"}[random.IntN(3)]
+		query := text(5) + []string{"", "\x00", "\xff", " error", " command"}[random.IntN(5)]
 		for _, hit := range x.hits(query) {
 			found++
 			if !utf8.ValidString(hit.Snippet) || utf8.RuneCountInString(hit.Snippet) > SnippetLength {
@@ -150,6 +151,35 @@ func TestAShortMessageIsShownWithWhatFollowed(t *testing.T) {
 	hit := x.hits("make dist")[0]
 	expect.Equal(t, []string{hit.Speaker, string(hit.Outcome), hit.Snippet}, []string{"agent", "failed", "make dist\n\nTool output: fatal: no space left"})
 	expect.Equal(t, x.hits("no space left")[0].Speaker, "tool")
+}
+
+func TestTheErrorThatIsAskedForIsShownPastLongSteps(t *testing.T) {
+	t.Parallel()
+	x := fresh(t)
+	script := "./publish.sh <<EOF\n" + strings.Repeat("A line of the announcement.\n", 80) + "EOF"
+	x.add("one", Message{Kind: Prompt, Text: "Release the parser."}, Message{Kind: Prose, Text: strings.Repeat("All is ready for it. ", 50)},
+		Message{Kind: Command, Outcome: Failed, Text: script}, Message{Kind: Output, Text: "fatal: quota exceeded"})
+	hit := x.hits("what was the error when we released the parser?")[0].Snippet
+	if !strings.HasPrefix(hit, "Release the parser.") || !strings.HasSuffix(hit, " …\n\nTool output: fatal: quota exceeded") || utf8.RuneCountInString(hit) > SnippetLength {
+		t.Errorf("got %q", hit)
+	}
+}
+
+func TestAHitLeavesOutRepeatsAndAnnouncements(t *testing.T) {
+	t.Parallel()
+	x := fresh(t)
+	x.add("one", Message{Kind: Command, Text: "make docs"}, Message{Kind: Command, Outcome: Succeeded, Text: "make docs"},
+		Message{Kind: Prose, Text: "Let me look."}, Message{Kind: Prose, Text: "All pages are there. Now let me commit."})
+	x.wantFirst("make docs", "make docs\n\nAgent: All pages are there. …")
+	expect.Equal(t, strings.Count(x.hits("make docs")[0].Snippet, "make docs"), 1)
+}
+
+func TestAWordOfChangeDoesNotLiftAnUnrelatedHit(t *testing.T) {
+	t.Parallel()
+	x := fresh(t)
+	x.add("first", Message{Kind: Prose, Text: "We use a ten second timeout for the upload proxy."})
+	x.add("second", Message{Kind: Prose, Text: "I replaced the icon of the upload button."})
+	x.wantFirst("upload proxy timeout", "ten second")
 }
 
 func TestNearlyEqualHitsCollapseIntoTheLatest(t *testing.T) {

@@ -35,7 +35,7 @@ func wholly(passages ...passage) window {
 			all = append(all, &r.sentences[i])
 		}
 	}
-	w := window{anchor: all[0].of, sentences: fill(all, 0, 1, all[0].of)}
+	w := window{anchor: all[0].of, sentences: fill(all, 0, 1, all[0].of, room)}
 	w.core = w.sentences
 	return w
 }
@@ -48,11 +48,20 @@ func Start(text string) string {
 	return wholly(passage{Message: Message{Text: text}}).text()
 }
 
+// cut ends a message that is not shown to its end.
+const cut = " " + checkpoint.Gap
+
+// introduction sets a message off from the one before it.
+func (m Message) introduction() string { return "\n\n" + m.Label() + ": " }
+
 // label returns what introduces a sentence in a window that starts at another. The anchor's message needs nothing at the start.
 func label(all []*sentence, from, i int, anchor *reading) string {
 	switch {
 	case i > from && !all[i].sameMessage(all[i-1]):
-		return "\n\n" + all[i].of.Label() + ": "
+		if !all[i-1].endsMessage() {
+			return cut + all[i].of.introduction()
+		}
+		return all[i].of.introduction()
 	case i == from && all[i].of != anchor && !anchor.follows(all[i].of):
 		return all[i].of.Label() + ": "
 	}
@@ -64,13 +73,17 @@ func cost(all []*sentence, from, i int, anchor *reading) int {
 	return all[i].length + len(label(all, from, i, anchor))
 }
 
+func lengthOf(run []*sentence, anchor *reading) (length int) {
+	for i := range run {
+		length += cost(run, 0, i, anchor)
+	}
+	return length
+}
+
 // fill widens a run of sentences until there is no room. An answer mostly follows the words that find
 // it, so most goes to what comes after, which may be the next messages.
-func fill(all []*sentence, from, to int, anchor *reading) []*sentence {
-	length := 0
-	for i := from; i < to; i++ {
-		length += cost(all, from, i, anchor)
-	}
+func fill(all []*sentence, from, to int, anchor *reading, room int) []*sentence {
+	length := lengthOf(all[from:to], anchor)
 	back := func(limit int, ownMessage bool) {
 		for ; from > 0 && (!ownMessage || all[from].sameMessage(all[from-1])); from-- {
 			more := cost(all, from-1, from-1, anchor) + cost(all, from-1, from, anchor) - cost(all, from, from, anchor)
@@ -105,8 +118,8 @@ func (w window) text() string {
 		}
 		text.WriteString(strings.Join(strings.Fields(s.text()), " "))
 	}
-	if last := w.sentences[len(w.sentences)-1]; last != &last.of.sentences[len(last.of.sentences)-1] || last.of.goesOn {
-		text.WriteString(" " + checkpoint.Gap)
+	if !w.sentences[len(w.sentences)-1].endsMessage() {
+		text.WriteString(cut)
 	}
 	return text.String()
 }

@@ -39,6 +39,7 @@ keep kept
 lose lost
 param parameter
 arg argument
+pr pullrequest
 prod production
 repo repository
 run ran

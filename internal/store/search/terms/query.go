@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxTerms is how many different terms of a query count.
@@ -40,6 +42,16 @@ func (t *Term) Widen() bool {
 		t.Start = start
 	}
 	return t.Start != ""
+}
+
+// addOtherWords lets the words that mean the same stand for a term, and reports whether there are any.
+func (t *Term) addOtherWords() bool {
+	for _, other := range otherWords(t.written) {
+		if form := base(other); !slices.Contains(t.Forms, form) {
+			t.Forms = append(t.Forms, form)
+		}
+	}
+	return len(t.Forms) > 1
 }
 
 // Parse returns the terms of a query, in which no character has a meaning of its own. Each word is
@@ -91,11 +103,7 @@ func (p *parser) single(w word) {
 	p.place++
 	if term := p.add(lower, share, p.place); term != nil {
 		term.typed = true
-		for _, other := range otherWords(lower) {
-			if form := base(other); !slices.Contains(term.Forms, form) {
-				term.Forms = append(term.Forms, form)
-			}
-		}
+		term.addOtherWords()
 		for l := range Language(len(languages)) {
 			if p.in.has(l) && l.term(lower) != "" {
 				term.Forms = append(term.Forms, l.term(lower))
@@ -104,7 +112,9 @@ func (p *parser) single(w word) {
 	}
 	// What is typed as "retry policy" may have been written as retryPolicy.
 	if p.last.start >= 0 && p.query[p.last.end:w.start] == " " {
-		p.add(lowered(p.query[p.last.start:w.end]), spacedShare, -1)
+		if term := p.add(lowered(p.query[p.last.start:w.end]), spacedShare, -1); term != nil && term.addOtherWords() {
+			term.Share = 1
+		}
 	}
 	p.last = w
 }
@@ -118,12 +128,21 @@ func (p *parser) joinedAt(edge, direction int) bool {
 	return at >= 0 && at < len(p.query) && p.query[at] < utf8.RuneSelf && isLetter(rune(p.query[at]))
 }
 
-// pairShare counts Japanese endings and particles, which are written in hiragana, for little.
+// plainPairs frame a question in Chinese, Japanese or Korean.
+const plainPairs = " 的 了 是 在 何 私 什么 什麼 怎么 怎麼 如何 哪个 哪個 哪里 哪裡 我们 我們 是否 这个 這個 那个 那個 多少 时候 時候 最后 最後 어떻 떻게 어떤 어디 무엇 무슨 뭐라 뭐였 대해 내가 우리 했지 였지 었지 았지 "
+
+// pairShare counts those for little, and Japanese endings and particles, which are written in hiragana.
+// A word in katakana has several times as many pairs as one in other characters, so each counts less.
 func pairShare(pair string) float64 {
 	share := 0.7
-	for _, r := range pair {
+	if listed(plainPairs, pair) {
+		return share / 4
+	}
+	for _, r := range norm.NFKC.String(pair) {
 		if 0x3041 <= r && r <= 0x3096 {
 			share /= 2
+		} else if 0x30a1 <= r && r <= 0x30fc {
+			share *= 0.7
 		}
 	}
 	return share

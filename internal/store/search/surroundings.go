@@ -1,0 +1,148 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"ckpt/internal/shell/shellrun"
+)
+
+// passagesAhead is how many after a candidate may fill its window, and passagesToSought how far on the error or the command may be that a query asks for.
+const passagesAhead, passagesToSought = 9, 12
+
+// surroundings is what a window on a passage can show.
+type surroundings struct {
+	anchor    *reading
+	sentences []*sentence
+	// sought is the start of the next error or command, if the query asks for one. People name what they were
+	// doing, and seldom a word of the error or command itself.
+	sought []*sentence
+}
+
+// around returns the surroundings of a passage. They have no anchor if it is gone.
+func (f *finder) around(id int64) (s surroundings, err error) {
+	last := id + passagesAhead
+	if f.intent.failure || f.intent.command {
+		last = id + passagesToSought
+	}
+	passages, err := f.passages(span{id - 1, last}, -1)
+	at := slices.IndexFunc(passages, func(p passage) bool { return p.id == id })
+	if at < 0 {
+		return s, err
+	}
+	anchor := passages[at]
+	if at > 0 && !anchor.continues && (anchor.Kind != Output || passages[0].continues) && (anchor.Kind != Prose || passages[0].Kind.Speaker() != "user") {
+		passages = passages[1:] // Only a reply and an output need what came before.
+	}
+	ahead, command := 0, ""
+	for i, p := range passages {
+		if p.id > id && (p.ref != anchor.ref || p.Kind == Prompt && !p.continues) {
+			break
+		}
+		p.goesOn = i+1 < len(passages) && passages[i+1].continues
+		if s.sought == nil && p.id >= id && f.seeks(p) {
+			s.sought = opening(f.reading(p), soughtLength)
+		}
+		if p.Kind == Command {
+			// One that ran in the background is there twice, for its start and its end.
+			again := p.Text == command
+			if command = p.Text; p.id > id && (p.continues || again) {
+				continue
+			}
+		}
+		if ahead >= room || p.id > id+passagesAhead {
+			continue
+		}
+		r := f.reading(p)
+		if p.id > id && !r.follows(s.sentences[len(s.sentences)-1].of) && !f.worthShowing(r, passages[i-1], s.sentences[len(s.sentences)-1].of) {
+			continue
+		}
+		most := passageLength * 2
+		if p.id == id {
+			s.anchor = r
+		} else if p.Kind == Command {
+			most = commandLength
+		}
+		for _, next := range withoutAnnouncements(opening(r, most), p.id == id) {
+			if s.sentences = append(s.sentences, next); p.id > id {
+				ahead += next.length
+			}
+		}
+	}
+	return s, nil
+}
+
+// Beside the passage that was found, a command shows only its start: the rest is mostly a script or a commit message.
+const commandLength, soughtLength = 160, 260
+
+// opening returns a passage's first sentence, and those after it that fit a length.
+func opening(r *reading, length int) (first []*sentence) {
+	for i := range r.sentences {
+		if length -= r.sentences[i].length; length < 0 && i > 0 {
+			break
+		}
+		first = append(first, &r.sentences[i])
+	}
+	return first
+}
+
+// withoutAnnouncements drops the sentences with which the agent ends a message by saying what it will do next, unless they match.
+func withoutAnnouncements(run []*sentence, keepOne bool) []*sentence {
+	for len(run) > 1 || len(run) == 1 && !keepOne {
+		last := run[len(run)-1]
+		if last.of.Kind != Prose || last.of.goesOn || last.terms != 0 || !announces(last.text()) {
+			break
+		}
+		run = run[:len(run)-1]
+	}
+	return run
+}
+
+func announces(sentence string) bool {
+	return slices.ContainsFunc([]string{"Let me ", "Now let me ", "Now let's ", "Let's ", "Now I'll ", "I'll ", "I’ll ", "Next I’m ", "Now I need to "},
+		func(start string) bool { return strings.HasPrefix(sentence, start) })
+}
+
+// seeks reports whether a passage is of the sort that the query asks for.
+func (f *finder) seeks(p passage) bool {
+	if f.intent.failure {
+		return p.Kind == Output && !p.continues && tellsOfFailure(strings.ToLower(p.Text))
+	}
+	return f.intent.command && p.Kind == Command && !p.continues && !p.goesOn && !shellrun.OnlyShows(p.Text)
+}
+
+// tellsOfFailure tells a lowered output that has errors from one that only has a result.
+func tellsOfFailure(output string) bool {
+	return !strings.HasPrefix(output, "[") && !hasAny(output, " passed", " passing", " changed, ", " -> ", "ok  ") || hasAny(output, "error:", "fail:", "failed ", "fatal", "exception")
+}
+
+// worthShowing leaves out the steps between two messages, unless they match or are what the query asks for.
+func (f *finder) worthShowing(r *reading, before passage, lastShown *reading) bool {
+	switch {
+	case f.seeks(r.passage), r.Kind == Edit && f.intent.file,
+		r.Kind == Output && before.Kind == Command && lastShown.Kind == Command && (lastShown.id == before.id || before.continues && lastShown.goesOn):
+		return true
+	case r.Kind == Command || r.Kind == Output || r.Kind == Edit:
+		return f.weigh(r.terms) > 0.2
+	}
+	return true
+}
+
+// fill returns the sentences of a window on some of them. It makes room at its end for what is sought.
+func (s surroundings) fill(from, to int) []*sentence {
+	filled := fill(s.sentences, from, to, s.anchor, room)
+	if len(s.sought) == 0 || slices.Contains(filled, s.sought[0]) || s.sought[0].of == s.anchor {
+		return filled
+	}
+	left := room - len(cut) - len(s.sought[0].of.introduction())
+	for _, next := range s.sought {
+		left -= next.length
+	}
+	if lengthOf(s.sentences[from:to], s.anchor) > left {
+		return filled
+	}
+	if filled = fill(s.sentences, from, to, s.anchor, left); slices.Contains(filled, s.sought[0]) {
+		filled = filled[:slices.Index(filled, s.sought[0])]
+	}
+	return slices.Concat(filled, s.sought)
+}
