@@ -55,6 +55,12 @@ func TestForgettingAWordWhereverItIs(t *testing.T) {
 		"output": func(s *testbed.Session) {
 			s.Turn("Seed it.", "It fails.", synth.Run("./seed", "reading\nerror: no such table\nerror: the quokka is missing", 1))
 		},
+		"no result": func(s *testbed.Session) {
+			s.Do(synth.Prompt("Seed it."), synth.Run("./seed --name quokka", "ok", 0))
+			lines := slices.Collect(strings.Lines(s.Home.Read(s.Path)))
+			s.Home.Write(s.Path, strings.Join(lines[:len(lines)-1], ""))
+			s.Hook(s.OnStop(""))
+		},
 		"title": func(s *testbed.Session) { s.Home.Ckpt("save", "--goal", "Port the quokka importer") },
 		"rule":  func(s *testbed.Session) { s.Turn("Always ask the quokka in this repo.", "Noted.") },
 		"risky": func(s *testbed.Session) { s.Hook(s.OnCommand("git reset --hard quokka")) },

@@ -29,6 +29,7 @@ func CatchUp(ws *workspace.Workspace, t *Tracked) {
 			ws.Warn(fmt.Errorf("read the transcript of session %s: %w", t.ID, err))
 		} else if !t.Reading.Behind {
 			sink.replayUntil(ws.Now())
+			t.forgetWaitingCalls()
 			if t.Ledger.Events > 0 { // An empty one may yet get a copy of another session.
 				t.MarkRead()
 			}

@@ -42,6 +42,16 @@ func (t *Tracked) forgottenFrom(said time.Time, byUser bool) forget.Set {
 // MarkRead records that all which the transcript holds has been read.
 func (t *Tracked) MarkRead() { t.Ledger.ReadAfter = t.forgetting.last }
 
+// forgetWaitingCalls cleans the calls that have no result, after the transcript was read from its start.
+func (t *Tracked) forgetWaitingCalls() {
+	if !t.Ledger.ReadAfter.IsZero() {
+		return
+	}
+	if gone := t.forgottenFrom(t.forgetting.now, false); gone.HasLines() {
+		t.Ledger.Position.RewriteMemos(gone.Cut)
+	}
+}
+
 // withoutForgotten cleans an event of the transcript. Whether the user said something anew is told by its place
 // there, and by its timestamp only when the transcript is read from its start.
 func (t *Tracked) withoutForgotten(event session.Event) session.Event {

@@ -34,7 +34,7 @@ func (v *Survey) Find(copied string) (result Found) {
 			f.takeListed(piece)
 			continue
 		}
-		for row := range strings.SplitSeq(piece, "; ") {
+		for _, row := range rowsOf(piece) {
 			if len(prose.Runs(row)) > 0 && (row == piece || !f.take(row, true) && !f.takeJoined(row)) {
 				result.Missing = append(result.Missing, row)
 			}
@@ -107,6 +107,9 @@ func piecesOf(copied string) (pieces []string, quoted bool) {
 	return pieces, quoted
 }
 
+// rowsOf splits a piece where a brief may have joined the items of a list, or lines of code.
+func rowsOf(piece string) []string { return strings.Split(strings.ReplaceAll(piece, `\n`, "; "), "; ") }
+
 // take finds the sentences that hold a piece. A short one that was quoted as a sentence, such as "Done.", stands only for itself.
 func (f finder) take(piece string, quoted bool) bool {
 	words := wordsOf(piece)
@@ -166,7 +169,7 @@ func (f finder) takeJoined(piece string) bool {
 
 // takeListed finds the items of a list that a piece has on one line.
 func (f finder) takeListed(piece string) {
-	for item := range strings.SplitSeq(strings.ReplaceAll(piece, ": ", "; "), "; ") {
+	for _, item := range rowsOf(strings.ReplaceAll(piece, ": ", "; ")) {
 		words := wordsOf(item)
 		for _, s := range holding(f.all, words) {
 			if words != " " && s.is(words) {

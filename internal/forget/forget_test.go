@@ -61,7 +61,7 @@ func TestJSONKeepsAllElse(t *testing.T) {
 
 func TestFindTakesWhatABriefShows(t *testing.T) {
 	survey, collect := forget.NewSurvey()
-	collect.Cut("Done. It is done now. Use `pnpm` for all installs.\nSteps:\nbuild it\nship it\nShip it on Friday.\nTestQuokka\n3. Close the old pane\n4. Close the old pane")
+	collect.Cut("Done. It is done now. Use `pnpm` for all installs.\nSteps:\nbuild it\nship it\nShip it on Friday.\nTestQuokka\n3. Close the old pane\n4. Close the old pane\nopen(pane)\nclose(pane)")
 	collect.Part("make deploy")
 	collect.Item(checkpoint.Item{Origin: checkpoint.FromTool, Text: "`make deploy` fails"})
 	for copied, want := range map[string][]string{
@@ -69,6 +69,7 @@ func TestFindTakesWhatABriefShows(t *testing.T) {
 		"Earlier: [pasted: Steps: build it; ship it] …": {"Steps:", "build it", "ship it"},
 		"- `make deploy` fails":                         {"`make deploy` fails", "make deploy"},
 		"- Agent: 3. Close the old pane":                {"3. Close the old pane", "4. Close the old pane"},
+		`- Agent: open(pane)\nclose(pane)`:              {"close(pane)", "open(pane)"},
 		"quokka":                                        {"TestQuokka"},
 		"Use npm for all installs":                      nil,
 	} {

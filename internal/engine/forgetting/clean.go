@@ -13,6 +13,7 @@ import (
 	"ckpt/internal/engine"
 	"ckpt/internal/engine/exports"
 	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/memory"
 	"ckpt/internal/engine/render"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
@@ -26,7 +27,7 @@ func clean(ws *workspace.Workspace, db *store.Store, project string, gone forget
 	rows, err := db.Sessions(store.SessionFilter{Project: project})
 	for _, row := range rows {
 		if err == nil && len(row.Ledger) > 0 {
-			err = cleanSession(ws, db, row.ID, gone)
+			err = cmp.Or(cleanSession(ws, db, row.ID, gone), memory.RewriteCursor(db, row.ID, gone.In("the search index").Cut))
 		}
 		if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrForgotten) {
 			err = nil

@@ -59,6 +59,13 @@ func indexSession(ws *workspace.Workspace, db *store.Store, job store.IndexJob) 
 		if err != nil {
 			return err
 		}
+		if found.restart { // A call that never got its result would bring back what was forgotten.
+			gone, err := db.ForgottenSince(job.Session.Project, job.Session.Started)
+			if err != nil {
+				return err
+			}
+			position.RewriteMemos(gone.Cut)
+		}
 		cursor, err := json.Marshal(position)
 		if err != nil {
 			return err
@@ -69,6 +76,29 @@ func indexSession(ws *workspace.Workspace, db *store.Store, job store.IndexJob) 
 		}
 		job.Cursor = cursor
 	}
+}
+
+// RewriteCursor changes the text that waits with a session's indexing: the calls that have no result yet.
+func RewriteCursor(db *store.Store, id string, with func(string) string) error {
+	job, err := db.IndexJob(id)
+	var position transcript.Position
+	if err != nil || json.Unmarshal(job.Cursor, &position) != nil {
+		return err
+	}
+	changed := false
+	position.RewriteMemos(func(text string) string {
+		after := with(text)
+		changed = changed || after != text
+		return after
+	})
+	cursor, err := json.Marshal(position)
+	if err == nil && changed {
+		err = db.Index(job, cursor, false, nil, false)
+	}
+	if errors.Is(err, store.ErrConflict) {
+		return RewriteCursor(db, id, with)
+	}
+	return err
 }
 
 const indexBatchBytes = 2 << 20
