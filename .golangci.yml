@@ -99,18 +99,18 @@ linters:
             - { pkg: ckpt/internal/store, desc: an adapter only gives events }
             - { pkg: ckpt/internal/worktree, desc: an adapter only gives events }
         # Each of these rules names the only packages that may import something.
-        hook-door:
+        hook-interface:
           files: ["!$test", "!${config-path}/cmd/ckpt-hook/**"]
           deny:
-            - { pkg: ckpt/hooks, desc: only its program opens a door }
-        watch-door:
+            - { pkg: ckpt/hooks, desc: only its program uses an interface }
+        watch-interface:
           files: ["!$test", "!${config-path}/cmd/ckpt-watch/**"]
           deny:
-            - { pkg: ckpt/watch, desc: only its program opens a door }
-        command-door:
+            - { pkg: ckpt/watch, desc: only its program uses an interface }
+        command-interface:
           files: ["!$test", "!${config-path}/{cmd/ckpt,internal/cli,tools/manuals}/**"]
           deny:
-            - { pkg: ckpt/internal/cli, desc: only its program opens a door }
+            - { pkg: ckpt/internal/cli, desc: only its program uses an interface }
         behind-commands:
           files: ["!$test", "!${config-path}/{internal/cli,tools/manuals}/**"]
           deny:
@@ -119,7 +119,7 @@ linters:
         engine:
           files: ["!$test", "!${config-path}/{hooks,watch,internal/cli,internal/mcp,internal/engine,internal/testbed/inprocess,tools/writercost}/**"]
           deny:
-            - { pkg: ckpt/internal/engine, desc: only doors call the engine }
+            - { pkg: ckpt/internal/engine, desc: only interfaces call the engine }
         # The parts of the engine that a session's life stands on.
         below-sessions:
           files: ["!$test", "${config-path}/internal/engine/{ledger,workspace,caller,snapshots,work,render,exports,oneshot,overview}/**"]

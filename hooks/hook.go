@@ -1,4 +1,4 @@
-// Package hooks is the door that coding agents call: one payload in, one reply out.
+// Package hooks answers coding agents: one payload in, one reply out.
 package hooks
 
 import (

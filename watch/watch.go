@@ -1,4 +1,4 @@
-// Package watch is the door that follows live transcripts and the project's notes between hooks.
+// Package watch follows live transcripts and the project's notes between hooks.
 package watch
 
 import (

@@ -1,4 +1,4 @@
-// Package cli is the door for people and scripts. Each command decodes its arguments, calls the
+// Package cli is the command line, for people and scripts. Each command decodes its arguments, calls the
 // engine and encodes the result.
 package cli
 

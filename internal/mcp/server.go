@@ -1,4 +1,4 @@
-// Package mcp is the door for agents' tool calls: an MCP server on standard input and output.
+// Package mcp answers agents' tool calls as an MCP server on standard input and output.
 // Its descriptions are short because a client sends them with every request to the model.
 package mcp
 

@@ -12,7 +12,7 @@ import (
 	"ckpt/internal/worktree/snapshot"
 )
 
-// Migrate brings any snapshots of format 1 into the store. Every door but the hook begins with it.
+// Migrate brings any snapshots of format 1 into the store. Every interface but the hook begins with it.
 func Migrate(ws *workspace.Workspace) {
 	if !store.HasOldSnapshots(ws.Paths.Store) {
 		return

@@ -55,7 +55,7 @@ func pruneIfDue(ws *workspace.Workspace) error {
 }
 
 // AfterSaves does what follows the checkpoints that were just committed: automatic exports, and pruning if no
-// watcher runs. Each door calls it once its own work is done.
+// watcher runs. Each interface calls it once its own work is done.
 func AfterSaves(ws *workspace.Workspace) {
 	for _, saved := range ws.TakeSaves() {
 		exports.Auto(saved.In, saved.Meta)

@@ -21,7 +21,7 @@ import (
 // CommandLockTimeout is how long a command waits for another writer.
 const CommandLockTimeout = 5 * time.Second
 
-// Options is what a door gives the workspace.
+// Options is what an interface gives the workspace.
 type Options struct {
 	Paths config.Paths
 	Env   config.Environ
