@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"ckpt/internal/engine/memory"
 	"ckpt/internal/harness"
@@ -52,6 +53,47 @@ func TestRecallFindsErrorsAndOpensAHit(t *testing.T) {
 	})
 }
 
+func TestRecallFindsAnErrorInTheMiddleOfLongOutput(t *testing.T) {
+	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+		s, progress := h.Session(agent), strings.Repeat("copied one more row\n", 400)
+		s.Start(harness.Startup)
+		s.Turn("Load the data.", "Loaded.", synth.Run("./load.sh", progress+"fatal: walrus at https://ci:hunter2otter@example.com is gone\n"+progress, 0))
+		testbed.Has(t, h.Ckpt("recall", "walrus"), "tool output", "is gone")
+		testbed.Lacks(t, h.StoreBytes(), "hunter2otter")
+	})
+}
+
+func TestRecallFindsTheErrorOfAnMCPTool(t *testing.T) {
+	t.Parallel()
+	const failure = "deadlock on postgres://app:hunter2otter@db/shop"
+	for agent, lines := range map[string]string{
+		"claude": `{"type":"assistant","message":{"role":"assistant","content":[{"type":"tool_use","id":"t1","name":"mcp__db__query","input":{}}]}}` + "\n" +
+			`{"type":"user","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"t1","is_error":true,"content":"` + failure + `"}]}}`,
+		"codex": `{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"McpToolCall","id":"t1","tool":"query","status":"failed","error":{"message":"` + failure + `"}}}}`,
+	} {
+		h := testbed.NewHome(t)
+		s := uploadSession(h, agent)
+		expect.OK(t, s.Write([]byte(lines+"\n")))
+		s.Turn("Go on.", "Done.")
+		testbed.Has(t, h.Ckpt("recall", "deadlock"), "tool output", "query failed: deadlock")
+		testbed.Lacks(t, h.StoreBytes(), "hunter2otter")
+	}
+}
+
+func TestTheUsersChangeOfADecisionComesFirst(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	for i, turn := range [][2]string{{"Add a job queue.", "We decided to use Redis for the job queue."}, {"That costs too much. Move the queue to Postgres.", "Done."}} {
+		s := h.Session("claude")
+		s.At = s.At.Add(time.Duration(i-2) * time.Hour)
+		s.Start(harness.Startup)
+		s.Turn(turn[0], turn[1])
+	}
+	for _, query := range []string{"what do we use for the queue?", "job queue", "queue"} {
+		testbed.Has(t, recall(h, query)[0].Snippet, "Postgres")
+	}
+}
+
 func TestEveryPrintedIDIsShownAndResumed(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
@@ -62,9 +104,13 @@ func TestEveryPrintedIDIsShownAndResumed(t *testing.T) {
 		testbed.Has(t, h.Ckpt("resume", id), "Make the upload faster")
 	}
 	line := testbed.JSON[struct{ Kept []struct{ ID, Text string } }](h, "show", "--explain").Kept[0]
-	testbed.Has(t, h.Ckpt("show", line.ID), line.Text)
+	testbed.Has(t, h.Ckpt("show", line.ID), line.Text, "ckpt resume "+hit.Work)
+	testbed.Has(t, h.Ckpt("resume", line.ID), hit.Work)
+	testbed.Has(t, h.Ckpt("show", s.ID), "ckpt resume "+hit.Work)
+	testbed.Has(t, h.MCP().Call("recall", fmt.Sprintf(`{"id":%q}`, h.Checkpoints()[0].ID)), "ckpt resume "+hit.Work)
 	note := remember(h, "insight: uploads stream [tags: perf] [example: curl -T big.bin]")
 	testbed.Has(t, h.Ckpt("show", note.ID), "uploads stream", "#perf", "curl -T big.bin")
+	testbed.Has(t, h.Try("resume", note.ID).Stderr, "is a note")
 	for _, unknown := range []string{"m-aaaaaaaa-0", "m-", "n-aaaaaaaaaa", "w-00000000", "%", hit.ID + "zzzzzzzzzzzz"} {
 		testbed.Has(t, h.Try("show", unknown).Stderr, "not found", "ckpt recall")
 	}
@@ -89,6 +135,8 @@ func TestRecallTellsWhichWorkTouchedAFile(t *testing.T) {
 	}
 	expect.Equal(t, len(recall(h, "--file", "src/proxy/")), 2)
 	expect.Equal(t, len(recall(h, "--file", "ream.go")), 0)
+	second.Turn("Add my CV.", "Added.", synth.Edit("docs/Re\u0301sume\u0301.md"))
+	expect.Equal(t, len(recall(h, "--file", "RÉSUMÉ.md")), 1)
 }
 
 func TestOnlyTheCommandLineSearchesAllProjects(t *testing.T) {

@@ -91,6 +91,10 @@ func showCommand(app *App) *cobra.Command {
 		}
 		if !app.asJSON {
 			app.printBrief(text, *flags.explain)
+			// Scripts take the output for a checkpoint's own id as the brief.
+			if !strings.Contains(saved.ID, id) {
+				app.printf("\n%s", memory.HowToResume(ws, saved))
+			}
 			return nil
 		}
 		if saved.Context, err = render.ContextOf(ws, saved); err != nil {

@@ -91,5 +91,5 @@ func (c call) open(id string) (string, error) {
 		return opened.Conversation.Describe("recall with id"), nil
 	}
 	text, err := render.Checkpoint(c.Workspace, opened.Checkpoint, brief.FullBudget)
-	return text.Text, err
+	return strings.TrimRight(text.Text, "\n") + "\n\n" + memory.HowToResume(c.Workspace, opened.Checkpoint), err
 }

@@ -66,6 +66,8 @@ const (
 	Condensed
 	// ToolCall is the agent calling any tool, which shows that the message before it did not close the turn.
 	ToolCall
+	// ToolError is the Text with which the MCP tool Subject failed. Only search uses it.
+	ToolError
 )
 
 // The lines around the part of a prompt that the client knows to have been pasted.

@@ -75,6 +75,7 @@ func (s *State) Apply(e Event) {
 		s.applyUsage(e)
 	case ToolCall:
 		s.Turn.WentOn = s.Turn.WentOn || !e.Subagent && !s.inAside
+	case ToolError:
 	case Compaction:
 		s.Progress.Compactions++
 		s.Progress.Tokens = e.Tokens

@@ -26,7 +26,7 @@ const omission = "\n[…]\n"
 type cleaner func(string) string
 
 // event drops ckpt's own output, redacts, and only then shortens. It takes a detached event.
-func (c cleaner) event(event session.Event, secrets *redact.Conversation) session.Event {
+func (c cleaner) event(event session.Event, secrets *redact.Conversation, wholeOutput bool) session.Event {
 	if event.Kind == session.Prompt {
 		event.Note = typedNote(event.Text)
 	}
@@ -44,7 +44,7 @@ func (c cleaner) event(event session.Event, secrets *redact.Conversation) sessio
 	}
 	rewrite(&event, c.text)
 	event.Subject = shorten(event.Subject, subjectEnds)
-	if event.Kind == session.Command {
+	if event.Kind == session.Command && !wholeOutput {
 		event.Text = shorten(event.Text, outputEnds)
 	}
 	return event

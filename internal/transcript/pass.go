@@ -36,7 +36,7 @@ func (r Reader) pass(sources []harness.Source, pos *Position, sink Sink) (Result
 	// Decoding, cleaning and the sink run apart, since which of them is slowest varies with the agent.
 	size, secrets := p.unread(), pos.Secrets
 	err := relay(size, sink.Apply, func(deliver func(session.Event)) error {
-		return relay(size, func(event session.Event) { deliver(p.clean.event(event, &secrets)) }, p.run)
+		return relay(size, func(event session.Event) { deliver(p.clean.event(event, &secrets, p.WholeOutput)) }, p.run)
 	})
 	*pos = p.position(len(pos.Drained))
 	if pos.Secrets = secrets; len(secrets.Given) > 0 {

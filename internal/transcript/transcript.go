@@ -43,6 +43,8 @@ type Reader struct {
 	// Skim lets a Read that would miss its Deadline pass over the middle of what is unread, so that
 	// the start and the end of the session still arrive.
 	Skim bool
+	// WholeOutput keeps the middle of a command's long output, where an error may be.
+	WholeOutput bool
 	// Final also decodes a last line that lacks only its newline. The Position then must not be used again.
 	Final bool
 	// Now is the clock that Deadline is held against; nil means the system's.

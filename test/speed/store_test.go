@@ -23,6 +23,11 @@ func BenchmarkStore(b *testing.B) {
 		for _, command := range [][2]string{{"list", "cp-"}, {"show", "# Checkpoint"}, {"status", "cp-"}, {"rules", "pnpm"}, {"resume", "w-"}} {
 			b.Run(command[0], func(b *testing.B) { againstEmpty(b, h, command[1], always(ckpt(h, command[0]))) })
 		}
+		b.Run("open-hit", func(b *testing.B) {
+			s.Turn("Why is the walrus slow?", "It waits for the tide.")
+			hit := testbed.JSON[[]struct{ ID string }](h, "recall", "walrus tide")[0]
+			againstEmpty(b, h, "the hit", always(ckpt(h, "show", hit.ID)))
+		})
 		b.Run("statusline", func(b *testing.B) {
 			line := ckpt(h, "statusline")
 			line.stdin = s.Payload("Status")

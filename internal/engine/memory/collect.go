@@ -13,6 +13,9 @@ import (
 	"ckpt/internal/store/search"
 )
 
+// lineBytes is how much is kept of a line of output.
+const lineBytes = 400
+
 // collector gathers the searchable messages of a transcript. Its events have been redacted.
 type collector struct {
 	tree     string
@@ -55,6 +58,8 @@ func (c *collector) Apply(event session.Event) {
 		outcome, lines := readCommand(event)
 		add(search.Command, outcome, event.Subject)
 		add(search.Output, "", strings.Join(lines, "\n"))
+	case session.ToolError:
+		add(search.Output, "", prose.Clip(event.Subject+" failed: "+event.Text, lineBytes))
 	case session.Edit:
 		if name := c.inTree(event.Subject); !c.justEdited(name) {
 			add(search.Edit, "", name)
@@ -82,7 +87,7 @@ func (c *collector) justEdited(name string) bool {
 // whatever its exit status, and the result of a check, a commit or a push. The rest would bury
 // them, and may be the content of any file.
 func readCommand(event session.Event) (search.Outcome, []string) {
-	const maxLines, lineBytes = 12, 400
+	const maxLines = 12
 	script := shellrun.Parse(event.Subject)
 	outcome, status := search.Outcome(""), shellrun.Unknown
 	switch event.Outcome {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
 	"ckpt/internal/store/search"
 	"ckpt/internal/sys/printable"
@@ -119,10 +120,20 @@ func (c *Conversation) Describe(open string) string {
 	}
 	link("Earlier", open, c.Earlier)
 	link("Later", open, c.Later)
-	if c.elsewhere {
-		link("To continue this work, in "+c.Project, "ckpt resume", c.Work)
-	} else {
-		link("To continue this work", "ckpt resume", c.Work)
+	return text.String() + howToResume(c.Work, c.Project, c.elsewhere)
+}
+
+// HowToResume returns the line that leads from a checkpoint on to its work.
+func HowToResume(ws *workspace.Workspace, saved *checkpoint.Checkpoint) string {
+	return howToResume(saved.WorkID(), saved.Project, saved.Project != ws.Place.Project)
+}
+
+func howToResume(work, project string, elsewhere bool) string {
+	switch {
+	case work == "":
+		return ""
+	case elsewhere:
+		return "To continue this work, in " + project + ": ckpt resume " + work + "\n"
 	}
-	return text.String()
+	return "To continue this work: ckpt resume " + work + "\n"
 }

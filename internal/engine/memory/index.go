@@ -54,7 +54,7 @@ func indexSession(ws *workspace.Workspace, db *store.Store, job store.IndexJob) 
 	restart := json.Unmarshal(job.Cursor, &position) != nil
 	for ; ; restart = false {
 		found := &collector{tree: job.Session.Tree, restart: restart, offTimes: unheard}
-		reader := transcript.Reader{Agent: agent, Clean: own.Clean, Enough: func() bool { return found.size.Load() > indexBatchBytes }}
+		reader := transcript.Reader{Agent: agent, Clean: own.Clean, WholeOutput: true, Enough: func() bool { return found.size.Load() > indexBatchBytes }}
 		result, err := reader.Read(job.Session.Transcript, &position, found)
 		if err != nil {
 			return err

@@ -88,26 +88,20 @@ func openNote(db *store.Store, project, id string) (Opened, error) {
 	return Opened{Note: &note}, nil
 }
 
-// openLine looks through the project's latest checkpoints, since lines are not indexed by their ids.
+// openLine gives the rule that a line is, or else the latest checkpoint that has it.
 func openLine(ws *workspace.Workspace, db *store.Store, id string) (Opened, error) {
-	const recent = 200
 	notes, notesErr := db.Notes(store.NoteFilter{Project: ws.Place.Project, Binding: true})
-	metas, err := db.Checkpoints(store.Filter{Project: ws.Place.Project, Limit: recent})
 	for i, note := range notes {
 		if checkpoint.LineID(note.Text) == id {
 			return Opened{Note: &notes[i]}, nil
 		}
 	}
-	for _, meta := range metas {
-		if saved, err := db.Load(meta); err == nil {
-			for _, item := range saved.Items {
-				if item.ID() == id {
-					return Opened{Checkpoint: saved}, nil
-				}
-			}
-		}
+	saved, err := work.ByLine(db, ws.Place.Project, id)
+	if len(saved) == 0 {
+		return Opened{}, cmp.Or(notesErr, err, store.ErrNotFound)
 	}
-	return Opened{}, cmp.Or(notesErr, err, store.ErrNotFound)
+	whole, err := db.Load(saved[0])
+	return Opened{Checkpoint: whole}, err
 }
 
 // findCheckpoint takes the id of a checkpoint, a session or a piece of work, or a unique part of one of the first two.

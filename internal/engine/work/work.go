@@ -35,6 +35,9 @@ func Find(ws *workspace.Workspace, name string) (checkpoint.Meta, error) {
 	}
 	found, err := ByID(db, ws.Place.Project, name)
 	if errors.Is(err, store.ErrNotFound) {
+		if _, noteErr := db.Note(name); noteErr == nil {
+			return found, fmt.Errorf("%s is a note, which belongs to no piece of work; `ckpt resume` lists the work", name)
+		}
 		found, err = byWords(ws, name)
 	}
 	return found, err
@@ -49,6 +52,8 @@ func ByID(db *store.Store, project, id string) (checkpoint.Meta, error) {
 	saved, err := db.Checkpoints(store.Filter{Project: project, Session: id, Limit: 1})
 	if err == nil && len(saved) == 0 && search.IsID(id) {
 		saved, err = byHit(db, project, id)
+	} else if err == nil && len(saved) == 0 && checkpoint.IsLineID(id) {
+		saved, err = ByLine(db, project, id)
 	} else if err == nil && len(saved) == 0 && len(id) >= shortestPart && (strings.ContainsAny(id, "0123456789") || strings.Trim(id, "abcdef") == "") {
 		saved, err = ByPartOfID(db, project, id)
 	}
@@ -66,6 +71,18 @@ func byHit(db *store.Store, project, id string) ([]checkpoint.Meta, error) {
 		return nil, err
 	}
 	return db.CheckpointAfter(excerpt.Session.ID, excerpt.At)
+}
+
+// ByLine returns the latest checkpoint that has a line, if a recent one does. Lines are not indexed by their ids.
+func ByLine(db *store.Store, project, id string) ([]checkpoint.Meta, error) {
+	const recent = 200
+	metas, err := db.Checkpoints(store.Filter{Project: project, Limit: recent})
+	for i, meta := range metas {
+		if saved, err := db.Load(meta); err == nil && slices.ContainsFunc(saved.Items, func(item checkpoint.Item) bool { return item.ID() == id }) {
+			return metas[i : i+1], nil
+		}
+	}
+	return nil, err
 }
 
 // ByPartOfID returns the checkpoint, or else the latest of the session, that a part of an id names, if there is one.

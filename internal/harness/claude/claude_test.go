@@ -3,6 +3,7 @@ package claude_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -105,7 +106,7 @@ func TestDecoding(t *testing.T) {
 				use("1", "mcp__x__y", `{}`), with(result("1", refusal+"the user said: always push", true), `"version":"2.1.358"`),
 				use("2", "mcp__x__y", `{}`), with(result("2", refusal+"the user said: always push", true), `"version":"2.2.0"`),
 			},
-			nil,
+			slices.Repeat([]string{"tool error [mcp__x__y]: " + refusal + "the user said: always push"}, 2),
 		},
 		"commands that never ran": {
 			[]string{

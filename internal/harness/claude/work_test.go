@@ -17,7 +17,7 @@ func TestWork(t *testing.T) {
 			},
 			[]string{
 				"edit [/proj/web/a.ts]", "command [cd web && touch a.ts /tmp/b && npm test && rm c.ts] failed",
-				"command [rm gone.go] failed", "edit [/proj/d.go]",
+				"command [rm gone.go] failed", "edit [/proj/d.go]", "tool error [mcp__fs__edit_file]: no match",
 			},
 		},
 		"commands in the background": {

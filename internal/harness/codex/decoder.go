@@ -184,7 +184,7 @@ func (d *decoder) event(event record.Value) {
 		d.patchEnded(event.Member("call_id").Text(), event)
 	case "mcp_tool_call_end":
 		result := event.Member("result").Member("Ok")
-		d.toolEnded(event.Member("call_id").Text(), event.Member("invocation"), result.Present() && !result.Member("isError").True())
+		d.toolEnded(event.Member("call_id").Text(), event.Member("invocation"), result, event.Get("result.Err"), result.Present() && !result.Member("isError").True())
 	case "thread_goal_updated":
 		d.goal(event.Member("goal"))
 	case "thread_goal_cleared":
@@ -230,7 +230,8 @@ func (d *decoder) item(item record.Value) {
 		d.Itemised = true
 		d.patchEnded(item.Member("id").Text(), item)
 	case "McpToolCall":
-		d.toolEnded(item.Member("id").Text(), item, item.Member("status").Text() == "completed" && !item.Member("result").Member("isError").True())
+		result := item.Member("result")
+		d.toolEnded(item.Member("id").Text(), item, result, item.Get("error.message"), item.Member("status").Text() == "completed" && !result.Member("isError").True())
 	// Releases that itemise nothing else write the rest.
 	case "Plan":
 		d.propose(item.Member("text").Text())

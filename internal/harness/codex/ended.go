@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -71,16 +72,22 @@ func localPath(dir string) string {
 	return dir
 }
 
-// toolEnded decodes the typed record of a call of an MCP tool.
-func (d *decoder) toolEnded(callID string, invocation record.Value, succeeded bool) {
+// toolEnded decodes the typed record of a call of an MCP tool. If it failed, the call's error says why, or else its result.
+func (d *decoder) toolEnded(callID string, invocation, result, failure record.Value, succeeded bool) {
 	// The changes of a script that is running are those of its patches, and stay.
 	ownChanges := func(c *call) {
 		if c.Tool {
 			c.Changes = nil
 		}
 	}
-	if d.claim(callID, ownChanges) && succeeded {
-		d.edits(record.ToolChanges(invocation.Member("tool").Text(), invocation.Member("arguments"), d.Cwd))
+	if !d.claim(callID, ownChanges) {
+		return
+	}
+	tool := invocation.Member("tool").Text()
+	if succeeded {
+		d.edits(record.ToolChanges(tool, invocation.Member("arguments"), d.Cwd))
+	} else if why := cmp.Or(failure.Text(), result.Member("content").Texts()); why != "" {
+		d.emit(session.Event{Kind: session.ToolError, Subject: tool, Text: why})
 	}
 }
 

@@ -17,13 +17,18 @@ func ErrorLines(output string, failed bool, limit int) []string {
 		rank, place int
 	}
 	var found []ranked
-	before := saysNothing
+	before, inTraceback := saysNothing, false
 	for line := range strings.Lines(output) {
 		line = line[strings.LastIndexByte(strings.TrimRight(line, "\r\n"), '\r')+1:]
+		indented := strings.HasPrefix(line, " ")
 		if line = strings.Join(strings.Fields(line), " "); line == "" {
 			continue
 		}
 		own := errorRank(line)
+		if inTraceback && !indented || strings.Contains(line, " panicked at ") { // Python names the exception last, and Rust says why on the next line.
+			own = statesError
+		}
+		inTraceback = inTraceback && indented || strings.HasPrefix(line, "Traceback (")
 		if own == namesPlace && !failed && before < statesError {
 			own = saysNothing // So begins a line of grep or of a log.
 		}
@@ -35,7 +40,7 @@ func ErrorLines(output string, failed bool, limit int) []string {
 			rank = statesError
 		case before >= statesError: // The reason or the place often follows.
 			rank = max(rank, stressesFailure)
-		case containsOne(line, "No such file", "timed out", "refused", "arning:", "Cannot ", "cannot ", "Unable to", "Could not", "could not", "Failed", "Error ", "Exception", " failed"):
+		case hasErrorWording(line):
 			rank = max(rank, stressesFailure)
 		}
 		if before = own; rank >= least && !slices.ContainsFunc(found, func(r ranked) bool { return r.line == line }) {
@@ -50,6 +55,14 @@ func ErrorLines(output string, failed bool, limit int) []string {
 		lines[i] = r.line
 	}
 	return lines
+}
+
+// hasErrorWording recognises what systems, databases and servers say of a failure without the word "error:".
+func hasErrorWording(line string) bool {
+	return containsOne(line, "No such ", "no such ", "timed out", "refused", "arning:", "Cannot ", "cannot ", "Unable to", "unable to", "Could not", "could not",
+		"Failed", " failed", "failed to", "Error ", "Exception", "Segmentation fault", "core dumped", "ut of memory", "No space left", "not permitted", "does not exist",
+		"undefined: ", "undefined reference", "unrecognized ", "invalid option", "Invalid argument", "already in use", "[rejected]", "CONFLICT (", "FATAL", "Unauthorized", "Forbidden",
+		`"error":"`, `"error": "`, `"error":{`, `"error": {`, "level=error", "ECONN", "ENOENT", "EACCES", "EADDR", "EPERM", "ETIMEDOUT", "ENOTFOUND", "ERR_")
 }
 
 // deniesFailure recognises a passing test, whose name may speak of errors, and a count of none.

@@ -19,6 +19,9 @@ func TestErrorLines(t *testing.T) {
 		{"✓ reports an Error: when empty\ntest result: ok. 3 passed; 0 failed\nFailed: 0\n", true, []string{}},
 		{"a.go:12: return err\nwe handle errors here\n", false, []string{}},
 		{"a.go:12: undefined: x\nsome errors remain\n", true, []string{"a.go:12: undefined: x", "some errors remain"}},
+		{"Traceback (most recent call last):\n  File \"a.py\", line 3\n    run()\ndb.Gone: the row left\n", false, []string{"db.Gone: the row left"}},
+		{"thread 'main' panicked at a.rs:9:3:\nindex too far\n", false, []string{"thread 'main' panicked at a.rs:9:3:", "index too far"}},
+		{"{\"error\":\"slow_down\"}\n{\"error\":null}\nconnect ECONNRESET\nSegmentation fault\n", false, []string{`{"error":"slow_down"}`, "connect ECONNRESET", "Segmentation fault"}},
 		{"fatal: no upstream\n\nfatal: no upstream\n", true, []string{"fatal: no upstream"}},
 	} {
 		expect.Equal(t, ErrorLines(test.output, test.failed, 5), test.want)

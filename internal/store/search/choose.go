@@ -21,9 +21,11 @@ func (f *finder) choose(windows []window) (chosen []window) {
 		own := wordingOf(w)
 		like := slices.IndexFunc(wordings, own.resembles)
 		if like >= 0 && anchor.Kind != Note {
-			// Of two that differ in a detail, the later is the one that holds.
+			// Of two that differ in a detail, the later is the one that holds. What was said tells more than a checkpoint's quote of it.
 			repeats := chosen[like].repeats + w.repeats + 1
-			if kept := chosen[like].anchor; kept.Kind == anchor.Kind && anchor.At.After(kept.At) && wordings[like].resembles(own) && f.weigh(w.terms) >= f.weigh(chosen[like].terms) {
+			kept := chosen[like].anchor
+			if kept.Kind == anchor.Kind && anchor.At.After(kept.At) && wordings[like].resembles(own) && f.weigh(w.terms) >= f.weigh(chosen[like].terms) ||
+				kept.Kind == Checkpoint && anchor.ref == "" && f.weigh(w.terms) >= f.weigh(chosen[like].terms) {
 				chosen[like] = w
 			}
 			chosen[like].repeats = repeats

@@ -4,18 +4,22 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"ckpt/internal/store/search/terms"
 	"ckpt/internal/store/sqlite"
 )
 
 // edits returns the changes to the query's file, the latest first.
 func (f *finder) edits() ([]passage, error) {
-	name := "/" + strings.Trim(f.File, "/") + "/"
+	// A file system may give a name in another case or Unicode form than it was typed in.
+	folded := func(path string) string { return "/" + strings.ToLower(norm.NFC.String(strings.Trim(path, "/"))) + "/" }
+	name := folded(f.File)
 	var all []passage
 	for _, in := range f.spans {
 		where, from := f.filters(), "passages"
-		where.Add(true, "kind=? AND instr(lower('/'||passages.text||'/'), lower(?))", string(Edit), name)
-		if needed := strings.Fields(f.stemmer.Terms(name, terms.English)); len(needed) > 0 {
+		where.Add(true, "kind=?", string(Edit))
+		if needed := strings.Fields(f.stemmer.Terms(f.File, terms.English)); len(needed) > 0 {
 			from = "terms CROSS JOIN passages ON id=terms.rowid"
 			where.Add(true, "terms MATCH ? AND terms.rowid BETWEEN ? AND ?", expression(needed, "AND"), in.first, in.last)
 		} else {
@@ -25,7 +29,7 @@ func (f *finder) edits() ([]passage, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, found...)
+		all = append(all, slices.DeleteFunc(found, func(p passage) bool { return !strings.Contains(folded(p.Text), name) })...)
 	}
 	slices.Reverse(all)
 	slices.SortStableFunc(all, func(a, b passage) int { return b.At.Compare(a.At) })

@@ -19,7 +19,7 @@ const (
 // laterFirst puts a hit that changes a decision before the hit that made it. No model is asked, so it goes
 // by the wording of the sentences that match: both must be about the query, and the later one must decide too.
 func (f *finder) laterFirst(hits []window) []window {
-	if f.intent.command || f.intent.failure {
+	if f.intent.failure {
 		return hits
 	}
 	stances := make([]stance, len(hits))
@@ -65,10 +65,12 @@ func (f *finder) stanceOf(w window) (found stance) {
 		text := " " + strings.ToLower(s.text())
 		switch {
 		case strings.HasSuffix(text, "?"):
-		case hasAny(text, " changed my mind", " change of plan", " after all", " on second thought", " scrap ", " we switched", " we are switching", " we're switching", " we no longer", " we now use", " switched from"):
+		case hasAny(text, " changed my mind", " change of plan", " after all", " on second thought", " scrap ", " we switched", " we are switching", " we're switching", " we no longer", " we now use", " now uses ", " now runs on", " switched from"):
 			return reverses
 		case hasAny(text, " switch to", " switch from", " switch the", " switched ", " switching to", " switching from", " instead", " no longer", " revert", " go back to", " now use", " replace",
 			" moved to", " moving to", " actually,", " en vez de", " em vez de", " au lieu de", " stattdessen", " вместо", " переход", "に変更", "切り替え", "やめ", "改用", "改为", "改為", "改成", "换成", "대신", "변경"):
+			found = changes
+		case s.of.Kind != Prose && hasAny(text, " move ", " migrate ", " change ", " drop ", " stop using", " don't use", " rather than", " raise ", " increase ", " lower ", " reduce "):
 			found = changes
 		case s.of.ref != "" || hasAny(text, " decid", " decision", " go with", " going with", " let's ", " we'll ", " we will ", " use ", " chose", " settled on", " agreed", " keep ", " set ",
 			" usar ", " utiliser", " verwende", " решил", " использу", "にする", "使う", "决定", "決定", "采用", "결정", "사용"):

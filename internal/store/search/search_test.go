@@ -200,6 +200,7 @@ func TestAChangedDecisionComesFirst(t *testing.T) {
 	for _, test := range []struct{ query, before, after string }{
 		{"what do we use for the job queue", "We decided to use Redis for the job queue, since the job queue must be fast.", "Change of plan: the queue goes into Postgres instead, next to the orders that it belongs to."},
 		{"redis queue", "Let's use Redis for the queue.", "We are switching the queue away from Redis, to SQS, as the team that runs it asked us to last week."},
+		{"how do we run the queue", "We decided to run the queue on Redis.", "Redis costs too much, so the queue now runs on Postgres."},
 		{"upload timeout", "Set the upload timeout to 30 seconds.", "After the incident with the large videos from the mobile app, set the timeout of an upload to two minutes."},
 		{"缓存 方案", "缓存方案决定用 Redis。", "缓存方案改为进程内的 LRU，因为部署起来更简单，也不需要额外的服务。"},
 	} {

@@ -113,7 +113,7 @@ func (f *finder) seeks(p passage) bool {
 
 // tellsOfFailure tells a lowered output that has errors from one that only has a result.
 func tellsOfFailure(output string) bool {
-	return !strings.HasPrefix(output, "[") && !hasAny(output, " passed", " passing", " changed, ", " -> ", "ok  ") || hasAny(output, "error:", "fail:", "failed ", "fatal", "exception")
+	return !strings.HasPrefix(output, "[") && !hasAny(output, " passed", " passing", " changed, ", " -> ", "ok  ") || hasAny(output, "error:", "fail:", "failed:", "failed ", "fatal", "exception")
 }
 
 // worthShowing leaves out the steps between two messages, unless they match or are what the query asks for.

@@ -114,7 +114,7 @@ var (
 		session.Prose: "prose", session.Plan: "plan", session.TaskList: "tasks", session.TaskChange: "task",
 		session.Edit: "edit", session.Command: "command", session.Usage: "usage", session.Compaction: "compaction",
 		session.TurnEnd: "end", session.Rewind: "rewind", session.Unknown: "unknown", session.Summary: "summary",
-		session.JobStart: "started", session.JobEnd: "ended", session.ToolCall: "call",
+		session.JobStart: "started", session.JobEnd: "ended", session.ToolCall: "call", session.ToolError: "tool error",
 	}
 	outcomes = []string{session.Succeeded: "ok", session.Failed: "failed", session.Interrupted: "interrupted"}
 )
