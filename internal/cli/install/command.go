@@ -68,12 +68,22 @@ func (o Options) hookLine(hook Invocation, site harness.Site) string {
 	words := hook.words()
 	switch windows := o.GOOS == "windows"; {
 	case windows && site.Hooks.Windows == harness.PowerShell:
-		return powerShellCall + quote(words, `'`, strings.NewReplacer(`'`, `''`)) + powerShellGuard
+		return powerShellCall + quote(words, `'`, replaceQuotes(func(mark string) (string, string) { return mark, mark + mark })) + powerShellGuard
 	case windows && site.Hooks.Windows == harness.Cmd:
 		return quote(words, `"`, strings.NewReplacer()) + cmdGuard
 	}
 	// Clients expand $NAME in their settings even inside quotes, so no name may follow a dollar sign.
 	return quote(words, `'`, strings.NewReplacer(`'`, `'\''`, `$`, `'\$'`)) + posixGuard
+}
+
+// replaceQuotes has one replacement for each mark that ends a single-quoted string in PowerShell, as curly ones do too.
+func replaceQuotes(pair func(mark string) (from, to string)) *strings.Replacer {
+	var pairs []string
+	for _, mark := range "'‘’‚‛" {
+		from, to := pair(string(mark))
+		pairs = append(pairs, from, to)
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 func quote(words []string, mark string, escape *strings.Replacer) string {
@@ -97,7 +107,7 @@ func parseHook(one handler, getenv harness.Getenv) (Invocation, bool) {
 		return Invocation{}, false // Other tools' lines are never expanded.
 	}
 	if rest, ok := strings.CutPrefix(line, powerShellCall); ok {
-		line = strings.ReplaceAll(strings.TrimSuffix(rest, powerShellGuard), `''`, `'\''`)
+		line = replaceQuotes(func(mark string) (string, string) { return mark + mark, `'"` + mark + `"'` }).Replace(strings.TrimSuffix(rest, powerShellGuard))
 	}
 	words, err := shell.Fields(strings.TrimSuffix(strings.TrimSuffix(line, posixGuard), cmdGuard), getenv)
 	if err != nil || len(words) == 0 {

@@ -236,14 +236,14 @@ func TestAwkwardPathsSurviveTheShell(t *testing.T) {
 
 func TestWindowsClientsGetTheirShellsQuoting(t *testing.T) {
 	b := newBed(t, "claude", "gemini", "antigravity")
-	b.moveBin("it's")
+	b.moveBin("it's O’Neil")
 	before := b.tree()
 	b.GOOS = "linux" // Release 0.1.0 gave Claude Code a POSIX line on Windows too.
 	b.install()
 	b.GOOS = "windows"
 	b.install()
 	b.want(len(b.json(claudeSettings, "hooks.Stop").Array()), 1)
-	b.want(b.json(geminiSettings, "hooks.AfterAgent.0.hooks.0.command").Str, "& '"+b.Dir+"/it''s/ckpt-hook.exe' --agent gemini; exit 0")
+	b.want(b.json(geminiSettings, "hooks.AfterAgent.0.hooks.0.command").Str, "& '"+b.Dir+"/it''s O’’Neil/ckpt-hook.exe' --agent gemini; exit 0")
 	b.want(b.json(claudeSettings, "hooks.Stop.0.hooks.0.[command,args]|@ugly").Raw, `["`+b.Bin+`/ckpt-hook.exe",["--agent","claude"]]`)
 	b.want(b.json(".gemini/config/hooks.json", "ckpt.PreInvocation.0.command").Str, `"`+b.Bin+`/ckpt-hook.exe" --agent antigravity || exit 0`)
 	b.uninstall()
