@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 // OpenCode and Copilot CLI are slow to start, so each of their tests does much in one process.
@@ -80,6 +81,12 @@ func TestADayInATerminal(t *testing.T) {
 		testbed.Has(t, c.brief(term.say(goOn).first()), "round the tax lines", "tax.go", rule)
 		term.quit()
 		c.wantHealthy()
+
+		t.Log("After an uninstall the client works, and knows nothing of ckpt.")
+		c.Ckpt("uninstall")
+		saved := c.Ckpt("list", "--json")
+		testbed.Lacks(t, c.headless("Add a health endpoint.").first().body.Raw, briefTitle, "workflow_checkpoint", "whats-next")
+		expect.Equal(t, c.Ckpt("list", "--json"), saved)
 	}, slowClients...)
 }
 
@@ -98,6 +105,9 @@ func TestHistoryInstallAndUninstall(t *testing.T) {
 		testbed.Has(t, brief, rule, changedFile)
 
 		t.Log("In the project's settings, beside Claude Code's, which Copilot CLI runs too.")
+		if c.name == "opencode" {
+			c.skipPluginTypes(c.Path(".opencode"))
+		}
 		c.Ckpt("install", "--scope", "project", "--agent", "claude,"+c.name)
 		c.Ckpt("remember", "--critical", pinnedNote)
 		delegate := step{tool: "task", args: object{"description": "Write it", "prompt": "Write the handler.", "subagent_type": "general", "agent_type": "general-purpose", "name": "one"}}
@@ -115,6 +125,14 @@ func TestHistoryInstallAndUninstall(t *testing.T) {
 		c.wantHealthy()
 		c.Ckpt("uninstall", "--scope", "project")
 		testbed.Lacks(t, c.Exec("", "grep", "-rl", "ckpt", "--exclude-dir=.git", ".").Stdout, "/")
+	}, slowClients...)
+}
+
+// No watcher runs, and Copilot CLI calls its last hooks before it writes the turn's last lines.
+func TestAQuickHeadlessTurnIsSavedWhole(t *testing.T) {
+	forEachClient(t, func(t *testing.T, c *client) {
+		c.install().with("CKPT_WATCH_AUTOSTART=false").headless(task, step{say: "Refunds now round half to even."})
+		testbed.Has(t, c.Ckpt("show"), rule, "half to even")
 	}, slowClients...)
 }
 

@@ -78,10 +78,14 @@ func TestTheGaugeIsFullWhereTheClientCompacts(t *testing.T) {
 		"claude variable":       {options("--autocompact=300000"), variables("CLAUDE_CODE_AUTO_COMPACT_WINDOW=50000")},
 		"claude percentage":     {setting(claude, `"env":{"CLAUDE_AUTOCOMPACT_PCT_OVERRIDE":"40"},"autoCompactWindow":500000`)},
 		"claude no 1M":          {variables("CLAUDE_CODE_DISABLE_1M_CONTEXT=1")},
+		"claude refused file":   {setting(claude, `"autoCompactWindow":200000`), setting(local, "// mine\n"+`"autoCompactWindow":300000`)},
+		"copilot share":         {variables("COPILOT_BACKGROUND_COMPACTION_THRESHOLD=0.6")},
+		"opencode reserve":      {setting("project/opencode.json", `"compaction":{"reserved":30000},"provider":{"scripted":{"models":{"one":{"limit":{"context":100000,"input":90000,"output":4000}}}}}`)},
 		"codex limit":           {setting(".codex/config.toml", limit+"120_000")},
 		"codex managed":         {setting(".codex/config.toml", limit+"120_000"), managed("codex/managed_config.toml", limit+"90_000")},
 		"codex too large":       {setting(".codex/config.toml", limit+"900_000")},
 		"codex project":         {setting(".codex/config.toml", limit+"120_000"), setting("project/.codex/config.toml", limit+"150_000")},
+		"gemini quoted":         {setting(".gemini/settings.json", `"model":{"compressionThreshold":"0.3"}`)},
 		"gemini project": {
 			setting(".gemini/settings.json", `"model":{"compressionThreshold":0.2}`), setting("project/.gemini/settings.json", "// later\n"+`"model":{"compressionThreshold":0.7}`),
 		},
@@ -103,11 +107,12 @@ func TestTheGaugeIsFullWhereTheClientCompacts(t *testing.T) {
 func TestTheGaugeIsTheWindowWhereCompactionIsOff(t *testing.T) {
 	t.Parallel()
 	for name, change := range map[string]setUp{
-		"setting": setting(".claude/settings.json", `"autoCompactEnabled":false`), "variable": variables("DISABLE_AUTO_COMPACT=1"),
+		"claude setting": setting(".claude/settings.json", `"autoCompactEnabled":false`), "claude variable": variables("DISABLE_AUTO_COMPACT=1"),
+		"opencode setting": setting("project/opencode.json", `"compaction":{"auto":false},"provider":{"scripted":{"models":{"one":{"limit":{"context":1000000,"output":32000}}}}}`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			c := clientNamed(t, newHome(t), "claude").after(change).install()
+			c := clientNamed(t, newHome(t), strings.Fields(name)[0]).after(change).install()
 			testbed.Lacks(t, c.headless(task, step{run: "git status"}, step{run: "git tag", tokens: 970_000}).last().String(), summary)
 			if at := c.compactsAt(); at != 1_000_000 {
 				t.Errorf("ckpt says %d", at)

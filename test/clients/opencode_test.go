@@ -28,7 +28,15 @@ func newOpenCode(t *testing.T, h *testbed.Home) *client {
 			"models": object{"one": object{"limit": object{"context": 100_000, "output": 4000}}},
 		}},
 	}))
+	c.skipPluginTypes(c.homePath(".config/opencode"))
 	return c
+}
+
+// skipPluginTypes has OpenCode find its npm package for plugins in a config folder. With any plugin there it waits
+// for that package at its start, which offline can take a minute.
+func (c *client) skipPluginTypes(dir string) {
+	c.Write(dir+"/node_modules/.keep", "")
+	c.Write(dir+"/package-lock.json", `{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)
 }
 
 func openCodeTool(s step) (name string, args object) {

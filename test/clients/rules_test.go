@@ -24,7 +24,9 @@ func TestASubagentIsToldTheRules(t *testing.T) {
 		if c.name == "codex" {
 			spawn = step{server: "collaboration", tool: "spawn_agent", args: object{"task_name": "count", "message": delegated, "fork_turns": "none"}}
 		}
-		c.headless(delegating+" "+rule+".", spawn, step{run: "sleep 3"})
+		// The scripted model answers sooner than a client writes the prompt down.
+		written := step{run: "until grep -rqs 'public API' ~/." + c.name + " --include='*.jsonl'; do sleep 0.1; done"}
+		c.headless(delegating+" "+rule+".", written, spawn, step{run: "sleep 3"})
 		asked := c.model.received(forSubagent, 0)
 		if len(asked) == 0 {
 			t.Fatal("no subagent made a request")

@@ -22,7 +22,9 @@ func (Agent) Limits(dir string, pid int, getenv harness.Getenv) harness.Limits {
 	var limits harness.Limits
 	args := process.Args(pid)
 	for _, settings := range compactionSettings(dir, option(args, "--settings"), getenv) {
-		apply(&limits, settings.Result)
+		if !settings.Loose {
+			apply(&limits, settings.Result)
+		}
 	}
 	size := option(args, "--autocompact")
 	if thousands, err := strconv.Atoi(size); err == nil && thousands <= largeWindow/1000 {

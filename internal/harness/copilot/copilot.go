@@ -65,6 +65,9 @@ func (Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, erro
 		}
 		setMoment(signal, fields)
 		unplaced = locate(signal, getenv)
+		if unplaced == nil && !signal.Subagent && (signal.Event == agentStop || signal.Event == beforeCompact) {
+			awaitCall(signal.Transcript, fields.Member("timestamp"))
+		}
 	})
 	if err = cmp.Or(err, unplaced); err != nil {
 		return harness.Signal{}, err
@@ -179,6 +182,3 @@ func (Agent) Encode(signal harness.Signal, reply harness.Reply) (out []byte) {
 	}
 	return out
 }
-
-// CompactsAt implements harness.Agent. The client starts to compact at 80% of the largest prompt.
-func (Agent) CompactsAt(_ string, window int, _ bool, _ harness.Limits) int { return window * 80 / 100 }

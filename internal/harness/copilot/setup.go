@@ -5,10 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"ckpt/internal/harness"
-	"ckpt/internal/sys/textfile"
 )
 
 // Setup says where ckpt goes in Copilot CLI's settings.
@@ -32,7 +29,7 @@ func Setup() harness.Setup {
 				Own:    harness.Pattern{Dir: dir, Name: "skills/" + harness.SkillFile},
 				Rivals: []harness.Pattern{{Dir: cmp.Or(at.Project, at.Home), Name: ".agents/skills/" + harness.SkillFile}},
 			},
-			Review: func() (harness.Verdict, error) { return reviewSettings(filepath.Join(dir, settings)) },
+			Review: func() (harness.Verdict, error) { return review(filepath.Join(dir, settings)), nil },
 		}}
 	}}
 }
@@ -55,13 +52,4 @@ func hookFile(dir, name string, hooks ...harness.Hook) harness.HookFile {
 	return harness.HookFile{
 		Path: filepath.Join(dir, "hooks", name), Key: "hooks", Hooks: hooks, Flat: true, TimeoutUnit: time.Second, Windows: harness.PowerShell,
 	}
-}
-
-func reviewSettings(path string) (harness.Verdict, error) {
-	var verdict harness.Verdict
-	text, err := textfile.Read(path)
-	if gjson.Get(text, "disableAllHooks").Bool() {
-		verdict.Off = "disableAllHooks in " + path
-	}
-	return verdict, err
 }

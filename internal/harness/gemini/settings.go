@@ -35,7 +35,7 @@ func readSettings(word string, getenv harness.Getenv, roots ...string) []record.
 func (Agent) Limits(dir string, _ int, getenv harness.Getenv) harness.Limits {
 	home, _ := record.Home(getenv, "GEMINI_CLI_HOME", "")
 	threshold, _ := record.Strongest(readSettings("compressionThreshold", getenv, home, dir), "model.compressionThreshold")
-	return harness.Limits{Share: min(max(threshold.Num, 0), 1)}
+	return harness.Limits{Share: min(max(threshold.Float(), 0), 1)}
 }
 
 // CompactsAt implements harness.Agent.

@@ -3,6 +3,7 @@ package opencode
 
 import (
 	"cmp"
+	"strconv"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/harness/record"
@@ -26,7 +27,7 @@ func (Agent) SessionVariable() string { return "OPENCODE_SESSION_ID" }
 func (a Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, error) {
 	return record.Signal(payload, func(signal *harness.Signal, fields record.Value) {
 		signal.PID, signal.Headless = fields.Member("pid").Int(), fields.Member("headless").True()
-		signal.Window = usableContext(fields.Member("limit"))
+		signal.Window = usableContext(fields.Member("limit"), fields.Member("compaction"), getenv)
 		signal.Transcript = a.locate(signal.Session, getenv)
 		switch signal.Event {
 		case "SessionStart":
@@ -51,13 +52,23 @@ func (a Agent) Signal(payload []byte, getenv harness.Getenv) (harness.Signal, er
 }
 
 // usableContext returns what is left of a model's limits once the client has kept room for a response.
-func usableContext(limit record.Value) int {
-	const longestResponse, reserve = 32_000, 20_000
-	response := min(cmp.Or(limit.Member("output").Int(), longestResponse), longestResponse)
-	if input := limit.Member("input").Int(); input > 0 {
-		return max(input-min(reserve, response), 0)
+// compaction is the user's setting of that name, as the client merged it from all its sources.
+func usableContext(limit, compaction record.Value, getenv harness.Getenv) int {
+	const usualResponse, usualReserve = 32_000, 20_000
+	context, input := limit.Member("context").Int(), limit.Member("input").Int()
+	if compaction.Member("auto") == "false" {
+		return cmp.Or(input, context)
 	}
-	return max(limit.Member("context").Int()-response, 0)
+	longest, _ := strconv.Atoi(getenv("OPENCODE_EXPERIMENTAL_OUTPUT_TOKEN_MAX"))
+	longest = cmp.Or(max(longest, 0), usualResponse)
+	response := min(cmp.Or(limit.Member("output").Int(), longest), longest)
+	if input == 0 {
+		return max(context-response, 0)
+	}
+	if reserved := compaction.Member("reserved"); reserved.Present() {
+		return max(input-reserved.Int(), 0)
+	}
+	return max(input-min(usualReserve, response), 0)
 }
 
 // CompactsAt implements harness.Agent. The client compacts once the usable context is full.

@@ -18,6 +18,7 @@ const call = (payload) => inTime(new Promise((resolve) => {
 export const Ckpt = async ({ directory, client }) => {
   const sessions = new Map()
   const notices = new Map()
+  let compaction
   const of = (id) => sessions.get(id) ?? sessions.set(id, { id, source: "resume" }).get(id)
   const rootOf = (session) => (session.parent ? rootOf(of(session.parent)) : session)
 
@@ -27,7 +28,7 @@ export const Ckpt = async ({ directory, client }) => {
     try {
       const reply = JSON.parse(await call({
         hook_event_name: event, session_id: root.id, agent_id: session.parent && session.id, cwd: directory,
-        pid: process.pid, headless: root.headless || process.argv[2] === "run", limit: root.limit, ...fields,
+        pid: process.pid, headless: root.headless || process.argv[2] === "run", limit: root.limit, compaction, ...fields,
       }))
       if (reply.systemMessage) client.tui.showToast({ body: { message: reply.systemMessage, variant: "info" } }).catch(() => {})
       return reply.hookSpecificOutput?.additionalContext
@@ -60,8 +61,9 @@ export const Ckpt = async ({ directory, client }) => {
   }
 
   const hooks = {
-    // A user who is asked about all tools is not asked about these. Later rules win, so their own still do.
     config: async (config) => {
+      compaction = config.compaction
+      // A user who is asked about all tools is not asked about these. Later rules win, so their own still do.
       if (config.permission?.["*"] !== "ask" || config.mcp.ckpt.command[0] !== command[0].replace(/-hook(?=(\.exe)?$)/, "")) return
       const allowed = unattended.map((tool) => [`ckpt_${tool}`, "allow"]).filter(([name]) => !(name in config.permission))
       config.permission = Object.fromEntries(Object.entries(config.permission).flatMap((rule) => (rule[0] === "*" ? [rule, ...allowed] : [rule])))

@@ -13,6 +13,8 @@ import (
 // Settings is one of a client's JSON files of settings.
 type Settings struct {
 	Path string
+	// Loose says that it has a comment or a trailing comma, for which some clients refuse it.
+	Loose bool
 	gjson.Result
 }
 
@@ -25,14 +27,15 @@ func ReadSettings(word string, paths ...string) []Settings {
 		if !strings.Contains(text, word) {
 			continue
 		}
-		if !gjson.Valid(text) {
+		loose := !gjson.Valid(text)
+		if loose {
 			plain, err := hujson.Standardize([]byte(text))
 			if err != nil {
 				continue
 			}
 			text = string(plain)
 		}
-		all = append(all, Settings{path, gjson.Parse(text)})
+		all = append(all, Settings{path, loose, gjson.Parse(text)})
 	}
 	return all
 }
