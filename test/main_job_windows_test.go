@@ -63,6 +63,21 @@ func TestWindowsMainJob(t *testing.T) {
 	}
 }
 
+func TestWindowsEveryAgent(t *testing.T) {
+	for _, agent := range synth.AllAgents() {
+		t.Run(agent, func(t *testing.T) {
+			t.Parallel()
+			h := testbed.NewHome(t)
+			h.Ckpt("install", "--agent", agent)
+			s := h.Session(agent)
+			s.Start(harness.Startup)
+			s.Turn("Fix the rounding of refunds. "+installedRule+".", "Reading the code.", synth.Edit(`ledger\round.go`))
+			testbed.Has(t, s.Compact(), installedRule, "ledger/round.go")
+			testbed.Has(t, h.Ckpt("uninstall"), "removed hooks")
+		})
+	}
+}
+
 func TestWindowsUndo(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
