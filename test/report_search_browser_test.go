@@ -133,7 +133,9 @@ func TestReportWorksByKeyboardAndOnAPhone(t *testing.T) {
 	b.do(chromedp.Click(chromedp.CSS(".session .copy")))
 	b.expect(`navigator.clipboard.readText()`, saved[0].Session)
 
+	const nextFrame = `new Promise(done => requestAnimationFrame(() => setTimeout(done)))`
 	b.do(chromedp.EmulateViewport(800, 400))
+	b.expect(nextFrame, "undefined")
 	b.expect(`[...document.querySelectorAll("summary")].reverse().filter(row => {
 		row.focus();
 		return row.getBoundingClientRect().top < document.getElementById("tools").getBoundingClientRect().bottom;
@@ -143,9 +145,9 @@ func TestReportWorksByKeyboardAndOnAPhone(t *testing.T) {
 		b.do(chromedp.EmulateViewport(width, 700))
 		b.open(h)
 		b.expect(openAll, "undefined")
-		b.expect(`new Promise(done => requestAnimationFrame(() => setTimeout(done)))`, "undefined")
+		b.expect(nextFrame, "undefined")
 		b.expect(`[...document.querySelectorAll("main *, #tools *")].filter(e => !e.closest(".open, #statements .facts") &&
-			e.getBoundingClientRect().right > (e.closest(".card") ?? document.body).getBoundingClientRect().right).length`, 0)
+			e.getBoundingClientRect().right > (e.closest(".card") ?? document.body).getBoundingClientRect().right).map(e => e.outerHTML.slice(0, 60)).join()`, "")
 		b.expect(`[...document.querySelectorAll(".counts")].filter(e => e.scrollWidth > e.clientWidth).length`, 0)
 		b.expect(`[...document.querySelectorAll("circle")].filter(dot => {
 			dot.scrollIntoView({block: "center"});

@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"ckpt/internal/harness"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
 )
 
 func TestWorkFollowsARenamedBranch(t *testing.T) {
@@ -84,4 +86,59 @@ func TestAFolderWithoutGitHasPiecesOfWork(t *testing.T) {
 		h.Git("init", "--initial-branch=trunk")
 		refunds.only(t, freshStart(h))
 	})
+}
+
+func TestOneSessionTurnsToAHotfixAndBack(t *testing.T) {
+	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
+		const general = "Never edit the generated client."
+		committedHome(h).Git("checkout", "-b", "feature")
+		s := started(h, agent)
+		s.Turn(general, "Understood.")
+		limiter.begin(s)
+		h.Git("checkout", "-b", "hotfix", "main")
+		brief := refunds.begin(s).Compact()
+		refunds.only(t, brief)
+		testbed.Has(t, underRules(brief), general)
+		testbed.Lacks(t, h.Ckpt("show", "--json"), limiter.facts()...)
+
+		h.Git("checkout", "feature")
+		s.Turn("Back to rate limiting: make the window configurable.", "That is written.", synth.Edit(limiter.file))
+		limiter.only(t, s.Compact())
+		s.End("")
+		if work := listWork(h); len(work) != 2 || work[0].Title != limiter.goal {
+			t.Errorf("the work is %+v", work)
+		}
+		h.Git("checkout", "hotfix")
+		refunds.only(t, freshStart(h))
+	})
+}
+
+func TestAStackedBranchKeepsWhatItBuildsOn(t *testing.T) {
+	t.Parallel()
+	h := committedHome(testbed.NewHome(t))
+	h.Git("checkout", "-b", "feature")
+	s := limiter.begin(started(h, "claude"))
+	h.Git("checkout", "-b", "feature-2")
+	s.Turn("Now document the rate limiting and its Retry-After header.", "Written.", synth.Edit("docs/limits.md"))
+	testbed.Has(t, s.Compact(), limiter.rule, limiter.file)
+}
+
+func TestClearOnANewBranch(t *testing.T) {
+	t.Parallel()
+	for from, carried := range map[string]bool{"main": true, "feature": false} {
+		h := committedHome(testbed.NewHome(t))
+		h.Git("checkout", "-B", from)
+		limiter.begin(started(h, "claude")).End(harness.Clear)
+		h.Git("checkout", "-b", "next")
+		s := h.Session("claude")
+		context := s.Start(harness.Clear)
+		testbed.Lacks(t, context, limiter.rule)
+		if !carried {
+			isPointer(t, context, "another branch")
+			continue
+		}
+		testbed.Has(t, context, limiter.goal, limiter.next)
+		s.Turn("go on", "Written.", synth.Edit(limiter.file))
+		testbed.Has(t, underRules(s.Compact()), limiter.rule)
+	}
 }

@@ -45,6 +45,7 @@ func (k task) facts() []string { return []string{k.goal, k.rule, k.next, k.file,
 func (k task) only(t *testing.T, text string) {
 	t.Helper()
 	testbed.Has(t, text, k.facts()...)
+	testbed.Has(t, underRules(text), k.rule)
 	for _, other := range []task{limiter, refunds, migration} {
 		if other != k {
 			testbed.Lacks(t, text, other.facts()...)
@@ -147,17 +148,19 @@ func TestUnfinishedWorkGoesBeforeNewerFinishedWork(t *testing.T) {
 	}
 }
 
-func TestCommittedWorkOnMainIsOnlyPointedTo(t *testing.T) {
+func TestCommittedWorkOnMainComesWithoutTheRulesThatEndedWithIt(t *testing.T) {
 	t.Parallel()
+	const general = "Never edit the generated client."
 	h := testbed.NewHome(t)
 	s := started(h, "claude")
-	s.Turn(limiter.goal+". "+limiter.rule+".", "Added the limiter and committed it.", synth.Edit(limiter.file), commit("Add the limiter"))
-	s.End("")
-	next := h.Session("claude")
+	s.Turn(limiter.goal+". "+limiter.rule+". "+general, "Added the limiter and committed it.", synth.Edit(limiter.file), commit("Add the limiter"))
+	next := h.Session("claude") // The first has crashed.
 	reply := next.Hook(next.OnStart(harness.Startup))
-	isPointer(t, reply.Context, "looks finished")
-	testbed.Lacks(t, reply.Context, limiter.facts()...)
+	testbed.Has(t, reply.Context, limiter.goal, limiter.file, general)
+	testbed.Lacks(t, reply.Context, limiter.rule)
 	testbed.Has(t, reply.Notice, limiter.goal)
+	next.Turn("continue", "Documented it.", synth.Edit("docs/limits.md"))
+	testbed.Has(t, underRules(next.Compact()), limiter.rule, general)
 }
 
 func TestParallelSessionsGiveAShortList(t *testing.T) {

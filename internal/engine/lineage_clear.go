@@ -20,11 +20,7 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 		return offer{}, err
 	}
 	if id == "" { // The cleared session's end may have been reported as any other.
-		o, err := newStart(ws, t)
-		if b := t.Ledger.Work.Background; b != nil {
-			b.Expected = o.saved.Work.Stage != checkpoint.Committed
-		}
-		return o, err
+		return clearedStart(ws, t)
 	}
 	saved, err := LastOfLineage(ws, t.DB, id)
 	if err != nil {
@@ -45,22 +41,42 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 		return chosenStart(ws, t)
 	}
 	t.takeRoute(saved.Route)
-	// The user may have checked out a branch that has its own work, and cleared to turn to that.
 	head := t.Ledger.Work.Head
 	moved := head != "" && saved.Work.Branch != "" && saved.Work.Branch != head && !work.IsNamed(t.Session)
 	if moved {
-		if there, err := work.OnBranch(ws, t.DB, head); err != nil {
+		if other, err := turnsToOtherWork(ws, t, saved.Meta); err != nil {
 			return offer{}, err
-		} else if slices.ContainsFunc(there, func(m checkpoint.Meta) bool {
-			return m.Work.Branch != "" && m.WorkID() != saved.WorkID() && !policy.Closed(m.Work) && !ws.Config.Restore.Expired(m, ws.Now())
-		}) {
-			return newStart(ws, t)
+		} else if other {
+			return clearedStart(ws, t)
 		}
 	}
 	if ws.Config.Restore.Expired(saved.Meta, ws.Now()) {
 		return pointTo(saved.Meta, policy.TooOld), nil
 	}
-	return carryOn(ws, t, saved, policy.Background{Expected: !moved && saved.Work.Stage != checkpoint.Committed}), nil
+	o := carryOn(ws, t, saved, policy.Background{Expected: !moved && saved.Work.Stage != checkpoint.Committed})
+	o.over = o.over || moved
+	return o, nil
+}
+
+// clearedStart is a new start by /clear, after which the work in hand more likely goes on.
+func clearedStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
+	o, err := newStart(ws, t)
+	if b := t.Ledger.Work.Background; b != nil && o.saved != nil {
+		b.Expected = o.saved.Work.Stage != checkpoint.Committed
+	}
+	return o, err
+}
+
+// turnsToOtherWork judges a /clear on another branch than that of the cleared work. Work that began on a
+// trunk may just have been given a branch, unless that has work of its own.
+func turnsToOtherWork(ws *workspace.Workspace, t *Tracked, cleared checkpoint.Meta) (bool, error) {
+	if !policy.IsTrunk(cleared.Work.Branch) {
+		return true, nil
+	}
+	there, err := work.OnBranch(ws, t.DB, t.Ledger.Work.Head)
+	return slices.ContainsFunc(there, func(m checkpoint.Meta) bool {
+		return m.Work.Branch != "" && !ws.Config.Restore.Expired(m, ws.Now())
+	}), err
 }
 
 // endCleared ends a session for its client, which may report that late, or never.

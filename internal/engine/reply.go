@@ -9,6 +9,7 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/render"
+	"ckpt/internal/engine/rules"
 	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
@@ -31,7 +32,11 @@ func briefReply(ws *workspace.Workspace, t *Tracked, o offer, pins []checkpoint.
 	} else if !o.own {
 		whose, notices = render.Owner(o.saved.Meta), slices.Insert(notices, 0, background)
 	}
-	input := render.InputOf(ws, o.saved, whose, pins)
+	saved := *o.saved
+	if o.over {
+		saved.Items = rules.PastTheTask(saved.Items)
+	}
+	input := render.InputOf(ws, &saved, whose, pins)
 	input.Notices, input.Summarised = notices, o.compacted
 	if agent, err := agents.Named(t.Agent); err == nil && agent.Traits().Sandboxed {
 		input.More = render.LoadCall

@@ -23,7 +23,9 @@ type offer struct {
 	// compacted says that the agent has just been given its client's summary.
 	compacted bool
 	// chosen says that the user has asked for this work, with `ckpt resume`.
-	chosen   bool
+	chosen bool
+	// over says that the work has probably ended, so the rules that were given just for it are left out.
+	over     bool
 	withheld policy.Withheld
 	// several is the work that could be meant, if that is more than one piece.
 	several []policy.Piece

@@ -93,8 +93,6 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 			return offer{}, err
 		}
 		return pointTo(*left, policy.OtherBranch), err
-	case policy.Closed(meant[0].Work):
-		return pointTo(meant[0].Meta, policy.Finished), nil
 	}
 	if why := work.Withheld(ws, t.DB, t.PID, meant[0].Meta); why != "" {
 		return pointTo(meant[0].Meta, why), nil
@@ -114,8 +112,9 @@ func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, 
 	drift, _ := snapshots.Drift(ws, saved)
 	if TakeAsBackground(ws, t, saved, how); work.IsNamed(t.Session) {
 		t.Settle()
+		return offer{saved: saved, drift: drift}
 	}
-	return offer{saved: saved, drift: drift}
+	return offer{saved: saved, drift: drift, over: saved.Work.Stage == checkpoint.Committed && policy.IsTrunk(saved.Work.Branch)}
 }
 
 // inHand is the work of a place, once its latest sessions have been caught up.

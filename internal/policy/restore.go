@@ -37,7 +37,6 @@ const (
 	TooOld      Withheld = "is old"
 	Running     Withheld = "belongs to a session that is still running"
 	Ambiguous   Withheld = "may belong to another open session"
-	Finished    Withheld = "looks finished"
 	OtherBranch Withheld = "belongs to another branch"
 	Foreign     Withheld = "was pulled without --trust"
 )

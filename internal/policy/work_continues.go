@@ -7,7 +7,6 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session"
-	"ckpt/internal/session/prose"
 	"ckpt/internal/session/rank"
 )
 
@@ -31,15 +30,6 @@ const (
 	likeEnough, likeEnoughIfExpected, laterCost = 0.35, 0.15, 0.3
 )
 
-// continueWords ask for earlier work. With fillerWords, they do not say which.
-const (
-	continueWords = "continue|carry on|go on|keep going|left off|where we were|where were we|pick up|take over|resume|next step|" +
-		"last session|previous session|weiter|weitermachen|continúa|continuar|sigue|continuer|reprends|continua|" +
-		"продолжай|продолжи|продолжим|続き|続けて|继续|繼續|계속"
-	fillerWords = "please work working task yesterday earlier stopped rest remaining|bitte mach aufgehört haben|donde quedamos dejamos|" +
-		"où nous étions arrêtés|onde paramos|с того места где мы остановились|続けてください|続きをお願いします"
-)
-
 // Continues reports whether a session's requests and edits continue its background, and whether
 // nothing that it does later can change that. Until it asks for something of its own, it does.
 func Continues(s *session.State, b Background) (continues, final bool) {
@@ -50,9 +40,12 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 		if !m.IsPrompt() || m.Queued || m.Turn <= b.Turn || m.Turn > b.Turn+judgedTurns {
 			continue
 		}
-		asked, files, over := termsOf(m), editedIn(s, b.Turn, m.Turn), m.Turn < s.Turn.Number
-		if !m.NamesWork() && len(asked) <= fewTerms || b.Loaded && m.Turn == b.Turn+1 {
-			if requests == 0 && (len(files) > 0 || over && asksToContinue(m)) {
+		a, files, over := askingOf(m), editedIn(s, b.Turn, m.Turn), m.Turn < s.Turn.Number
+		if requests == 0 && (a.goOn && len(a.own) <= 1 || a.onlyThat && len(a.own) <= 2) {
+			return true, over
+		}
+		if len(a.own) == 0 || !m.NamesWork() && !a.goOn && len(a.all) <= fewTerms || b.Loaded && m.Turn == b.Turn+1 {
+			if requests == 0 && len(files) > 0 {
 				return true, true
 			}
 			continue
@@ -66,11 +59,9 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 		if work == nil {
 			work = subjectOf(s.ExternalItems())
 		}
-		expected := b.Expected
-		if requests == 0 && asksToContinue(m) {
-			if asked, expected = withoutContinueWords(asked), true; len(asked) <= 1 {
-				return true, over
-			}
+		asked, expected := a.all, b.Expected
+		if requests == 0 && a.goOn {
+			asked, expected = a.own, true
 		}
 		needed := likeEnough
 		if expected {
@@ -79,7 +70,7 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 		if requests > 0 {
 			needed += laterCost
 		}
-		vague := b.Expected && requests == 0 && len(asked) < fewTerms && len(files) == 0
+		vague := b.Expected && requests == 0 && len(a.all) < fewTerms && len(files) == 0
 		if vague || work.likeness(asked, files, expected) >= needed {
 			return true, over
 		}
@@ -91,50 +82,6 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 // onlyAboutRules reports whether a prompt does nothing but set rules or take some back.
 func onlyAboutRules(m *session.Message) bool {
 	return !slices.ContainsFunc(m.Sentences, func(s session.Sentence) bool { return !s.Rule && !s.Doubts })
-}
-
-// asksToContinue looks only at a short opening: "the upload should continue after a timeout on a slow link" asks for something new.
-func asksToContinue(m *session.Message) bool {
-	const shortTerms = 6
-	return slices.ContainsFunc(m.Sentences[:min(len(m.Sentences), 2)], func(s session.Sentence) bool {
-		return !s.Pasted && s.Terms.Len() <= shortTerms && prose.ContainsAny(s.Text, strings.SplitSeq(continueWords, "|"))
-	})
-}
-
-func withoutContinueWords(asked termSet) termSet {
-	var features rank.Features
-	for words := range strings.SplitSeq(continueWords+"|"+fillerWords, "|") {
-		terms := termsIn(words, &features)
-		for i := range terms.Len() {
-			delete(asked, terms.At(i))
-		}
-	}
-	return asked
-}
-
-// termsIn uses features as scratch space.
-func termsIn(text string, features *rank.Features) rank.Terms {
-	features.Set(rank.Text{Sentence: prose.Sentence{Text: text}})
-	return rank.Model("").Read(features).Terms
-}
-
-type termSet map[uint16]bool
-
-func (set termSet) add(terms rank.Terms) {
-	for i := range terms.Len() {
-		set[terms.At(i)] = true
-	}
-}
-
-// termsOf passes over rules, which say how to work and not on what.
-func termsOf(m *session.Message) termSet {
-	terms := termSet{}
-	for i := range m.Sentences {
-		if !m.Sentences[i].Rule {
-			terms.add(m.Sentences[i].Terms)
-		}
-	}
-	return terms
 }
 
 // editedIn returns the paths of the files that were changed after one turn and up to another.

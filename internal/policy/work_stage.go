@@ -26,10 +26,18 @@ func StageOf(s *session.State, items []checkpoint.Item) checkpoint.Stage {
 	if commits := s.Git.Commits; len(commits) > 0 && commits[len(commits)-1].Edits == s.Progress.Edits {
 		return checkpoint.Committed
 	}
-	if len(s.ExternalItems()) == 0 && s.Turn.Number <= smallTurns && len(s.Files) <= smallFiles {
+	if small := s.Turn.Number <= smallTurns && len(s.Files) <= smallFiles; len(s.ExternalItems()) == 0 && (small || onlyQuestions(s)) {
 		return checkpoint.Answered
 	}
 	return checkpoint.Open
+}
+
+// onlyQuestions reports whether the user has asked for nothing but answers, and no file has changed.
+func onlyQuestions(s *session.State) bool {
+	isQuestion := func(said session.Sentence) bool { return said.Form.Any(prose.Question) }
+	return len(s.Files) == 0 && !slices.ContainsFunc(s.Messages, func(m session.Message) bool {
+		return m.NamesWork() && !slices.ContainsFunc(m.Sentences, isQuestion)
+	})
 }
 
 // isLeft reports whether an item is a step to take, a failure to mend, or a goal that someone has just written down.
@@ -48,6 +56,10 @@ const leftWords = "next|remain|remains|remaining|still|not yet|todo|left to|is l
 	"próximo|próxima|ainda|prossimo|manca|ancora|дальше|далее|следующий|осталось|остаётся|" +
 	"次は|次に|次の|残り|まだ|下一步|接下来|剩余|还需|尚未|다음|남은|아직"
 
+// idleWords make a sentence an offer of more, or a report that all is well, whatever leftWords it has.
+const idleWords = "let me know|anything else|nothing else|nothing remains|nothing is left|nothing left|no remaining|" +
+	"still pass|still passes|still passing|still green|still work|still works|still builds|still compiles|next to|remain unchanged|remains unchanged"
+
 // saysSomethingIsLeft looks at the request in hand's last words: those of its follow-ups, such as "commit that
 // for now", and of the agent's closing messages.
 func saysSomethingIsLeft(s *session.State) bool {
@@ -57,15 +69,24 @@ func saysSomethingIsLeft(s *session.State) bool {
 		if len(request) > 0 && m == request[0] {
 			break
 		}
-		if m.Closing || m.Order == s.Turn.Spoke || m.IsPrompt() {
-			var text strings.Builder
-			for j := range m.Sentences {
-				text.WriteString(m.Sentences[j].Text + "\n")
-			}
-			if prose.ContainsAny(text.String(), strings.SplitSeq(leftWords, "|")) {
-				return true
-			}
+		if (m.Closing || m.Order == s.Turn.Spoke || m.IsPrompt()) && tellsOfMore(m.Sentences) {
+			return true
 		}
 	}
 	return false
+}
+
+// tellsOfMore first searches all the sentences at once, since every save asks.
+func tellsOfMore(sentences []session.Sentence) bool {
+	var all strings.Builder
+	for i := range sentences {
+		all.WriteString(sentences[i].Text + "\n")
+	}
+	has := func(text, words string) bool { return prose.ContainsAny(text, strings.SplitSeq(words, "|")) }
+	if !has(all.String(), leftWords) {
+		return false
+	}
+	return !has(all.String(), idleWords) || slices.ContainsFunc(sentences, func(s session.Sentence) bool {
+		return has(s.Text, leftWords) && !has(s.Text, idleWords)
+	})
 }

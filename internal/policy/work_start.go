@@ -47,8 +47,8 @@ func (r Restore) Choose(work []Piece, now time.Time) []Piece {
 	return meant
 }
 
-// Closed reports whether a new start more likely begins other work than goes on with this. A commit closes work
-// only on a branch that many pieces of work share: on a branch of its own, it may be one of many.
-func Closed(work checkpoint.Work) bool {
-	return work.Stage == checkpoint.Committed && slices.Contains([]string{"main", "master", "trunk", "develop", "dev"}, work.Branch)
+// IsTrunk reports whether a branch is one that many pieces of work share. There a commit may end the work:
+// on a branch of its own, it is one of many.
+func IsTrunk(branch string) bool {
+	return slices.Contains([]string{"main", "master", "trunk", "develop", "dev"}, branch)
 }

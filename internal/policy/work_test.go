@@ -40,14 +40,17 @@ func TestStage(t *testing.T) {
 		events []session.Event
 		want   checkpoint.Stage
 	}{
-		"small":             {turn(ask, "Renamed it.", edit("a.go")), checkpoint.Answered},
-		"large":             {turn(ask, "Renamed it.", edit("a.go"), edit("b.go"), edit("c.go")), checkpoint.Open},
-		"committed":         {turn(ask, "Renamed it.", edit("a.go"), commit), checkpoint.Committed},
-		"edited since":      {turn(ask, "Renamed it.", edit("a.go"), commit, edit("b.go")), checkpoint.Unfinished},
-		"failing":           {turn(ask, "Renamed it.", edit("a.go"), fails, commit), checkpoint.Unfinished},
-		"said to be left":   {turn(ask, "Two callers remain.", edit("a.go"), commit), checkpoint.Unfinished},
-		"left, in Japanese": {turn(ask, "次はテストを直します。", edit("a.go")), checkpoint.Unfinished},
-		"cut off":           {turn(ask, "", edit("a.go"))[:2], checkpoint.Unfinished},
+		"small":                {turn(ask, "Renamed it.", edit("a.go")), checkpoint.Answered},
+		"large":                {turn(ask, "Renamed it.", edit("a.go"), edit("b.go"), edit("c.go")), checkpoint.Open},
+		"committed":            {turn(ask, "Renamed it.", edit("a.go"), commit), checkpoint.Committed},
+		"edited since":         {turn(ask, "Renamed it.", edit("a.go"), commit, edit("b.go")), checkpoint.Unfinished},
+		"failing":              {turn(ask, "Renamed it.", edit("a.go"), fails, commit), checkpoint.Unfinished},
+		"said to be left":      {turn(ask, "Two callers remain.", edit("a.go"), commit), checkpoint.Unfinished},
+		"left, in Japanese":    {turn(ask, "次はテストを直します。", edit("a.go")), checkpoint.Unfinished},
+		"an offer of more":     {turn(ask, "Renamed it. The tests still pass. Let me know what comes next.", edit("a.go")), checkpoint.Answered},
+		"left beside an offer": {turn(ask, "Two callers remain. Let me know if I should go on.", edit("a.go")), checkpoint.Unfinished},
+		"only questions":       {slices.Repeat(turn("What does the release target of the Makefile do?", "It tags."), 3), checkpoint.Answered},
+		"cut off":              {turn(ask, "", edit("a.go"))[:2], checkpoint.Unfinished},
 	} {
 		if got := policy.StageOf(fold(c.events)); got != c.want {
 			t.Errorf("%s: %s, want %s", name, got, c.want)
@@ -71,12 +74,19 @@ func TestContinues(t *testing.T) {
 	_, background := fold(turn("Add rate limiting to the public API. Don't touch billing/ for this task.", "Next I will return a Retry-After header.", edit("api/limiter.go")))
 	for prompt, want := range map[string]bool{
 		"continue": true,
-		"Pick up where we left off yesterday, please.":                  true,
-		"Mach bitte weiter, wo wir aufgehört haben.":                    true,
-		"Add the Retry-After header now.":                               true,
-		"Continue the Postgres migration of the catalogue tables.":      false,
-		"The upload should continue after a timeout on the mobile app.": false,
-		"Fix the billing job, which crashes on leap days.":              false,
+		"Pick up where we left off yesterday, please.":                        true,
+		"Mach bitte weiter, wo wir aufgehört haben.":                          true,
+		"My laptop crashed, sorry. Carry on with what you were doing before.": true,
+		"Let's finish what we started yesterday.":                             true,
+		"Where did we get to?":                                                true,
+		"Run the tests again and commit if they pass.":                        true,
+		"昨日の続きをやって":                                                           true,
+		"Make the importer continue after errors.":                            false,
+		"We were moving the catalogue tables to Postgres. Please continue.":   false,
+		"Add the Retry-After header now.":                                     true,
+		"Continue the Postgres migration of the catalogue tables.":            false,
+		"The upload should continue after a timeout on the mobile app.":       false,
+		"Fix the billing job, which crashes on leap days.":                    false,
 	} {
 		s, _ := fold([]session.Event{{Kind: session.Inherited, Items: background}}, turn(prompt, "Done.", edit("other/file.go")))
 		if got, _ := policy.Continues(s, policy.Background{}); got != want {

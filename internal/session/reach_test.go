@@ -48,6 +48,14 @@ func TestOnlyItsOwnWordsWidenARule(t *testing.T) {
 	}
 }
 
+func TestWordsThatNameTheTaskMakeARuleOfARestraint(t *testing.T) {
+	for class, prompt := range cases(t, "task_rules.txt") {
+		if got := slices.ContainsFunc(said(prompt).Sentences, func(s session.Sentence) bool { return s.Rule }); got != (class == "rule") {
+			t.Errorf("not under [%s]: %s", class, prompt)
+		}
+	}
+}
+
 func TestAWideRuleHasTheWordsThatGiveItSenseAndNoRequest(t *testing.T) {
 	for prompt, want := range map[string][]string{
 		"Rules for this repo:\n- Use pnpm\n- Never commit to main\n\nNow fix the login.": {"Use pnpm", "Never commit to main"},

@@ -6,6 +6,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session/prose"
 	"ckpt/internal/session/rank"
+	"ckpt/internal/session/scope"
 )
 
 // The log-odds from which the model is believed, as chosen on owners that it was not fitted on.
@@ -49,6 +50,10 @@ func markRules(sentences []Sentence) {
 	for i := range sentences {
 		s := &sentences[i]
 		s.Rule = s.Own && s.lasting() >= SureOdds && s.Odds(rank.Phase) < noPhaseOdds && !s.Form.Any(prose.Heading) && len(sentences) <= DocumentSentences
+		if !s.Rule && s.Own && !s.Form.Any(prose.Question|prose.Heading|prose.LeadIn) && len(sentences) <= DocumentSentences {
+			// The model takes "for this task" for a passing phase.
+			s.Rule = scope.IsTaskRule(scope.Sentence{Text: s.Text, Odds: s.Odds(rank.Rule)})
+		}
 		if lead := &sentences[i-s.Lead]; s.Lead > 0 && lead.Own && lead.lasting() > likelyOdds && lead.Form.Any(prose.LeadIn) && s.Own {
 			s.Rule, s.Answers[rank.Rule], s.Answers[rank.Phase] = s.Rule || lead.Rule, max(s.Answers[rank.Rule], lead.Answers[rank.Rule]), lead.Answers[rank.Phase]
 		}

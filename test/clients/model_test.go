@@ -126,7 +126,11 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if next.limit {
 		w.Header().Set("X-Should-Retry", "false")
-		http.Error(w, `{"type":"error","error":{"type":"rate_limit_error","message":"You have reached your usage limit."}}`, http.StatusTooManyRequests)
+		kind := "rate_limit_error"
+		if _, codex := m.dialect.(responsesAPI); codex {
+			kind = "usage_limit_reached"
+		}
+		http.Error(w, `{"type":"error","error":{"type":"`+kind+`","message":"You have reached your usage limit."}}`, http.StatusTooManyRequests)
 		return
 	}
 	if next.stall {

@@ -95,89 +95,110 @@ func age(h *testbed.Home, by time.Duration) {
 }
 
 // TestAWeekOfWork has no watcher, so that the hooks do all of it and the store can be aged.
+// Each client plays each part once.
 func TestAWeekOfWork(t *testing.T) {
 	t.Parallel()
-	h := newHome(t).With("CKPT_WATCH_AUTOSTART=false")
-	claude, codex := newClaude(t, h).install(), newCodex(t, h).install()
+	for _, name := range []string{"claude", "codex"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := newHome(t).With("CKPT_WATCH_AUTOSTART=false")
+			usual, other := newClaude(t, h).install(), newCodex(t, h).install()
+			if name == "codex" {
+				usual, other = other, usual
+			}
+			playWeek(t, h, usual, other)
+		})
+	}
+}
+
+func playWeek(t *testing.T, h *testbed.Home, usual, other *client) {
 	h.Write(".gitignore", ".claude/\n")
 	commit := func() { _, _ = h.Git("add", "."), h.Git("commit", "-m", "More") }
 	commit()
 
 	t.Log("Monday: a feature")
 	h.Git("checkout", "-b", "feature")
-	term := claude.open()
+	term := usual.open()
 	term.begin(feature.in(h.Project))
 	term.quit()
 	commit()
 
 	t.Log("Tuesday: a hotfix on another branch")
 	h.Git("checkout", "-b", "hotfix", "main")
-	term = claude.open()
-	claude.wantNoOther(hotfix, term.begin(hotfix.in(h.Project)).first())
+	term = usual.open()
+	usual.wantNoOther(hotfix, term.begin(hotfix.in(h.Project)).first())
 	term.compact()
-	claude.wantOnly(hotfix, term.say(goOn).first())
+	usual.wantOnly(hotfix, term.say(goOn).first())
 	term.quit()
 	commit()
 
 	t.Log("Wednesday: the return, and a change of agent at a usage limit")
 	h.Git("checkout", "feature")
-	limited := claude.open()
-	testbed.Has(t, limited.screen(), feature.goal)
-	claude.wantOnly(feature, limited.say(goOn, step{write: h.Path("window.go"), content: "two\n"}, step{limit: true}).first())
+	limited := usual.open()
+	usual.wantOnly(feature, limited.say(goOn, step{write: h.Path("window.go"), content: "two\n"}, step{limit: true}).first())
 	limited.waitForRest("usage limit")
-	term = codex.resumed().open()
+	if usual.name == "claude" { // Codex shows no line of ckpt's.
+		testbed.Has(t, limited.screen(), feature.goal)
+	}
+	term = other.resumed().open()
 	got := term.say(goOn, step{write: h.Path("burst.go"), content: "three\n"}).first()
-	codex.wantOnly(feature, got)
-	testbed.Has(t, codex.brief(got), "window.go")
+	other.wantOnly(feature, got)
+	testbed.Has(t, other.brief(got), "window.go")
 	term.compact()
-	codex.wantOnly(feature, term.say(goOn).first())
+	other.wantOnly(feature, term.say(goOn).first())
 	term.quit()
 	limited.quit()
 	commit()
 
 	t.Log("Thursday: two sessions side by side")
 	h.Git("checkout", "main")
-	one, two := claude.open(), codex.open()
-	claude.wantNoOther(manual, one.begin(manual.in(h.Project)).first())
-	codex.wantNoOther(upgrade, two.begin(upgrade.in(h.Project)).first())
+	one, two := usual.open(), other.open()
+	usual.wantNoOther(manual, one.begin(manual.in(h.Project)).first())
+	other.wantNoOther(upgrade, two.begin(upgrade.in(h.Project)).first())
 	one.clear(manual.next)
-	claude.wantOnly(manual, one.say(goOn).first())
+	usual.wantOnly(manual, one.say(goOn).first())
 	two.compact()
-	codex.wantOnly(upgrade, two.say(goOn).first())
+	other.wantOnly(upgrade, two.say(goOn).first())
 	one.quit()
 	two.quit()
-	term = codex.open()
+	term = other.open()
 	got = term.say("Take up the translation.", step{call: "workflow_checkpoint_load", args: object{"checkpointId": "Finnish", "continue": true}}).first()
 	testbed.Has(t, got.String(), "2 pieces of work are open", manual.goal, upgrade.goal)
 	testbed.Lacks(t, got.String(), briefTitle, manual.rule, upgrade.rule)
 	term.compact()
-	codex.wantOnly(manual, term.say(goOn).first())
+	other.wantOnly(manual, term.say(goOn).first())
 	term.quit()
 	commit()
 
 	t.Log("Friday: a work tree")
 	tree := h.Path(".claude/worktrees/checkout")
-	term = claude.open()
-	term.begin(redesign.in(tree), step{tool: "EnterWorktree", args: object{"name": "checkout"}})
+	enter := []step{{tool: "EnterWorktree", args: object{"name": "checkout"}}}
+	if usual.name == "claude" {
+		term = usual.open()
+	} else { // It has no tool to enter one.
+		h.Git("worktree", "add", "-b", "checkout", tree)
+		term, enter = usual.at(tree).open(), nil
+	}
+	term.begin(redesign.in(tree), enter...)
 	testbed.Has(t, h.Ckpt("status"), redesign.goal, tree)
 	term.kill()
-	term = codex.at(tree).open()
-	codex.wantOnly(redesign, term.say(goOn).first())
+	term = other.at(tree).open()
+	other.wantOnly(redesign, term.say(goOn).first())
 	term.quit()
 
 	t.Log("Tuesday, four days later")
 	age(h, 4*24*time.Hour)
 	testbed.Has(t, h.Ckpt("resume"), "4 days ago", feature.goal, hotfix.goal, manual.goal, upgrade.goal, redesign.goal)
 	h.Git("checkout", "feature")
-	term = claude.open()
+	term = usual.open()
 	got = term.say(goOn).first()
-	claude.wantOnly(feature, got)
-	testbed.Has(t, claude.brief(got), "4 days ago", "burst.go")
+	usual.wantOnly(feature, got)
+	testbed.Has(t, usual.brief(got), "4 days ago", "burst.go")
 	term.quit()
 	h.Git("checkout", "main")
 	h.Ckpt("resume", "postgres")
-	claude.wantOnly(upgrade, claude.open().say(goOn).first())
-	claude.wantHealthy()
+	usual.wantOnly(upgrade, usual.open().say(goOn).first())
+	usual.wantHealthy()
 }
 
 func TestLoadingAPointersCheckpointAdoptsIt(t *testing.T) {

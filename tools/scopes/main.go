@@ -1,4 +1,4 @@
-// Command scopes prints each sentence of a corpus that would widen or lift a rule, so that it can be judged.
+// Command scopes prints each sentence of a corpus that would widen, limit or lift a rule, so that it can be judged.
 // Run it in the repository's root, since it takes the owners' parts from tools/fit.
 //
 // Few people name a rule's place, so -placed also tries each short prompt with "in this repo" at its start or end.
@@ -16,6 +16,7 @@ import (
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/redact"
 	"ckpt/internal/session"
+	"ckpt/internal/session/scope"
 	"ckpt/internal/transcript"
 )
 
@@ -55,7 +56,8 @@ func run(out io.Writer, corpus string, sealed, placed bool) error {
 			return err
 		}
 	}
-	_, err = fmt.Fprintf(out, "%d distinct prompts: %d sentences widen a rule, and %d would lift one that they fit\n", j.prompts, j.widened, j.lifts)
+	_, err = fmt.Fprintf(out, "%d distinct prompts: %d sentences widen a rule, %d give one for a task, and %d would lift one that they fit\n",
+		j.prompts, j.widened, j.limited, j.lifts)
 	return err
 }
 
@@ -64,7 +66,7 @@ type judge struct {
 	placed bool
 	seen   map[string]bool
 
-	prompts, widened, lifts int
+	prompts, widened, limited, lifts int
 }
 
 func (*judge) Restart() {}
@@ -94,6 +96,12 @@ func (j *judge) Apply(e session.Event) {
 	for _, rule := range m.WideRules() {
 		j.widened++
 		fmt.Fprintf(j.out, "%s\t%s\n", rule.Scope, rule.Text)
+	}
+	for _, s := range m.Sentences {
+		if s.Rule && scope.NamesTask(s.Text) {
+			j.limited++
+			fmt.Fprintf(j.out, "%s\t%s\n", scope.Task, s.Text)
+		}
 	}
 	for sentence := range m.Lifts {
 		j.lifts++

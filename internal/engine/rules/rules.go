@@ -106,6 +106,17 @@ func (notes Notes) Prune(items []checkpoint.Item) []checkpoint.Item {
 	return kept
 }
 
+// PastTheTask returns a checkpoint's items without the rules that their own words limit to its task.
+func PastTheTask(items []checkpoint.Item) []checkpoint.Item {
+	var ended Notes
+	for _, item := range items {
+		if item.Section == checkpoint.Rules && scope.NamesTask(item.Text) {
+			ended = append(ended, checkpoint.Note{Text: item.Text, Force: checkpoint.Dropped})
+		}
+	}
+	return ended.Prune(items)
+}
+
 // withoutRules takes some rules out of a line that is one rule, or a list of them after a lead-in.
 func withoutRules(line string, gone map[string]bool) string {
 	lead, list, isList := strings.Cut(line, ": ")

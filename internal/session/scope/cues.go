@@ -40,6 +40,35 @@ em/para todos/qualquer os? meus? projeto*/repo*
 所有/任何/每个/每個 的/我的? 项目/仓库/專案 中/里/裡?
 모든/어떤 프로젝트/저장소/레포 에서는/에서도/에서든/에서`
 
+// task names the work in hand.
+const task cues = `
+for/in/during/on/within/throughout this/the+current task/ticket/pr/pull+request/branch/change/fix/hotfix/feature/refactor/refactoring/migration/issue/job/work/session
+while you/youre/we/were? are? work/working on this
+für/bei/in/auf/während diese/dieser/diesem/dieses aufgabe/ticket/branch/pr/task/änderung
+en/para/durante esta/este tarea/rama/ticket/pr/cambio
+pour/dans/sur/pendant cette/ce tâche/branche/ticket/pr
+per/in/durante questo/questa task/compito/attività/branch/ticket
+nesta/neste/para+esta/durante+esta tarefa/branch/ticket
+в/для/на этой/этом задач*/ветк*/тикет*
+この/今回の タスク/作業/ブランチ/チケット では/で/中は
+这个/本次/這個 任务/分支/任務 中/里/期间?
+이번/이 작업/태스크/브랜치 에서는/에서/동안`
+
+// restraint limits how a task is done, and goAhead only looks as if it did.
+const restraint cues = `
+^ keep/leave/stay/stick/only/use/no/skip/ignore
+must/mustnt/off+limits/out+of+scope/frozen/forbidden/not+allowed
+^ fass/lass/ändere/nur/keine
+nicht anfassen/ändern/verwenden
+^ ne/non/não touche*/modifie*/change*/toccare/modificare/mexa/altere
+^ не трога*/меня*/редактир*`
+
+const goAhead cues = `
+keep going/working
+leave a/an/some/comments/feedback
+no need/idea/problem/luck
+use * *? *? to`
+
 // passing limits something to a time, a task or a branch.
 const passing cues = `
 for/right now
@@ -206,6 +235,15 @@ esqueça/esquece/revogada/cancelada
 解除/撤回/廃止/取り消/忘れて/不要
 取消/解除/作废/撤销/不再适用/忘掉/忘了
 해제/취소/폐지/잊어`
+
+// looseName is a rule's name only where it has lapsed: "drop the constraint" is about a table.
+const (
+	looseName cues = `requirement/constraint/policy/convention/limitation`
+	lapsed    cues = `
+is/has+been now? lifted/revoked/withdrawn
+no longer applies/holds/stands
+doesnt/does+not apply/hold anymore/any+more/any+longer`
+)
 
 // stillHolds denies an ended cue in its clause.
 const stillHolds cues = `

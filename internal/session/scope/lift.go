@@ -44,6 +44,9 @@ const (
 // ReadLift reads a sentence that the user typed, and that is no question.
 func ReadLift(sentence string) Lift {
 	t := normalise(sentence)
+	if t.has(looseName) && t.has(lapsed) {
+		t = t.without(" rule ", looseName)
+	}
 	if !t.has(ruleName) && !t.has(permit) && !t.has(freed) && !t.has(givenUp) && !t.has(stop) || t.has(supposing) {
 		return Lift{}
 	}
