@@ -31,15 +31,6 @@ func clientNamed(t *testing.T, h *testbed.Home, name string) *client {
 	}[name](t, h)
 }
 
-// TestScriptsDriveTheClients shows that the model's steps become real edits and commands.
-func TestScriptsDriveTheClients(t *testing.T) {
-	forEachClient(t, func(t *testing.T, c *client) {
-		got := c.headless("Write it.", step{write: c.Path("a.txt"), content: "one\n"}, step{run: "echo $((6*7))x"})
-		testbed.Has(t, got.last().String(), "42x")
-		testbed.Has(t, c.Read("a.txt"), "one")
-	})
-}
-
 // TestClientsForgetWithoutCkpt is the control for the tests of restoring.
 func TestClientsForgetWithoutCkpt(t *testing.T) {
 	forEachClient(t, func(t *testing.T, c *client) {

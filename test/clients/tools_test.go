@@ -47,13 +47,19 @@ func TestALongLoadReachesTheModelWhole(t *testing.T) {
 			rows = append(rows, fmt.Sprintf("r%04d-é", i))
 		}
 		c.install().MCP().Call("workflow_checkpoint_save", encode(object{"workflowId": "rows", "context": object{"rows": rows}}))
-		got := c.headless(goOn,
-			step{call: "workflow_checkpoint_load", args: object{"workflowId": "rows"}},
-			step{call: "workflow_checkpoint_load", args: object{"workflowId": "rows", "page": 2}}).last().String()
-		testbed.Has(t, got, "Page 1 of 2", "Page 2 of 2")
-		// One row may be cut by the end of a page.
-		if missing := slices.DeleteFunc(rows, func(row string) bool { return strings.Contains(got, row) }); len(missing) > 1 {
+		pages := 2
+		if c.name == "copilot" {
+			pages = 3
+		}
+		var steps []step
+		for page := range pages {
+			steps = append(steps, step{call: "workflow_checkpoint_load", args: object{"workflowId": "rows", "page": page + 1}})
+		}
+		got := c.headless(goOn, steps...).last().String()
+		testbed.Has(t, got, fmt.Sprint("Page 1 of ", pages), fmt.Sprintf("Page %d of %[1]d", pages))
+		// One row may be cut by the end of each page but the last.
+		if missing := slices.DeleteFunc(rows, func(row string) bool { return strings.Contains(got, row) }); len(missing) >= pages {
 			t.Errorf("%d rows are missing, from %s", len(missing), missing[0])
 		}
-	}, "claude", "codex", "gemini")
+	}, "claude", "codex", "gemini", "opencode", "copilot")
 }
