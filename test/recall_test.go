@@ -90,7 +90,7 @@ func TestTheUsersChangeOfADecisionComesFirst(t *testing.T) {
 		s.Turn(turn[0], turn[1])
 	}
 	for _, query := range []string{"what do we use for the queue?", "job queue", "queue"} {
-		testbed.Has(t, recall(h, query)[0].Snippet, "Postgres")
+		testbed.Has(t, recall(h, query, "--limit", "1")[0].Snippet, "Postgres")
 	}
 }
 

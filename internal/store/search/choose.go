@@ -11,7 +11,7 @@ func (f *finder) choose(windows []window) (chosen []window) {
 	shown := map[*sentence]bool{}
 	var wordings []wording
 	for _, w := range windows {
-		if len(chosen) == f.Limit {
+		if len(chosen) == max(f.Limit, usualHits) { // A change of decision may rank below a small limit.
 			break
 		}
 		anchor := w.anchor
@@ -36,7 +36,7 @@ func (f *finder) choose(windows []window) (chosen []window) {
 		}
 		chosen, wordings = append(chosen, w), append(wordings, own)
 	}
-	return f.laterFirst(chosen)
+	return f.laterFirst(chosen)[:min(len(chosen), f.Limit)]
 }
 
 // mostlyIn reports whether most of a window's matches are in some sentences.

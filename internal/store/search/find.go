@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -62,6 +63,11 @@ type finder struct {
 
 // Find returns the best hits, or with a File and no Text the latest edit of each session.
 func (x *Index) Find(q Query) (hits []Hit, err error) {
+	// One transaction gives all its reads the same text, and spares each a lock.
+	if err := x.Script("SAVEPOINT find"); err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, x.Script("RELEASE find")) }()
 	f := &finder{Index: x, Query: q, read: map[int64]*reading{}}
 	if q.Project == "" {
 		f.scope, err = x.scope()

@@ -64,7 +64,9 @@ func shownLength(text string) int {
 // reading returns a passage with its matches.
 func (f *finder) reading(p passage) *reading {
 	if r := f.read[p.id]; r != nil {
-		r.goesOn = r.goesOn || p.goesOn
+		if r.goesOn = r.goesOn || p.goesOn; r.command == 0 || p.command != 0 && p.command < r.command {
+			r.command = p.command
+		}
 		return r
 	}
 	r := sentencesOf(p)

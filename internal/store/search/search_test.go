@@ -165,6 +165,15 @@ func TestTheErrorThatIsAskedForIsShownPastLongSteps(t *testing.T) {
 	}
 }
 
+func TestOutputIsNotShownAsAnotherCommands(t *testing.T) {
+	t.Parallel()
+	x := fresh(t)
+	x.add("one", Message{Kind: Command, Text: "./seed.sh"}, Message{Kind: Command, Text: "./other.sh"}, Message{Kind: Output, Text: "fatal: no disk"},
+		Message{Kind: Prompt, Text: "Go on."}, Message{Kind: Command, Text: "./publish.sh\n" + strings.Repeat("A line.\n", 200)}, Message{Kind: Output, Text: "fatal: no key"})
+	x.wantFirst("seed error", "./seed.sh\n\nTool output of a later step: fatal: no disk")
+	x.wantFirst("publish error", " …\n\nTool output: fatal: no key")
+}
+
 func TestAHitLeavesOutRepeatsAndAnnouncements(t *testing.T) {
 	t.Parallel()
 	x := fresh(t)

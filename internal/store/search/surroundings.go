@@ -34,19 +34,26 @@ func (f *finder) around(id int64) (s surroundings, err error) {
 	if at > 0 && !anchor.continues && (anchor.Kind != Output || passages[0].continues) && (anchor.Kind != Prose || passages[0].Kind.Speaker() != "user") {
 		passages = passages[1:] // Only a reply and an output need what came before.
 	}
-	ahead, command := 0, ""
+	var command passage
+	ahead := 0
 	for i, p := range passages {
 		if p.id > id && (p.ref != anchor.ref || p.Kind == Prompt && !p.continues) {
 			break
 		}
 		p.goesOn = i+1 < len(passages) && passages[i+1].continues
+		if i > 0 && passages[i-1].Kind == Command {
+			p.command = command.id
+		}
 		if s.sought == nil && p.id >= id && f.seeks(p) {
 			s.sought = opening(f.reading(p), soughtLength)
 		}
 		if p.Kind == Command {
 			// One that ran in the background is there twice, for its start and its end.
-			again := p.Text == command
-			if command = p.Text; p.id > id && (p.continues || again) {
+			again := p.Text == command.Text
+			if command.id == 0 || !p.continues && !again {
+				command = p
+			}
+			if p.id > id && (p.continues || again) {
 				continue
 			}
 		}
@@ -54,7 +61,7 @@ func (f *finder) around(id int64) (s surroundings, err error) {
 			continue
 		}
 		r := f.reading(p)
-		if p.id > id && !r.follows(s.sentences[len(s.sentences)-1].of) && !f.worthShowing(r, passages[i-1], s.sentences[len(s.sentences)-1].of) {
+		if p.id > id && !r.follows(s.sentences[len(s.sentences)-1].of) && !f.worthShowing(r, s.sentences[len(s.sentences)-1].of) {
 			continue
 		}
 		most := passageLength * 2
@@ -117,10 +124,9 @@ func tellsOfFailure(output string) bool {
 }
 
 // worthShowing leaves out the steps between two messages, unless they match or are what the query asks for.
-func (f *finder) worthShowing(r *reading, before passage, lastShown *reading) bool {
+func (f *finder) worthShowing(r, lastShown *reading) bool {
 	switch {
-	case f.seeks(r.passage), r.Kind == Edit && f.intent.file,
-		r.Kind == Output && before.Kind == Command && lastShown.Kind == Command && (lastShown.id == before.id || before.continues && lastShown.goesOn):
+	case f.seeks(r.passage), r.Kind == Edit && f.intent.file, r.comesFrom(lastShown.passage):
 		return true
 	case r.Kind == Command || r.Kind == Output || r.Kind == Edit:
 		return f.weigh(r.terms) > 0.2
@@ -134,7 +140,7 @@ func (s surroundings) fill(from, to int) []*sentence {
 	if len(s.sought) == 0 || slices.Contains(filled, s.sought[0]) || s.sought[0].of == s.anchor {
 		return filled
 	}
-	left := room - len(cut) - len(s.sought[0].of.introduction())
+	left := room - len(cut) - len(laterOutput)
 	for _, next := range s.sought {
 		left -= next.length
 	}

@@ -51,17 +51,25 @@ func Start(text string) string {
 // cut ends a message that is not shown to its end.
 const cut = " " + checkpoint.Gap
 
-// introduction sets a message off from the one before it.
-func (m Message) introduction() string { return "\n\n" + m.Label() + ": " }
+// laterOutput introduces output that could be taken for that of the command above it.
+const laterOutput = "\n\nTool output of a later step: "
+
+// introduction sets a message off from the one that is shown before it.
+func (r *reading) introduction(before *reading) string {
+	if r.Kind == Output && (before.Kind == Output || before.Kind == Command && !r.comesFrom(before.passage)) {
+		return laterOutput
+	}
+	return "\n\n" + r.Label() + ": "
+}
 
 // label returns what introduces a sentence in a window that starts at another. The anchor's message needs nothing at the start.
 func label(all []*sentence, from, i int, anchor *reading) string {
 	switch {
 	case i > from && !all[i].sameMessage(all[i-1]):
 		if !all[i-1].endsMessage() {
-			return cut + all[i].of.introduction()
+			return cut + all[i].of.introduction(all[i-1].of)
 		}
-		return all[i].of.introduction()
+		return all[i].of.introduction(all[i-1].of)
 	case i == from && all[i].of != anchor && !anchor.follows(all[i].of):
 		return all[i].of.Label() + ": "
 	}
