@@ -30,7 +30,7 @@ func Load(paths Paths, folders []string, env Environ, formats []string) (Config,
 	}
 	l.readEnviron(env)
 	l.anchorKeyFile(paths.Config, env)
-	l.settleWriter(paths, env)
+	l.vetWriter(paths, env)
 	return l.config, l.problems
 }
 

@@ -27,10 +27,10 @@ func (c *Config) checkWriterTimeout() error {
 	return nil
 }
 
-// settleWriter drops the writer's settings if a project may have chosen them, by pointing a variable such as
+// vetWriter drops the writer's settings if a project may have chosen them, by pointing a variable such as
 // CKPT_HOME at a folder of its own. It turns the writer off if one is faulty, for that may be the one
 // that keeps the text on this machine.
-func (l *loader) settleWriter(paths Paths, env Environ) {
+func (l *loader) vetWriter(paths Paths, env Environ) {
 	w := &l.config.Writer
 	if (w.Enabled || len(w.Command) > 0) && paths.Custom && len(l.folders) > 0 && within(paths.Config, l.folders[0]) && !within(env.Home(), l.folders[0]) {
 		*w = policy.DefaultWriter()

@@ -89,7 +89,7 @@ func (s *Store) databaseOptions(content blob.Folder, file string) sqlite.Options
 func (s *Store) rebuild(broken *sqlite.BrokenError) error {
 	// Closing comes last, or the new file could be given the identity of the broken one.
 	err := s.dir.Exclusive(func() error {
-		if err := errors.Join(s.dir.Settle(s.opts.Encrypt), s.findContent()); err != nil {
+		if err := errors.Join(s.dir.Prepare(s.opts.Encrypt), s.findContent()); err != nil {
 			return err
 		}
 		file := layout.IndexFile

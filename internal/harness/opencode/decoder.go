@@ -95,7 +95,7 @@ func (d *decoder) message(row record.Value, top bool) {
 	times := info.Member("time")
 	at := timeAt(cmp.Or(added, times.Member("completed"), times.Member("created")))
 	if d.at = at; d.Dir == "" {
-		d.settle(facts, info)
+		d.noteFolder(facts, info)
 	}
 	for part := range parts.Elements() {
 		d.at = at
@@ -107,8 +107,8 @@ func (d *decoder) message(row record.Value, top bool) {
 	}
 }
 
-// settle notes the session's folder, which in an export only a response names.
-func (d *decoder) settle(facts, info record.Value) {
+// noteFolder notes the session's folder, which in an export only a response names.
+func (d *decoder) noteFolder(facts, info record.Value) {
 	if d.Dir = strings.Clone(cmp.Or(facts.Member("directory"), info.Get("path.cwd")).Text()); d.Dir != "" {
 		// `opencode run` forbids questions, since nobody could answer.
 		d.Headless = facts.Get(`permission.#(permission=="question").action`).Text() == "deny"

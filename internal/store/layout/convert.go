@@ -33,7 +33,7 @@ func (c *Conversion) Swap() error {
 	if err := c.dir.rename(filepath.Base(c.Source.Dir()), discardedFolder); err != nil {
 		return err
 	}
-	return c.dir.Settle(c.Target.Encrypted())
+	return c.dir.Prepare(c.Target.Encrypted())
 }
 
 // Close removes the copy, unless Swap has begun.

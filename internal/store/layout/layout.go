@@ -66,7 +66,7 @@ func formatLine() []byte { return []byte(strconv.Itoa(blob.FormatVersion) + "\n"
 func (d *Dir) path(name string) string { return filepath.Join(d.dir, name) }
 
 // Content returns the content folder and, if that is encrypted, gets the key. It gives a sqlite.BrokenError
-// with no path if Settle must run first.
+// with no path if Prepare must run first.
 func (d *Dir) Content(mustBeEncrypted bool) (blob.Folder, error) {
 	plain, encrypted := disk.Exists(d.path(plainFolder)), disk.Exists(d.path(encryptedFolder))
 	switch {
@@ -86,9 +86,9 @@ func (d *Dir) Content(mustBeEncrypted bool) (blob.Folder, error) {
 	return blob.Unlock(d.path(encryptedFolder), d.key, Notes, Checkpoints)
 }
 
-// Settle makes a new store's content folder, or finishes the swap of a conversion that was killed.
+// Prepare makes a new store's content folder, or finishes the swap of a conversion that was killed.
 // The caller holds the exclusive lock.
-func (d *Dir) Settle(encrypt bool) (err error) {
+func (d *Dir) Prepare(encrypt bool) (err error) {
 	swapping := disk.Exists(d.path(discardedFolder))
 	if !disk.Exists(d.path(plainFolder)) && !disk.Exists(d.path(encryptedFolder)) {
 		if !swapping {

@@ -17,7 +17,7 @@ import (
 func open(t *testing.T, dir string) *Dir {
 	t.Helper()
 	d := expect.Must(Open(dir, func(bool) ([]byte, error) { return []byte(strings.Repeat("k", 32)), nil }, 20*time.Millisecond))
-	expect.OK(t, d.Settle(false))
+	expect.OK(t, d.Prepare(false))
 	return d
 }
 
