@@ -34,10 +34,10 @@ func installCommand(app *App) *cobra.Command {
 			return err
 		}
 		// A watcher that is running may be of the version before.
-		running, err := watchlock.Stop(options.Paths.Run())
+		running, err := watchlock.Stop(options.Run())
 		if err == nil && running {
 			app.printf("Restarted the watcher.\n")
-			err = watchlock.Start(options.Paths.Run(), "ckpt-watch", options.Paths.Flags(), app.Env)
+			err = watchlock.Start(options.Run(), "ckpt-watch", options.Flags(), app.Env)
 		}
 		if err == nil && len(plan.Sites) > 0 {
 			app.printf("ckpt works in sessions started from now on. `ckpt doctor` checks that it does.\n")

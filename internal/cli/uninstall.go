@@ -50,7 +50,7 @@ func uninstallCommand(app *App) *cobra.Command {
 		}
 		if !flags.dryRun {
 			// The hook of an agent that still has ckpt starts another watcher.
-			_, err = watchlock.Stop(options.Paths.Run())
+			_, err = watchlock.Stop(options.Run())
 		}
 		switch {
 		case err != nil:

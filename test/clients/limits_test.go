@@ -126,9 +126,10 @@ func (m *model) turnsBeforeASummary() (count int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, r := range m.requests {
-		if r.purpose == forSummary {
+		switch r.purpose {
+		case forSummary:
 			return count
-		} else if r.purpose == forTurn {
+		case forTurn:
 			count++
 		}
 	}

@@ -1,6 +1,9 @@
 package install
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Outcome is what a plan does to one client.
 type Outcome struct {
@@ -23,17 +26,18 @@ type Change struct {
 
 // Describe lists the changes, each after verb, and the notes.
 func (o Outcome) Describe(verb string) string {
-	text := o.Title + "\n"
+	var text strings.Builder
+	text.WriteString(o.Title + "\n")
 	for _, change := range o.Changes {
-		text += fmt.Sprintf("  %s %-10s  %s\n", verb, change.Part, change.Path)
+		fmt.Fprintf(&text, "  %s %-10s  %s\n", verb, change.Part, change.Path)
 	}
 	if len(o.Changes)+len(o.Notes) == 0 {
-		text += "  up to date\n"
+		text.WriteString("  up to date\n")
 	}
 	for _, note := range o.Notes {
-		text += "  " + note + ".\n"
+		text.WriteString("  " + note + ".\n")
 	}
-	return text
+	return text.String()
 }
 
 // DescribeUse says what the user has to know once ckpt is installed.

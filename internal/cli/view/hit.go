@@ -9,11 +9,12 @@ import (
 // Hit draws a result of a search, with the words that matched in bold. Nothing is cut.
 func (t Terminal) Hit(heading, text string, matches []string) string {
 	t.Width = 0
-	out := t.line(phrase{{faint, printable.Text(heading)}})
+	var out strings.Builder
+	out.WriteString(t.line(phrase{{faint, printable.Text(heading)}}))
 	for line := range strings.Lines(printable.Text(text)) {
-		out += t.line(highlighted(strings.TrimSuffix(line, "\n"), matches))
+		out.WriteString(t.line(highlighted(strings.TrimSuffix(line, "\n"), matches)))
 	}
-	return out
+	return out.String()
 }
 
 func highlighted(line string, words []string) (p phrase) {

@@ -60,7 +60,7 @@ func newPageLine(b brief.Bullet) pageLine {
 func (x index) session(history overview.SessionHistory) pageSession {
 	axis := newAxis(history.Timeline, x.zone)
 	s := pageSession{
-		ID: oneLine(history.Session.ID), Agent: oneLine(history.Session.Agent), Started: newMoment(axis.first(), x.zone),
+		ID: oneLine(history.ID), Agent: oneLine(history.Agent), Started: newMoment(axis.first(), x.zone),
 		Facts: facts(history.Timeline, axis), Plot: newPlot(history, axis, x.zone),
 	}
 	var titles []string

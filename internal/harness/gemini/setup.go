@@ -3,6 +3,7 @@ package gemini
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"ckpt/internal/harness"
@@ -41,11 +42,12 @@ func permits(at harness.Place, dir string) harness.Permits {
 	if at.Project != "" {
 		return harness.Permits{}
 	}
-	text := "# The tools of ckpt that run without asking.\n"
+	var text strings.Builder
+	text.WriteString("# The tools of ckpt that run without asking.\n")
 	for _, tool := range harness.UnattendedTools() {
-		text += "\n[[rule]]\nmcpName = \"ckpt\"\ntoolName = \"" + tool + "\"\ndecision = \"allow\"\npriority = 0\n"
+		text.WriteString("\n[[rule]]\nmcpName = \"ckpt\"\ntoolName = \"" + tool + "\"\ndecision = \"allow\"\npriority = 0\n")
 	}
-	return harness.Permits{Path: filepath.Join(dir, "policies", "ckpt.toml"), Text: text}
+	return harness.Permits{Path: filepath.Join(dir, "policies", "ckpt.toml"), Text: text.String()}
 }
 
 func hookList() []harness.Hook {
