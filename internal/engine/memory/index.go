@@ -27,6 +27,7 @@ func Index(ws *workspace.Workspace, project string) error {
 	return db.IndexCheckpoints()
 }
 
+// IndexOrReport indexes one session, and warns if that fails.
 func IndexOrReport(ws *workspace.Workspace, db *store.Store, id string) {
 	job, err := db.IndexJob(id)
 	if err == nil {

@@ -9,10 +9,10 @@ import (
 	"ckpt/internal/checkpoint"
 )
 
-const (
-	defaultCategory   = "note"
-	MaxCategoryLength = 24
-)
+const defaultCategory = "note"
+
+// MaxCategoryLength is the most bytes of a first word that is taken for a category.
+const MaxCategoryLength = 24
 
 // parseNote moves the category, tags and example that a note's text holds into their fields.
 func parseNote(note checkpoint.Note) checkpoint.Note {
@@ -87,6 +87,7 @@ func changesMeaning(word string) bool {
 	return slices.Contains([]string{"never", "always", "avoid", "no", "not", "dont", "forbidden", "deprecated", "禁止", "不要", "避免"}, strings.ToLower(word))
 }
 
+// NormalCategory returns a category as it is stored: in lower case, with hyphens between words.
 func NormalCategory(name string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return unicode.IsSpace(r) || r == '_' }), "-")
 }

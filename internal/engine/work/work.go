@@ -50,11 +50,13 @@ func ByID(db *store.Store, project, id string) (checkpoint.Meta, error) {
 		return first(latest), err
 	}
 	saved, err := db.Checkpoints(store.Filter{Project: project, Session: id, Limit: 1})
-	if err == nil && len(saved) == 0 && search.IsID(id) {
+	switch {
+	case err != nil || len(saved) > 0:
+	case search.IsID(id):
 		saved, err = byHit(db, project, id)
-	} else if err == nil && len(saved) == 0 && checkpoint.IsLineID(id) {
+	case checkpoint.IsLineID(id):
 		saved, err = ByLine(db, project, id)
-	} else if err == nil && len(saved) == 0 && len(id) >= shortestPart && (strings.ContainsAny(id, "0123456789") || strings.Trim(id, "abcdef") == "") {
+	case len(id) >= shortestPart && (strings.ContainsAny(id, "0123456789") || strings.Trim(id, "abcdef") == ""):
 		saved, err = ByPartOfID(db, project, id)
 	}
 	if err != nil || len(saved) == 0 {

@@ -33,13 +33,15 @@ type candidate struct {
 // groups yields the runs of postings whose ids agree above a bit.
 func groups(all []posting, shift int) iter.Seq[[]posting] {
 	return func(yield func([]posting) bool) {
-		for end := 0; len(all) > 0; all = all[end:] {
-			for end = 1; end < len(all) && all[end].id>>shift == all[0].id>>shift; {
+		for len(all) > 0 {
+			end := 1
+			for end < len(all) && all[end].id>>shift == all[0].id>>shift {
 				end++
 			}
 			if !yield(all[:end]) {
 				return
 			}
+			all = all[end:]
 		}
 	}
 }

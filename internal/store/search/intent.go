@@ -12,6 +12,7 @@ func hasAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
+//nolint:misspell // The words are of several languages.
 func readIntent(query string) intent {
 	query = " " + strings.ToLower(strings.TrimRight(query, "?")) + " "
 	return intent{

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -21,50 +22,20 @@ type surroundings struct {
 
 // around returns the surroundings of a passage. They have no anchor if it is gone.
 func (f *finder) around(id int64) (s surroundings, err error) {
-	last := id + passagesAhead
-	if f.intent.failure || f.intent.command {
-		last = id + passagesToSought
-	}
-	passages, err := f.passages(span{id - 1, last}, -1)
-	at := slices.IndexFunc(passages, func(p passage) bool { return p.id == id })
-	if at < 0 {
-		return s, err
-	}
-	anchor := passages[at]
-	if at > 0 && !anchor.continues && (anchor.Kind != Output || passages[0].continues) && (anchor.Kind != Prose || passages[0].Kind.Speaker() != "user") {
-		passages = passages[1:] // Only a reply and an output need what came before.
-	}
-	var command passage
+	passages, err := f.neighbours(id)
 	ahead := 0
-	for i, p := range passages {
-		if p.id > id && (p.ref != anchor.ref || p.Kind == Prompt && !p.continues) {
-			break
-		}
-		p.goesOn = i+1 < len(passages) && passages[i+1].continues
-		if i > 0 && passages[i-1].Kind == Command {
-			p.command = command.id
-		}
+	for _, p := range passages {
 		if s.sought == nil && p.id >= id && f.seeks(p) {
 			s.sought = opening(f.reading(p), soughtLength)
-		}
-		if p.Kind == Command {
-			// One that ran in the background is there twice, for its start and its end.
-			again := p.Text == command.Text
-			if command.id == 0 || !p.continues && !again {
-				command = p
-			}
-			if p.id > id && (p.continues || again) {
-				continue
-			}
 		}
 		if ahead >= room || p.id > id+passagesAhead {
 			continue
 		}
 		r := f.reading(p)
-		if p.id > id && !r.follows(s.sentences[len(s.sentences)-1].of) && !f.worthShowing(r, s.sentences[len(s.sentences)-1].of) {
+		if p.id > id && !f.worthShowing(r, s.sentences[len(s.sentences)-1].of) {
 			continue
 		}
-		most := passageLength * 2
+		most := math.MaxInt
 		if p.id == id {
 			s.anchor = r
 		} else if p.Kind == Command {
@@ -76,7 +47,48 @@ func (f *finder) around(id int64) (s surroundings, err error) {
 			}
 		}
 	}
-	return s, nil
+	return s, err
+}
+
+// neighbours returns a passage, the one before if it needs that, and those after it in its exchange, with only the start of each command.
+func (f *finder) neighbours(id int64) (near []passage, err error) {
+	last := id + passagesAhead
+	if f.intent.failure || f.intent.command {
+		last = id + passagesToSought
+	}
+	all, err := f.passages(span{id - 1, last}, -1)
+	at := slices.IndexFunc(all, func(p passage) bool { return p.id == id })
+	if at < 0 {
+		return nil, err
+	}
+	anchor := all[at]
+	if at > 0 && !anchor.needs(all[0]) {
+		all = all[1:]
+	}
+	var command passage
+	for i, p := range all {
+		if p.id > id && (p.ref != anchor.ref || p.Kind == Prompt && !p.continues) {
+			break
+		}
+		p.goesOn = i+1 < len(all) && all[i+1].continues
+		if i > 0 && all[i-1].Kind == Command {
+			p.command = command.id
+		}
+		// A command that ran in the background is there twice, for its start and its end.
+		more := p.Kind == Command && command.id != 0 && (p.continues || p.Text == command.Text)
+		if p.Kind == Command && !more {
+			command = p
+		}
+		if !more || p.id <= id {
+			near = append(near, p)
+		}
+	}
+	return near, nil
+}
+
+// needs reports whether a passage is to be read with the one before it, as a reply and an output are.
+func (p passage) needs(before passage) bool {
+	return p.continues || p.Kind == Output && !before.continues || p.Kind == Prose && before.Kind.Speaker() == "user"
 }
 
 // Beside the passage that was found, a command shows only its start: the rest is mostly a script or a commit message.
@@ -126,7 +138,7 @@ func tellsOfFailure(output string) bool {
 // worthShowing leaves out the steps between two messages, unless they match or are what the query asks for.
 func (f *finder) worthShowing(r, lastShown *reading) bool {
 	switch {
-	case f.seeks(r.passage), r.Kind == Edit && f.intent.file, r.comesFrom(lastShown.passage):
+	case r.follows(lastShown), f.seeks(r.passage), r.Kind == Edit && f.intent.file, r.comesFrom(lastShown.passage):
 		return true
 	case r.Kind == Command || r.Kind == Output || r.Kind == Edit:
 		return f.weigh(r.terms) > 0.2

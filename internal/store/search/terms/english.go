@@ -7,6 +7,8 @@ import (
 
 // plainEnglish are the stems of words that frame a question, or that any text may have by chance. They may
 // well be rare in a project, and would then outweigh the words that name the subject.
+//
+//nolint:misspell // They are stems.
 const plainEnglish = " about accord actual after again agre all alreadi also ani around ask back becaus befor between both call came cannot choos chose come command" +
 	" complain couldn decid decis didn doe doesn don done down dure each end even ever everi exact feedback final fine first get give go goe gone got gave" +
 	" happen here hit instead isn just keep kept kind last later let like long look made make mani mean meant more most much name need never new no not now" +
