@@ -2,9 +2,7 @@ package test
 
 import (
 	"os"
-	"strconv"
 	"testing"
-	"time"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/testbed"
@@ -28,12 +26,13 @@ func TestANewBranchWithADeletedOnesNameGetsNoBrief(t *testing.T) {
 	t.Parallel()
 	h := committedHome(testbed.NewHome(t))
 	h.Git("checkout", "-b", "hotfix")
+	h.Git("commit", "--allow-empty", "-m", "Begin the hotfix")
 	refunds.begin(started(h, "claude")).End("")
+	refunds.only(t, freshStart(h))
 	h.Git("checkout", "main")
 	h.Git("branch", "-D", "hotfix")
 	testbed.Lacks(t, freshStart(h), refunds.facts()...)
-	later := strconv.FormatInt(time.Now().Add(time.Minute).Unix(), 10) // A reflog counts in seconds.
-	h.With("GIT_COMMITTER_DATE="+later+" +0000").Git("checkout", "-b", "hotfix")
+	h.Git("checkout", "-b", "hotfix")
 	testbed.Lacks(t, freshStart(h), refunds.facts()...)
 	testbed.Has(t, h.Ckpt("resume"), refunds.goal)
 }
@@ -121,6 +120,21 @@ func TestAStackedBranchKeepsWhatItBuildsOn(t *testing.T) {
 	h.Git("checkout", "-b", "feature-2")
 	s.Turn("Now document the rate limiting and its Retry-After header.", "Written.", synth.Edit("docs/limits.md"))
 	testbed.Has(t, s.Compact(), limiter.rule, limiter.file)
+}
+
+func TestClearIsNotConfusedBySessionsWhoseEndWasNeverReported(t *testing.T) {
+	t.Parallel()
+	h := committedHome(testbed.NewHome(t))
+	h.Git("checkout", "-b", "hotfix")
+	refunds.begin(started(h, "codex"))
+	h.Git("checkout", "main")
+	limiter.begin(started(h, "codex"))
+	s := h.Session("codex")
+	limiter.only(t, s.Start(harness.Clear))
+	s.Turn("go on", "Written.", synth.Edit(limiter.file))
+	h.Ckpt("resume", "limiting")
+	started(h, "codex").Turn("go on", "Written.", synth.Edit(limiter.file))
+	testbed.Has(t, h.Session("codex").Start(harness.Clear), limiter.goal, limiter.rule)
 }
 
 func TestClearOnANewBranch(t *testing.T) {

@@ -363,3 +363,36 @@ func TestAForgottenRequestIsNoTitle(t *testing.T) {
 	}
 	testbed.Lacks(t, h.Ckpt("resume")+h.StoreBytes(), "Wilhelmina")
 }
+
+func TestContinuingOlderWorkByNameSetsTheNewestAside(t *testing.T) {
+	t.Parallel()
+	for prompt, kept := range map[string]bool{"Continue with the catalogue.": false, "Continue with the docs.": true} {
+		h := testbed.NewHome(t)
+		migration.begin(started(h, "claude")).End("")
+		limiter.begin(started(h, "claude")).End("")
+		s := h.Session("claude")
+		reply := s.Hook(s.OnStart(harness.Startup))
+		limiter.only(t, reply.Context)
+		testbed.Has(t, reply.Notice, "Older work is open")
+		s.Turn(prompt, "That is written.", synth.Edit("other/file.go"))
+		if brief := s.Compact(); strings.Contains(brief, limiter.rule) != kept {
+			t.Errorf("after %q:\n%s", prompt, brief)
+		}
+	}
+}
+
+func TestATasksRuleEndsWhenItsSessionCommitsItAndMovesOn(t *testing.T) {
+	t.Parallel()
+	const general = "Never edit the generated client."
+	h := testbed.NewHome(t)
+	s := started(h, "claude")
+	s.Turn(limiter.goal+". "+limiter.rule+". "+general, "Added the limiter.", synth.Edit(limiter.file), commit("Add the limiter"))
+	s.Turn("Document the rate limiting of the public API.", "Documented.", synth.Edit("docs/limits.md"), commit("Document the limiter"))
+	testbed.Has(t, underRules(s.Compact()), limiter.rule)
+	brief := refunds.begin(s).Compact()
+	testbed.Has(t, underRules(brief), refunds.rule, general)
+	testbed.Lacks(t, brief, limiter.rule)
+	if work := listWork(h, "--all"); len(work) != 2 || work[0].Title != refunds.goal || !work[1].Finished {
+		t.Errorf("the work is %+v", work)
+	}
+}

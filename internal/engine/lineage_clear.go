@@ -27,12 +27,14 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 		return offer{}, err
 	}
 	if saved != nil && rival != "" {
-		if other, err := LastOfLineage(ws, t.DB, rival); err != nil {
+		switch other, err := LastOfLineage(ws, t.DB, rival); {
+		case err != nil:
 			return offer{}, err
-		} else if other != nil && other.WorkID() != saved.WorkID() {
+		case other == nil:
+			return offer{saved: saved, withheld: policy.Ambiguous}, nil
+		case other.WorkID() != saved.WorkID():
 			return offer{several: []policy.Piece{{Meta: saved.Meta}, {Meta: other.Meta}}}, nil
 		}
-		return offer{saved: saved, withheld: policy.Ambiguous}, nil
 	}
 	if rival == "" {
 		ws.Warn(endCleared(ws, id, t.Agent))
@@ -103,6 +105,7 @@ func predecessor(ws *workspace.Workspace, t *Tracked, pid int) (id, rival string
 		if row.ID != t.ID && (pid != 0 && l.Birth == t.Ledger.Birth || pid == 0 && row.Headless == t.Headless && (row.Route == t.Route || l.Work.Resumed)) {
 			peers = append(peers, policy.Peer{
 				ID: row.ID, PID: row.PID, Active: row.Active, Ended: row.Ended, Cleared: row.EndCause == string(harness.Clear),
+				Elsewhere: l.Work.Head != t.Ledger.Work.Head,
 			})
 		}
 	}

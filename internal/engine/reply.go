@@ -44,6 +44,9 @@ func briefReply(ws *workspace.Workspace, t *Tracked, o offer, pins []checkpoint.
 	text, err := render.Inject(ws, input, budget)
 	t.Ledger.Restores.Tokens += text.Tokens
 	notice := fmt.Sprintf("ckpt: restored %s (%s, %s, %d tokens)", work.Quote(o.saved.Meta), o.saved.ID, wording.Age(ws.Now().Sub(o.saved.Created)), text.Tokens)
+	if o.others > 0 {
+		notice += ". Older work is open here too: `ckpt resume` lists it."
+	}
 	return harness.Reply{Context: text.Text, Notice: notice}, err
 }
 

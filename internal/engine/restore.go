@@ -29,7 +29,9 @@ type offer struct {
 	withheld policy.Withheld
 	// several is the work that could be meant, if that is more than one piece.
 	several []policy.Piece
-	drift   string
+	// others counts the open work on the branch that was passed over.
+	others int
+	drift  string
 }
 
 func (t *Tracked) reopen(now time.Time) {

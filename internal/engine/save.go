@@ -55,7 +55,7 @@ func changed(ws *workspace.Workspace, t *Tracked) bool {
 
 // Prepare prepares the checkpoint that the session's commit will add. The caller may add to t.saved.
 func Prepare(ws *workspace.Workspace, t *Tracked, trigger checkpoint.Trigger) {
-	ws.Warn(turnWithBranch(ws, t))
+	ws.Warn(turnToOtherWork(ws, t))
 	items := Standing(ws, t)
 	now, progress := ws.Now(), t.State.Progress
 	t.Pending = &checkpoint.Checkpoint{

@@ -101,7 +101,13 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	if saved == nil {
 		return offer{}, err
 	}
-	return carryOn(ws, t, saved, policy.Background{}), nil
+	if work.OfDeletedBranch(ws, saved) {
+		return pointTo(saved.Meta, policy.OtherBranch), nil
+	}
+	others := slices.DeleteFunc(h.work, func(m checkpoint.Meta) bool { return m.WorkID() == saved.WorkID() || m.Work.Finished() })
+	o := carryOn(ws, t, saved, policy.Background{Rivals: policy.TermsOfTitles(others)})
+	o.others = len(others)
+	return o, nil
 }
 
 // carryOn offers another session's checkpoint. In the modes that give no brief, the user decides what the session continues.
@@ -114,7 +120,7 @@ func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, 
 		t.Settle()
 		return offer{saved: saved, drift: drift}
 	}
-	return offer{saved: saved, drift: drift, over: saved.Work.Stage == checkpoint.Committed && policy.IsTrunk(saved.Work.Branch)}
+	return offer{saved: saved, drift: drift, over: policy.Over(saved.Work)}
 }
 
 // inHand is the work of a place, once its latest sessions have been caught up.

@@ -7,7 +7,6 @@ import (
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
-	"ckpt/internal/store"
 )
 
 // workOf says which work a checkpoint of these items belongs to.
@@ -23,45 +22,8 @@ func (t *Tracked) workOf(items []checkpoint.Item, code *checkpoint.Code) checkpo
 	if saved.Stage = t.stage; t.Agent == workspace.ManualAgent {
 		saved.Replaces = "" // Saves by hand go to one piece of work after another.
 	}
+	w.Over = policy.Over(saved)
 	return saved
-}
-
-// turnWithBranch starts another piece of work if the session has turned to something else on another branch.
-// The earlier work stays whole in its last checkpoint. The session keeps its lines only if the new request builds on it,
-// and else takes up this branch's work if the request continues that.
-func turnWithBranch(ws *workspace.Workspace, t *Tracked) error {
-	w := &t.Ledger.Work
-	if work.IsNamed(t.Session) || !w.TurnedAway(t.State, t.Ledger.Marks.Saved.Edits) {
-		return nil
-	}
-	t.Settle()
-	w.ID, w.Title, w.Unsure = "", 0, false
-	left, err := workspace.Optional(t.DB.Latest(store.Filter{Session: t.ID}))
-	if left == nil {
-		return err
-	}
-	since := policy.Background{Turn: t.State.Request()[0].Turn - 1, Expected: true}
-	continues := func(saved *checkpoint.Checkpoint) bool {
-		trial := t.State.Since(since.Turn + 1)
-		trial.Apply(session.Event{Kind: session.Inherited, Items: saved.Items})
-		yes, _ := policy.Continues(trial, since)
-		return yes
-	}
-	var there *checkpoint.Checkpoint
-	onBranch, err := work.OnBranch(ws, t.DB, w.Branch)
-	if len(onBranch) > 0 && work.Withheld(ws, t.DB, t.PID, onBranch[0]) == "" {
-		there, err = work.Load(t.DB, onBranch[0])
-	}
-	returns := there != nil && continues(there)
-	if !returns && continues(left) {
-		return err
-	}
-	t.State, t.Ledger.Check = t.State.Since(since.Turn+1), nil
-	t.Ledger.ContextFrom, t.Ledger.CriticalKeys = "", nil
-	if t.Touch(); returns {
-		TakeOver(ws, t, there)
-	}
-	return err
 }
 
 // fold applies an event of the transcript.

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"time"
 
 	"ckpt/internal/checkpoint"
@@ -66,6 +67,8 @@ type Peer struct {
 	// Ended is zero while the session is open. Cleared says that /clear ended it.
 	Ended   time.Time
 	Cleared bool
+	// Elsewhere says that it was last seen on another branch.
+	Elsewhere bool
 }
 
 const (
@@ -77,7 +80,7 @@ const (
 
 // Cleared finds the session that /clear replaced among peers, which are most recently active first.
 // It is the one in the same client process; without a pid, the one that just ended by /clear, or
-// else the last active one. If another was at work at about the same time, that is its rival.
+// else the last active one, by preference on this branch. If another was at work at about the same time, that is its rival.
 func Cleared(pid int, peers []Peer, now time.Time) (id, rival string) {
 	var open []Peer
 	var justCleared Peer
@@ -97,6 +100,10 @@ func Cleared(pid int, peers []Peer, now time.Time) (id, rival string) {
 	}
 	if len(open) == 0 {
 		return "", ""
+	}
+	// A client may report a session's end late or never, so many that have been left still look open.
+	if slices.ContainsFunc(open, func(p Peer) bool { return !p.Elsewhere }) {
+		open = slices.DeleteFunc(open, func(p Peer) bool { return p.Elsewhere })
 	}
 	if len(open) > 1 && open[0].Active.Sub(open[1].Active) <= rivalGap {
 		rival = open[1].ID

@@ -18,6 +18,8 @@ type Background struct {
 	Expected bool `json:"expected,omitempty"`
 	// Loaded says that the agent fetched the work in the first turn, whose prompt thus asked for it.
 	Loaded bool `json:"loaded,omitempty"`
+	// Rivals are the TermsOfTitles of the branch's other open work.
+	Rivals []uint16 `json:"rivals,omitempty"`
 }
 
 // The limits were chosen on the tuning pairs of tools/pairs.
@@ -41,7 +43,8 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 			continue
 		}
 		a, files, over := askingOf(m), editedIn(s, b.Turn, m.Turn), m.Turn < s.Turn.Number
-		if requests == 0 && (a.goOn && len(a.own) <= 1 || a.onlyThat && len(a.own) <= 2) {
+		namesRival := slices.ContainsFunc(b.Rivals, func(term uint16) bool { return a.own[term] })
+		if requests == 0 && !namesRival && (a.goOn && len(a.own) <= 1 || a.onlyThat && len(a.own) <= 2) {
 			return true, over
 		}
 		if len(a.own) == 0 || !m.NamesWork() && !a.goOn && len(a.all) <= fewTerms || b.Loaded && m.Turn == b.Turn+1 {
@@ -77,6 +80,20 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 		requests++
 	}
 	return requests == 0, s.Turn.Number > b.Turn+judgedTurns
+}
+
+// OtherRequest returns the turn of the request in hand if that came after a session had made so many edits,
+// and has had files changed, but none that were changed before.
+func OtherRequest(s *session.State, edits int) (turn int, found bool) {
+	if edits == 0 || edits == s.Progress.Edits {
+		return 0, false
+	}
+	request := s.Request()
+	if len(request) == 0 || request[0].Edits < edits {
+		return 0, false
+	}
+	turn = request[0].Turn
+	return turn, !slices.ContainsFunc(s.Files, func(f session.File) bool { return f.LastEdit > edits && f.FirstTurn < turn })
 }
 
 // onlyAboutRules reports whether a prompt does nothing but set rules or take some back.

@@ -47,8 +47,12 @@ func (r Restore) Choose(work []Piece, now time.Time) []Piece {
 	return meant
 }
 
-// IsTrunk reports whether a branch is one that many pieces of work share. There a commit may end the work:
-// on a branch of its own, it is one of many.
+// Over reports whether work has probably ended. A commit shows that only on a trunk: on a branch of its own, it may be one of many.
+func Over(work checkpoint.Work) bool {
+	return work.Stage == checkpoint.Committed && IsTrunk(work.Branch)
+}
+
+// IsTrunk reports whether a branch is one that many pieces of work share.
 func IsTrunk(branch string) bool {
 	return slices.Contains([]string{"main", "master", "trunk", "develop", "dev"}, branch)
 }

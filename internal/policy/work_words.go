@@ -1,10 +1,12 @@
 package policy
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
 
+	"ckpt/internal/checkpoint"
 	"ckpt/internal/session"
 	"ckpt/internal/session/prose"
 	"ckpt/internal/session/rank"
@@ -43,6 +45,16 @@ func (set termSet) add(terms rank.Terms) {
 func termsIn(text string, features *rank.Features) rank.Terms {
 	features.Set(rank.Text{Sentence: prose.Sentence{Text: text}})
 	return rank.Model("").Read(features).Terms
+}
+
+// TermsOfTitles returns the words that name some work, as short hashes.
+func TermsOfTitles(work []checkpoint.Meta) []uint16 {
+	terms := termSet{}
+	var features rank.Features
+	for _, m := range work {
+		terms.add(termsIn(withoutAnyWork(m.Title()), &features))
+	}
+	return slices.Sorted(maps.Keys(terms))
 }
 
 // asking is what a prompt says of the work that it wants. It leaves out rules, which say how to work and not on what.

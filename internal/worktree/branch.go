@@ -4,9 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"time"
 )
 
 // PausedBranch returns the branch that HEAD goes back to when a rebase or a bisection ends, or "".
@@ -25,35 +23,33 @@ func (l Location) PausedBranch() string {
 	return ""
 }
 
-// BranchPast is what a branch's reflog tells of it. It is zero where git keeps no such file.
-type BranchPast struct {
-	// Made is when it was made here, unless it was made to follow a remote's branch.
-	Made time.Time
-	// FormerNames are those that it had before, and that no branch has now.
-	FormerNames []string
-}
-
-// PastOf reads the latest entries of a branch's reflog.
-func (l Location) PastOf(branch string) (past BranchPast) {
-	const latest = 64 << 10
-	if l.GitDir == "" || !filepath.IsLocal(branch) {
-		return past
-	}
-	common := l.CommonDir()
-	for entry := range strings.Lines(readEnd(filepath.Join(common, "logs", "refs", "heads", branch), latest)) {
-		stamp, message, _ := strings.Cut(strings.TrimSpace(entry), "\t")
-		if from, made := strings.CutPrefix(message, "branch: Created from "); made && !strings.HasSuffix(from, "/"+branch) {
-			if fields := strings.Fields(stamp); len(fields) > 2 { // It ends with the seconds and the zone.
-				seconds, _ := strconv.ParseInt(fields[len(fields)-2], 10, 64)
-				past.Made = time.Unix(seconds, 0)
-			}
-		} else if names, renamed := strings.CutPrefix(message, "Branch: renamed refs/heads/"); renamed {
-			if name, _, _ := strings.Cut(names, " "); filepath.IsLocal(name) && tipOf(common, name) == "" {
-				past.FormerNames = append(past.FormerNames, name)
+// FormerNames returns the names that a branch had before, and that no branch has now.
+func (l Location) FormerNames(branch string) (former []string) {
+	for entry := range strings.Lines(l.reflog(branch)) {
+		if _, names, renamed := strings.Cut(entry, "\tBranch: renamed refs/heads/"); renamed {
+			if name, _, _ := strings.Cut(names, " "); filepath.IsLocal(name) && tipOf(l.CommonDir(), name) == "" {
+				former = append(former, name)
 			}
 		}
 	}
-	return past
+	return former
+}
+
+// NeverAt reports whether a branch was made here, not to follow a remote's, and has not been at a commit since.
+func (l Location) NeverAt(branch, commit string) bool {
+	log := l.reflog(branch)
+	first, _, _ := strings.Cut(log, "\n")
+	_, from, made := strings.Cut(first, "\tbranch: Created from ")
+	return made && !strings.HasSuffix(from, "/"+branch) && !strings.Contains(log, commit)
+}
+
+// reflog returns a branch's latest entries, or "" where git keeps no such file.
+func (l Location) reflog(branch string) string {
+	const latest = 64 << 10
+	if l.GitDir == "" || !filepath.IsLocal(branch) {
+		return ""
+	}
+	return readEnd(filepath.Join(l.CommonDir(), "logs", "refs", "heads", branch), latest)
 }
 
 // readEnd returns up to so many of a regular file's last bytes.

@@ -137,9 +137,7 @@ func playWeek(t *testing.T, h *testbed.Home, usual, other *client) {
 	limited := usual.open()
 	usual.wantOnly(feature, limited.say(goOn, step{write: h.Path("window.go"), content: "two\n"}, step{limit: true}).first())
 	limited.waitForRest("usage limit")
-	if usual.name == "claude" { // Codex shows no line of ckpt's.
-		testbed.Has(t, limited.screen(), feature.goal)
-	}
+	testbed.Has(t, limited.screen(), feature.goal)
 	term = other.resumed().open()
 	got := term.say(goOn, step{write: h.Path("burst.go"), content: "three\n"}).first()
 	other.wantOnly(feature, got)

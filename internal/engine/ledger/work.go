@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"ckpt/internal/checkpoint"
@@ -28,6 +27,8 @@ type Work struct {
 	// Saved is the work of the last checkpoint, and Unsure says that the session had not yet shown it to be its own.
 	Saved  Piece `json:"saved,omitzero"`
 	Unsure bool  `json:"unsure,omitempty"`
+	// Over says that it had probably ended there.
+	Over bool `json:"over,omitempty"`
 }
 
 // Piece is a piece of work without its words, which only a session's items hold.
@@ -90,16 +91,9 @@ func (w *Work) Save(s *session.State, items []checkpoint.Item) checkpoint.Work {
 	return saved
 }
 
-// TurnedAway reports whether a new request has had other files changed, on another branch, since the last
-// checkpoint, which had so many edits. The earlier work then stays on its branch.
-func (w *Work) TurnedAway(s *session.State, edits int) bool {
-	if edits == 0 || edits == s.Progress.Edits || w.Saved.Branch == "" || w.Branch == "" || w.Saved.Branch == w.Branch {
-		return false
-	}
-	request := s.Request()
-	return len(request) > 0 && request[0].Edits >= edits && !slices.ContainsFunc(s.Files, func(f session.File) bool {
-		return f.LastEdit > edits && f.FirstTurn < request[0].Turn
-	})
+// Moved reports whether files have been changed on another branch than that of the last checkpoint.
+func (w *Work) Moved() bool {
+	return w.Saved.Branch != "" && w.Branch != "" && w.Saved.Branch != w.Branch
 }
 
 // Fold applies an event of the transcript, and notes the branch on which it changes or commits files.

@@ -9,7 +9,6 @@ import (
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store"
-	"ckpt/internal/worktree"
 )
 
 // Branch returns the branch that is checked out or being rebased, or "". It starts git only where git's files do not tell.
@@ -30,32 +29,29 @@ func Branch(ws *workspace.Workspace) string {
 // The work of headless runs counts only if there is no other that is as fit to restore.
 func OnBranch(ws *workspace.Workspace, db *store.Store, branch string) ([]checkpoint.Meta, error) {
 	const depth = 16
-	past := ws.Location.PastOf(branch)
 	filter := store.WorkFilter{
 		Project: ws.Place.Project, Tree: ws.Place.Tree, Route: checkpoint.DefaultRoute, Own: true, Limit: depth, AnyBranch: ws.Location.GitDir == "",
 	}
 	if branch != "" {
-		filter.Branches = append(past.FormerNames, branch)
+		filter.Branches = append(ws.Location.FormerNames(branch), branch)
 	}
-	fresh := func(work []checkpoint.Meta) bool { return len(work) > 0 && !ws.Config.Restore.Expired(work[0], ws.Now()) }
+	fresh := func(work []checkpoint.Meta) bool {
+		return len(work) > 0 && !ws.Config.Restore.Expired(work[0], ws.Now())
+	}
 	work, err := db.Work(filter)
-	if work = ownedByBranch(ws, work, past); err != nil || fresh(work) {
+	if work = preferOwn(ws, work); err != nil || fresh(work) {
 		return work, err
 	}
 	filter.Scripted, filter.Limit = true, 1
 	scripted, err := db.Work(filter)
-	if scripted = ownedByBranch(ws, scripted, past); len(work) == 0 || fresh(scripted) {
+	if len(work) == 0 || fresh(scripted) {
 		return scripted, err
 	}
 	return work, err
 }
 
-// ownedByBranch leaves out the work of a deleted branch that had the same name. Work of no branch, as on a
-// detached HEAD or from release 0.1.0, counts only where the branch has none that is still open.
-func ownedByBranch(ws *workspace.Workspace, work []checkpoint.Meta, past worktree.BranchPast) []checkpoint.Meta {
-	work = slices.DeleteFunc(work, func(m checkpoint.Meta) bool {
-		return m.Work.Branch != "" && m.PulledFrom == "" && m.Created.Before(past.Made)
-	})
+// preferOwn leaves out work of no branch, as on a detached HEAD or from release 0.1.0, if the branch has open work of its own.
+func preferOwn(ws *workspace.Workspace, work []checkpoint.Meta) []checkpoint.Meta {
 	open := func(m checkpoint.Meta) bool {
 		return m.Work.Branch != "" && !m.Work.Finished() && !ws.Config.Restore.Expired(m, ws.Now())
 	}
@@ -63,6 +59,12 @@ func ownedByBranch(ws *workspace.Workspace, work []checkpoint.Meta, past worktre
 		return work
 	}
 	return slices.DeleteFunc(work, func(m checkpoint.Meta) bool { return m.Work.Branch == "" })
+}
+
+// OfDeletedBranch reports whether a checkpoint was saved on an earlier branch that had the name of a present one.
+func OfDeletedBranch(ws *workspace.Workspace, saved *checkpoint.Checkpoint) bool {
+	code := saved.Code
+	return code != nil && saved.PulledFrom == "" && code.Branch == saved.Work.Branch && ws.Location.NeverAt(code.Branch, code.Head)
 }
 
 // LeftInTree returns the work that was last done in this work tree, unless it is committed or has gone on elsewhere.

@@ -82,8 +82,13 @@ func readLabel(text string, mostWords int) (label, bool) {
 	return l, true
 }
 
-// cutPrefix splits "Decision: text", also with a dash or a full-width colon, or as "TODO text".
+// cutPrefix splits "Decision: text", also with a dash or a full-width colon, or as "TODO text" or "【決定】text".
 func cutPrefix(text string) (prefix, rest string, found bool) {
+	if inside, opens := strings.CutPrefix(text, "【"); opens {
+		if prefix, rest, found = strings.Cut(inside, "】"); found {
+			return prefix, strings.TrimLeft(rest, ":： \u3000"), true
+		}
+	}
 	end, width := len(text), 0
 	for _, separator := range [...]string{": ", "：", ":_ ", ":__ ", ":* ", " — ", " – ", " - "} {
 		if i := strings.Index(text[:end], separator); i >= 0 {

@@ -36,6 +36,11 @@ var documents = []struct {
 		[]string{"decisions use WAL", "next add the index", "failing no staging key", "next write docs", "done the parser"},
 	},
 	{
+		"labels in Japanese brackets",
+		"【目的】検索を高速化する\n\n【次にやること】\n- ベンチマークを取る\n",
+		[]string{"goal 検索を高速化する", "next ベンチマークを取る"},
+	},
+	{
 		"Chinese",
 		"## 关键决策\n- 用队列重试\n\n下一步：补测试\n\n**阻塞**：缺少密钥\n\n## 未完成\n- 导出\n## 已完成\n1、登录",
 		[]string{"decisions 用队列重试", "next 补测试", "failing 缺少密钥", "next 导出", "done 登录"},
