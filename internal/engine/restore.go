@@ -24,7 +24,7 @@ type offer struct {
 	compacted bool
 	// chosen says that the user has asked for this work, with `ckpt resume`.
 	chosen bool
-	// over says that the work has probably ended, so the rules that were given just for it are left out.
+	// over says that the work has probably ended or been left, so the rules that were given just for it are left out.
 	over     bool
 	withheld policy.Withheld
 	// several is the work that could be meant, if that is more than one piece.

@@ -84,6 +84,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		return offer{}, err
 	}
 	meant := ws.Config.Restore.Choose(work.Pieces(ws, h.work, h.sessions, t.PID), ws.Now())
+	detached := false
 	switch {
 	case len(meant) > 1:
 		return offer{several: meant}, nil
@@ -92,7 +93,10 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		if left == nil {
 			return offer{}, err
 		}
-		return pointTo(*left, policy.OtherBranch), err
+		if t.Ledger.Work.Head != "" {
+			return pointTo(*left, policy.OtherBranch), err
+		}
+		meant, detached = []policy.Piece{{Meta: *left}}, true // The user may only be looking at an older commit.
 	}
 	if why := work.Withheld(ws, t.DB, t.PID, meant[0].Meta); why != "" {
 		return pointTo(meant[0].Meta, why), nil
@@ -106,7 +110,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	}
 	others := slices.DeleteFunc(h.work, func(m checkpoint.Meta) bool { return m.WorkID() == saved.WorkID() || m.Work.Finished() })
 	o := carryOn(ws, t, saved, policy.Background{Rivals: policy.TermsOfTitles(others)})
-	o.others = len(others)
+	o.others, o.over = len(others), o.over || detached
 	return o, nil
 }
 

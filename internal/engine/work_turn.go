@@ -5,7 +5,6 @@ import (
 	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
-	"ckpt/internal/session"
 	"ckpt/internal/store"
 )
 
@@ -27,7 +26,7 @@ func turnToOtherWork(ws *workspace.Workspace, t *Tracked) error {
 	case w.Moved():
 		t.newPiece()
 		return turnWithBranch(ws, t, left, turn)
-	case !continuesFrom(t.State, turn, left):
+	case !policy.ContinuesFrom(t.State, turn, left.Items):
 		t.newPiece()
 		t.State.EndTaskRules(turn)
 		t.Touch()
@@ -49,8 +48,8 @@ func turnWithBranch(ws *workspace.Workspace, t *Tracked, left *checkpoint.Checkp
 	if len(onBranch) > 0 && work.Withheld(ws, t.DB, t.PID, onBranch[0]) == "" {
 		there, err = work.Load(t.DB, onBranch[0])
 	}
-	returns := there != nil && continuesFrom(t.State, turn, there)
-	if !returns && continuesFrom(t.State, turn, left) {
+	returns := there != nil && policy.ContinuesFrom(t.State, turn, there.Items)
+	if !returns && policy.ContinuesFrom(t.State, turn, left.Items) {
 		return err
 	}
 	t.State, t.Ledger.Check = t.State.Since(turn), nil
@@ -59,12 +58,4 @@ func turnWithBranch(ws *workspace.Workspace, t *Tracked, left *checkpoint.Checkp
 		TakeOver(ws, t, there)
 	}
 	return err
-}
-
-// continuesFrom judges a session as if it had been cleared before a turn, and then given a checkpoint.
-func continuesFrom(s *session.State, turn int, saved *checkpoint.Checkpoint) bool {
-	trial := s.Since(turn)
-	trial.Apply(session.Event{Kind: session.Inherited, Items: saved.Items})
-	continues, _ := policy.Continues(trial, policy.Background{Turn: turn - 1, Expected: true})
-	return continues
 }

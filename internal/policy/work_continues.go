@@ -82,6 +82,14 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 	return requests == 0, s.Turn.Number > b.Turn+judgedTurns
 }
 
+// ContinuesFrom judges a session as if it had been cleared before a turn, and then given a checkpoint's items.
+func ContinuesFrom(s *session.State, turn int, items []checkpoint.Item) bool {
+	trial := s.Since(turn)
+	trial.Apply(session.Event{Kind: session.Inherited, Items: items})
+	continues, _ := Continues(trial, Background{Turn: turn - 1, Expected: true})
+	return continues
+}
+
 // OtherRequest returns the turn of the request in hand if that came after a session had made so many edits,
 // and has had files changed, but none that were changed before.
 func OtherRequest(s *session.State, edits int) (turn int, found bool) {
