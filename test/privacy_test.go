@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/testbed"
@@ -122,4 +123,21 @@ func TestAGivenSecretStaysOutOfSavesAndNotes(t *testing.T) {
 		testbed.Has(t, h.Ckpt("show", "--budget", "2000")+h.Ckpt("recall", "takes"), "takes [redacted]", "Tried [redacted]", "connect with [redacted]")
 		testbed.Lacks(t, h.StoreBytes(), password)
 	})
+}
+
+func TestAPrivateFileOfALargeTreeComesBackPrivate(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	for i := range 2100 {
+		h.Write(fmt.Sprint("src/", i), "")
+	}
+	path := h.Write("salaries.csv", "ann,1\n")
+	expect.OK(t, os.Chmod(path, 0o600))
+	expect.OK(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour))) // Git then trusts that it is unchanged.
+	h.Git("add", ".")
+	h.Git("commit", "--quiet", "-m", "first")
+	h.Ckpt("save", "All is well")
+	expect.OK(t, os.Remove(path))
+	h.Ckpt("rewind", "latest", "--yes")
+	expect.Equal(t, expect.Must(os.Stat(path)).Mode().Perm(), os.FileMode(0o600))
 }

@@ -86,7 +86,7 @@ func saveWithCode(ws *workspace.Workspace, row store.Session, change func(*Track
 	defer cancel()
 	c, missed := snapshots.CaptureAndWrite(ctx, ws, func(c *snapshots.Capture) (func(string) bool, error) {
 		c.Code.SchemaHash = c.HashOf(ws.Config.DriftPaths)
-		return func(string) bool { return false }, nil
+		return func(string) bool { return true }, nil
 	})
 	t, err := Update(ws, row.ID, row.Agent, func(t *Tracked) error {
 		err := change(t)
