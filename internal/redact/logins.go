@@ -113,6 +113,11 @@ func (s *scanner) loginPair(cue string, start, end int) {
 	if (cue == "login" || cue == "auth") && len(name.text) >= 20 && urlSafe.all(name.text) && random(name.text) && !isUUID(name.text) {
 		s.addValue("named-secret", name.start, name.text) // `cargo login KEY`
 	}
+	s.afterAccount(cue, name)
+}
+
+// afterAccount finds the password that is joined to an account's name, or follows it.
+func (s *scanner) afterAccount(cue string, name spokenValue) {
 	value := spokenValue{}
 	if at := strings.IndexAny(name.text, ":/"); at > 0 && !strings.Contains(name.text, "//") {
 		value.text, value.start = name.text[at+1:], name.start+at+1

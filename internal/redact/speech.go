@@ -86,11 +86,7 @@ func (s *scanner) spokenAfter(p mention, start, end int) {
 		case i == len(s.text), strings.ContainsRune("。！？;|{}", r):
 			return
 		case r == '\n':
-			if p.linked || p.near && s.startsLine(start) || p.foreign || n.kind == secretName {
-				s.nextLine(p, i)
-			} else if p.doubtful = true; n.kind == passwordName && s.startsLine(start) {
-				s.nextLine(p, i) // "Temporary password from IT"
-			}
+			s.afterLineEnd(p, start, i)
 			return
 		case r == ',' && !n.foreign:
 			p.linked, p.near, p.doubtful, i = false, false, true, i+1
@@ -118,6 +114,15 @@ func (s *scanner) spokenAfter(p mention, start, end int) {
 			return
 		}
 		i, words = max(value.after, i+size), words+1
+	}
+}
+
+// afterLineEnd looks on the next line, if the line of the noun at start announces a value.
+func (s *scanner) afterLineEnd(p mention, start, i int) {
+	if p.linked || p.near && s.startsLine(start) || p.foreign || p.kind == secretName {
+		s.nextLine(p, i)
+	} else if p.doubtful = true; p.kind == passwordName && s.startsLine(start) {
+		s.nextLine(p, i) // "Temporary password from IT"
 	}
 }
 
@@ -150,7 +155,7 @@ func (p mention) holds(v spokenValue, last bool) bool {
 	switch {
 	case !sure && !p.foreign, len(text) < 4, placeholder(text), isPath(text), technical(text), !v.quoted && (isCall(text) || text[0] == '[' || strings.Contains(text, "'")):
 		return false
-	case p.doubtful && (v.afterColon || p.toward || p.kind < secretName || p.loose || !madeUp(text) && !(last && rareWord(text, rare))):
+	case p.doubtful && (v.afterColon || p.toward || p.kind < secretName || p.loose || !madeUp(text) && (!last || !rareWord(text, rare))):
 		return false
 	case p.digits:
 		return digit.all(text) && len(text) <= 8 && p.linked && last

@@ -74,7 +74,8 @@ func leaveOutStashes(ws *workspace.Workspace, code *store.Code, id string, m Man
 func (m *Manifest) dropStash(stash snapshot.Stash, lost checkpoint.LeftOut) {
 	for i, command := range m.Commands {
 		if at := slices.Index(command.Stashes, stash); at >= 0 {
-			m.Commands[i].Stashes, m.Commands[i].Unsaved = slices.Delete(command.Stashes, at, at+1), append(command.Unsaved, lost)
+			m.Commands[i].Stashes = slices.Delete(command.Stashes, at, at+1)
+			m.Commands[i].Unsaved = append(m.Commands[i].Unsaved, lost)
 		}
 	}
 }

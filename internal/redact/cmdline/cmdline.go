@@ -98,7 +98,7 @@ func (c Command) Operands() (operands Command) {
 
 func isWindowsOption(text string) bool {
 	name, _, _ := strings.Cut(text, ":")
-	return name != "" && name[0] == '/' && strings.Contains(" add domain user persistent m y ", " "+strings.ToLower(name[1:])+" ")
+	return name != "" && name[0] == '/' && slices.Contains([]string{"add", "domain", "user", "persistent", "m", "y"}, strings.ToLower(name[1:]))
 }
 
 // Values returns what the command gives to the listed options: as the next word, after "=", or attached to a short one.

@@ -4,6 +4,7 @@ package sqlite
 import (
 	"errors"
 	"io/fs"
+	"math/rand/v2"
 	"net/url"
 	"os"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/ncruces/go-sqlite3/ext/fts5"
 	_ "github.com/ncruces/go-sqlite3/vfs/adiantum" // Registers the encrypting file system.
 
+	"ckpt/internal/store/storeerr"
 	"ckpt/internal/sys/disk"
 )
 
@@ -55,6 +57,16 @@ type Options struct {
 
 // Open opens a file that exists.
 func Open(path string, opts Options) (*DB, error) {
+	// Giving up the log, as a store that was moved to a network does, fails at once while anyone else has the
+	// database open. So each lets go and comes back at a different moment.
+	for deadline := time.Now().Add(opts.Timeout); ; time.Sleep(rand.N(20 * time.Millisecond)) {
+		if db, err := connect(path, opts); !errors.Is(err, storeerr.ErrBusy) || time.Now().After(deadline) {
+			return db, err
+		}
+	}
+}
+
+func connect(path string, opts Options) (*DB, error) {
 	file, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, &BrokenError{Path: path, Cause: err}
