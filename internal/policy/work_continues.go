@@ -43,8 +43,7 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 			continue
 		}
 		a, files, over := askingOf(m), editedIn(s, b.Turn, m.Turn), m.Turn < s.Turn.Number
-		namesRival := slices.ContainsFunc(b.Rivals, func(term uint16) bool { return a.own[term] })
-		if requests == 0 && !namesRival && (a.goOn && len(a.own) <= 1 || a.onlyThat && len(a.own) <= 2) {
+		if requests == 0 && b.askedFor(a) {
 			return true, over
 		}
 		if len(a.own) == 0 || !m.NamesWork() && !a.goOn && len(a.all) <= fewTerms || b.Loaded && m.Turn == b.Turn+1 {
@@ -62,24 +61,34 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 		if work == nil {
 			work = subjectOf(s.ExternalItems())
 		}
-		asked, expected := a.all, b.Expected
-		if requests == 0 && a.goOn {
-			asked, expected = a.own, true
-		}
-		needed := likeEnough
-		if expected {
-			needed = likeEnoughIfExpected
-		}
-		if requests > 0 {
-			needed += laterCost
-		}
-		vague := b.Expected && requests == 0 && len(a.all) < fewTerms && len(files) == 0
-		if vague || work.likeness(asked, files, expected) >= needed {
+		if b.fits(work, a, files, requests) {
 			return true, over
 		}
 		requests++
 	}
 	return requests == 0, s.Turn.Number > b.Turn+judgedTurns
+}
+
+// askedFor reports whether a prompt asks to go on, and names hardly anything, and no other open work.
+func (b Background) askedFor(a asking) bool {
+	return (a.goOn && len(a.own) <= 1 || a.onlyThat && len(a.own) <= 2) && !slices.ContainsFunc(b.Rivals, func(term uint16) bool { return a.own[term] })
+}
+
+// fits reports whether a request, which so many others came before, and the edits so far are like enough to the work.
+func (b Background) fits(work *subject, a asking, files []string, before int) bool {
+	asked, expected := a.all, b.Expected
+	if before == 0 && a.goOn {
+		asked, expected = a.own, true
+	}
+	needed := likeEnough
+	if expected {
+		needed = likeEnoughIfExpected
+	}
+	if before > 0 {
+		needed += laterCost
+	}
+	vague := b.Expected && before == 0 && len(a.all) < fewTerms && len(files) == 0
+	return vague || work.likeness(asked, files, expected) >= needed
 }
 
 // ContinuesFrom judges a session as if it had been cleared before a turn, and then given a checkpoint's items.
