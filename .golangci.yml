@@ -176,6 +176,9 @@ linters:
       # A table of cases is long without being complex.
       - path: _test\.go
         linters: [funlen]
+      # These hold words of many languages.
+      - path: internal/notes/outline/(words|outline_test)\.go|internal/session/scope/cues\.go
+        linters: [misspell]
 
 formatters:
   enable: [gofmt, goimports]
