@@ -177,7 +177,7 @@ linters:
       - path: _test\.go
         linters: [funlen]
       # These hold words of many languages.
-      - path: internal/notes/outline/(words|outline_test)\.go|internal/session/scope/cues\.go
+      - path: internal/notes/(outline|tracker|phrase)/|internal/session/scope/cues\.go
         linters: [misspell]
 
 formatters:

@@ -53,7 +53,7 @@ func StatusNamed(text string) (checkpoint.TaskStatus, error) {
 func ParseStatus(cell string) (checkpoint.TaskStatus, bool) {
 	const readBytes = 80
 	status, rest, found := CutSymbol(strings.TrimLeft(cell, emphasis))
-	if word, known := statusWords.Starts(phrase.Of(rest[:min(len(rest), readBytes)])); known && !(found && word.vague) {
+	if word, known := statusWords.Starts(phrase.Of(rest[:min(len(rest), readBytes)])); known && (!found || !word.vague) {
 		return word.status, true
 	}
 	number, _, isShare := strings.Cut(rest, "%")
