@@ -48,7 +48,7 @@ func TestOnlyItsOwnWordsWidenARule(t *testing.T) {
 	}
 }
 
-func TestWordsThatNameTheTaskMakeARuleOfARestraint(t *testing.T) {
+func TestAnOrderForTheTaskOrForEveryTimeIsARule(t *testing.T) {
 	for class, prompt := range cases(t, "task_rules.txt") {
 		if got := slices.ContainsFunc(said(prompt).Sentences, func(s session.Sentence) bool { return s.Rule }); got != (class == "rule") {
 			t.Errorf("not under [%s]: %s", class, prompt)

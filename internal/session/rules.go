@@ -51,8 +51,8 @@ func markRules(sentences []Sentence) {
 		s := &sentences[i]
 		s.Rule = s.Own && s.lasting() >= SureOdds && s.Odds(rank.Phase) < noPhaseOdds && !s.Form.Any(prose.Heading) && len(sentences) <= DocumentSentences
 		if !s.Rule && s.Own && !s.Form.Any(prose.Question|prose.Heading|prose.LeadIn) && len(sentences) <= DocumentSentences {
-			// The model takes "for this task" for a passing phase.
-			s.Rule = scope.IsTaskRule(scope.Sentence{Text: s.Text, Odds: s.Odds(rank.Rule)})
+			// The model takes "for this task" for a passing phase, and is unsure of an order about words that it does not know.
+			s.Rule = scope.IsRule(scope.Sentence{Text: s.Text, Odds: s.Odds(rank.Rule)})
 		}
 		if lead := &sentences[i-s.Lead]; s.Lead > 0 && lead.Own && lead.lasting() > likelyOdds && lead.Form.Any(prose.LeadIn) && s.Own {
 			s.Rule, s.Answers[rank.Rule], s.Answers[rank.Phase] = s.Rule || lead.Rule, max(s.Answers[rank.Rule], lead.Answers[rank.Rule]), lead.Answers[rank.Phase]

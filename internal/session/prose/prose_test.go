@@ -27,6 +27,7 @@ func TestSplit(t *testing.T) {
 		"See [main.go](/src/main.go:3) and [docs](a.md)":   "See main.go and [docs](a.md)",
 		"| a | b |\n|---|---|\n| 1 |  2 |":                 "a | b|1 | 2",
 		"```go\n- **x** . y\n```\nDone":                    "- **x** . y|Done",
+		"Title\n━━━━━━\n══════\nText":                      "Title|Text",
 		"Do\u00a0not\u200b wait":                           "Do not wait",
 	} {
 		if got := strings.Join(texts(message), "|"); got != want {

@@ -166,7 +166,7 @@ can/could always
 not/dont just
 never mind/seen/saw/worked/heard/been/used/had/knew
 dont/do+not worry/bother/forget/know/see/think/understand/have/look/search/find/care
-always/never fails/fail/failed/crashes/breaks/works/hangs/gets/get/passes/times+out
+always/never the/a/an/fails/fail/failed/crashes/breaks/works/hangs/gets/get/passes/times+out
 it/that/this/them/these/those in/to/for/on/across in? this/our/all/every/any
 in/for/across/on all/every/any of? the? other/these/those
 in/for/across/on/throughout all/every/any of? my/our? repos/repo/repositories/projects/project that/under/listed/above/below`

@@ -4,10 +4,7 @@
 // obeyed in every later session: a user can learn the phrases, and all else stays with its task.
 package scope
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Scope is how far a rule reaches.
 type Scope string
@@ -63,24 +60,38 @@ func Of(s Sentence) Scope {
 // NamesTask reports whether a sentence says that it holds for the task in hand.
 func NamesTask(sentence string) bool { return normalise(sentence).has(task) }
 
-// IsTaskRule reports whether a sentence restrains the whole of the task in hand, in so many words.
-func IsTaskRule(s Sentence) bool {
+// IsRule reports whether a sentence is a rule in so many words: an order for every time or none, or one for the whole task in hand.
+func IsRule(s Sentence) bool {
 	if s.Odds < orderOdds {
 		return false
 	}
 	whole := normalise(s.Text)
 	from, _ := whole.find(task)
-	if from < 0 || strings.Count(string(whole), " ") > longest || whole.has(local) {
+	everyTime := s.Odds >= dutyOdds && whole.has(always)
+	if from < 0 && !everyTime || strings.Count(string(whole), " ") > longest || whole.has(local) {
 		return false
 	}
 	said := whole.without(" ", task)
 	if said.has(passing) || said.has(narration) || said.has(goAhead) || ReadLift(s.Text).onlyLifts() {
 		return false
 	}
+	if from < 0 {
+		first := firstClause(whole)
+		return first.has(always) && first.has(order)
+	}
 	// Only the clause that names the task counts, or the next if those words stand alone.
-	clauses := (" " + whole[strings.LastIndexByte(string(whole[:from]), ',')+1:]).without(" ", task).clauses()
-	at := slices.IndexFunc(clauses, func(clause text) bool { return strings.TrimSpace(string(clause)) != "" })
-	return at >= 0 && (clauses[at].has(order) || clauses[at].has(restraint) || clauses[at].has(ban) && clauses[at].has(editing) && s.Odds >= dutyOdds)
+	clause := firstClause((" " + whole[strings.LastIndexByte(string(whole[:from]), ',')+1:]).without(" ", task))
+	return clause.has(order) || clause.has(restraint) || clause.has(ban) && clause.has(editing) && s.Odds >= dutyOdds
+}
+
+// firstClause returns the first that has words.
+func firstClause(t text) text {
+	for _, clause := range t.clauses() {
+		if strings.TrimSpace(string(clause)) != "" {
+			return clause
+		}
+	}
+	return ""
 }
 
 // governed returns the part of a sentence that its place applies to: all of it if the place comes first, and else its clause.

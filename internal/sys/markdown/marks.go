@@ -57,7 +57,7 @@ func Fence(line string) string {
 }
 
 // IsRule recognises a horizontal rule, and the line under a table's header.
-func IsRule(line string) bool { return len(line) > 2 && strings.Trim(line, "-=─_|:` ") == "" }
+func IsRule(line string) bool { return len(line) > 2 && strings.Trim(line, "-=─━═_|:` ") == "" }
 
 // IsBoldHeading recognises a short line that is all bold, and is no sentence.
 func IsBoldHeading(line string) bool {
