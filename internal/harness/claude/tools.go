@@ -150,6 +150,9 @@ func createdTaskID(result, output record.Value) string {
 func (d *decoder) answers(result record.Value) {
 	for question, answer := range result.Member("answers").Members() {
 		notes := result.Member("annotations").Member(question).Member("notes").Text()
+		if notes == answer.Text() { // The client gives a typed answer as both.
+			notes = ""
+		}
 		d.emit(session.Event{
 			Kind:    session.Answer,
 			Subject: question,

@@ -33,7 +33,7 @@ func TestARecordComesBackWholeOrNotAtAll(t *testing.T) {
 	data, head := expect.Must(Encode("head", []byte("one\ntwo"))), ""
 	expect.Equal(t, string(expect.Must(Decode("a", data, &head))), "one\ntwo")
 	expect.Equal(t, head, "head")
-	for size := range len(data) {
+	for size := range data {
 		_, err := Decode("a", data[:size], &head)
 		expect.Equal(t, errors.Is(err, storeerr.ErrDamaged), true)
 	}

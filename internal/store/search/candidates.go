@@ -18,24 +18,18 @@ func (f *finder) weigh(set termSet) (sum float64) {
 	return sum
 }
 
-// candidate is a passage that has some terms, and what can be told of it without reading it.
+// candidate is a passage that has some terms, scored without reading it.
 type candidate struct {
 	id    int64
 	score float64
-	// topic and exchange say, from 0 to 1, how much its session and its exchange are about the query.
-	topic, exchange float64
-	// nearby weighs each term by how near the next passage is that has it.
-	nearby float64
-	// request has the terms with which its exchange begins.
-	request termSet
 }
 
-// groups yields the runs of postings whose ids agree above a bit.
-func groups(all []posting, shift int) iter.Seq[[]posting] {
-	return func(yield func([]posting) bool) {
+// runs yields the runs of items that have the same key.
+func runs[T any](all []T, key func(T) int64) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
 		for len(all) > 0 {
 			end := 1
-			for end < len(all) && all[end].id>>shift == all[0].id>>shift {
+			for end < len(all) && key(all[end]) == key(all[0]) {
 				end++
 			}
 			if !yield(all[:end]) {
@@ -47,24 +41,17 @@ func groups(all []posting, shift int) iter.Seq[[]posting] {
 }
 
 // candidates scores every passage that has a term, by its own terms and those around it, and returns the best first.
-func (f *finder) candidates() ([]candidate, error) {
-	all, err := f.lookUp()
-	if err != nil {
-		return nil, err
-	}
+func (f *finder) candidates() []candidate {
 	best := shortlist{size: f.Limit + maxLooks}
-	for session := range groups(all, partShift) {
+	for session := range runs(f.found, func(p posting) int64 { return p.id >> partShift }) {
 		if f.only != nil && !f.only[sessionOf(session[0].id)] {
 			continue
 		}
-		topic := f.topic(session)
-		for exchange := range groups(session, exchangeShift) {
-			c := candidate{topic: topic, exchange: f.topic(exchange)}
-			if exchange[0].opens() {
-				c.request = exchange[0].terms
-			}
+		topic := 0.7 * f.topic(session)
+		for exchange := range runs(session, func(p posting) int64 { return p.id >> exchangeShift }) {
+			around := topic + 0.5*f.topic(exchange)
 			for _, p := range exchange {
-				c.id, c.score = p.id, f.weigh(p.terms)+0.7*c.topic+0.5*c.exchange
+				c := candidate{p.id, f.weigh(p.terms) + around}
 				if isNote(p.id) {
 					c.score = 3 * f.weigh(p.terms) // Its neighbours are other notes.
 				} else if p.opens() && f.intent.user {
@@ -75,28 +62,43 @@ func (f *finder) candidates() ([]candidate, error) {
 		}
 	}
 	for i := range best.cut() {
-		c := &best.list[i]
-		c.nearby = f.nearby(all, c.id)
-		c.score += 0.8 * c.nearby
+		best.list[i].score += 0.8 * f.nearby(best.list[i].id, -1, 1)
 	}
-	return best.cut(), nil
+	return best.cut()
 }
 
-// nearby returns that field for a passage. A term counts half at a distance of four passages or two exchanges.
-func (f *finder) nearby(all []posting, id int64) (score float64) {
+// position returns how many postings come before a passage.
+func (f *finder) position(id int64) int {
+	at, _ := slices.BinarySearchFunc(f.found, id, func(p posting, id int64) int { return cmp.Compare(p.id, id) })
+	return at
+}
+
+func (f *finder) postingsIn(in span) []posting {
+	return f.found[f.position(in.first):f.position(in.last+1)]
+}
+
+// nearby weighs each term by how near the next passage is that has it, from this one on in some directions (-1, 1).
+// A term counts half at a distance of four passages or two exchanges.
+func (f *finder) nearby(id int64, directions ...int) (score float64) {
 	const reach, half = 12, 4
-	at, _ := slices.BinarySearchFunc(all, id, func(p posting, id int64) int { return cmp.Compare(p.id, id) })
+	in := conversationOf(id)
+	ahead, behind := f.position(id), f.position(id+1)-1
 	var seen termSet
 	for step := range reach {
-		for _, i := range [...]int{at - step, at + step} {
-			if i < 0 || i >= len(all) || all[i].id>>partShift != id>>partShift || isNote(id) && all[i].id>>exchangeShift != id>>exchangeShift {
+		for _, direction := range directions {
+			i := ahead + step
+			if direction < 0 {
+				i = behind - step
+			}
+			if i < 0 || i >= len(f.found) || f.found[i].id < in.first || f.found[i].id > in.last {
 				continue
 			}
-			distance := math.Abs(float64(all[i].id - id))
-			if exchanges := math.Abs(float64(all[i].id>>exchangeShift - id>>exchangeShift)); exchanges > 0 {
+			p := f.found[i]
+			distance := math.Abs(float64(p.id - id))
+			if exchanges := math.Abs(float64(p.id>>exchangeShift - id>>exchangeShift)); exchanges > 0 {
 				distance = float64(step) + 2*exchanges
 			}
-			score, seen = score+f.weigh(all[i].terms&^seen)/(1+distance/half), seen|all[i].terms
+			score, seen = score+f.weigh(p.terms&^seen)/(1+distance/half), seen|p.terms
 		}
 	}
 	return score

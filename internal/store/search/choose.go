@@ -6,16 +6,15 @@ import (
 	"ckpt/internal/session/prose"
 )
 
-// choose takes windows in order, without those that show or say the same as one before.
+// choose takes windows in order, without those that say the same as one before.
 func (f *finder) choose(windows []window) (chosen []window) {
-	shown := map[*sentence]bool{}
 	var wordings []wording
 	for _, w := range windows {
 		if len(chosen) == max(f.Limit, usualHits) { // A change of decision may rank below a small limit.
 			break
 		}
 		anchor := w.anchor
-		if f.mostlyIn(w, shown) || anchor.ref != "" && slices.ContainsFunc(chosen, func(other window) bool { return other.anchor.ref == anchor.ref }) {
+		if anchor.ref != "" && slices.ContainsFunc(chosen, func(other window) bool { return other.anchor.ref == anchor.ref }) {
 			continue
 		}
 		own := wordingOf(w)
@@ -31,24 +30,9 @@ func (f *finder) choose(windows []window) (chosen []window) {
 			chosen[like].repeats = repeats
 			continue
 		}
-		for _, s := range w.sentences {
-			shown[s] = true
-		}
 		chosen, wordings = append(chosen, w), append(wordings, own)
 	}
 	return f.laterFirst(chosen)[:min(len(chosen), f.Limit)]
-}
-
-// mostlyIn reports whether most of a window's matches are in some sentences.
-func (f *finder) mostlyIn(w window, shown map[*sentence]bool) bool {
-	var in, all float64
-	for _, s := range w.core {
-		weight := f.weigh(s.terms)
-		if all += weight; shown[s] {
-			in += weight
-		}
-	}
-	return in > all/2
 }
 
 // wording is the pairs of words that a window shows of its own message.
@@ -58,7 +42,7 @@ func wordingOf(w window) wording {
 	pairs := wording{}
 	var last uint64
 	for _, s := range w.sentences {
-		if s.of != w.anchor && !s.of.follows(w.anchor) && !w.anchor.follows(s.of) {
+		if s.of.message != w.anchor.message {
 			continue
 		}
 		for _, run := range prose.Runs(s.text()) {

@@ -57,8 +57,8 @@ type finder struct {
 	weights []float64
 	intent  intent
 	matcher *terms.Matcher
-	// read has the passages that have been looked at.
-	read map[int64]*reading
+	// found has the passages with any term, in order.
+	found []posting
 }
 
 // Find returns the best hits, or with a File and no Text the latest edit of each session.
@@ -68,7 +68,7 @@ func (x *Index) Find(q Query) (hits []Hit, err error) {
 		return nil, err
 	}
 	defer func() { err = cmp.Or(err, x.Script("RELEASE find")) }()
-	f := &finder{Index: x, Query: q, read: map[int64]*reading{}}
+	f := &finder{Index: x, Query: q}
 	if q.Project == "" {
 		f.scope, err = x.scope()
 	} else {
@@ -91,12 +91,11 @@ func (x *Index) Find(q Query) (hits []Hit, err error) {
 		return f.literally()
 	}
 	f.intent = readIntent(q.Text)
-	candidates, err := f.candidates()
-	if err != nil {
+	if f.found, err = f.lookUp(); err != nil {
 		return nil, err
 	}
 	f.matcher = terms.NewMatcher(f.terms)
-	windows, err := f.windows(candidates)
+	windows, err := f.windows(f.candidates())
 	if err != nil {
 		return nil, err
 	}

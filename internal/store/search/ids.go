@@ -45,6 +45,14 @@ func talk(session int64) span { return span{session, conversation.of(session).la
 
 func sessionOf(id int64) int64 { return spanAround(id, sessionShift).first }
 
+// conversationOf returns the passages that give one its context. A note or a checkpoint stands alone.
+func conversationOf(id int64) span {
+	if in := spanAround(id, partShift); !isNote(id) && in != checkpoints.of(sessionOf(id)) {
+		return in
+	}
+	return spanAround(id, exchangeShift)
+}
+
 // notesOf returns where a project's notes are, which is in place of its first session.
 func notesOf(project span) span { return spanAround(project.first, sessionShift) }
 

@@ -58,7 +58,7 @@ func (f *finder) overturns(later window, now stance, earlier window, then stance
 
 // stanceOf reads the sentences that have most of a window's matches.
 func (f *finder) stanceOf(w window) (found stance) {
-	for _, s := range w.core {
+	for _, s := range w.sentences {
 		if kind := s.of.Kind; kind == Command || kind == Output || kind == Edit || kind == Summary || f.weigh(s.terms) < 0.6*f.weigh(w.terms) {
 			continue
 		}

@@ -13,18 +13,11 @@ import (
 type passage struct {
 	id int64
 	Message
-	// continues says that it follows on from the passage before, and goesOn, which is not stored, that the next is known to.
-	continues, goesOn bool
-	language          terms.Language
-	// command, which is not stored either, is the first passage known of the command just before it, or 0.
-	command int64
+	// continues says that it follows on from the passage before.
+	continues bool
+	language  terms.Language
 	// ref is the id of its note or checkpoint.
 	ref, route string
-}
-
-// comesFrom reports whether a passage is the output of the command that another is part of.
-func (p passage) comesFrom(other passage) bool {
-	return p.Kind == Output && other.Kind == Command && (other.id == p.id-1 || p.command != 0 && p.command <= other.id)
 }
 
 const passageColumns = "id, kind, outcome, at, continues, language, ref, route, text"

@@ -12,18 +12,32 @@ import (
 type reading struct {
 	passage
 	sentences []sentence
-	terms     termSet
+	message   *message
+	// repeats counts the other candidates with the same text.
+	repeats int
+}
+
+// message is as much of one as has been read.
+type message struct {
+	first        *reading
+	before, next *message
+	length       int
+	terms        termSet
+	// goesOn says that it has more passages than were read.
+	goesOn bool
 }
 
 // sentence is the unit of which a snippet is made. A long one is cut into several.
 type sentence struct {
 	of *reading
-	// from and to are its place in the passage, and length its characters when shown.
-	from, to, length int
-	matches          []terms.Match
-	terms            termSet
-	// phrases has the terms that stand beside their neighbour in the query.
-	phrases termSet
+	// from and to are its place in the passage. length is its characters when shown, and offset those before it in the message.
+	from, to, length, offset int
+	matches                  []terms.Match
+	terms                    termSet
+	// odds is how likely it is to hold the answer, against other sentences.
+	odds float64
+	// taken says that a window has it.
+	taken bool
 }
 
 // sentenceLength is the most characters of one.
@@ -63,14 +77,7 @@ func shownLength(text string) int {
 
 // reading returns a passage with its matches.
 func (f *finder) reading(p passage) *reading {
-	if r := f.read[p.id]; r != nil {
-		if r.goesOn = r.goesOn || p.goesOn; r.command == 0 || p.command != 0 && p.command < r.command {
-			r.command = p.command
-		}
-		return r
-	}
 	r := sentencesOf(p)
-	f.read[p.id] = r
 	matches := f.matcher.Find(p.Text, p.language)
 	for i := range r.sentences {
 		s := &r.sentences[i]
@@ -80,38 +87,39 @@ func (f *finder) reading(p passage) *reading {
 			}
 			matches = matches[1:]
 		}
-		s.phrases, r.terms = f.phrases(s.matches), r.terms|s.terms
 	}
 	return r
 }
 
-// phrases finds the terms that follow each other as they do in the query, with at most a short word between.
-func (f *finder) phrases(matches []terms.Match) (set termSet) {
-	const shortWord = len(" the ")
-	var last *terms.Match
-	for i, m := range matches {
-		if place := f.terms[m.Term].Place; place >= 0 {
-			if last != nil && f.terms[last.Term].Place == place-1 && m.Start-last.End <= shortWord {
-				set |= 1<<last.Term | 1<<m.Term
-			}
-			last = &matches[i]
-		}
+// after puts a passage into its message, given the passage just before it if that has been read.
+func (r *reading) after(last *reading) {
+	r.message = &message{first: r}
+	if last != nil && r.continues {
+		r.message = last.message
+	} else if last != nil {
+		r.message.before, last.message.next = last.message, r.message
 	}
-	return set
+	for _, s := range r.all() {
+		s.offset = r.message.length
+		r.message.length, r.message.terms = s.offset+s.length, r.message.terms|s.terms
+	}
 }
 
-// follows reports whether a passage is the next of another's message.
-func (r *reading) follows(before *reading) bool { return r.continues && r.id == before.id+1 }
-
-// sameMessage reports whether a sentence goes on with the message of the one before it.
-func (s *sentence) sameMessage(before *sentence) bool {
-	return s.of == before.of || s.of.follows(before.of)
+func (r *reading) all() []*sentence {
+	all := make([]*sentence, len(r.sentences))
+	for i := range all {
+		all[i] = &r.sentences[i]
+	}
+	return all
 }
 
 func (s *sentence) text() string { return s.of.Text[s.from:s.to] }
 
-func (s *sentence) startsMessage() bool { return !s.of.continues && s == &s.of.sentences[0] }
+// follows reports whether a sentence is the next of another's message.
+func (s *sentence) follows(before *sentence) bool {
+	return s.of.message == before.of.message && s.offset == before.offset+before.length
+}
 
 func (s *sentence) endsMessage() bool {
-	return !s.of.goesOn && s == &s.of.sentences[len(s.of.sentences)-1]
+	return s.offset+s.length == s.of.message.length && !s.of.message.goesOn
 }

@@ -142,6 +142,17 @@ func TestAHitShowsThePassageThatAnswers(t *testing.T) {
 	x.wantFirst("queue worker", "queue worker")
 }
 
+func TestAHitJoinsTheLikelyPartsOfALongMessageAndMarksTheGap(t *testing.T) {
+	t.Parallel()
+	x := fresh(t)
+	filler := strings.Repeat("Some filler text stands here. ", 40)
+	x.add("one", Message{Kind: Prose, Text: "The upload timeout was too short. " + filler + "So the upload timeout is now two minutes."})
+	hits := x.hits("upload timeout")
+	if got := hits[0].Snippet; len(hits) != 1 || !strings.HasPrefix(got, "The upload timeout was") || !strings.HasSuffix(got, "two minutes.") || strings.Count(got, " … ") != 1 {
+		t.Errorf("got %+v", hits)
+	}
+}
+
 func TestAShortMessageIsShownWithWhatFollowed(t *testing.T) {
 	t.Parallel()
 	x := fresh(t)
@@ -149,7 +160,7 @@ func TestAShortMessageIsShownWithWhatFollowed(t *testing.T) {
 		Message{Kind: Prompt, Text: "Build it."}, Message{Kind: Command, Outcome: Failed, Text: "make dist"}, Message{Kind: Output, Text: "fatal: no space left"})
 	expect.Equal(t, x.hits("staging port")[0].Snippet, "Which port does staging use?\n\nAgent: It is 8443.")
 	hit := x.hits("make dist")[0]
-	expect.Equal(t, []string{hit.Speaker, string(hit.Outcome), hit.Snippet}, []string{"agent", "failed", "make dist\n\nTool output: fatal: no space left"})
+	expect.Equal(t, []string{hit.Speaker, string(hit.Outcome), hit.Snippet}, []string{"agent", "failed", "User: Build it.\n\nRan (failed): make dist\n\nTool output: fatal: no space left"})
 	expect.Equal(t, x.hits("no space left")[0].Speaker, "tool")
 }
 
@@ -170,7 +181,10 @@ func TestOutputIsNotShownAsAnotherCommands(t *testing.T) {
 	x := fresh(t)
 	x.add("one", Message{Kind: Command, Text: "./seed.sh"}, Message{Kind: Command, Text: "./other.sh"}, Message{Kind: Output, Text: "fatal: no disk"},
 		Message{Kind: Prompt, Text: "Go on."}, Message{Kind: Command, Text: "./publish.sh\n" + strings.Repeat("A line.\n", 200)}, Message{Kind: Output, Text: "fatal: no key"})
-	x.wantFirst("seed error", "./seed.sh\n\nTool output of a later step: fatal: no disk")
+	x.wantFirst("seed error", "./seed.sh\n\nRan: ./other.sh\n\nTool output: fatal: no disk")
+	x.add("two", Message{Kind: Command, Text: "./load.sh" + strings.Repeat(" load", 110)}, Message{Kind: Command, Text: "./other.sh" + strings.Repeat(" -v", 45)},
+		Message{Kind: Output, Text: "fatal: no memory"})
+	x.wantFirst("load error", "load\n\nTool output of a later step: fatal: no memory")
 	x.wantFirst("publish error", " …\n\nTool output: fatal: no key")
 }
 
@@ -180,7 +194,8 @@ func TestAHitLeavesOutRepeatsAndAnnouncements(t *testing.T) {
 	x.add("one", Message{Kind: Command, Text: "make docs"}, Message{Kind: Command, Outcome: Succeeded, Text: "make docs"},
 		Message{Kind: Prose, Text: "Let me look."}, Message{Kind: Prose, Text: "All pages are there. Now let me commit."})
 	x.wantFirst("make docs", "make docs\n\nAgent: All pages are there. …")
-	expect.Equal(t, strings.Count(x.hits("make docs")[0].Snippet, "make docs"), 1)
+	hit := x.hits("make docs")[0]
+	expect.Equal(t, []any{strings.Count(hit.Snippet, "make docs"), hit.Outcome}, []any{1, Succeeded})
 }
 
 func TestAWordOfChangeDoesNotLiftAnUnrelatedHit(t *testing.T) {

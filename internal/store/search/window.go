@@ -10,33 +10,35 @@ import (
 // SnippetLength is the most characters that a hit shows.
 const SnippetLength = 700
 
-// room leaves some of them for the marks of a cut at each end.
-const room = SnippetLength - 4
-
-// window is the sentences that a hit shows.
+// window is the sentences that a hit shows, in their order. They are of one exchange, and may have gaps between them.
 type window struct {
-	// anchor is the passage that was found, which gives the hit its id and speaker.
+	// anchor is the passage of the likeliest match, which gives the hit its id and speaker.
 	anchor    *reading
 	sentences []*sentence
-	// core is the part of them that has the matches.
-	core []*sentence
-	tally
-	score float64
+	terms     termSet
+	// odds is the sum of its sentences'.
+	odds float64
 	// repeats counts the windows that it stands for.
 	repeats int
 }
 
 // wholly returns the window that shows passages from their start.
-func wholly(passages ...passage) window {
-	var all []*sentence
+func wholly(passages ...passage) (w window) {
+	var last *reading
+	room := SnippetLength
 	for _, p := range passages {
 		r := sentencesOf(p)
-		for i := range r.sentences {
-			all = append(all, &r.sentences[i])
+		if r.after(last); last == nil {
+			w.anchor = r
 		}
+		for _, s := range r.all() {
+			if room -= s.cost(s.offset > 0, s.offset > 0); room < 0 {
+				return w
+			}
+			w.sentences = append(w.sentences, s)
+		}
+		last = r
 	}
-	w := window{anchor: all[0].of, sentences: fill(all, 0, 1, all[0].of, room)}
-	w.core = w.sentences
 	return w
 }
 
@@ -48,88 +50,59 @@ func Start(text string) string {
 	return wholly(passage{Message: Message{Text: text}}).text()
 }
 
-// cut ends a message that is not shown to its end.
-const cut = " " + checkpoint.Gap
+// laterOutput labels output that could be taken for that of the command above it.
+const laterOutput = "Tool output of a later step"
 
-// laterOutput introduces output that could be taken for that of the command above it.
-const laterOutput = "\n\nTool output of a later step: "
-
-// introduction sets a message off from the one that is shown before it.
-func (r *reading) introduction(before *reading) string {
-	if r.Kind == Output && (before.Kind == Output || before.Kind == Command && !r.comesFrom(before.passage)) {
-		return laterOutput
-	}
-	return "\n\n" + r.Label() + ": "
-}
-
-// label returns what introduces a sentence in a window that starts at another. The anchor's message needs nothing at the start.
-func label(all []*sentence, from, i int, anchor *reading) string {
+// cost is the most characters that a sentence adds to a window, which may already show its message, or its neighbour there.
+func (s *sentence) cost(messageShown, neighbourShown bool) int {
+	const gapMarks, setOff = 4, len("\n\n: ")
 	switch {
-	case i > from && !all[i].sameMessage(all[i-1]):
-		if !all[i-1].endsMessage() {
-			return cut + all[i].of.introduction(all[i-1].of)
-		}
-		return all[i].of.introduction(all[i-1].of)
-	case i == from && all[i].of != anchor && !anchor.follows(all[i].of):
-		return all[i].of.Label() + ": "
+	case neighbourShown:
+		return s.length
+	case messageShown:
+		return s.length + gapMarks
+	case s.of.Kind == Output:
+		return s.length + gapMarks + setOff + len(laterOutput)
 	}
-	return ""
+	return s.length + gapMarks + setOff + len(s.of.Label())
 }
 
-// cost is the characters that a sentence adds to such a window.
-func cost(all []*sentence, from, i int, anchor *reading) int {
-	return all[i].length + len(label(all, from, i, anchor))
-}
-
-func lengthOf(run []*sentence, anchor *reading) (length int) {
-	for i := range run {
-		length += cost(run, 0, i, anchor)
-	}
-	return length
-}
-
-// fill widens a run of sentences until there is no room. An answer mostly follows the words that find
-// it, so most goes to what comes after, which may be the next messages.
-func fill(all []*sentence, from, to int, anchor *reading, room int) []*sentence {
-	length := lengthOf(all[from:to], anchor)
-	back := func(limit int, ownMessage bool) {
-		for ; from > 0 && (!ownMessage || all[from].sameMessage(all[from-1])); from-- {
-			more := cost(all, from-1, from-1, anchor) + cost(all, from-1, from, anchor) - cost(all, from, from, anchor)
-			if length+more > limit {
-				break
-			}
-			length += more
-		}
-	}
-	ahead := func(ownMessage bool) {
-		for ; to < len(all) && length+cost(all, from, to, anchor) <= room && (!ownMessage || all[to].sameMessage(all[to-1])); to++ {
-			length += cost(all, from, to, anchor)
-		}
-	}
-	back(length+(room-length)/3, true)
-	ahead(true)
-	back(room, anchor.Kind != Output) // Output says little without its command.
-	ahead(false)
-	back(room, false)
-	return all[from:to]
-}
-
-// text returns the snippet.
+// text returns the snippet. Each message has its label, but for the anchor's at the start.
 func (w window) text() string {
 	var text strings.Builder
 	for i, s := range w.sentences {
-		text.WriteString(label(w.sentences, 0, i, w.anchor))
-		if i > 0 && s.sameMessage(w.sentences[i-1]) {
+		switch {
+		case i == 0 || s.of.message != w.sentences[i-1].of.message:
+			text.WriteString(w.label(i))
+			if s.offset > 0 || s.of.message.first.continues {
+				text.WriteString(checkpoint.Gap + " ")
+			}
+		case s.follows(w.sentences[i-1]):
 			text.WriteString(between(w.sentences[i-1], s))
-		} else if i == 0 && !s.startsMessage() {
-			text.WriteString(checkpoint.Gap + " ")
+		default:
+			text.WriteString(" ")
 		}
 		text.WriteString(strings.Join(strings.Fields(s.text()), " "))
-	}
-	if !w.sentences[len(w.sentences)-1].endsMessage() {
-		text.WriteString(cut)
+		if !s.endsMessage() && (i+1 == len(w.sentences) || !w.sentences[i+1].follows(s)) {
+			text.WriteString(" " + checkpoint.Gap)
+		}
 	}
 	return text.String()
+}
+
+// label introduces the message that starts at one of the sentences.
+func (w window) label(i int) string {
+	r := w.sentences[i].of
+	if i == 0 {
+		if r.message == w.anchor.message {
+			return ""
+		}
+		return r.Label() + ": "
+	}
+	if above := w.sentences[i-1].of; r.Kind == Output && (above.Kind == Output || above.Kind == Command && r.message.before != above.message) {
+		return "\n\n" + laterOutput + ": "
+	}
+	return "\n\n" + r.Label() + ": "
 }
 
 // between returns what parts two sentences of a message: a new line, a space or nothing.

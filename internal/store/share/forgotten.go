@@ -8,7 +8,7 @@ import (
 // forgotten is all that was forgotten, here or at the target.
 type forgotten struct {
 	ids, sessions map[string]bool
-	tombstones        []store.Tombstone
+	tombstones    []store.Tombstone
 }
 
 func newForgotten(tombstones []store.Tombstone) forgotten {
