@@ -78,6 +78,8 @@ linters:
             - { pkg: golang.org/x/sys, desc: pure packages do no I/O }
         plumbing:
           files: ["!$test", "${config-path}/internal/sys/**"]
+          list-mode: lax
+          allow: [ckpt/internal/sys/]
           deny:
             - { pkg: ckpt/, desc: plumbing knows nothing of ckpt }
         state:

@@ -21,12 +21,11 @@ const (
 )
 
 // tell plays a whole session of one prompt.
-func tell(h *testbed.Home, agent, prompt string) *testbed.Session {
+func tell(h *testbed.Home, agent, prompt string) {
 	s := h.Session(agent)
 	s.Start(harness.Startup)
 	s.Turn(prompt, "Understood.")
 	s.End("")
-	return s
 }
 
 // underRules returns the lines under Rules in what a new session gets.

@@ -23,11 +23,10 @@ func TestALongSession(t *testing.T) {
 		}
 		return strings.ReplaceAll(string(data), "\r", "")
 	}
-	var got strings.Builder
-	steps := ""
+	var got, steps strings.Builder
 	for part := range strings.SplitSeq(read("testdata/long.session"), "\nshow\n") {
-		steps += part + "\n"
-		items := distill(play(t, steps))
+		steps.WriteString(part + "\n")
+		items := distill(play(t, steps.String()))
 		got.WriteString("===== items\n")
 		for _, item := range items {
 			fmt.Fprintf(&got, "%s %s %s", item.Section, item.Layer, item.Origin)

@@ -32,8 +32,9 @@ type paged struct {
 // inPages returns the texts of a tool's result: the reply or, if that is too long for the client,
 // one page of it and a line about the others.
 func (s *Server) inPages(request *sdk.CallToolRequest, use access, reply func(arguments json.RawMessage) (string, error)) ([]string, error) {
-	arguments, page, err := request.Params.Arguments, 1, error(nil)
+	arguments, page := request.Params.Arguments, 1
 	if use == reads {
+		var err error
 		if arguments, page, err = cutPage(arguments); err != nil {
 			return nil, err
 		}

@@ -80,7 +80,10 @@ func (r *replay) age() age {
 }
 
 func (r *replay) runUntil(until time.Time) {
-	for r.finishCall(until) && r.startCall(until) {
+	for r.finishCall(until) {
+		if !r.startCall(until) {
+			return
+		}
 	}
 }
 

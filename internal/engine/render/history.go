@@ -32,5 +32,5 @@ func AsItWas(ws *workspace.Workspace, saved *checkpoint.Checkpoint, notes rules.
 		Title: title(ws, saved.Meta, Owner(saved.Meta)), More: brief.More(saved.ID),
 		Items: slices.Concat(pins, ContextPins(ws, saved), then.Prune(saved.Items)),
 	}
-	return ReadLayout(ws).Render(input, BriefOptions(ws, 0))
+	return withTemplate(ws, input, BriefOptions(ws, 0))
 }

@@ -27,7 +27,7 @@ func Inject(ws *workspace.Workspace, input brief.Input, budget int) (brief.Brief
 	options := BriefOptions(ws, budget)
 	options.MaxBytes = harness.MaxContextBytes
 	input.Notices = slices.DeleteFunc(input.Notices, func(line string) bool { return line == "" })
-	text, err := ReadLayout(ws).Render(input, options)
+	text, err := withTemplate(ws, input, options)
 	if err != nil {
 		ws.Warn(err)
 		return brief.Render(input, options)
@@ -35,27 +35,14 @@ func Inject(ws *workspace.Workspace, input brief.Input, budget int) (brief.Brief
 	return text, nil
 }
 
-// layout is the user's template as it was read: empty if there is none.
-type layout struct {
-	path, template string
-	err            error
-}
-
-// ReadLayout reads the user's template, once for any number of briefs.
-func ReadLayout(ws *workspace.Workspace) layout {
-	l := layout{path: filepath.Join(ws.Paths.Templates(), BriefTemplate)}
-	l.template, l.err = textfile.Read(l.path)
-	return l
-}
-
-func (l layout) Render(input brief.Input, options brief.Options) (brief.Brief, error) {
-	if l.err != nil && !errors.Is(l.err, fs.ErrNotExist) {
-		return brief.Brief{}, l.err
+// withTemplate renders a brief in the user's template, if there is one.
+func withTemplate(ws *workspace.Workspace, input brief.Input, options brief.Options) (text brief.Brief, err error) {
+	path := filepath.Join(ws.Paths.Templates(), BriefTemplate)
+	if options.Template, err = textfile.Read(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return text, err
 	}
-	options.Template = l.template
-	text, err := brief.Render(input, options)
-	if err != nil {
-		return text, fmt.Errorf("%s: %w; mend or remove the file", l.path, err)
+	if text, err = brief.Render(input, options); err != nil {
+		return text, fmt.Errorf("%s: %w; mend or remove the file", path, err)
 	}
 	return text, nil
 }
@@ -66,7 +53,7 @@ func Checkpoint(ws *workspace.Workspace, saved *checkpoint.Checkpoint, budget in
 	if err != nil {
 		return brief.Brief{}, err
 	}
-	return ReadLayout(ws).Render(InputOf(ws, saved, Owner(saved.Meta), pins), BriefOptions(ws, budget))
+	return withTemplate(ws, InputOf(ws, saved, Owner(saved.Meta), pins), BriefOptions(ws, budget))
 }
 
 // InputOf gathers what a checkpoint's brief is chosen from.
@@ -84,7 +71,7 @@ func BriefOptions(ws *workspace.Workspace, budget int) brief.Options {
 
 // Items returns the brief of items that need not be a stored checkpoint's.
 func Items(ws *workspace.Workspace, title string, items []checkpoint.Item, budget int, more string) (brief.Brief, error) {
-	return ReadLayout(ws).Render(brief.Input{Title: title, Items: items, More: more}, BriefOptions(ws, budget))
+	return withTemplate(ws, brief.Input{Title: title, Items: items, More: more}, BriefOptions(ws, budget))
 }
 
 func title(ws *workspace.Workspace, saved checkpoint.Meta, whose string) string {

@@ -152,6 +152,13 @@ func TestDecoding(t *testing.T) {
 			},
 			[]string{`answer [Use "a.b"?]: Yes\nfor now`},
 		},
+		"a typed answer is read once": {
+			[]string{
+				use("1", "AskUserQuestion", `{}`),
+				with(result("1", "", false), `"toolUseResult":{"answers":{"Which?":"Neither"},"annotations":{"Which?":{"notes":"Neither"}}}`),
+			},
+			[]string{`answer [Which?]: Neither`},
+		},
 		"parallel tool results are no rewind": {
 			[]string{after("r", user("Go")), bash("1", "a"), bash("2", "b"), after("r", result("2", "", false)), after("r", result("1", "", false)), after("r", meta("Skill"))},
 			[]string{"prompt: Go", "command [b] ok", "command [a] ok"},

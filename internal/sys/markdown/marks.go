@@ -38,7 +38,7 @@ func IsListNumber(mark string) bool {
 	if label == "" || len(label) > 2 || !strings.HasSuffix(mark, ".") && !strings.HasSuffix(mark, ")") {
 		return false
 	}
-	return strings.Trim(label, digits) == "" || len(label) == 1 && strings.Contains("abcdefABCDEF", label)
+	return strings.Trim(label, digits) == "" || len(label) == 1 && strings.ContainsAny(label, "abcdefABCDEF")
 }
 
 const digits = "0123456789"
