@@ -117,8 +117,7 @@ CREATE INDEX sessions_tag ON sessions(tag);
 CREATE INDEX sessions_size ON sessions(first, bytes);
 CREATE TABLE passages(id INTEGER PRIMARY KEY, kind, outcome, at, continues, language, ref, route, text);
 CREATE INDEX passages_ref ON passages(ref) WHERE ref<>'';
-CREATE VIRTUAL TABLE terms USING fts5(text, content='', contentless_delete=1, detail=none, tokenize=ascii);
-INSERT INTO terms(terms, rank) VALUES('automerge', 8)`,
+CREATE VIRTUAL TABLE terms USING fts5(text, content='', contentless_delete=1, detail=none, tokenize=ascii)`,
 		// Before this step, upgrade moves the documents into passages.
 		`DROP TABLE documents; DROP TABLE cursors; DROP TABLE shelves`,
 	}
