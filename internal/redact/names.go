@@ -52,8 +52,6 @@ func classify(name string) nameKind {
 	rest, last := lastWord(name)
 	_, before := lastWord(rest)
 	switch {
-	case len(last) < 2:
-		return plainName
 	case hasSuffixFold(last, "password"), hasSuffixFold(last, "passwd"), hasSuffixFold(last, "passphrase"), hasSuffixFold(last, "passcode"):
 		return passwordName
 	case hasSuffixFold(last, "secret"), hasSuffixFold(last, "apikey"):

@@ -7,7 +7,7 @@ func (s *scanner) blockScalar(kind nameKind, nameStart, start int) bool {
 	if !oneOf(s.byteAt(start), "|>") {
 		return false
 	}
-	body := (hyphen | slashPlus).skip(s.text, start+1)
+	body := (hyphen | slashPlus | digit).skip(s.text, start+1)
 	indent := nameStart - (blank|hyphen).skipBack(s.text, nameStart)
 	end := body
 	for end < len(s.text) && s.text[end] == '\n' && blank.skip(s.text, end+1)-(end+1) > indent {
