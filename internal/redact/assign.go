@@ -140,9 +140,6 @@ func (s *scanner) bareValue(start int, inQuery bool) string {
 	if end == judged {
 		return text
 	}
-	if value := strings.TrimRight(text[:end], ",;.:"); placeholder(value) {
-		return value
-	}
 	return strings.TrimRight(text[:end], ",;.:)]}")
 }
 

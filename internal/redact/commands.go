@@ -153,9 +153,6 @@ func (s *scanner) setting(at int) {
 
 // storesSecret reports whether a command, from its word for secrets on, puts one into a vault.
 func storesSecret(c cmdline.Command) bool {
-	if len(c) < 2 {
-		return false
-	}
 	switch c[0].Text {
 	case "ssm":
 		return c.Has(" SecureString --type=SecureString ")
@@ -212,11 +209,8 @@ func isSudoStdin(w cmdline.Word) bool {
 // piped finds what echo or printf gives to a command that reads a secret, or writes to a file that is named for one.
 func (s *scanner) piped(at int) {
 	c, end := cmdline.At(s.text, at)
-	operands := c.Operands()
-	if len(operands) < 2 {
-		return
-	}
-	if operands = operands[1:]; len(operands) > 1 && strings.Contains(operands[0].Text, "%") {
+	operands := c.Operands()[1:]
+	if len(operands) > 1 && strings.Contains(operands[0].Text, "%") {
 		operands = operands[1:]
 	}
 	if s.byteAt(end) == '|' {

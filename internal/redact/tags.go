@@ -36,8 +36,6 @@ func (s *scanner) privateSpan(at int) {
 	}
 	for depth := 1; depth > 0 && end < len(s.text); {
 		switch {
-		case s.text[end] != '<':
-			end++
 		case hasPrefixFold(s.text[end:], privateClose):
 			depth, end = depth-1, end+len(privateClose)
 		case hasPrefixFold(s.text[end:], privateOpen):

@@ -26,7 +26,6 @@ func (s *scanner) url(start int) {
 		at = strings.IndexByte(rest, '@') // people leave a slash in a password unescaped
 	}
 	switch {
-	case at < 0:
 	case hasPassword && len(user) < at:
 		if len(user) >= minRandom && random(user) {
 			s.add("url-password", start, start+at)
