@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"ckpt/internal/redact"
+	"ckpt/internal/testbed/expect"
 )
 
 func TestCleanJSON(t *testing.T) {
@@ -23,6 +24,7 @@ func TestCleanJSON(t *testing.T) {
 		`{"note": "\u00e9\/\ud83d\ude00\n‹` + key + `›\t\u00e9", "‹` + key + `›": 1}`,
 		`["‹` + key[:9] + `\u001b[0m` + key[9:] + `›", "a ‹<private>b›", "c"]`,
 		`[{"name": "DB_PASSWORD", "value": "‹swordfish›"}, {"name": "PORT", "value": "80"}]`,
+		`{"secret": [{"id": "first"}, {"id": "second"}, ["‹one1›"], "‹two2›"]}`,
 		`"{\"password\": \"‹swordfish›\"}"`,
 	} {
 		given, want := marked(text)
@@ -33,6 +35,11 @@ func TestCleanJSON(t *testing.T) {
 	if got, want := string(r.CleanJSON([]byte(`{"password":123456}`))), `{"password":"[redacted]"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+func TestAPatternMatchesAnEscapedEmoji(t *testing.T) {
+	r := expect.Must(redact.New([]string{`🔑\w+`}))
+	expect.Equal(t, string(r.CleanJSON([]byte(`["a \ud83d\udd11door b"]`))), `["a [redacted] b"]`)
 }
 
 func TestUserPatterns(t *testing.T) {

@@ -1,6 +1,9 @@
 package redact_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestASecretInALaterMessage(t *testing.T) {
 	for _, text := range []string{
@@ -13,7 +16,14 @@ func TestASecretInALaterMessage(t *testing.T) {
 		"the password is ‹hunter2x›→That was refused.→sorry, it's ‹kestrel#99k›",
 		"the zip opens with ‹Orchid#321k›",
 		"I made a new token, here you go\n\n‹ztou9GINx1Fzc5sfw6EEp5VDLtxqZ9K9›",
+		"the zip opens with ‹Orchid#321k›→That failed.→‹winter2031›",
+		"Install it.→That needs sudo.→‹winter2031›",
+		// A sample in a long paste is not the user's own secret.
+		"password=‹changeme1›\n" + strings.Repeat("and so on\n", 1000) + "→Done.→now grep for changeme1",
 		// Ordinary replies stay.
+		"Log in.→What is the password?→$dbPassword2",
+		"Log in.→What is the password?→~/.ssh/Key2",
+		"Log in.→What is the password?→base64-encoded",
 		"See Issue#1234, and move to react@18 and Node22.",
 		"the password is ‹hunter2x›→Done.→now check out fix/login-2",
 		"Open document ztou9GINx1Fzc5sfw6EEp5VDLtxqZ9K9 for me.",

@@ -76,6 +76,13 @@ func TestAssignments(t *testing.T) {
 		"machine example.com login bob password ‹swordfish›",
 		`dsn := "bob:‹swordfish›@tcp(db:3306)/shop"`,
 		"<password>‹swordfish›</password>",
+		`password=b"‹swordfish›"`, `password="‹cutoff› and so on`, "connect(password=‹123456›)",
+		"password: |2\n  ‹swordfish›\nport: 1",
+		"set DB_PASSWORD=‹swordfish›, then run it", "secret: ‹abcdefgh›.",
+		`API key = "‹abcdefgh›"`, "**API key:** ‹abcdefgh›",
+		"passwd=‹swordfish›", "MAPS_APIKEY=‹abcdefgh›", "API_KEY_V2=‹9f3b1c7e5a2d8f604b1e›",
+		"sig=‹abcd1234efgh5678›", `token = "‹qwrtzpsdfghjklxcvbnmqwrt›"`,
+		"token=‹"+strings.Repeat("a1b.", 100)+"c› d",
 	)
 }
 
@@ -90,6 +97,8 @@ func TestFlags(t *testing.T) {
 		"docker login -u bob -p ‹swordfish›",
 		"redis-cli -a ‹swordfish› ping",
 		"curl -s \\\n  -u bob:‹swordfish› https://example.com",
+		`run("mysql -u root -p‹swordfish›")`, "try redis-cli -a ‹swordfish›, then ping",
+		"tool --password --verbose", "redis-cli -a [password] ping", "run redis-cli -a with care", `It has --password, "quiet mode" and more`,
 	)
 }
 
@@ -105,6 +114,30 @@ func TestSpeech(t *testing.T) {
 		"Secret is ‹hunter2x9›",
 		"use token ‹9f3b1c7e5a2d8f604b1e›",
 		"CREATE USER bob WITH PASSWORD '‹hunter2›';",
+		"the `password` is ‹purple›.", "the password is 👉 ‹hunter2›", "the password is ‹4821›.",
+		"the password to the database is ‹purple›", "the password to unlock it is ‹hunter2›",
+		"这是我的密码。\n‹hunter2x›", "for auth we use ‹9f3b1c7e5a2d8f604b1e›",
+		"seed phrase: ‹ripple lunar cactus velvet orbit maple tunnel ginger walnut harbor pencil oyster›",
+	)
+}
+
+func TestTalkOfSecretsSurvives(t *testing.T) {
+	check(t,
+		"If the password for staging fails, the hint is purple.", "The password field is purple.", "The password is checked by verify2.",
+		"Change the password on server2", "The minimum for the password is 12.", "Install 1Password on laptop42",
+		"the password is $dbPassword2", "the password is ~/.ssh/Key2", "the password is hash2()",
+		"the pin is GPIO17", "the token is purple.", "The last pass is 1200.", "the key is 123e4567-e89b-12d3-a456-426614174000",
+		"Fix the password form.\nThen deploy to cluster42 today", "call password(user) on cluster42", "if (password) { return cluster42 }",
+		"the phrase is meant for people who never read past their first line when they open mail",
+		"Save it as release/v2rc1x", "see auth.example.com/realm2x", "login: api/v2beta/session",
+	)
+}
+
+func TestTables(t *testing.T) {
+	check(t,
+		"| Password | ‹hunter2› |", "| User | bob |\n| Password | ‹hunter2› |\n| Host | server2 |",
+		"| Host | Port | User | Password |\n|---|---|---|---|\n| db |\n| web | 22 | bob | ‹hunter2› |",
+		"| Reset password form | step2b |",
 	)
 }
 
@@ -122,6 +155,9 @@ func TestCommands(t *testing.T) {
 		`ConvertTo-SecureString "‹swordfish›" -AsPlainText -Force`, "ssh-keygen -t ed25519 -N '‹open sesame›'",
 		"echo $PASSWORD | docker login --password-stdin", "echo done | tee log", "echo y | sudo apt install x", "gh secret set DEPLOY < key.txt",
 		"gh secret set DEPLOY --repo acme/shop", "Run gh secret set for each of them", "set the token lifetime", "ssh-keygen -N '' -f key",
+		"echo ‹swordfish› | gpg --passphrase-fd 0 -d a.gpg", "echo ‹swordfish› | pass insert -e db", `printf '%s\n%s\n' ‹swordfish› ‹swordfish› | passwd bob`,
+		"AUTH ‹hunter2x›", "vault login ‹hunter2x›", "wandb login ‹"+strings.Repeat("9f3b1c7e5a", 4)+"›",
+		"htpasswd users alice", "kubectl get secrets -l app=storefront", "vault login method=ldap2", "echo | sudo -S ls", "echo x | grep secret",
 	)
 }
 
@@ -131,6 +167,8 @@ func TestSQLAndCode(t *testing.T) {
 		"CREATE USER bob IDENTIFIED BY ‹swordfish›;", "ALTER ROLE bob PASSWORD '‹swordfish›'", "SET PASSWORD FOR bob = '‹swordfish›';",
 		"INSERT INTO users (name, password) VALUES ('a, b', '‹swordfish›');", `smtp.login("bob", "‹hunter2x›")`, `user.setPassword("‹swordfish›")`,
 		`page.fill("#password", "‹hunter2x›")`, "Each row is identified by 'name'.",
+		"SET PASSWORD FOR bob = '‹pw1›';", "INSERT INTO users (name, password) VALUES ('bob', md5('‹swordfish›'));",
+		"Each row is identified by position.", "values (1, 2) are kept", `index.setKey("created")`, `res.setCookie("theme", "dark")`,
 	)
 }
 
@@ -166,6 +204,8 @@ func TestURLsAndHeaders(t *testing.T) {
 		"X-Api-Key: ‹abcdefgh›",
 		"Cookie: ‹sid=abc123def456; theme=dark›\nHost: example.com",
 		"send Bearer ‹abc123def456›.",
+		"curl -H 'Cookie: ‹sid=abc123def456; theme=dark›' example.com",
+		"https://‹9f3b1c7e5a2d8f604b1e:x-oauth-basic›@example.com/repo.git",
 	)
 }
 
@@ -199,5 +239,7 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 		"postgres://bob:${PASSWORD}@db/shop", "Authorization: Bearer $TOKEN", "Authorization: Bearer <token>",
 		"Authorization: users must log in", "the Bearer authentication scheme", "Token::Ident(name)", "src/auth/token.go:12:5: undefined",
 		"A file that starts with -----BEGIN RSA PRIVATE KEY----- is a key.", "密码不能为空 🙂",
+		"Token::Utf8Str", `token = "v2"`, "password=args.password", "password=0", `pass = "second"`, "secret: rotate monthly",
+		`{"Authorization": "Bearer ${TOKEN}"}`, "password={password}", "open http://localhost:3000 as bob@example.com",
 	)
 }

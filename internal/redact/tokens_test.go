@@ -46,6 +46,9 @@ func (m maker) keys() []string {
 		m.draw(alphanumeric, 3) + "8Q~" + m.draw(alphanumeric+"~_", 34),
 		m.draw(alphanumeric, 14) + ".atlasv1." + m.draw(alphanumeric, 67),
 		"sha256~" + m.draw(alphanumeric, 43),
+		"AstraCS:" + m.draw(alphanumeric, 24) + ":" + m.draw(hexDigits, 64),
+		"00D" + m.draw(alphanumeric, 12) + "!AQ" + m.draw(alphanumeric+"_", 94),
+		m.draw(capitals, 6) + "_" + m.draw(alphanumeric, 29) + "_mmk",
 		"pat" + m.draw(alphanumeric, 14) + "." + m.draw(hexDigits, 64),
 		part(`{"alg":"HS256"}`) + "." + part(`{"sub":"1"}`) + "." + m.draw(alphanumeric+"-_", 43),
 	}
@@ -72,6 +75,11 @@ func TestKnownPrefixNeedsNoEntropy(t *testing.T) {
 	)
 }
 
+func TestAPrefixInEncodedDataIsChance(t *testing.T) {
+	m := newMaker(1)
+	check(t, m.draw(alphanumeric, 70)+"Q/AKIA"+m.draw(capitals, 16)+"+"+m.draw(alphanumeric, 30))
+}
+
 func TestUnknownPrefixNeedsALongRandomPart(t *testing.T) {
 	m := newMaker(1)
 	check(t,
@@ -94,6 +102,8 @@ func TestPrivateKeys(t *testing.T) {
 			"‹"+begin+"\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,"+m.draw(capitals, 32)+"\n\n"+line()+"\n"+end+"›",
 			"‹"+begin+"\n"+line()+"\nQ2x9›\nand so on",
 			"the end of it:\n‹"+line()+"\n"+line()+"\nZm9v==\n"+end+"›",
+			"‹"+begin+`\n`+line()+`›\nDone.`,
+			`the end of it:\n‹`+line()+`\n`+line()+`\n`+end+"›",
 			"It runs from "+begin+" to "+end+".",
 		)
 	}
