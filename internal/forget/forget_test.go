@@ -76,3 +76,43 @@ func TestFindTakesWhatABriefShows(t *testing.T) {
 		expect.Equal(t, survey.Find(copied).Sentences, want)
 	}
 }
+
+func TestAnItemShowsWhereItIsCut(t *testing.T) {
+	set := setOf(forget.LineOf("quokka", true), forget.LineOf("the cat. Walk the", false))
+	spans := []checkpoint.Span{{To: 13}, {From: 14, To: 27}, {From: 28, To: 37}}
+	for text, want := range map[string]string{
+		"Feed the hen. Walk the dog. Then nap.…": "Feed the hen. Walk the dog. Then nap.…",
+		"Feed the hen. Walk the dog. A quokka.":  "Feed the hen. Walk the dog. …",
+		"Feed the hen. See a quokka. Then nap.…": "Feed the hen. … Then nap. …",
+		"Feed the cat. Walk the dog. Then nap.":  "… Then nap.",
+	} {
+		left, _ := set.Item(checkpoint.Item{Text: text, Spans: spans})
+		expect.Equal(t, left.Text, want)
+	}
+}
+
+func TestAnEmptySetChangesNothing(t *testing.T) {
+	saved := &checkpoint.Checkpoint{Items: []checkpoint.Item{{Kind: checkpoint.KindHandoff, Text: "A small wallaby"}}}
+	clean, changed := forget.Set{}.Checkpoint(saved)
+	expect.Equal(t, clean.Items, saved.Items)
+	expect.Equal(t, changed, false)
+}
+
+func TestWhatAForgottenSessionGaveGoes(t *testing.T) {
+	set := forget.Set{Provenances: checkpoint.ProvenanceSet{}}
+	set.Provenances.Add("first")
+	first, second := checkpoint.ProvenanceOf(checkpoint.Meta{Session: "first"}), checkpoint.ProvenanceOf(checkpoint.Meta{Session: "second"})
+	saved := &checkpoint.Checkpoint{Items: []checkpoint.Item{{Text: "Feed the hen.", Provenance: first}, {Text: "Walk the dog.", Provenance: second}}}
+	saved.Check = &checkpoint.Check{Command: "make test", Provenance: first}
+	clean, changed := set.Checkpoint(saved)
+	expect.Equal(t, clean.Items, saved.Items[1:])
+	expect.Equal(t, clean.Check, (*checkpoint.Check)(nil))
+	expect.Equal(t, changed, true)
+}
+
+func TestARetypedLineIsSaidAnew(t *testing.T) {
+	set, stamp := setOf(forget.LineOf("quokka", true)), noon.Add(-time.Second)
+	set.AddRetyped(stamp.UnixNano(), noon)
+	expect.Equal(t, set.Since(stamp).Holds("A quokka."), false)
+	expect.Equal(t, set.Since(stamp.Add(-time.Second)).Holds("A quokka."), true)
+}
