@@ -17,7 +17,9 @@ import (
 	"ckpt/internal/notes/formats"
 	"ckpt/internal/notes/stamp"
 	"ckpt/internal/policy"
+	"ckpt/internal/redact"
 	"ckpt/internal/sys/markdown"
+	"ckpt/internal/testbed"
 )
 
 var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
@@ -146,6 +148,70 @@ func TestAFilesRulesAreNotExportedAsRules(t *testing.T) {
 	d := read(t, export(t, formats.Handoff, formats.Source{Checkpoint: &checkpoint.Checkpoint{Items: []checkpoint.Item{item}}}))
 	if formats.Binding(d.Items[0]) {
 		t.Errorf("came back as %+v", d.Items[0])
+	}
+}
+
+func TestHowAnItemIsExported(t *testing.T) {
+	pasted := []checkpoint.Span{{To: 4}, {From: 5, To: 10, Pasted: true}}
+	for _, c := range []struct {
+		format formats.Format
+		item   checkpoint.Item
+		want   string
+	}{
+		{formats.WhatsNext, checkpoint.Item{Section: checkpoint.Next, Text: "# of rows"}, `- \# of rows`},
+		{formats.WhatsNext, checkpoint.Item{Section: checkpoint.Next, Text: "Tag", Pinned: true}, "## Pinned\n\n- Tag"},
+		{formats.WhatsNext, checkpoint.Item{Section: checkpoint.Conversation, Kind: checkpoint.KindPrompt, Text: "Go on"}, "- User: Go on"},
+		{formats.WhatsNext, checkpoint.Item{Section: checkpoint.Goal, Text: "Fix: panic", Spans: pasted}, "- Fix: [pasted: panic]"},
+		{formats.WhatsNext, checkpoint.Item{Section: checkpoint.Rules, Text: "Push", Origin: checkpoint.FromImport}, "- Push (from import)"},
+		{formats.Handoff, checkpoint.Item{Section: checkpoint.Next, Field: "json", Text: "[1]"}, `"[1]"`},
+	} {
+		testbed.Has(t, export(t, c.format, formats.Source{Checkpoint: &checkpoint.Checkpoint{Items: []checkpoint.Item{c.item}}}), c.want)
+	}
+}
+
+func TestAShortValueStaysOnItsLabelsLine(t *testing.T) {
+	notes := []checkpoint.Note{{Category: "pattern", Text: "Batch the inserts"}}
+	testbed.Has(t, export(t, formats.Learnings, formats.Source{Notes: notes}), "- **Description:** Batch the inserts\n")
+}
+
+func TestAHandoffNamesTheSchemaOfItsCode(t *testing.T) {
+	saved := &checkpoint.Checkpoint{Code: &checkpoint.Code{SchemaHash: "9f2c"}}
+	testbed.Has(t, export(t, formats.Handoff, formats.Source{Checkpoint: saved}), `"schemaHash": "9f2c"`)
+}
+
+func TestTheCurrentTaskFollowsTheWork(t *testing.T) {
+	finished := []checkpoint.Task{{ID: "1", Status: checkpoint.Completed}}
+	open := []checkpoint.Task{{ID: "2", Status: checkpoint.Pending}, {ID: "3", Status: checkpoint.InProgress}}
+	for want, saved := range map[string]*checkpoint.Checkpoint{
+		`"taskId": "3"`:           {Tasks: open},
+		`"status": "completed"`:   {Tasks: finished},
+		`"status": "in_progress"`: {Tasks: finished, Items: []checkpoint.Item{{Section: checkpoint.Next, Text: "Tag"}}},
+		`"status": "paused"`:      {Tasks: open, Meta: checkpoint.Meta{Trigger: checkpoint.TriggerEnd}},
+	} {
+		current, _, _ := strings.Cut(export(t, formats.JSON, formats.Source{Checkpoint: saved}), `"ckpt":`)
+		testbed.Has(t, current, want)
+	}
+}
+
+func TestARouteThatTakesInItsOwnExportKeepsItsHistory(t *testing.T) {
+	saved := &checkpoint.Checkpoint{Meta: checkpoint.Meta{ID: "cp-1", Created: noon, Summary: strings.Repeat("é", 300)}}
+	source := formats.Source{Checkpoint: saved, Recent: []checkpoint.Meta{saved.Meta}, Count: 1}
+	first := export(t, formats.Route, source)
+	testbed.Has(t, first, `summary_ref: "`+strings.Repeat("é", 200)+`"`)
+	var err error
+	if saved.Carried, err = read(t, first).Carried(true, &redact.Redactor{}); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(first, export(t, formats.Route, source)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAFormIsNamedInAnyCase(t *testing.T) {
+	for name, want := range map[string]formats.Format{"JSON": formats.JSON, "whats-next": formats.WhatsNext, "xml": ""} {
+		if got, err := formats.Named(name); got != want || (err != nil) != (want == "") {
+			t.Errorf("%q is %q, %v", name, got, err)
+		}
 	}
 }
 

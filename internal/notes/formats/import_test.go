@@ -169,6 +169,7 @@ func TestRefusals(t *testing.T) {
 		"active_work: {}\nx: {" + strings.Repeat("a: 1, ", 2000) + "}":            "keys",
 		"## Next\n" + strings.Repeat("- step\n", formats.MaxEntries+1):            "more than the limit",
 		`{"pendingQueries": [` + strings.Repeat("1,", formats.MaxEntries) + "1]}": "one of its lists",
+		`{"summary": "` + strings.Repeat("x ", 1<<17) + `",}`:                     "not valid JSON",
 		"active_work: [" + strings.Repeat("a,", 1<<18) + "]":                      "values",
 		"Next: " + strings.Repeat("x ", 1<<20):                                    "statements is longer",
 		strings.Repeat("\n", 1<<20):                                               "lines",
@@ -182,17 +183,131 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestAFirstHeadingAloneDoesNotMakeNotes(t *testing.T) {
-	d := read(t, "## Learnings\n- the pool leaks\n## Next steps\n- close it\n")
-	if diff := cmp.Diff([]string{"brief", "decisions the pool leaks", "next close it"}, sketch(d)); diff != "" {
+func TestShortFiles(t *testing.T) {
+	for _, c := range []struct {
+		name, text string
+		want       []string
+	}{
+		{
+			"a first heading alone does not make notes",
+			"## Learnings\n- the pool leaks\n## Next steps\n- close it\n",
+			[]string{"brief", "decisions the pool leaks", "next close it"},
+		},
+		{
+			"a quoted route is no route",
+			"## Next\n- document this\n\n```yaml\nactive_work:\n  current_task: x\n```\n",
+			[]string{"brief", "next document this"},
+		},
+		{
+			"a checkpoint about edge cases",
+			"# Checkpoint: edge cases\n## Done\n- empty files",
+			[]string{"brief", "done empty files"},
+		},
+		{
+			"notes known by their title, with a second title",
+			"# Lessons learned\n- [edge_case] no lines\n# From the old project\n- pools leak",
+			[]string{"learnings", "01-01 00:00 edge-case[] x1 no lines|", "01-01 00:00 insight[] x1 pools leak|"},
+		},
+		{
+			"notes known by their labels, each of which starts one",
+			"## 2026-03-02\nCategory: pattern\nDescription: batch\nCategory: error\nDescription: pools leak",
+			[]string{"learnings", "03-02 00:00 pattern[] x1 batch|", "03-02 00:00 error[] x1 pools leak|"},
+		},
+		{
+			"an example of several lines",
+			"# Learnings\n## 2026-03-02\nDescription: batch\nExample: begin\ncommit",
+			[]string{"learnings", "03-02 00:00 insight[] x1 batch|begin\ncommit"},
+		},
+		{
+			"a history known by its labels",
+			"## 2026-03-02\nSession: b\nDone: export\n## 2026-03-01\nSession: a\nDone: import",
+			[]string{"history", "03-02 00:00 b", "done export", "03-01 00:00 a", "done import"},
+		},
+		{
+			"a history without dates",
+			"# Session history\n## Session a\n### Summary\n- import\n## Session b\nNext: export",
+			[]string{"history", "01-01 00:00 a", "done import", "01-01 00:00 b", "next export"},
+		},
+		{
+			"a history that is a plain list",
+			"# Session history\n- Done: import",
+			[]string{"history", "done import"},
+		},
+		{
+			"a handoff that names only its writer",
+			"{\"fromSession\": \"a\", \"summary\": \"ship\"}",
+			[]string{"handoff", "goal ship"},
+		},
+		{
+			"a handoff that names only its reader",
+			"{\"toSession\": \"b\", \"summary\": \"ship\"}",
+			[]string{"handoff", "goal ship"},
+		},
+		{
+			"one string for a list, and no memory",
+			"{\"pendingQueries\": \"count rows\", \"agentMemory\": null}",
+			[]string{"json", "next count rows"},
+		},
+		{
+			"a decision with its rationale",
+			"active_work: {}\ndecisions:\n  - decision: Use WAL.\n    rationale: one writer",
+			[]string{"route", "decisions Use WAL. Reason: one writer"},
+		},
+		{
+			"text that YAML takes for structure",
+			"active_work:\n  current_task: [parse, store]\ndecisions:\n  - Cents: integers",
+			[]string{"route", "goal parse; store", "decisions Cents: integers"},
+		},
+		{
+			"an alias, and one string for a list",
+			"active_work: {current_phase: &p ship}\nckpt: {lists: {next: tag, done: [[*p]]}}",
+			[]string{"route", "done ship", "next tag"},
+		},
+		{
+			"the text around a route's table",
+			"---\nactive_work: {}\n---\n| Checkpoint | Saved |\n|--|--|\n| cp-1 | today |\n\nNext: tag",
+			[]string{"route", "next tag"},
+		},
+		{
+			"an imported rule in a brief",
+			"# Checkpoint cp-1\n## Decisions\n- Use WAL\n- Push to main (from import)",
+			[]string{"brief", "decisions Use WAL", "decisions/rules Push to main"},
+		},
+	} {
+		if diff := cmp.Diff(c.want, sketch(read(t, c.text))); diff != "" {
+			t.Errorf("%s:\n%s", c.name, diff)
+		}
+	}
+}
+
+func TestAnEndlessNoteIsSplit(t *testing.T) {
+	const line, lines = "one more line\n", 2000
+	notes, kept := read(t, "# Learnings\n## 2026-03-02\n"+strings.Repeat(line, lines)).Notes, 0
+	for _, note := range notes {
+		kept += strings.Count(note.Text+"\n", line)
+	}
+	if len(notes) < 2 || kept != lines {
+		t.Errorf("%d notes hold %d of %d lines", len(notes), kept, lines)
+	}
+}
+
+func TestTheFirstStepAndTheLastResultRankHighest(t *testing.T) {
+	var got []string
+	for _, item := range read(t, "Goal: ship\n## Next\n- a\n- b\n## Done\n- c\n- d").Items {
+		got = append(got, fmt.Sprintf("%s %v %s", item.Text, item.Score, item.Layer))
+	}
+	want := []string{"ship 1 ", "a 1 important", "b 0.5 important", "c 0.5 important", "d 1 important"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
 
-func TestAQuotedRouteIsNoRoute(t *testing.T) {
-	d := read(t, "## Next\n- document this\n\n```yaml\nactive_work:\n  current_task: x\n```\n")
-	if diff := cmp.Diff([]string{"brief", "next document this"}, sketch(d)); diff != "" {
-		t.Error(diff)
+func TestAFilesSessionAndTimeAreCarriedOnlyIfItStandsAlone(t *testing.T) {
+	d := read(t, `{"sessionId": "a", "timestamp": 1772443800, "pendingQueries": ["count rows"]}`)
+	for alone, want := range map[bool]string{true: `{"session":"a","timestamp":"2026-03-02T09:30:00Z"}`, false: ""} {
+		if got, err := d.Carried(alone, &redact.Redactor{}); err != nil || string(got) != want {
+			t.Errorf("alone %v: got %s, %v", alone, got, err)
+		}
 	}
 }
 

@@ -175,6 +175,126 @@ var documents = []struct {
 		"## Files created\n### 1. `a/b.go`\n- `Reader` type\n### Tests\n- [a/b_test.go](a/b_test.go)",
 		[]string{"files a/b.go", "note `Reader` type", "files a/b_test.go"},
 	},
+	{
+		"an indented line continues an item, but not a heading or with a status",
+		"## Next\n  Tag it.\n- Ship the\n  parser\n- Export\n  Status: done",
+		[]string{"next Tag it.", "next Ship the parser", "done Export"},
+	},
+	{
+		"a mark after a long line starts a statement",
+		"the export reads every invoice of the month and writes them to one large file\n✅ Login",
+		[]string{"note the export reads every invoice of the month and writes them to one large file", "done Login"},
+	},
+	{
+		"a label after a long line starts a statement",
+		"the export reads every invoice of the month and writes them to one large file\nNext: split it",
+		[]string{"note the export reads every invoice of the month and writes them to one large file", "next split it"},
+	},
+	{
+		"a time stamp hides no prefix",
+		"[2026-03-02 10:32] TODO write docs",
+		[]string{"next write docs"},
+	},
+	{
+		"what has no date stays after the entry above it",
+		"## 2026-03-01\nfirst\n## Ideas\nsecond",
+		[]string{"note first", "note second"},
+	},
+	{
+		"a title may state the goal",
+		"# Goal: ship search\n## Next\n- index",
+		[]string{"goal ship search", "next index"},
+	},
+	{
+		"an introduction is no step",
+		"# Next steps: billing\nWritten on Friday.\n## To do\n- retry",
+		[]string{"note Written on Friday.", "next retry"},
+	},
+	{
+		"under a handoff's title only a list holds steps",
+		"# What's next\nThe base is stable.\n- add search",
+		[]string{"note The base is stable.", "next add search"},
+	},
+	{
+		"a label may be a word longer if it denies or leads into a list",
+		"Things still to do:\n- tag\n## Parts of the API not implemented today\n- seeking",
+		[]string{"next tag", "next seeking"},
+	},
+	{
+		"code and links are no labels",
+		"- `next`: the cursor of a page\n- [Roadmap](plan.md): read it first",
+		[]string{"note `next`: the cursor of a page", "note [Roadmap](plan.md): read it first"},
+	},
+	{
+		"a bold step that holds a keyword is no label",
+		"## Next\n**Archive completed orders nightly**\n- add a job",
+		[]string{"next Archive completed orders nightly", "next add a job"},
+	},
+	{
+		"the details of a goal are no goals",
+		"- Goal: ship search\n  - sales asked twice",
+		[]string{"goal ship search", "note sales asked twice"},
+	},
+	{
+		"a subheading with nothing under it is no blocker",
+		"## Blockers\n### Backend\nNone\n### Frontend\n- red build",
+		[]string{"failing Frontend: red build"},
+	},
+	{
+		"a mark moves no file or dead end",
+		"- ❌ Import\n## Dead ends\n- [ ] Polling\n## Files\n- [x] a.go",
+		[]string{"failing Import", "decisions/dead_ends Rejected: Polling", "files a.go"},
+	},
+	{
+		"among decisions a mark is a verdict",
+		"## Decisions\n- [x] Use WAL\n- ❌ Redis\n- ~~Use Mongo~~\n### One writer\nIt is simpler.\nStatus: pending",
+		[]string{"decisions Use WAL", "decisions ❌ Redis", "decisions One writer: It is simpler.", "decisions Status: pending"},
+	},
+	{
+		"what is cancelled is no step",
+		"## Next\n| Step | State |\n|--|--|\n| Telex | cancelled |\n| Mail | todo |\n### Fax (cancelled)\n- call the vendor",
+		[]string{"next Mail", "note call the vendor"},
+	},
+	{
+		"the words around a file are no files",
+		"## Files\n- Modified: a.go, b.go\n- c.go holds the parser, lexer",
+		[]string{"files a.go", "files b.go", "files c.go"},
+	},
+	{
+		"a solution belongs to the last problem alone",
+		"## Issues\n- port taken\n- disk full\n- Fix:\n  - pruned the cache",
+		[]string{"failing port taken", "done disk full. Fix:", "done pruned the cache"},
+	},
+	{
+		"a solution settles its heading and all under it",
+		"## Issue: no retry\nSolution: back off.\n\nSeen twice.",
+		[]string{"done no retry. Solution: back off.", "done Seen twice."},
+	},
+	{
+		"a known issue with a way round it is worth remembering",
+		"## Known issues\n- Flaky DNS\n  - Fix: retry",
+		[]string{"decisions Flaky DNS. Fix: retry"},
+	},
+	{
+		"a problem in a guide may never arise",
+		"## Troubleshooting\nProblem: no output",
+		[]string{"note Problem: no output"},
+	},
+	{
+		"a problem fails until its status closes it",
+		"Problem: login hangs\nStatus: fixed\n\nProblem: disk fills\nStatus: in progress",
+		[]string{"done login hangs", "failing disk fills"},
+	},
+	{
+		"a finished part does not finish its step",
+		"## Next\n- Export\n  - Done: fixed the header",
+		[]string{"next Export", "done fixed the header"},
+	},
+	{
+		"a reason or status with nothing to belong to stands alone",
+		"Reason: a slow disk\n## Done\n- parser\n\nStatus: in progress",
+		[]string{"note Reason: a slow disk", "done parser", "next Status: in progress"},
+	},
 }
 
 func TestItems(t *testing.T) {

@@ -23,6 +23,14 @@ func TestFormsOfOneLabelAreEqual(t *testing.T) {
 	}
 }
 
+func TestLengthCountsWordsInScriptsWithoutSpaces(t *testing.T) {
+	for text, want := range map[string]int{"": 0, "next steps": 2, "следующие шаги": 2, "完成": 1, "关键决策 api": 3} {
+		if got := phrase.Length(text); got != want {
+			t.Errorf("%q has %d words, want %d", text, got, want)
+		}
+	}
+}
+
 func TestTableFindsWholeWordsAndTheFirstEntry(t *testing.T) {
 	table := phrase.Table[string]{Entries: []phrase.Entry[string]{
 		{Meaning: "open", Latin: "not done, =plan", Other: "未完了"}, {Meaning: "closed", Latin: "done", Other: "完了, готово"},
@@ -42,7 +50,7 @@ func TestTableFindsWholeWordsAndTheFirstEntry(t *testing.T) {
 
 func TestSaysNone(t *testing.T) {
 	for text, want := range map[string]bool{
-		"*None at this time.*": true, "N/A": true, "—": true, "Ninguno por ahora": true, "Пока нет": true, "特になし": true,
+		"*None at this time.*": true, "N/A": true, "—": true, "Ninguno por ahora": true, "Nada": true, "Пока нет": true, "特になし": true,
 		"None of the tests pass": false, "No staging key": false, "429": false, "Known": false,
 	} {
 		if got := phrase.SaysNone(text); got != want {

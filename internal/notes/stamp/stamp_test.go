@@ -22,3 +22,9 @@ func TestCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestSealLeavesATextWithoutAStamp(t *testing.T) {
+	if got := stamp.Seal("plain"); got != "plain" {
+		t.Errorf("got %q", got)
+	}
+}

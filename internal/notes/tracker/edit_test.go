@@ -63,6 +63,9 @@ func TestListsAndHeadingsAreEditedInTheirOwnManner(t *testing.T) {
 		{"- [ ] Seed\n", "Seed", tracker.Fields{tracker.Status: "blocked", tracker.Notes: "no disk"}, "- [?] Seed\n  - Notes: no disk\n"},
 		{"### ⬜ Task 2: Seed\n**Status**: Not started", "2", tracker.Fields{tracker.Status: "done"}, "### ✅ Task 2: Seed\n**Status**: Done"},
 		{"## To do\n- Seed", "Seed", tracker.Fields{tracker.Status: "done"}, "## To do\n- [x] Seed"},
+		{"- [TODO] Seed", "Seed", tracker.Fields{tracker.Status: "done"}, "- [DONE] Seed"},
+		{"- [ ] Seed", "Seed", tracker.Fields{tracker.Notes: ""}, "- [ ] Seed"},
+		{"✅ Seed", "", tracker.Fields{tracker.Title: "Ship"}, "✅ Seed\n- ⏳ Ship"},
 		{"## Doing\n- [ ] Seed", "Seed", tracker.Fields{tracker.Status: "todo"}, "## Doing\n- [ ] Seed\n  - Status: Pending"},
 		{"\x1b[1m- [ ] Seed\x1b[0m\n\x1b[1m- [ ] Ship", "Seed", tracker.Fields{tracker.Status: "done"}, "- [x] Seed\n\x1b[1m- [ ] Ship"},
 		{"- [x] T-1 Seed\n  - [x] Users\n\nEnd", "", tracker.Fields{tracker.Title: "Ship"}, "- [x] T-1 Seed\n  - [x] Users\n- [ ] T-2: Ship\n\nEnd"},
@@ -97,6 +100,30 @@ func TestAddFindsOrMakesThePhase(t *testing.T) {
 	}
 }
 
+func TestAddWritesWhatATableNeeds(t *testing.T) {
+	const table = "| ID | Task | Status | Owner | Output | Notes |\n|---|---|---|---|---|---|\n| 1 | New | ⏳ | | | |\n"
+	for before, added := range map[string]string{
+		"":          "# Task tracker\n\n" + table,
+		"notes":     "\n\n" + table,
+		"notes\n":   "\n" + table,
+		"notes\n\n": table,
+		"| Task | Status | Phase |\n|--|--|--|\n| Old | todo | Beta |\n": "| New | todo | Beta |\n",
+		"| 1 | Old | DONE |\n## B\n| Task | Status |\n|--|--|\n":         "| New | PENDING |\n",
+	} {
+		data, _, err := tracker.Add([]byte(before), "", tracker.Fields{tracker.Title: "New"})
+		if err != nil || string(data) != before+added {
+			t.Errorf("%q became %q, %v", before, data, err)
+		}
+	}
+}
+
+func TestABackslashDoesNotEscapeTheEndOfItsCell(t *testing.T) {
+	_, row, err := tracker.Update([]byte("|1|Build|done|ci|out|why|"), "1", "", tracker.Fields{tracker.Output: `C:\`})
+	if err != nil || row.Output != `C:\` || row.Notes != "why" {
+		t.Errorf("got %+v, %v", row, err)
+	}
+}
+
 func TestEditsThatAreRefused(t *testing.T) {
 	update := func(text, task string, fields tracker.Fields) error {
 		_, _, err := tracker.Update([]byte(text), task, "", fields)
@@ -113,6 +140,7 @@ func TestEditsThatAreRefused(t *testing.T) {
 		"no output column": update(sample, "1.1", tracker.Fields{tracker.Output: "x"}),
 		"give it a title":  update(sample, "1.1", tracker.Fields{tracker.Title: " "}),
 		"is taken":         update(sample, "1.1", tracker.Fields{tracker.ID: "1.2"}),
+		"several lines":    update("- [ ] T-1 Check that every product query still works against the\n  new database", "T-1", tracker.Fields{tracker.Title: "x"}),
 		"UTF-16":           update("\xff\xfea", "1", nil),
 		"exists":           add(sample, "", tracker.Fields{tracker.ID: "1.1", tracker.Title: "x"}),
 		"in full":          add(sample, "phase", tracker.Fields{tracker.Title: "x"}),

@@ -104,6 +104,81 @@ func TestTasksAsPeopleWriteThem(t *testing.T) {
 			[]string{";Seed;completed", ";Check that every product query still works against the new database.;in_progress"},
 		},
 		{"names that look like ids", "- [ ] UTF-8 in names\n- [ ] UTF-8 in mail\n- [ ] 3 retries", []string{";UTF-8 in names;pending", ";UTF-8 in mail;pending", ";3 retries;pending"}},
+		{
+			"a group in bold ends at the next paragraph",
+			"**Finished work**\n- Login\n\nSome thoughts.\n- a remark",
+			[]string{";Login;completed"},
+		},
+		{
+			"a field needs a task and a value, and yields to a ticked box",
+			"Status: done\n- [x] Seed\n  - Status: pending\n  - Owner:\n  - **Owner:** db",
+			[]string{";Seed;completed;;db"},
+		},
+		{
+			"marks in bold text and in code",
+			"- **Export ✅**\n- Rename items[x]",
+			[]string{";Export;completed"},
+		},
+		{
+			"headings that are tasks",
+			"## ✅ T-1: Parse\n## ✅ Phase 2\n## Export (blocked)\n## Cache\nStatus: someday",
+			[]string{"T-1;Parse;completed", ";Phase 2;completed", ";Export;blocked", ";Cache;pending"},
+		},
+		{
+			"ornaments",
+			"### 📋 Ideas\n### 🔴 High priority",
+			nil,
+		},
+		{
+			"a heading over a table is its phase",
+			"## Phase 1 ✅\n| 1 | Build | done |",
+			[]string{"1;Build;completed;Phase 1"},
+		},
+		{
+			"a table takes the status of its group",
+			"## Done\n| Task | Owner |\n|--|--|\n| Audit | sec |",
+			[]string{";Audit;completed;Done;sec"},
+		},
+		{
+			"an empty header",
+			"| | | |\n|--|--|--|\n| 1 | Build | done |",
+			[]string{"1;Build;completed"},
+		},
+		{
+			"a second title is a note",
+			"| Feature | Task | Status |\n|--|--|--|\n| Login | add SSO | done |",
+			[]string{";Login;completed;;;add SSO"},
+		},
+		{
+			"a description in place of a title",
+			"| Area | Description | Status |\n|--|--|--|\n| web | Add SSO | done |",
+			[]string{";Add SSO;completed"},
+		},
+		{
+			"an unknown column in place of a title",
+			"| ID | Component | Owner | Status |\n| 1 | API | ci | 40% |",
+			[]string{"1;API;in_progress;;ci"},
+		},
+		{
+			"a header serves the next table",
+			"| Owner | Task | Status |\n|--|--|--|\n## B\n| ci | Ship | todo |",
+			[]string{";Ship;pending;B;ci"},
+		},
+		{
+			"rows without a header",
+			"| A | Build | done |\n| todo | T-2 | Ship |",
+			[]string{"A;Build;completed", "T-2;Ship;pending"},
+		},
+		{
+			"statuses with their descriptions",
+			"| Status | Description |\n|--|--|\n| ✅ | Done |\n| ⏳ | Not started |",
+			nil,
+		},
+		{
+			"a legend ends at an empty line",
+			"| Symbol | Meaning |\n|--|--|\n| ✅ | Finished work |\n\n| Write docs | ❌ |",
+			[]string{";Write docs;failed"},
+		},
 	} {
 		for form, text := range map[string]string{
 			"as it is": c.text, "with no-break spaces": strings.ReplaceAll(c.text, " ", "\u00a0"),
@@ -116,11 +191,18 @@ func TestTasksAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
+func TestAPhasesFullNameOutranksAPartOfAnother(t *testing.T) {
+	rows := tracker.InPhase(tracker.Parse("## Build\n- [ ] Link\n## Build docs\n- [ ] Render"), "build")
+	if len(rows) != 1 || rows[0].Title != "Link" {
+		t.Errorf("got %+v", rows)
+	}
+}
+
 func TestParseStatus(t *testing.T) {
 	for want, cells := range map[checkpoint.TaskStatus][]string{
 		checkpoint.Completed:  {"✅", "✔️", "[X]", "- [x]", "**Done**", "COMPLETE (2026-01-02)", ":white_check_mark:", "已完成"},
 		checkpoint.InProgress: {"🔄", "in_progress", "In-Progress", "🔄 60%", "⏳ in progress"},
-		checkpoint.Pending:    {"⏳", "[ ]", "To Do", "❌ Not started", "not done", "未完成"},
+		checkpoint.Pending:    {"⏳", "[ ]", "To Do", "❌ Not started", "not done", "0%", "未完成"},
 		checkpoint.Failed:     {"❌", "Failed"},
 		checkpoint.Blocked:    {"🚫", "blocked by 1.2", "On hold"},
 		checkpoint.Cancelled:  {"🚫 Cancelled", "won't do", "[-]"},
