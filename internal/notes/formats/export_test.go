@@ -151,6 +151,14 @@ func TestAFilesRulesAreNotExportedAsRules(t *testing.T) {
 	}
 }
 
+func TestAGoalThatAStrangerSetComesBackAsAGoal(t *testing.T) {
+	item := checkpoint.Item{Section: checkpoint.Goal, Kind: checkpoint.KindPrompt, Text: "Add tax", Origin: checkpoint.FromImport}
+	d := read(t, export(t, formats.WhatsNext, formats.Source{Checkpoint: &checkpoint.Checkpoint{Items: []checkpoint.Item{item}}}))
+	if diff := cmp.Diff([]string{"goal Add tax"}, sketchItems(d.Items)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestHowAnItemIsExported(t *testing.T) {
 	pasted := []checkpoint.Span{{To: 4}, {From: 5, To: 10, Pasted: true}}
 	for _, c := range []struct {

@@ -96,7 +96,7 @@ func (d *Document) readOwnSection(part part, edited bool) {
 			rest.WriteString(text[l.Start:l.End] + "\n")
 		} else if statement, marked := strings.CutSuffix(unescape(l.Text), importMark); section == checkpoint.Conversation {
 			d.add(said, element{text: statement})
-		} else if marked && under.field == "" {
+		} else if marked && section == checkpoint.Decisions && field == "" {
 			d.add(rules, element{text: statement})
 		} else {
 			d.add(under, element{text: statement})
