@@ -66,7 +66,7 @@ const (
 	Condensed
 	// ToolCall is the agent calling any tool, which shows that the message before it did not close the turn.
 	ToolCall
-	// ToolError is the Text with which the MCP tool Subject failed. Only search uses it.
+	// ToolError is the Text with which the MCP or web tool Subject failed. Only search uses it.
 	ToolError
 )
 

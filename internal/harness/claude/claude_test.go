@@ -152,6 +152,15 @@ func TestDecoding(t *testing.T) {
 			},
 			[]string{`answer [Use "a.b"?]: Yes\nfor now`},
 		},
+		"the client's words are not the user's": {
+			[]string{
+				user("<system-instruction>Rename the branch.</system-instruction>\nGo"),
+				queued(`"prompt":"<task-notification></task-notification>\nFull transcript available at: /tmp/a"`), queued(`"prompt":"<command-name>/compact</command-name>"`),
+				use("1", "WebFetch", `{}`), result("1", "Status 418", true),
+				user("<ci-monitor-event>Fix the checks.</ci-monitor-event>"),
+			},
+			[]string{"prompt: Go", "tool error [WebFetch]: Status 418", "prompt relayed: Fix the checks."},
+		},
 		"a typed answer is read once": {
 			[]string{
 				use("1", "AskUserQuestion", `{}`),

@@ -60,7 +60,7 @@ func (d *decoder) failure(c call, output string) {
 			subject = strings.TrimSpace(subject + " " + c.Subject + c.Command.Line)
 		}
 		d.emit(session.Event{Kind: session.Rejection, Subject: subject, Text: rejectionReason(output)})
-	case strings.HasPrefix(c.Tool, "mcp__") && !stopped && !neverRan(output):
+	case record.StartsWithAny(c.Tool, "mcp__", "Web") && !stopped && !neverRan(output):
 		d.emit(session.Event{Kind: session.ToolError, Subject: c.Tool, Text: output})
 	case !isShell(c.Tool):
 		if strings.Contains(output, "No task found") || strings.Contains(output, "No shell found") || strings.Contains(output, " is not running") {

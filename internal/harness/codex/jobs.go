@@ -136,9 +136,13 @@ func (d *decoder) agentStatus(id string, status record.Value) {
 
 // agentNotification reads the message by which the client tells the agent that a subagent has stopped.
 func (d *decoder) agentNotification(message record.Value) {
-	if len(d.Agents) == 0 || message.Member("role").Text() != "user" {
+	if len(d.Agents) == 0 {
 		return
 	}
-	notice := record.Value(record.Inner(message.Member("content").Texts(), "subagent_notification"))
+	text := message.Member("content").Texts()
+	if message.Member("role").Text() != "user" {
+		text = mailContent(text).Text()
+	}
+	notice := record.Value(record.Inner(text, "subagent_notification"))
 	d.agentStatus(notice.Member("agent_path").Text()+notice.Member("agent_id").Text(), notice.Member("status"))
 }

@@ -11,7 +11,7 @@ import (
 // wrappers are the elements that the client and its apps add to the user's side.
 var wrappers = []string{
 	"environment_context", "user_instructions", "INSTRUCTIONS", "skill", "user_shell_command", "hook_prompt",
-	"turn_aborted", "subagent_notification", "user_action", "image", "heartbeat", "system_instruction",
+	"turn_aborted", "subagent_notification", "user_action", "image", "heartbeat", "system_instruction", "system-instruction",
 	"goal_context", "codex_internal_context", "in-app-browser-context", "recommended_plugins",
 }
 
@@ -150,9 +150,17 @@ func (d *decoder) propose(plan string) {
 	}
 }
 
+// mailContent returns what one agent wrote to another, which some releases record as the words of the one that got it.
+func mailContent(text string) record.Value {
+	if mail := record.Value(text); strings.HasPrefix(text, `{"author":`) && mail.Member("recipient").Present() {
+		return mail.Member("content")
+	}
+	return ""
+}
+
 func (d *decoder) agentMessage(text string, asItem bool) {
 	text = strings.TrimSpace(record.WithoutElements(text, []string{"proposed_plan", "oai-mem-citation"}))
-	if text != "" && !d.repeats(text, asItem) {
+	if text != "" && !mailContent(text).Present() && !d.repeats(text, asItem) {
 		d.emit(session.Event{Kind: session.Prose, Text: text})
 	}
 }

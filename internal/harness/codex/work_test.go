@@ -62,6 +62,14 @@ func TestRequestsAndWork(t *testing.T) {
 			},
 			[]string{"started [Audit] job=a delegated", "ended job=a", "started [Port] job=/root/kid delegated", "ended job=/root/kid"},
 		},
+		"a subagent's mail is not the agent's prose": {
+			[]string{
+				started, call("1", "spawn_agent", `{"message":"Audit"}`), output("1", `{"agent_id":"a"}`),
+				line("response_item", `"type":"message","role":"assistant","content":[{"type":"output_text","text":%q}]`,
+					`{"author":"a","recipient":"/root","content":"<subagent_notification>{\"agent_path\":\"a\",\"status\":{\"completed\":\"x\"}}</subagent_notification>"}`),
+			},
+			[]string{"started [Audit] job=a delegated", "ended job=a"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			events := tt.Decode(t, agent, append([]string{line("session_meta", `"id":"t","cwd":"/proj"`)}, c.lines...)...)

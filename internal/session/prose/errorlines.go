@@ -62,7 +62,10 @@ func hasErrorWording(line string) bool {
 	return containsOne(line, "No such ", "no such ", "timed out", "refused", "arning:", "Cannot ", "cannot ", "Unable to", "unable to", "Could not", "could not",
 		"Failed", " failed", "failed to", "Error ", "Exception", "Segmentation fault", "core dumped", "ut of memory", "No space left", "not permitted", "does not exist",
 		"undefined: ", "undefined reference", "unrecognized ", "invalid option", "Invalid argument", "already in use", "[rejected]", "CONFLICT (", "FATAL", "Unauthorized", "Forbidden",
-		`"error":"`, `"error": "`, `"error":{`, `"error": {`, "level=error", "ECONN", "ENOENT", "EACCES", "EADDR", "EPERM", "ETIMEDOUT", "ENOTFOUND", "ERR_")
+		`"error":"`, `"error": "`, `"error":{`, `"error": {`, "level=error", "ECONN", "ENOENT", "EACCES", "EADDR", "EPERM", "ETIMEDOUT", "ENOTFOUND", "ERR_",
+		"HTTP/1.1 4", "HTTP/1.1 5", "HTTP/2 4", "HTTP/2 5", "Bad Gateway", "Bad Request", "Service Unavailable", "Too Many Requests", "BackOff", "OOMKilled") ||
+		containsOne(line, "ОШИБКА:", "ошибка:", "Ошибка:", "エラー:", "错误：", "错误:", "錯誤：", "오류:") ||
+		containsOne(line, "FEHLER:", "Fehler:", "ERREUR", "erreur :", "ERRO:", "erro:", "ERRORE:", "errore:")
 }
 
 // deniesFailure recognises a passing test, whose name may speak of errors, and a count of none.

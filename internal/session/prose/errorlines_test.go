@@ -22,6 +22,7 @@ func TestErrorLines(t *testing.T) {
 		{"Traceback (most recent call last):\n  File \"a.py\", line 3\n    run()\ndb.Gone: the row left\n", false, []string{"db.Gone: the row left"}},
 		{"thread 'main' panicked at a.rs:9:3:\nindex too far\n", false, []string{"thread 'main' panicked at a.rs:9:3:", "index too far"}},
 		{"{\"error\":\"slow_down\"}\n{\"error\":null}\nconnect ECONNRESET\nSegmentation fault\n", false, []string{`{"error":"slow_down"}`, "connect ECONNRESET", "Segmentation fault"}},
+		{"FEHLER: Relation fehlt\nОШИБКА: нет таблицы\nHTTP/1.1 200 OK\nHTTP/2 502\napi 0/1 CrashLoopBackOff\n", false, []string{"FEHLER: Relation fehlt", "ОШИБКА: нет таблицы", "HTTP/2 502", "api 0/1 CrashLoopBackOff"}},
 		{"fatal: no upstream\n\nfatal: no upstream\n", true, []string{"fatal: no upstream"}},
 	} {
 		expect.Equal(t, ErrorLines(test.output, test.failed, 5), test.want)
