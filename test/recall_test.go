@@ -134,6 +134,7 @@ func TestRecallTellsWhichWorkTouchedAFile(t *testing.T) {
 		}
 	}
 	expect.Equal(t, len(recall(h, "--file", "src/proxy/")), 2)
+	expect.Equal(t, len(recall(h, "--file", ".")), 2)
 	expect.Equal(t, len(recall(h, "--file", "ream.go")), 0)
 	second.Turn("Add my CV.", "Added.", synth.Edit("docs/Re\u0301sume\u0301.md"))
 	expect.Equal(t, len(recall(h, "--file", "RÉSUMÉ.md")), 1)

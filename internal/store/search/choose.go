@@ -20,11 +20,11 @@ func (f *finder) choose(windows []window) (chosen []window) {
 		own := wordingOf(w)
 		like := slices.IndexFunc(wordings, own.resembles)
 		if like >= 0 && anchor.Kind != Note {
-			// Of two that differ in a detail, the later is the one that holds. What was said tells more than a checkpoint's quote of it.
+			// Of two that differ in a number, the later is the one that holds. What was said tells more than a checkpoint's quote of it.
 			repeats := chosen[like].repeats + w.repeats + 1
 			kept := chosen[like].anchor
-			if kept.Kind == anchor.Kind && anchor.At.After(kept.At) && wordings[like].resembles(own) && f.weigh(w.terms) >= f.weigh(chosen[like].terms) ||
-				kept.Kind == Checkpoint && anchor.ref == "" && f.weigh(w.terms) >= f.weigh(chosen[like].terms) {
+			if f.weigh(w.terms) >= f.weigh(chosen[like].terms) &&
+				(kept.Kind == anchor.Kind && anchor.At.After(kept.At) && wordings[like].resembles(own) || kept.Kind == Checkpoint && anchor.ref == "") {
 				chosen[like] = w
 			}
 			chosen[like].repeats = repeats
@@ -35,33 +35,36 @@ func (f *finder) choose(windows []window) (chosen []window) {
 	return f.laterFirst(chosen)[:min(len(chosen), f.Limit)]
 }
 
-// wording is the pairs of words that a window shows of its own message.
-type wording map[uint64]bool
+// wording is what a window shows of its own message: the query's terms, and the pairs of words, whatever their numbers.
+type wording struct {
+	terms termSet
+	pairs map[uint64]bool
+}
 
 func wordingOf(w window) wording {
-	pairs := wording{}
+	own := wording{pairs: map[uint64]bool{}}
 	var last uint64
 	for _, s := range w.sentences {
 		if s.of.message != w.anchor.message {
 			continue
 		}
+		own.terms |= s.terms
 		for _, run := range prose.Runs(s.text()) {
-			if first := s.text()[run.Start]; '0' <= first && first <= '9' && s.of.Kind == Checkpoint {
-				continue // Lines of checkpoints that differ only in a count say the same.
+			if first := s.text()[run.Start]; first < '0' || first > '9' {
+				own.pairs[last*31+run.Hash], last = true, run.Hash
 			}
-			pairs[last*31+run.Hash], last = true, run.Hash
 		}
 	}
-	return pairs
+	return own
 }
 
-// resembles reports whether another has nearly all of this one.
+// resembles reports whether another has all of this one's terms and nearly all of its words. In a sentence or two, one other name is too much.
 func (w wording) resembles(other wording) bool {
 	shared := 0
-	for pair := range w {
-		if other[pair] {
+	for pair := range w.pairs {
+		if other.pairs[pair] {
 			shared++
 		}
 	}
-	return len(w) > 0 && shared*4 >= len(w)*3
+	return w.terms&^other.terms == 0 && len(w.pairs) > 0 && shared*20 >= len(w.pairs)*19
 }

@@ -15,6 +15,9 @@ func (f *finder) edits() ([]passage, error) {
 	// A file system may give a name in another case or Unicode form than it was typed in.
 	folded := func(path string) string { return "/" + strings.ToLower(norm.NFC.String(strings.Trim(path, "/"))) + "/" }
 	name := folded(f.File)
+	if f.File == "." {
+		name = "/"
+	}
 	var all []passage
 	for _, in := range f.spans {
 		where, from := f.filters(), "passages"
@@ -25,7 +28,7 @@ func (f *finder) edits() ([]passage, error) {
 		} else {
 			where.Add(true, "id BETWEEN ? AND ?", in.first, in.last)
 		}
-		found, err := sqlite.Rows(f.DB, passageFields, "SELECT "+strings.Replace(passageColumns, "text", "passages.text", 1)+" FROM "+from+where.Where(), where.Args()...)
+		found, err := sqlite.Rows(f.DB, passageFields, "SELECT "+joinedColumns+" FROM "+from+where.Where(), where.Args()...)
 		if err != nil {
 			return nil, err
 		}

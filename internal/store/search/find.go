@@ -99,7 +99,10 @@ func (x *Index) Find(q Query) (hits []Hit, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.hits(f.choose(windows))
+	if windows, err = f.withReplacement(f.choose(windows)); err != nil {
+		return nil, err
+	}
+	return f.hits(windows)
 }
 
 // filters are the query's conditions on a row of passages.

@@ -20,7 +20,11 @@ type passage struct {
 	ref, route string
 }
 
-const passageColumns = "id, kind, outcome, at, continues, language, ref, route, text"
+// joinedColumns are passageColumns in a join with the terms.
+const (
+	passageColumns = "id, kind, outcome, at, continues, language, ref, route, text"
+	joinedColumns  = "id, kind, outcome, at, continues, language, ref, route, passages.text"
+)
 
 func passageFields(p *passage) []any {
 	return []any{&p.id, (*string)(&p.Kind), (*string)(&p.Outcome), &p.At, &p.continues, (*int)(&p.language), &p.ref, &p.route, &p.Text}

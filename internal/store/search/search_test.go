@@ -219,6 +219,36 @@ func TestNearlyEqualHitsCollapseIntoTheLatest(t *testing.T) {
 	}
 }
 
+func TestHitsThatNameDifferentThingsDoNotCollapse(t *testing.T) {
+	t.Parallel()
+	x := fresh(t)
+	for _, name := range []string{"orders", "users"} {
+		x.add(name, Message{Kind: Prose, Text: "The nightly backup job keeps snapshots of the " + name + " database for 30 days in the Frankfurt bucket."})
+	}
+	expect.Equal(t, len(x.hits("backup snapshots")), 2)
+}
+
+func TestAReplacementIsFoundByTheNameThatItGivesUp(t *testing.T) {
+	t.Parallel()
+	const first, query = "We will use RabbitMQ for the email queue.", "which queue is there for email?"
+	for _, test := range []struct {
+		later []string
+		want  string
+	}{
+		{[]string{"Drop RabbitMQ, use SQS instead."}, "SQS"},
+		{[]string{"Use `SQS` instead of RabbitMQ.", "Stop using SQS, we have Kafka."}, "Kafka"},
+		{[]string{"Should we use SQS instead of RabbitMQ?", "Don't drop RabbitMQ.", "Restart RabbitMQ instead."}, first},
+	} {
+		x := fresh(t)
+		x.add("earliest", Message{Kind: Prompt, Text: "Drop RabbitMQ from the demo."})
+		x.add("first", Message{Kind: Prose, Text: first})
+		x.add("second", all(Prompt, test.later...)...)
+		x.wantFirst(query, test.want)
+		hits := x.hits(query)
+		expect.Equal(t, hits[len(hits)-1].Snippet, first)
+	}
+}
+
 func TestAChangedDecisionComesFirst(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct{ query, before, after string }{
