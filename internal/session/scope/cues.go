@@ -136,7 +136,8 @@ sure/remember/you to always/never
 const labelled cues = `
 ^ repo/repository/project/global rule/rules/convention/conventions/preference ,
 ^ rule/one+rule/a+rule/new+rule/as+a+rule/general+rule/standing+rule/convention for/in/across
-^ for/in every/each/all/any task/tasks/session/sessions/work in/on`
+^ for/in every/each/all/any task/tasks/session/sessions/work in/on
+^ remember/keep+in+mind/bear+in+mind that? ,? in/for/across this/our/all/every`
 
 // condition starts words that a rule after them depends on, and narrowing words that limit the rule before them.
 const condition cues = `^ if/when/whenever/for/before/after/in/on/with/without/unless/until/once/while/during/except/each/every/wenn/falls/si/cuando/quand/se/если/когда`
@@ -174,7 +175,8 @@ in/for/across/on/throughout all/every/any of? my/our? repos/repo/repositories/pr
 // errand is a way to do the request in hand, or a ban on all work during it, unless it says "always" or "never".
 const errand cues = `
 use * *? *? to
-anything/everything else?
+anything/everything else? in/to/on/at/across/within this/our/all/any/every
+anything/everything else? ,
 any/the other? files/file/code/changes/edits else? in/to/on
 edit/modify/change/touch/write/make/create files/code/changes/edits in/to/on
 nichts/nada/rien/niente/ничего

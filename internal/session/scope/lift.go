@@ -147,8 +147,8 @@ func (l Lift) fit(e ending, rule Rule, t terms) int {
 	case e.how == byGivingUp:
 		return one(e.subject.within(t.demanded))
 	case len(e.subject) > 0:
-		shared := e.subject.shared(all)
-		return shared * one(2*shared > len(e.subject))
+		// With a word that the rule lacks it may be some tool's rule, as in "remove the eslint rule for api/gen".
+		return one(e.subject.within(all))
 	case e.ofBan && len(t.banned) == 0:
 		return 0
 	}
