@@ -18,6 +18,7 @@ import (
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
+	"ckpt/internal/sys/bounded"
 	"ckpt/internal/sys/watchlock"
 	"ckpt/internal/transcript"
 )
@@ -112,7 +113,11 @@ func Open(ws *workspace.Workspace, id, agent string) (*Tracked, error) {
 		return nil, err
 	}
 	var known bool
-	if t.Ledger, known = ledger.Read(t.Session); !known || t.State.UnmarshalBinary(t.Session.State) != nil {
+	err = bounded.Beside(func() error {
+		t.Ledger, known = ledger.Read(t.Session)
+		return nil
+	}, func() error { return t.State.UnmarshalBinary(t.Session.State) })
+	if !known || err != nil {
 		return t, rebuild(ws, t)
 	}
 	// A time that a wrong clock gave would keep the session the newest, and its work from ever being due.

@@ -68,6 +68,9 @@ func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal
 		if signal.Moment == harness.Start && signal.Cause == harness.Resume {
 			ws.MarkRepository()
 		}
+		if signal.Moment == harness.Start && signal.Cause != harness.Compact && !signal.Headless {
+			defer ws.StartStatus()()
+		}
 		var t *Tracked
 		t, err = Update(ws, signal.Session, agent.Name(), func(t *Tracked) error {
 			own, err := workspace.OnlyIfOn(whereItWorks(ws, t, signal.Cwd))

@@ -7,19 +7,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/store/objects"
+	"ckpt/internal/sys/bounded"
 	"ckpt/internal/sys/wording"
 	"ckpt/internal/worktree"
 	"ckpt/internal/worktree/snapshot"
 )
-
-// driftLimit is how long a restore waits for git. What is known by then is said.
-const driftLimit = 1500 * time.Millisecond
 
 // Drift says in one line how the code stands against a checkpoint, and whether it has moved since.
 func Drift(ws *workspace.Workspace, saved *checkpoint.Checkpoint) (line string, moved bool) {
@@ -32,12 +28,12 @@ func Drift(ws *workspace.Workspace, saved *checkpoint.Checkpoint) (line string, 
 		return "", false
 	}
 	defer repo.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), driftLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), workspace.GitWait)
 	defer cancel()
 
 	branch, head := repo.AskHead(ctx)
-	status := inBackground(func() ([]string, error) { return repo.Status(ctx) })
-	unpushed := inBackground(func() (int, error) { return repo.Unpushed(ctx, head) })
+	status := ws.Status(ctx, repo.Repo)
+	unpushed := bounded.InBackground(func() (int, error) { return repo.Unpushed(ctx, head) })
 	parts := headDrift(ctx, ws, repo, saved.Code, branch, head)
 	changed, err := changedSince(ctx, ws, repo, saved, head, status)
 	files := fileDrift(ws, changed)
@@ -57,13 +53,6 @@ func Drift(ws *workspace.Workspace, saved *checkpoint.Checkpoint) (line string, 
 		return "", false
 	}
 	return "Drift: " + strings.Join(parts, "; ") + ".", moved
-}
-
-// inBackground starts some work, and returns a function that waits for its result.
-func inBackground[T any](work func() (T, error)) func() (T, error) {
-	result := sync.OnceValues(work)
-	go func() { _, _ = result() }()
-	return result
 }
 
 func headDrift(ctx context.Context, ws *workspace.Workspace, repo *Repository, then *checkpoint.Code, branch, head string) (parts []string) {

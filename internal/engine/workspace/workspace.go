@@ -62,7 +62,8 @@ type connection struct {
 	replying bool
 	chores   []func()
 	// saves are the checkpoints whose upkeep is still to be done.
-	saves []Saved
+	saves  []Saved
+	status gitStatus
 }
 
 // New returns a workspace for the work tree that holds dir, or for none if dir is empty.

@@ -24,12 +24,14 @@ type Network struct {
 // Add adds some inputs, which start at the from'th, to the hidden units. Those that many texts share are added once.
 func (n *Network) Add(hidden *Layer, from int, inputs []float32) {
 	weights := n.In[from:][:len(inputs)]
-	for i, input := range inputs {
-		if input != 0 {
-			for unit, weight := range &weights[i] {
-				hidden[unit] += input * weight
-			}
+	// Every save runs this for each sentence. Four sums at a time stay in registers, which is twice as fast as one.
+	for unit := 0; unit < Hidden; unit += 4 {
+		a, b, c, d := hidden[unit], hidden[unit+1], hidden[unit+2], hidden[unit+3]
+		for i, input := range inputs {
+			w := &weights[i]
+			a, b, c, d = a+input*w[unit], b+input*w[unit+1], c+input*w[unit+2], d+input*w[unit+3]
 		}
+		hidden[unit], hidden[unit+1], hidden[unit+2], hidden[unit+3] = a, b, c, d
 	}
 }
 
