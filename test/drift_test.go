@@ -2,11 +2,17 @@ package test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"ckpt/internal/harness"
+	"ckpt/internal/sys/process"
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 )
 
 func TestDrift(t *testing.T) {
@@ -72,4 +78,23 @@ func TestAResumedSessionHearsOfDriftOnlyIfTheCodeMoved(t *testing.T) {
 	c.session.End("")
 	c.Git("commit", "--quiet", "--all", "--message=next")
 	testbed.Has(t, c.session.Start(harness.Resume), "Drift: 1 new commit.")
+}
+
+func TestAStartLeavesNoSlowGitBehind(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	pids, realGit := filepath.Join(h.Dir, "pids"), expect.Must(exec.LookPath("git"))
+	shim := h.Write(filepath.Join(h.Dir, "slow", "git"),
+		fmt.Sprintf("#!/bin/sh\ncase \" $* \" in *' status '*) echo $$ >>%q; exec sleep 600;; esac\nexec %q \"$@\"\n", pids, realGit))
+	expect.OK(t, os.Chmod(shim, 0o700))
+	slow := h.With("PATH=" + filepath.Dir(shim) + ":/usr/bin:/bin")
+
+	testbed.Lacks(t, slow.Session("claude").Start(harness.Startup), "Drift")
+	workedSession(h, "claude").End("")
+	testbed.Has(t, slow.Session("claude").Start(harness.Startup), standingRule, "git was too slow to tell more")
+	for pid := range strings.FieldsSeq(h.Read(pids)) {
+		if process.Alive(expect.Must(strconv.Atoi(pid)), "") {
+			t.Errorf("git status, process %s, outlived the hook", pid)
+		}
+	}
 }
