@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -117,8 +116,6 @@ func briefCommand(app *App) *cobra.Command {
 	}
 	flags := app.briefFlags(cmd)
 	cmd.RunE = app.run(func(ws *workspace.Workspace, args []string) error {
-		// Little of a transcript is kept, so a few MB more save a tenth of the time.
-		debug.SetGCPercent(250)
 		ctx, stop := flags.context()
 		defer stop()
 		text, err := writing.BriefOf(ctx, ws, args[0], *flags.budget, *flags.write)
