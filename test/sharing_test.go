@@ -270,3 +270,21 @@ func TestClonesOfOneStarterThatKeepItsOrigin(t *testing.T) {
 	desk.Ckpt("push", folder)
 	testbed.Has(t, clone(testbed.NewHome(t), "elsewhere", "").Ckpt("pull", folder), "2 notes")
 }
+
+func TestPushSendsWhatANewStartContinues(t *testing.T) {
+	t.Parallel()
+	h, folder := testbed.NewHome(t), t.TempDir()
+	workedSession(h, "claude").End("")
+	chat := h.Session("claude")
+	chat.Start(harness.Startup)
+	chat.Turn("How should I word my resignation?", "Keep it short.")
+	chat.End("")
+
+	testbed.Has(t, h.Ckpt("push", folder), "Add tax")
+	testbed.Lacks(t, pushed(h, folder), "resignation")
+	hasWork(t, h.Session("claude").Start(harness.Startup))
+
+	h.Ckpt("resume", "resignation")
+	testbed.Has(t, h.Ckpt("push", folder, "--dry-run"), "resignation")
+	testbed.Has(t, h.Session("claude").Start(harness.Startup), "resignation")
+}

@@ -133,7 +133,7 @@ func (a *App) chooseWork(ws *workspace.Workspace, name string) error {
 	var latest checkpoint.Meta
 	var err error
 	if name == "" {
-		latest, err = work.InHand(ws)
+		latest, err = resume.InHand(ws)
 	} else {
 		latest, err = work.Find(ws, name)
 	}

@@ -47,9 +47,20 @@ func pointTo(saved checkpoint.Meta, why policy.Withheld) offer {
 
 // chosenStart offers the work that `ckpt resume` has left for the next session, which uses the choice up.
 func chosenStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
+	saved, err := loadChosen(ws, t)
+	if saved == nil {
+		return offer{}, err
+	}
+	ws.AfterReply(func() { ws.Warn(work.Cancel(ws)) })
+	drift, _ := snapshots.Drift(ws, saved)
+	TakeOver(ws, t, saved)
+	return offer{saved: saved, drift: drift, chosen: true}, nil
+}
+
+func loadChosen(ws *workspace.Workspace, t *Tracked) (*checkpoint.Checkpoint, error) {
 	latest, err := work.Chosen(ws)
 	if latest == nil || t.Headless && work.IsNamed(t.Session) { // A script that names its own work means that.
-		return offer{}, err
+		return nil, err
 	}
 	row, _ := t.DB.Session(latest.Session)
 	saved := SaveUnsaved(ws, row)
@@ -58,13 +69,27 @@ func chosenStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 			saved, err = work.Load(t.DB, *latest)
 		}
 	}
-	if saved == nil {
-		return offer{}, err
+	return saved, err
+}
+
+// InHand returns the checkpoint that a new start here would continue, or the first that it would list, or nil.
+func InHand(ws *workspace.Workspace) (*checkpoint.Checkpoint, error) {
+	db, err := ws.Store()
+	if err != nil {
+		return nil, err
 	}
-	ws.AfterReply(func() { ws.Warn(work.Cancel(ws)) })
-	drift, _ := snapshots.Drift(ws, saved)
-	TakeOver(ws, t, saved)
-	return offer{saved: saved, drift: drift, chosen: true}, nil
+	t := &Tracked{DB: db, Session: store.Session{Agent: workspace.ManualAgent, Place: ws.Place, AgentID: ws.Config.AgentID}}
+	if work.IsNamed(t.Session) {
+		return Newest(ws, t)
+	}
+	if saved, err := loadChosen(ws, t); saved != nil || err != nil {
+		return saved, err
+	}
+	h, err := inHandOnBranch(ws, t)
+	if meant := h.meant(ws, t); err == nil && len(meant) > 0 {
+		return h.load(db, meant[0].Meta)
+	}
+	return nil, err
 }
 
 func namedStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
@@ -83,7 +108,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	if err != nil {
 		return offer{}, err
 	}
-	meant := ws.Config.Restore.Choose(work.Pieces(ws, h.work, h.sessions, t.PID), ws.Now())
+	meant := h.meant(ws, t)
 	detached := false
 	switch {
 	case len(meant) > 1:
@@ -166,6 +191,10 @@ func inHandOnBranch(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 		}
 	}
 	return h, err
+}
+
+func (h inHand) meant(ws *workspace.Workspace, t *Tracked) []policy.Piece {
+	return ws.Config.Restore.Choose(work.Pieces(ws, h.work, h.sessions, t.PID), ws.Now())
 }
 
 func (h inHand) load(db *store.Store, latest checkpoint.Meta) (*checkpoint.Checkpoint, error) {

@@ -32,7 +32,7 @@ type Sharing struct {
 func Push(ws *workspace.Workspace, request Sharing) (share.Result, error) {
 	return exchange(ws, request, func(x share.Exchange) (result share.Result, err error) {
 		var withheld int
-		if x.Work, err = engine.Newest(ws, &engine.Tracked{DB: x.Store, Session: store.Session{Agent: workspace.ManualAgent, Place: ws.Place, AgentID: ws.Config.AgentID}}); x.Work != nil && !x.All {
+		if x.Work, err = engine.InHand(ws); x.Work != nil && !x.All {
 			withheld, err = keepToOwnWork(ws, x.Store, x.Work)
 		}
 		if err != nil {

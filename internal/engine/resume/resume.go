@@ -2,6 +2,7 @@
 package resume
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -28,6 +29,15 @@ func CatchUp(ws *workspace.Workspace) error {
 		}
 	}
 	return err
+}
+
+// InHand returns the work that a new start here would continue.
+func InHand(ws *workspace.Workspace) (checkpoint.Meta, error) {
+	saved, err := engine.InHand(ws)
+	if saved == nil {
+		return checkpoint.Meta{}, cmp.Or(err, errors.New("there is no work on this branch; `ckpt resume` lists the rest, and takes an id"))
+	}
+	return saved.Meta, err
 }
 
 // Adopt has the calling client's session continue the work of a checkpoint that it has loaded. Unless the caller

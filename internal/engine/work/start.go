@@ -1,8 +1,6 @@
 package work
 
 import (
-	"cmp"
-	"errors"
 	"slices"
 
 	"ckpt/internal/checkpoint"
@@ -122,22 +120,4 @@ func Chosen(ws *workspace.Workspace) (*checkpoint.Meta, error) {
 		return nil, err
 	}
 	return &latest[0], err
-}
-
-// InHand returns the first of the work that a new start on this branch or route could mean.
-func InHand(ws *workspace.Workspace) (checkpoint.Meta, error) {
-	db, err := ws.Store()
-	if err != nil {
-		return checkpoint.Meta{}, err
-	}
-	var work []checkpoint.Meta
-	if ws.Place.Route == checkpoint.DefaultRoute {
-		work, err = OnBranch(ws, db, Branch(ws))
-	} else {
-		work, err = db.Work(store.WorkFilter{Project: ws.Place.Project, Route: ws.Place.Route, Own: true, Limit: 1})
-	}
-	if len(work) == 0 {
-		return checkpoint.Meta{}, cmp.Or(err, errors.New("there is no work on this branch; `ckpt resume` lists the rest, and takes an id"))
-	}
-	return ws.Config.Restore.Choose(Pieces(ws, work, nil, 0), ws.Now())[0].Meta, err
 }
