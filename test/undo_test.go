@@ -70,6 +70,7 @@ func TestUndoOfEachKindOfCommand(t *testing.T) {
 		"git checkout -q HEAD~1 -- .", "git restore --source=HEAD~1 lib", "git reset -q --hard HEAD~1", "git add -A && git reset -q --hard",
 		"git checkout -qf -b other", "git stash -qu && git stash drop -q", "cd lib && git clean -fdq", "rm -rf lib/ ./*.py", "rm -rf ./* .git",
 		"mv lib ../away && rm -r ../away", "git rm -rqf lib", "rm -rf nested", "git clean -ffdq", `rm -rf "$PWD"`,
+		`echo a b | tr ' ' '\n' | xargs -I{} rm {}.py`, `find . -name '*.py' -exec sh -c "rm '{}'" \;`, `sh -c "rm -r $(ls -d li*)"`,
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()

@@ -130,16 +130,11 @@ const foundFile = unknown + "found"
 // runOnMany judges a command that is given files in place of a mark, or after its words. If it is known
 // which files those may be, found is their removal.
 func (s *scanner) runOnMany(words shell.Args, mark string, found *Effect) {
-	if len(words) == 0 {
-		return
-	}
 	words = slices.Clone(words)
 	marked := false
 	for i, word := range words {
-		if word == mark {
-			words[i], marked = foundFile, true
-		} else if strings.Contains(word, mark) { // in a script, which is read again
-			words[i], marked = strings.ReplaceAll(word, mark, "$found"), true
+		if strings.Contains(word, mark) {
+			words[i], marked = strings.ReplaceAll(word, mark, foundFile), true
 		}
 	}
 	if !marked {
@@ -147,7 +142,6 @@ func (s *scanner) runOnMany(words shell.Args, mark string, found *Effect) {
 	}
 	s.isolated(func() {
 		s.repeats, s.found = true, found
-		s.Set("found", foundFile)
 		s.run(words)
 	})
 }

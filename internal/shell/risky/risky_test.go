@@ -159,6 +159,18 @@ func TestWhatACommandTakes(t *testing.T) {
 		"find . ! \\( -name '*.a' \\) -delete":             "removes /w/app",
 		"find . -name \"$x\" -delete":                      "removes /w/app",
 		"d=/x; rm -r ${d/x/y}/a":                           "removes */w/app",
+		"env -iC /x git clean -f":                          "cleans /x",
+		"export A; b=; rm -r a":                            "removes /w/app/a",
+		"find /x -exec rm {}":                              "removes /x",
+		"find . -name x -exec sh -c 'rm {}' \\;":           "removes /w/app x",
+		`find . -name x -exec sh -c "rm '{}'" \;`:          "removes /w/app x",
+		"ls | xargs -I{} rm out/{}.o":                      "removes /w/app/out",
+		`bash -c "rm -r $x/a"`:                             "removes */w/app",
+		`bash -c "rm $x"`:                                  "removes */w/app",
+		`eval "cd $x && rm -r a"`:                          "removes */w/app",
+		"rm -r ${${d}:h}":                                  "removes */w/app",
+		"rm -r src/**/gen lib/{1..9}":                      "removes /w/app/src /w/app/lib",
+		"rm -r " + strings.Repeat("{a,b}", 11):             "removes */w/app",
 		"psql -c 'drop table a' shop":                      "changes a database */w/app",
 	} {
 		if got := effects(command, false); got != want {
@@ -183,6 +195,7 @@ func TestPowerShell(t *testing.T) {
 		`ls || rm -r a`:                 "removes /w/app/a",
 		"rm -r `\r\n a":                 "removes /w/app/a",
 		`$x = rm -r a`:                  "removes /w/app/a",
+		`$x = Remove-Item -Recurse a`:   "removes /w/app/a",
 		`iex 'rm -r a'`:                 "removes /w/app/a",
 		"rm -r a` b":                    "removes /w/app/a b",
 		`ri src -Include *.cs -Recurse`: "removes /w/app/src *.cs",
@@ -200,8 +213,22 @@ func TestPowerShell(t *testing.T) {
 	}
 }
 
+func TestAPathThatExistsIsNoPattern(t *testing.T) {
+	for exists, want := range map[bool]string{true: "/w/app/(shop)", false: "/w/app"} {
+		risk, _ := risky.Shell{Dir: "/w", Exists: func(string) bool { return exists }}.Find("rm -r 'app/(shop)'")
+		if got := risk.Effects[0]; !slices.Equal(got.Paths, []string{want}) || got.Unsure == exists {
+			t.Errorf("exists is %v: got %+v", exists, got)
+		}
+	}
+}
+
 func TestACommandPastTheLimitsCountsAsRisky(t *testing.T) {
+	var variables strings.Builder
+	for i := range 600 {
+		fmt.Fprintf(&variables, "a%d=x;", i)
+	}
 	for _, command := range []string{
+		variables.String(),
 		strings.Repeat("(", 100_000),
 		"echo " + strings.Repeat("x", 1<<20),
 		strings.Repeat("sudo ", 1000) + "ls",

@@ -14,7 +14,7 @@ func (s *scanner) script(text string) {
 		s.reportUnknown(unreadable)
 		return
 	}
-	if file := shell.Parse(text, syntax.LangBash, syntax.LangZsh); file != nil {
+	if file := shell.Parse(strings.ReplaceAll(text, unknown, parsedUnknown), syntax.LangBash, syntax.LangZsh); file != nil {
 		if looksLikePowerShell(text, file) {
 			s.isolated(func() { s.powerShell(text) })
 		}

@@ -10,6 +10,9 @@ import (
 
 const unknown = shell.Unknown
 
+// parsedUnknown stands for unknown while a script within a command is parsed, since the parser drops that.
+const parsedUnknown = "\uffff"
+
 // temporary stands for a temporary file or folder.
 const temporary = "/tmp/tmp.XXXXXXXXXX"
 
@@ -59,7 +62,7 @@ func (s *scanner) text(parts []syntax.WordPart, special string) string {
 			text.WriteString(unknown)
 		}
 	}
-	return text.String()
+	return strings.ReplaceAll(text.String(), parsedUnknown, unknown)
 }
 
 // unescape drops the backslashes that quote one of the special characters.
