@@ -99,7 +99,7 @@ func (r *reader) before(witnesses []witness, following ...*syntax.Stmt) []witnes
 
 // Statement works out how a statement's exit status reaches the transcript, and reads it.
 func (r *reader) Statement(stmt *syntax.Stmt, at shell.Place) {
-	outer, stashed := r.setting, r.stashed
+	outer := r.setting
 	switch {
 	case at.Role == shell.Substituted:
 		return
@@ -123,9 +123,6 @@ func (r *reader) Statement(stmt *syntax.Stmt, at shell.Place) {
 	r.background, r.start = r.background || stmt.Background, len(r.script.Steps)
 	if r.Descend(stmt); !r.fedByCheck && !r.checked() {
 		r.redirections(stmt.Redirs)
-	}
-	if _, apart := stmt.Cmd.(*syntax.Subshell); apart {
-		r.stashed = stashed
 	}
 	r.setting = outer
 }

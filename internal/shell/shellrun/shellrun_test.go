@@ -31,6 +31,8 @@ func TestParse(t *testing.T) {
 		"cp a test; gh pr check":                          "other:cp a test other:gh pr check",
 		"npm --prefix=lint run dev":                       "other:npm --prefix=lint run dev",
 		"./gradlew assembleDebug":                         "build:./gradlew assembleDebug",
+		"CI=1 go test":                                    "test:go test",
+		"env; make; exit 1":                               "build:make",
 		"bash run.sh":                                     "other:bash run.sh",
 		"bash -c true":                                    "other:bash -c true",
 		"python -c 'pytest'":                              "other:python -c 'pytest'",
@@ -110,6 +112,18 @@ func TestPullRequest(t *testing.T) {
 	for command, want := range map[string]string{"gh pr create --fill": "https://example.com/a/b/pull/7", "gh pr view": ""} {
 		if got := shellrun.Parse(command).Steps[0].PullRequest(output); got != want {
 			t.Errorf("%s: got %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestAStashOutlastsASubshell(t *testing.T) {
+	for command, want := range map[string]bool{
+		"(git stash -q) && go test":                 true,
+		"git stash; (make; git stash pop); go test": false,
+	} {
+		steps := shellrun.Parse(command).Steps
+		if got := steps[len(steps)-1].Stashed; got != want {
+			t.Errorf("%s: stashed is %v", command, got)
 		}
 	}
 }

@@ -35,12 +35,9 @@ func (s Script) Verdict(status Verdict, output string) Verdict {
 	return verdict
 }
 
-// Verdict judges one step by the status and the output of its whole command line. A step that never
-// ran, because one before it in a chain of && failed, may count as Failed.
+// Verdict judges a step that is no check by the status and the output of its whole command line. A step that
+// never ran, because one before it in a chain of && failed, may count as Failed.
 func (s Step) Verdict(status Verdict, output string) Verdict {
-	if s.Kind.IsCheck() {
-		return judgeChecks([]Step{s}, status, output)
-	}
 	verdict := s.witnessed(status, output)
 	if verdict == Unknown && (s.Kind == Commit || s.Kind == Push) {
 		return gitSays(s.Kind, output)

@@ -1,6 +1,7 @@
 package shellrun_test
 
 import (
+	"strings"
 	"testing"
 
 	"ckpt/internal/shell/shellrun"
@@ -64,6 +65,11 @@ func TestVerdictFollowsTheExitStatus(t *testing.T) {
 		{"git push 2>&1 | tail", "   1a2b3c4..5d6e7f8  main -> origin/main", passed, unknown},
 		{"pytest || { echo no; exit 1; }", "", passed, passed},
 		{"pytest; echo $?", "3 warnings\n0", passed, passed},
+		{"pytest; s=1; echo $s", "1", passed, unknown},
+		{"go test | tail (", "", passed, unknown},
+		{"go test | (cat)", "ok  \ta\t0.1s", passed, passed},
+		{"go test | tail", "Downloaded in 0.1s", passed, unknown},
+		{"mvn test | tail", "Sent Errors: 3 " + strings.Repeat("and more ", 20), passed, unknown},
 		{"pytest; echo $?", "3 warnings", passed, unknown},
 	} {
 		if got := shellrun.Parse(c.command).Verdict(c.status, c.output); got != c.want {

@@ -100,12 +100,9 @@ func (r *reader) mark(stmt *syntax.Stmt, kind witnessKind) []witness {
 	return nil
 }
 
-// reporters returns the witnesses that the statements after a command are to it: an echo of $?, at
-// once or through a variable, and an exit with that variable, which has the witnesses of the list.
+// reporters returns the witnesses that the one or more statements after a command are to it: an echo of $?,
+// at once or through a variable, and an exit with that variable, which has the witnesses of the list.
 func (r *reader) reporters(following []*syntax.Stmt, ofList []witness) []witness {
-	if len(following) == 0 {
-		return nil
-	}
 	names, first := []string{"$?", "${PIPESTATUS[0]}", "$pipestatus[1]", "${pipestatus[1]}"}, false
 	if call, ok := following[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 && len(call.Assigns) == 1 && call.Assigns[0].Value != nil {
 		i := slices.Index(names, strings.Trim(r.spelling(call.Assigns[0].Value), `"`))

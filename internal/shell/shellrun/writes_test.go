@@ -49,6 +49,10 @@ func TestWrites(t *testing.T) {
 
 		"cat > big.go <<'E'\n" + strings.Repeat("line\n", 9000) + "E\nrm old.go": "big.go -old.go",
 		`echo x | tee - ""`:                     "",
+		`echo x > a.go`:                         "a.go",
+		`make && grep -n format a.go`:           "",
+		`python scripts/bump.py`:                "?",
+		`mv --help`:                             "",
 		`cp a.go .`:                             "a.go",
 		`rm -r .`:                               "?",
 		`touch a.go; echo x > a.go`:             "a.go",
