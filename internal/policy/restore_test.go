@@ -43,12 +43,14 @@ func TestCleared(t *testing.T) {
 		want    string
 		certain bool
 	}{
-		"the same process":        {7, []policy.Peer{open("a", 8, 0), open("b", 7, time.Hour)}, "b", true},
-		"only another process":    {7, []policy.Peer{open("a", 8, 0)}, "", true},
-		"just ended by clear":     {0, []policy.Peer{open("a", 0, 0), cleared("b", time.Second)}, "b", true},
-		"cleared long ago":        {0, []policy.Peer{cleared("a", time.Hour), open("b", 0, 2*time.Hour)}, "b", true},
-		"two at work together":    {0, []policy.Peer{open("a", 0, 0), open("b", 0, time.Minute)}, "a", false},
-		"the other has long gone": {0, []policy.Peer{open("a", 0, 0), open("b", 0, time.Hour)}, "a", true},
+		"the same process":          {7, []policy.Peer{open("a", 8, 0), open("b", 7, time.Hour)}, "b", true},
+		"only another process":      {7, []policy.Peer{open("a", 8, 0)}, "", true},
+		"just ended by clear":       {0, []policy.Peer{open("a", 0, 0), cleared("b", time.Second)}, "b", true},
+		"cleared long ago":          {0, []policy.Peer{cleared("a", time.Hour), open("b", 0, 2*time.Hour)}, "b", true},
+		"one is on another branch":  {0, []policy.Peer{{ID: "a", Active: now, Elsewhere: true}, open("b", 0, time.Minute)}, "b", true},
+		"all are on other branches": {0, []policy.Peer{{ID: "a", Active: now, Elsewhere: true}}, "a", true},
+		"two at work together":      {0, []policy.Peer{open("a", 0, 0), open("b", 0, time.Minute)}, "a", false},
+		"the other has long gone":   {0, []policy.Peer{open("a", 0, 0), open("b", 0, time.Hour)}, "a", true},
 	} {
 		if got, rival := policy.Cleared(test.pid, test.peers, now); got != test.want || (rival == "") != test.certain {
 			t.Errorf("%s: got %q, %v", name, got, rival)
