@@ -1,6 +1,7 @@
 package test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -183,4 +184,13 @@ func TestPatternsHoldWhenTheFolderIsRenamedUnderASession(t *testing.T) {
 	elsewhere := u.moveTo(u.Project + " moved").In(t.TempDir())
 	s.Do(synth.Prompt("Draft my resignation letter."), synth.Say("Drafted it."), synth.EndTurn())
 	wantNothingPrivate(elsewhere)
+}
+
+// summarise has Claude Code compact its context to a summary.
+func summarise(s *testbed.Session, summary string) string {
+	const row = `{"type":"user","isCompactSummary":true,"timestamp":%q,"message":{"role":"user","content":%q}}` + "\n"
+	s.Hook(s.OnCompact())
+	s.Do(synth.Compact(3000))
+	expect.OK(s.Home.T, s.Write(fmt.Appendf(nil, row, s.At.Format(time.RFC3339Nano), summary)))
+	return s.Start(harness.Compact)
 }

@@ -207,8 +207,8 @@ func commit(ws *workspace.Workspace, t *Tracked) error {
 			t.Ledger.Rewrite(gone.Cut)
 		}
 	}
-	if t.forgetting.err != nil {
-		return t.forgetting.err
+	if err := t.Unclean(); err != nil {
+		return err
 	}
 	// The cursor must not pass a rule that has not been kept.
 	if err := t.rules.Keep(ws, t.Session, &t.Ledger.RuleNews); err != nil {

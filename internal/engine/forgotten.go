@@ -5,9 +5,11 @@ import (
 	"errors"
 	"time"
 
+	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/forget"
 	"ckpt/internal/session"
+	"ckpt/internal/store"
 )
 
 // forgetting keeps what was forgotten out of a session that is being read.
@@ -19,6 +21,17 @@ type forgetting struct {
 	from   time.Time
 	err    error
 }
+
+// Aside returns a session with an empty state, which is never stored. A transcript that is read into it loses
+// what was forgotten, and what lies in the times off.
+func Aside(ws *workspace.Workspace, db *store.Store, row store.Session, off ledger.OffTimes) (t *Tracked, err error) {
+	t = &Tracked{Session: row, DB: db, OffTimes: off, forgetting: forgetting{now: ws.Now()}}
+	t.forgetting.last, err = db.LastForgotten(row.Project)
+	return t, errors.Join(err, resetState(ws, t))
+}
+
+// Unclean returns the failure, if there was one, after which the state may hold something that was forgotten.
+func (t *Tracked) Unclean() error { return t.forgetting.err }
 
 // forgottenFrom returns the lines that text from a given time must not hold. The user's words count as said
 // anew after a forgetting. An agent's do not if it may be repeating what it heard before.

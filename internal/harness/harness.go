@@ -36,6 +36,8 @@ type Agent interface {
 	Sources(path string) ([]Source, error)
 	// NewDecoder returns a decoder for one source that goes on from memo, which is nil at its start.
 	NewDecoder(source Source, memo []byte) Decoder
+	// SessionsOf returns the ids that a transcript's name and first lines give to its session, the likeliest first.
+	SessionsOf(path string) []string
 	// History lists the transcripts of the client's past sessions.
 	History(getenv Getenv) ([]Recorded, error)
 }

@@ -21,8 +21,10 @@ type OffTimes []offlog.Span
 // Hide reports whether an event lies in a span and is to be left out. Sizes and settings are still
 // followed. So are rewinds, which count prompts, so a prompt only loses its words.
 func (s OffTimes) Hide(event *session.Event) bool {
-	// An event without a time may lie in any span.
-	if !slices.ContainsFunc(s, func(one offlog.Span) bool { return event.At.IsZero() || one.Holds(event.At) }) {
+	// An event without a time may lie in any span, and a summary tells of all that came before it.
+	if !slices.ContainsFunc(s, func(one offlog.Span) bool {
+		return event.At.IsZero() || one.Holds(event.At) || event.Kind == session.Summary && event.At.After(one.From)
+	}) {
 		return false
 	}
 	switch event.Kind {

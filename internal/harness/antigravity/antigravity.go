@@ -73,5 +73,8 @@ func (Agent) Sources(string) ([]harness.Source, error) { return nil, nil }
 // NewDecoder implements harness.Agent.
 func (Agent) NewDecoder(harness.Source, []byte) harness.Decoder { return nil }
 
+// SessionsOf implements harness.Agent.
+func (Agent) SessionsOf(string) []string { return nil }
+
 // History implements harness.Agent.
 func (Agent) History(harness.Getenv) ([]harness.Recorded, error) { return nil, nil }

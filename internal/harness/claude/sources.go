@@ -78,6 +78,12 @@ func (Agent) Subagent(path, key string) (harness.Source, bool) {
 	return source, exists
 }
 
+// SessionsOf implements harness.Agent. The first rows of a fork, and of a file that was renamed, have another id than its name.
+func (Agent) SessionsOf(path string) []string {
+	name, _, _ := strings.Cut(filepath.Base(path), extension)
+	return []string{name, record.First(path, "sessionId")}
+}
+
 // History implements harness.Agent.
 func (Agent) History(getenv harness.Getenv) ([]harness.Recorded, error) {
 	home, err := record.Home(getenv, "CLAUDE_CONFIG_DIR", ".claude")

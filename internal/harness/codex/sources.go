@@ -91,6 +91,12 @@ func readHeader(path string) (header rolloutHeader, err error) {
 	return header, nil
 }
 
+// SessionsOf implements harness.Agent.
+func (Agent) SessionsOf(path string) []string {
+	header, _ := readHeader(path)
+	return []string{cmp.Or(header.thread, rolloutID(path))}
+}
+
 // History implements harness.Agent. A session that was rewound is listed once, by its newest file.
 func (Agent) History(getenv harness.Getenv) ([]harness.Recorded, error) {
 	home, err := record.Home(getenv, "CODEX_HOME", ".codex")

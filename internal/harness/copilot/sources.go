@@ -67,6 +67,11 @@ func (Agent) Sources(path string) ([]harness.Source, error) {
 	return []harness.Source{{Key: "main", Path: path}}, nil
 }
 
+// SessionsOf implements harness.Agent.
+func (Agent) SessionsOf(path string) []string {
+	return []string{filepath.Base(filepath.Dir(path)), record.First(path, "data.sessionId")}
+}
+
 // History implements harness.Agent.
 func (Agent) History(getenv harness.Getenv) ([]harness.Recorded, error) {
 	dir, err := sessionsFolder(getenv)

@@ -62,6 +62,12 @@ func projectOf(source harness.Source) string {
 	return strings.TrimSpace(root)
 }
 
+// SessionsOf implements harness.Agent.
+func (Agent) SessionsOf(path string) []string {
+	id, _ := sessionID(path)
+	return []string{id}
+}
+
 // History implements harness.Agent.
 func (Agent) History(getenv harness.Getenv) ([]harness.Recorded, error) {
 	// The variable stands in for the user's home, not for the client's folder in it.

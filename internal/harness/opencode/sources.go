@@ -112,6 +112,12 @@ func (Agent) Recognises(line []byte) bool {
 // TimeOf implements harness.Agent.
 func (Agent) TimeOf(line []byte) time.Time { return timeAt(record.Line(line).Member("at")) }
 
+// SessionsOf implements harness.Agent.
+func (Agent) SessionsOf(path string) []string {
+	_, session, _ := split(path)
+	return []string{session}
+}
+
 // History implements harness.Agent.
 func (Agent) History(getenv harness.Getenv) (sessions []harness.Recorded, err error) {
 	all, err := databases(getenv)
