@@ -101,10 +101,13 @@ func (a Args) AfterOptions(valued string) Args {
 // Operands returns the words that are neither options nor their values.
 func (a Args) Operands(valued string) Args {
 	var operands Args
-	for a = a.AfterOptions(valued); len(a) > 0; a = a[1:].AfterOptions(valued) {
-		operands = append(operands, a[0])
+	for {
+		rest := a.AfterOptions(valued)
+		if len(rest) == 0 || a[:len(a)-len(rest)].Any("--") {
+			return append(operands, rest...)
+		}
+		operands, a = append(operands, rest[0]), rest[1:]
 	}
-	return operands
 }
 
 // Values returns what is given to the options, as "-C dir", "-Cdir" or "--chdir=dir".

@@ -33,6 +33,7 @@ func TestParse(t *testing.T) {
 		"./gradlew assembleDebug":                         "build:./gradlew assembleDebug",
 		"CI=1 go test":                                    "test:go test",
 		"env; make; exit 1":                               "build:make",
+		"make $(go test)":                                 "other:make $(go test)",
 		"bash run.sh":                                     "other:bash run.sh",
 		"bash -c true":                                    "other:bash -c true",
 		"python -c 'pytest'":                              "other:python -c 'pytest'",
