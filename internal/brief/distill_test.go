@@ -42,6 +42,15 @@ func inherit(from *session.State) *session.State {
 	return s
 }
 
+func itemWith(t *testing.T, items []checkpoint.Item, text string) checkpoint.Item {
+	t.Helper()
+	at := slices.IndexFunc(items, func(item checkpoint.Item) bool { return strings.Contains(item.Text, text) })
+	if at < 0 {
+		t.Fatalf("no %q in %+v", text, items)
+	}
+	return items[at]
+}
+
 func TestEarlyRulesSurviveALongSession(t *testing.T) {
 	s := play(t, "user Never add a co-author line to a commit. Use pnpm, not npm. We decided to bill in euros. Set up the shop.")
 	for round := range 4 {
@@ -168,6 +177,11 @@ func TestTheNewestUnmarkedNoteOutranksWhatIsInferred(t *testing.T) {
 	text := render(t, distill(s), 200).Text
 	expect(t, text, true, "decisions", "The queue seems to stall")
 	expect(t, text, true, "goal", nonce(3*39))
+	for text, want := range map[string]checkpoint.Layer{"An old musing": checkpoint.Useful, "The queue seems": checkpoint.Important} {
+		if got := itemWith(t, distill(s), text).Layer; got != want {
+			t.Errorf("%q is %s, want %s", text, got, want)
+		}
+	}
 }
 
 func TestALargerBudgetHoldsMoreOfTheConversation(t *testing.T) {
@@ -210,5 +224,62 @@ func TestAfterACompactionTheSummaryIsNotToldAgain(t *testing.T) {
 		expect(t, b.Text, !in.Summarised, "conversation", "table lock")
 		expect(t, b.Text, true, "conversation", "Vacuum")
 		expect(t, b.Text, true, "goal", "nightly import")
+	}
+}
+
+func TestAWithdrawnRuleRanksUnderItsWithdrawal(t *testing.T) {
+	items := distill(play(t, "user Never use emojis in the docs.\nuser Forget the rule about emojis in the docs.\nwork 3"))
+	if rule, withdrawal := itemWith(t, items, "Never use"), itemWith(t, items, "Forget the"); rule.Score >= withdrawal.Score {
+		t.Errorf("%+v\n%+v", rule, withdrawal)
+	}
+}
+
+func TestOnlyATrackersTaskIsShownWithItsID(t *testing.T) {
+	s := &session.State{}
+	s.Apply(session.Event{Kind: session.Noted, Tasks: []checkpoint.Task{{ID: "T-4", Title: "Rotate the keys"}}})
+	s.Apply(session.Event{Kind: session.TaskChange, Tasks: []checkpoint.Task{{ID: "7", Title: "Write the encoder"}}})
+	expect(t, render(t, distill(s), 600).Text, true, "next", "- T-4 Rotate the keys$- Write the encoder$")
+}
+
+func TestLayersAndOrigins(t *testing.T) {
+	const failures = "user Add the cart\nfail go test ./a => FAIL older\nfail npm test => FAIL latest"
+	const newWork = "save goal => Ship the beta\nrestore\nuser Write a manual for the payment service"
+	for _, c := range []struct {
+		steps, text string
+		layer       checkpoint.Layer
+		origin      checkpoint.Origin
+	}{
+		{failures, "latest", checkpoint.Critical, checkpoint.FromTool},
+		{failures, "older", checkpoint.Important, checkpoint.FromTool},
+		{"relayed Add the cart", "cart", checkpoint.Critical, checkpoint.FromTool},
+		{newWork, "Ship the beta", checkpoint.Useful, checkpoint.FromUser},
+	} {
+		if item := itemWith(t, distill(play(t, c.steps)), c.text); item.Layer != c.layer || item.Origin != c.origin {
+			t.Errorf("%q gives %+v", c.steps, item)
+		}
+	}
+}
+
+func TestAPinDoesNotAge(t *testing.T) {
+	s := &session.State{}
+	s.Apply(written(checkpoint.Item{Section: checkpoint.Next, Text: "Renew the certificate", Pinned: true}))
+	for i := range 10 {
+		s = inherit(s)
+		work(s, i, 1)
+	}
+	expect(t, render(t, distill(s), 600).Text, true, "next", "Renew the certificate")
+}
+
+func TestOldNotesAndImportedTalkRankUnderWhatEventsShow(t *testing.T) {
+	s := play(t, "user Add the cart\ntask Write the encoder => pending")
+	s.Apply(written(
+		checkpoint.Item{Section: checkpoint.Decisions, Text: "An old musing", Origin: checkpoint.FromFile, Layer: checkpoint.Useful},
+		checkpoint.Item{Section: checkpoint.Conversation, Text: "Imported talk", Origin: checkpoint.FromImport, Explicit: true},
+	))
+	items := distill(s)
+	for _, text := range []string{"An old musing", "Imported talk"} {
+		if item, task := itemWith(t, items, text), itemWith(t, items, "encoder"); item.Score >= task.Score {
+			t.Errorf("%q scores %v, and a task %v", text, item.Score, task.Score)
+		}
 	}
 }

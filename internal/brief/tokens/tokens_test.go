@@ -10,6 +10,7 @@ import (
 	"github.com/tiktoken-go/tokenizer"
 
 	"ckpt/internal/brief/tokens"
+	"ckpt/internal/testbed/expect"
 )
 
 const english = "We don't retry a payment once the bank has refused it, because a second attempt could charge the " +
@@ -90,6 +91,14 @@ func TestEstimateIsNeverShortAndSeldomLong(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTextIsCutAsO200kCutsIt(t *testing.T) {
+	codec := expect.Must(tokenizer.Get(tokenizer.O200kBase))
+	for _, text := range []string{"I don't know, it's what they're for", "I'm at x-y.", "one\n\ntwo \n  three\n\n"} {
+		expect.Equal(t, tokens.Count(text), expect.Must(codec.Count(text)))
+	}
+	expect.Equal(t, tokens.Ceiling(tokens.Count("")), 0)
 }
 
 func TestCountsOfLinesAddUp(t *testing.T) {
