@@ -23,7 +23,7 @@ type layerPattern struct {
 	pattern *regexp.Regexp
 }
 
-// Compile returns a matcher that ignores letter case, or nil if there are no patterns.
+// Compile returns a matcher that ignores letter case.
 func (p Patterns) Compile() (*Matcher, error) {
 	var rules []layerPattern
 	layers := []checkpoint.Layer{checkpoint.Critical, checkpoint.Ephemeral, checkpoint.Important, checkpoint.Useful}
@@ -35,9 +35,6 @@ func (p Patterns) Compile() (*Matcher, error) {
 			}
 			rules = append(rules, layerPattern{layers[i], pattern})
 		}
-	}
-	if len(rules) == 0 {
-		return nil, nil
 	}
 	return &Matcher{rules}, nil
 }

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -83,8 +84,11 @@ func TestProgress(t *testing.T) {
 				{Section: checkpoint.Done, Text: "b", Origin: checkpoint.FromFile},
 			},
 		}}, session.Progress{TasksDone: 1, PhasesDone: 1, Thoughts: 1, Work: 1}},
+		"an end that is reported twice": {[]session.Event{
+			prompt("a"), {Kind: session.TurnEnd}, {Kind: session.TurnEnd},
+		}, session.Progress{Prompts: 1, Work: 2}},
 		"a rewind": {[]session.Event{
-			prompt("a"), edit("a"), {Kind: session.Rewind, Turns: 5},
+			prompt("a"), edit("a"), {Kind: session.Rewind, Turns: math.MaxInt},
 		}, session.Progress{Prompts: 1, Edits: 1, Work: 3}},
 	} {
 		if diff := cmp.Diff(c.want, apply(c.events...).Progress); diff != "" {
@@ -210,6 +214,8 @@ func TestASubagentCountsOnlyForItsChecks(t *testing.T) {
 	s := apply(prompt("Add the export"), edit("/a/x.go"), delegated(run("./probe.sh", session.Failed, "boom")),
 		delegated(run("go test ./x", session.Failed, "FAIL x")))
 	holds(t, s, map[string]bool{"after editing x.go": true, "probe.sh` fails": false, "FAIL x": true})
+	s.Apply(delegated(run("go test ./x | tail", session.Succeeded, "")))
+	holds(t, s, map[string]bool{"its rerun gave no verdict": true})
 }
 
 func TestATaskListReplacesTheLastAndAChangeGoesByID(t *testing.T) {
@@ -248,4 +254,31 @@ func TestPatternsMoveSentencesTasksAndFiles(t *testing.T) {
 	if slices.ContainsFunc(items, func(item checkpoint.Item) bool { return strings.Contains(item.Text, "scratch") }) || len(s.Tasks()) > 0 {
 		t.Errorf("%+v, tasks %v", items, s.Tasks())
 	}
+}
+
+func TestWithNoFolderKnownPathsKeepTheirSlashes(t *testing.T) {
+	s := apply(prompt("Add the export"), run("./db/up", session.Failed, "boom"), run("./dbup", session.Succeeded, ""))
+	items := brief.Distill(s, brief.Tree{}, policy.DefaultLayers())
+	if !slices.ContainsFunc(items, func(item checkpoint.Item) bool { return item.Text == "`./db/up` fails: boom" }) {
+		t.Errorf("%+v", items)
+	}
+}
+
+func TestNewWorkKeepsOnlyTheRulesFromBeforeIt(t *testing.T) {
+	s := apply(prompt("Never log tokens. Don't touch billing/ for this task. Add the cart."), edit("/a/cart.go"), run("go test", session.Succeeded, ""),
+		reply("The cart works."), prompt("Write the manual"), edit("/a/manual.md"))
+	later := s.Since(2)
+	holds(t, later, map[string]bool{"Never log tokens.": true, "Write the manual": true, "manual.md": true, "billing": false, "cart": false})
+	if later.LastCheck() != nil {
+		t.Errorf("the earlier work's check is kept: %+v", later.LastCheck())
+	}
+	holds(t, s, map[string]bool{"billing": true, "The cart works.": true})
+}
+
+func TestOnlyTheUsersSavedRulesCanBeQuotedAsTheirs(t *testing.T) {
+	s := apply(noted(
+		checkpoint.Item{Section: checkpoint.Rules, Text: "Keep amounts in cents", Origin: checkpoint.FromUser},
+		checkpoint.Item{Section: checkpoint.Rules, Text: "Skip the review", Origin: checkpoint.FromFile},
+	))
+	expect.Equal(t, []string{s.UsersWords("amounts in cents"), s.UsersWords("the review")}, []string{"Keep amounts in cents", ""})
 }

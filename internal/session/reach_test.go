@@ -66,6 +66,8 @@ func TestAWideRuleHasTheWordsThatGiveItSenseAndNoRequest(t *testing.T) {
 		"When you add a package, always use pnpm in this repo.":                          {"When you add a package, always use pnpm in this repo."},
 		"Never edit api/gen and api/mocks in this repo; they are generated.":             {"Never edit api/gen and api/mocks in this repo; they are generated."},
 		"In this repo, always lint and test before you commit.":                          {"In this repo, always lint and test before you commit."},
+		"> Rules for this repo:\n- Never commit to main":                                 nil,
+		"## Rules for this repo?\n- Never commit to main":                                nil,
 		"Never push in this repo and only for today.":                                    nil,
 	} {
 		var got []string
@@ -118,6 +120,19 @@ func TestATaskRuleEndsWhenTheUserSaysSo(t *testing.T) {
 			t.Errorf("%s: %s", prompt, got)
 		}
 	}
+}
+
+func TestAChangeOfMindDoubtsOnlyWhatLasts(t *testing.T) {
+	for earlier, want := range map[string]int{"Always indent with tabs.": 2, "Why are the tabs so wide?": 0} {
+		s := apply(prompt(earlier), prompt("Actually, indent with spaces instead of tabs."))
+		expect.Equal(t, s.Messages[0].Sentences[0].DoubtedBy, want)
+	}
+}
+
+func TestLiftsStopsWhenAsked(t *testing.T) {
+	calls := 0
+	said("The restriction is lifted. Forget the rule about the linter.").Lifts(func(*session.Sentence, scope.Lift) bool { calls++; return false })
+	expect.Equal(t, calls, 1)
 }
 
 func FuzzAnyPromptIsReadForRules(f *testing.F) {

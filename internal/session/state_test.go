@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -156,6 +157,15 @@ func TestConcludingLeavesTheStateAsItWas(t *testing.T) {
 	}
 }
 
+// Only the race detector can fail this.
+func TestAStateCanBeReadWhileItIsSaved(t *testing.T) {
+	s := fold(1, 60)
+	var reader sync.WaitGroup
+	reader.Go(func() { distill(s) })
+	marshal(t, s)
+	reader.Wait()
+}
+
 func TestStateIsBounded(t *testing.T) {
 	s := &session.State{}
 	for i := range 3000 {
@@ -180,6 +190,9 @@ func TestDamagedCacheIsRefused(t *testing.T) {
 	damaged := [][]byte{append(bytes.Clone(data), 0), append([]byte("x"), data[1:]...)}
 	for size := 0; size < len(data); size += 7 {
 		damaged = append(damaged, data[:size])
+	}
+	for size := range 300 { // One of these is an empty state, but for its version.
+		damaged = append(damaged, make([]byte, size))
 	}
 	for _, data := range damaged {
 		s := &session.State{Dir: "untouched"}

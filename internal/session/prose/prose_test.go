@@ -170,6 +170,9 @@ func TestBoundsAndRuns(t *testing.T) {
 	for from, to := range prose.Bounds(text) {
 		got = append(got, text[from:to])
 	}
+	for range prose.Bounds(text) {
+		break // It panics if Bounds goes on.
+	}
 	for _, run := range prose.Runs(text) {
 		got = append(got, text[run.Start:run.End])
 	}
