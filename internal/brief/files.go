@@ -45,7 +45,7 @@ func (d *distiller) files(changed []changedFile) {
 			Source: inTurn("edit", f.LastTurn), Reason: "changed by " + wording.Count(f.Changes, "edit"),
 		}
 		if f.Deleted {
-			item.Text, item.Key = f.name+" (deleted)", checkpoint.KeyOf(f.name)
+			item.Text, item.Key = f.name+checkpoint.DeletedMark, checkpoint.KeyOf(f.name)
 		}
 		d.add(item)
 	}

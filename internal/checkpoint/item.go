@@ -137,6 +137,9 @@ type Item struct {
 // ID names the item by its wording, so that a forgotten line stays forgotten after a refold.
 func (i Item) ID() string { return LineID(i.Text) }
 
+// DeletedMark follows the name in the line of a file that was deleted.
+const DeletedMark = " (deleted)"
+
 // KeyOf returns the Key of an item that tells of a command or a file.
 func KeyOf(subject string) uint32 { return crc32.ChecksumIEEE([]byte(subject)) }
 

@@ -14,6 +14,7 @@ import (
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/render"
 	"ckpt/internal/engine/rules"
+	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness/agents"
 	"ckpt/internal/session"
@@ -41,9 +42,12 @@ type Tracked struct {
 	rebuiltFrom *checkpoint.Checkpoint
 	// undone is the time of a rewind or an undo that is being undone, which no manifest says yet.
 	undone time.Time
-	// items caches what still stands in state, and stage whether that looks finished.
-	items []checkpoint.Item
-	stage checkpoint.Stage
+	// items caches what still stands in state, and stage and awaitsCommit whether that looks finished.
+	items        []checkpoint.Item
+	stage        checkpoint.Stage
+	awaitsCommit bool
+	// code is what git has said during a start.
+	code *snapshots.Look
 	// Pending is the checkpoint that the commit will add.
 	Pending *checkpoint.Checkpoint
 	// Reading is the result of catching up the transcript.
@@ -180,6 +184,7 @@ func (t *Tracked) Inherit(from *checkpoint.Checkpoint) {
 	t.Add(session.Event{Kind: session.Inherited, At: from.Created, Items: from.Items, Tasks: from.Tasks})
 	t.Ledger.ContextFrom, t.Ledger.CriticalKeys = render.ContextHolder(from), from.CriticalKeys
 	t.Ledger.Check = from.Check
+	t.Ledger.Work.Inherit(from)
 }
 
 // LastCheck returns the session's last check, or else that of the work which it continues.

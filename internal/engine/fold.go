@@ -107,6 +107,7 @@ func Standing(ws *workspace.Workspace, t *Tracked) []checkpoint.Item {
 		state := t.Overlaid()
 		t.items = brief.Distill(state, workspace.BriefTree(t.Tree), ws.Config.Layers)
 		t.stage = policy.StageOf(state, t.items)
+		t.awaitsCommit = policy.AwaitsCommit(state, t.items, t.stage)
 	}
 	return t.items
 }

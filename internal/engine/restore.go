@@ -45,6 +45,8 @@ func start(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (harness.
 		return harness.Reply{}, nil
 	}
 	given.Cause, given.Events = signal.Cause, t.Ledger.Events
+	t.code = snapshots.LookAt(ws)
+	defer t.code.Close()
 	o, err := choose(ws, t, signal)
 	if err != nil {
 		return harness.Reply{}, err
@@ -134,7 +136,7 @@ func resume(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	}
 	drift, moved := "", false
 	if last != nil {
-		drift, moved = snapshots.Drift(ws, last)
+		drift, moved = t.code.Drift(last)
 		ws.Warn(takeLaterSaves(ws, t, last))
 	}
 	given := t.Ledger.Restores

@@ -72,6 +72,7 @@ func Prepare(ws *workspace.Workspace, t *Tracked, trigger checkpoint.Trigger) {
 		t.Pending.Parent = "" // It follows that session, but does not continue it.
 	}
 	t.Pending.Work = t.workOf(items, t.Pending.Code)
+	t.Ledger.Work.Judge(t.Pending, t.awaitsCommit)
 	t.Ledger.Latest, t.Ledger.Fingerprint = t.Pending.ID, Fingerprint(items, t.Pending.Tasks)
 	t.Ledger.Marks.Save(progress, now)
 }

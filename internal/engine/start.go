@@ -52,7 +52,7 @@ func chosenStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		return offer{}, err
 	}
 	ws.AfterReply(func() { ws.Warn(work.Cancel(ws)) })
-	drift, _ := snapshots.Drift(ws, saved)
+	drift, _ := t.code.Drift(saved)
 	TakeOver(ws, t, saved)
 	return offer{saved: saved, drift: drift, chosen: true}, nil
 }
@@ -85,9 +85,11 @@ func InHand(ws *workspace.Workspace) (*checkpoint.Checkpoint, error) {
 	if saved, err := loadChosen(ws, t); saved != nil || err != nil {
 		return saved, err
 	}
+	t.code = snapshots.LookAt(ws)
+	defer t.code.Close()
 	h, err := inHandOnBranch(ws, t)
 	if meant := h.meant(ws, t); err == nil && len(meant) > 0 {
-		return h.load(db, meant[0].Meta)
+		return h.load(meant[0].Meta)
 	}
 	return nil, err
 }
@@ -126,14 +128,19 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	if why := work.Withheld(ws, t.DB, t.PID, meant[0].Meta); why != "" {
 		return pointTo(meant[0].Meta, why), nil
 	}
-	saved, err := h.load(t.DB, meant[0].Meta)
+	saved, err := h.load(meant[0].Meta)
 	if saved == nil {
 		return offer{}, err
 	}
 	if work.OfDeletedBranch(ws, saved) {
 		return pointTo(saved.Meta, policy.OtherBranch), nil
 	}
-	others := slices.DeleteFunc(h.work, func(m checkpoint.Meta) bool { return m.WorkID() == saved.WorkID() || m.Work.Finished() })
+	others := slices.DeleteFunc(h.work, func(m checkpoint.Meta) bool {
+		if read := h.loaded[m.ID]; read != nil { // It may have turned out to be committed.
+			m = read.Meta
+		}
+		return m.WorkID() == saved.WorkID() || m.Work.Finished()
+	})
 	o := carryOn(ws, t, saved, policy.Background{Rivals: policy.TermsOfTitles(others)})
 	o.others, o.over = len(others), o.over || detached
 	return o, nil
@@ -144,7 +151,7 @@ func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, 
 	if ws.Config.Restore.Mode != policy.Inject {
 		return offer{saved: saved}
 	}
-	drift, _ := snapshots.Drift(ws, saved)
+	drift, _ := t.code.Drift(saved)
 	if TakeAsBackground(ws, t, saved, how); work.IsNamed(t.Session) {
 		t.Settle()
 		return offer{saved: saved, drift: drift}
@@ -156,13 +163,14 @@ func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, 
 type inHand struct {
 	work     []checkpoint.Meta
 	sessions []store.Session
-	// unstored holds, by session, the checkpoints that the store could not take.
-	unstored map[string]*checkpoint.Checkpoint
+	db       *store.Store
+	// unstored holds, by session, the checkpoints that the store could not take, and loaded, by id, those read from it.
+	unstored, loaded map[string]*checkpoint.Checkpoint
 }
 
 func catchUpOthers(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 	rows, err := t.DB.Sessions(store.SessionFilter{Tree: t.Tree, Route: t.Route, Limit: workspace.RecentSessions})
-	h := inHand{sessions: rows, unstored: map[string]*checkpoint.Checkpoint{}}
+	h := inHand{sessions: rows, db: t.DB, unstored: map[string]*checkpoint.Checkpoint{}, loaded: map[string]*checkpoint.Checkpoint{}}
 	for _, row := range rows {
 		if row.ID == t.ID {
 			continue
@@ -194,14 +202,15 @@ func inHandOnBranch(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 }
 
 func (h inHand) meant(ws *workspace.Workspace, t *Tracked) []policy.Piece {
-	return ws.Config.Restore.Choose(work.Pieces(ws, h.work, h.sessions, t.PID), ws.Now())
+	return work.Meant(ws, t.DB, t.code, work.Pieces(ws, h.work, h.sessions, t.PID), h.load)
 }
 
-func (h inHand) load(db *store.Store, latest checkpoint.Meta) (*checkpoint.Checkpoint, error) {
-	if saved := h.unstored[latest.Session]; saved != nil {
-		return saved, nil
+func (h inHand) load(latest checkpoint.Meta) (saved *checkpoint.Checkpoint, err error) {
+	if saved = cmp.Or(h.unstored[latest.Session], h.loaded[latest.ID]); saved == nil {
+		saved, err = work.Load(h.db, latest)
+		h.loaded[latest.ID] = saved
 	}
-	return work.Load(db, latest)
+	return saved, err
 }
 
 // Newest catches up the other sessions of t's place, and returns the newest checkpoint of its route or else of its branch.
@@ -211,7 +220,7 @@ func Newest(ws *workspace.Workspace, t *Tracked) (*checkpoint.Checkpoint, error)
 		if len(h.work) == 0 {
 			return nil, err
 		}
-		return h.load(t.DB, h.work[0])
+		return h.load(h.work[0])
 	}
 	h, err := catchUpOthers(ws, t)
 	if err != nil {

@@ -22,7 +22,6 @@ func (t *Tracked) workOf(items []checkpoint.Item, code *checkpoint.Code) checkpo
 	if saved.Stage = t.stage; t.Agent == workspace.ManualAgent {
 		saved.Replaces = "" // Saves by hand go to one piece of work after another.
 	}
-	w.Over = policy.Over(saved)
 	return saved
 }
 

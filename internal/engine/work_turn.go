@@ -12,11 +12,11 @@ import (
 // branch or after the work was over. The earlier work stays whole in its last checkpoint.
 func turnToOtherWork(ws *workspace.Workspace, t *Tracked) error {
 	w := &t.Ledger.Work
-	if work.IsNamed(t.Session) || !w.Moved() && !w.Over {
+	if work.IsNamed(t.Session) || !w.Moved() && !w.Over && w.OverOnCommit.IsZero() {
 		return nil
 	}
 	turn, found := policy.OtherRequest(t.State, t.Ledger.Marks.Saved.Edits)
-	if !found {
+	if !found || !w.Moved() && !w.Over && len(ws.Location.CommitsSince("HEAD", w.OverOnCommit)) == 0 {
 		return nil
 	}
 	left, err := workspace.Optional(t.DB.Latest(store.Filter{Session: t.ID}))
@@ -26,7 +26,7 @@ func turnToOtherWork(ws *workspace.Workspace, t *Tracked) error {
 	case w.Moved():
 		t.newPiece()
 		return turnWithBranch(ws, t, left, turn)
-	case !policy.ContinuesFrom(t.State, turn, left.Items):
+	case !policy.ContinuesFrom(t.State, turn, left.Items) && work.IsOver(ws, t.DB, left):
 		t.newPiece()
 		t.State.EndTaskRules(turn)
 		t.Touch()

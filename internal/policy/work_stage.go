@@ -32,6 +32,15 @@ func StageOf(s *session.State, items []checkpoint.Item) checkpoint.Stage {
 	return checkpoint.Open
 }
 
+// AwaitsCommit reports whether a commit is all that is left of work at this stage.
+func AwaitsCommit(s *session.State, items []checkpoint.Item, stage checkpoint.Stage) bool {
+	ofGit := func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindGit }
+	if stage == checkpoint.Unfinished && slices.ContainsFunc(items, ofGit) {
+		stage = StageOf(s, slices.DeleteFunc(slices.Clone(items), ofGit))
+	}
+	return s.Turn.Stage == session.Finished && (stage == checkpoint.Open || stage == checkpoint.Answered)
+}
+
 // onlyQuestions reports whether the user has asked for nothing but answers, and no file has changed.
 func onlyQuestions(s *session.State) bool {
 	isQuestion := func(said session.Sentence) bool { return said.Form.Any(prose.Question) }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -82,6 +83,7 @@ func (s *Store) load(meta checkpoint.Meta) (*checkpoint.Checkpoint, error) {
 	if err = errors.Join(err, goneErr); err != nil {
 		return nil, err
 	}
+	cp.Work.Stage = cmp.Or(meta.Work.Stage, cp.Work.Stage) // See MarkCommitted.
 	cp, _ = gone.Checkpoint(cp)
 	return cp, nil
 }

@@ -186,7 +186,8 @@ func playWeek(t *testing.T, h *testbed.Home, usual, other *client) {
 
 	t.Log("Tuesday, four days later")
 	age(h, 4*24*time.Hour)
-	testbed.Has(t, h.Ckpt("resume"), "4 days ago", feature.goal, hotfix.goal, manual.goal, upgrade.goal, redesign.goal)
+	testbed.Has(t, h.Ckpt("resume"), "4 days ago", hotfix.goal, manual.goal, upgrade.goal, redesign.goal)
+	testbed.Has(t, h.Ckpt("resume", "--all"), feature.goal) // Its last session named no next step, and it was committed.
 	h.Git("checkout", "feature")
 	term = usual.open()
 	got = term.say(goOn).first()

@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/policy"
@@ -29,6 +30,12 @@ type Work struct {
 	Unsure bool  `json:"unsure,omitempty"`
 	// Over says that it had probably ended there.
 	Over bool `json:"over,omitempty"`
+	// OverOnCommit is that checkpoint's Edited, if a commit since then would end the work.
+	OverOnCommit time.Time `json:"over_on_commit,omitzero"`
+	// Edited is when the work last changed a file. TakenUnfinished says that the session took it on with more left
+	// than a commit, and has changed no file since.
+	Edited          time.Time `json:"edited,omitzero"`
+	TakenUnfinished bool      `json:"taken_unfinished,omitempty"`
 }
 
 // Piece is a piece of work without its words, which only a session's items hold.
@@ -91,6 +98,22 @@ func (w *Work) Save(s *session.State, items []checkpoint.Item) checkpoint.Work {
 	return saved
 }
 
+// Inherit notes how far the work of a checkpoint had got.
+func (w *Work) Inherit(from *checkpoint.Checkpoint) {
+	if !from.Edited.Before(w.Edited) {
+		w.Edited, w.TakenUnfinished = from.Edited, !from.AwaitsCommit && from.Work.Stage != checkpoint.Committed
+	}
+}
+
+// Judge notes how a checkpoint leaves the work.
+func (w *Work) Judge(saved *checkpoint.Checkpoint, awaitsCommit bool) {
+	saved.Edited, saved.AwaitsCommit = w.Edited, awaitsCommit && !w.Edited.IsZero() && !w.TakenUnfinished
+	w.Over, w.OverOnCommit = policy.Over(saved.Work), time.Time{}
+	if saved.AwaitsCommit && policy.IsTrunk(saved.Work.Branch) {
+		w.OverOnCommit = saved.Edited
+	}
+}
+
 // Moved reports whether files have been changed on another branch than that of the last checkpoint.
 func (w *Work) Moved() bool {
 	return w.Saved.Branch != "" && w.Branch != "" && w.Saved.Branch != w.Branch
@@ -99,7 +122,10 @@ func (w *Work) Moved() bool {
 // Fold applies an event of the transcript, and notes the branch on which it changes or commits files.
 func (w *Work) Fold(s *session.State, event session.Event) {
 	reported, switched, changes := s.Branch, s.Git.Branch, s.Progress.Edits+s.Progress.Commits
-	s.Apply(event)
+	edits := s.Progress.Edits
+	if s.Apply(event); s.Progress.Edits > edits {
+		w.Edited, w.TakenUnfinished = s.Progress.Updated, false
+	}
 	switch {
 	case s.Git.Branch != switched && s.Git.Branch != "":
 		commits := s.Git.Commits

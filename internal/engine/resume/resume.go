@@ -10,13 +10,14 @@ import (
 	"ckpt/internal/engine"
 	"ckpt/internal/engine/caller"
 	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
 	"ckpt/internal/session"
 	"ckpt/internal/store"
 )
 
-// CatchUp saves what the repository's latest sessions have done since their last checkpoints.
+// CatchUp saves what the repository's latest sessions have done since their last checkpoints, and notes what was committed without them.
 func CatchUp(ws *workspace.Workspace) error {
 	db, err := ws.Store()
 	if err != nil {
@@ -28,7 +29,7 @@ func CatchUp(ws *workspace.Workspace) error {
 			engine.SaveUnsaved(ws, row)
 		}
 	}
-	return err
+	return errors.Join(err, work.NoteCommits(ws, db))
 }
 
 // InHand returns the work that a new start here would continue.

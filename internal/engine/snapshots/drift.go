@@ -18,21 +18,12 @@ import (
 )
 
 // Drift says in one line how the code stands against a checkpoint, and whether it has moved since.
-func Drift(ws *workspace.Workspace, saved *checkpoint.Checkpoint) (line string, moved bool) {
-	if saved.Code == nil || ws.Location.GitDir == "" || ws.AtHome() {
+func (l *Look) Drift(saved *checkpoint.Checkpoint) (line string, moved bool) {
+	if saved.Code == nil || !l.open() {
 		return "", false
 	}
-	repo, err := OpenRepo(ws, ws.Location, "")
-	if err != nil {
-		ws.Warn(err)
-		return "", false
-	}
-	defer repo.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), workspace.GitWait)
-	defer cancel()
-
+	ctx, ws, repo, status := l.ctx, l.ws, l.repo, l.status
 	branch, head := repo.AskHead(ctx)
-	status := ws.Status(ctx, repo.Repo)
 	unpushed := bounded.InBackground(func() (int, error) { return repo.Unpushed(ctx, head) })
 	parts := headDrift(ctx, ws, repo, saved.Code, branch, head)
 	changed, err := changedSince(ctx, ws, repo, saved, head, status)

@@ -38,10 +38,15 @@ func TestDriftCountsCodeButNotNotes(t *testing.T) {
 	ws := h.Open()
 	saved := h.Save(ws, "Ported the parser")
 	h.Write("THOUGHTS.md", "Try a table.\n")
-	_, moved := snapshots.Drift(ws, saved)
+	drift := func() (string, bool) {
+		code := snapshots.LookAt(ws)
+		defer code.Close()
+		return code.Drift(saved)
+	}
+	_, moved := drift()
 	expect.Equal(t, moved, false)
 	h.Write("lexer.go", "package parser\n")
-	line, moved := snapshots.Drift(ws, saved)
+	line, moved := drift()
 	expect.Equal(t, moved, true)
 	testbed.Has(t, line, "1 file changed since")
 }

@@ -126,3 +126,8 @@ func (x *Index) SessionsStartingWith(project, start string) ([]string, error) {
 	return sqlite.Column[string](x.DB, "SELECT DISTINCT session FROM checkpoints INDEXED BY checkpoints_session"+
 		" WHERE session BETWEEN ?1 AND ?1||'~' AND ?2 IN ('', project) LIMIT 2", start, project)
 }
+
+// MarkCommitted changes the stage of a checkpoint.
+func (x *Index) MarkCommitted(m checkpoint.Meta) error {
+	return errors.Join(x.Exec("UPDATE checkpoints SET stage='committed' WHERE id=?", m.ID), x.ElectLatest(m.WorkID()))
+}
