@@ -128,7 +128,6 @@ func TestForgetANoteACheckpointAndASession(t *testing.T) {
 
 	s := workedSession(h, "claude")
 	h.Ckpt("forget", s.ID)
-	work(s)
 	testbed.Lacks(t, s.Compact()+h.Ckpt("recall", "invoice")+h.Ckpt("list")+h.Failures(), "nvoice", s.ID)
 
 	h.Ckpt("forget", mistake.Session)

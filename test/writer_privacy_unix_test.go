@@ -79,6 +79,10 @@ func TestATranscriptIsWrittenWithoutWhatWasForgottenOrDoneWhileOff(t *testing.T)
 			expect.Equal(t, prompt, "")
 			testbed.Has(t, result.Stderr, "was forgotten")
 		}
+		turnNow(s, "Add a dark theme.", "Added it.")
+		prompt, _ = w.writeFromOutside(s.Path)
+		testbed.Has(t, prompt, "dark theme")
+		testbed.Lacks(t, prompt, "invoice", "Svelte", "resignation")
 	})
 }
 

@@ -94,16 +94,16 @@ func ownerOf(ws *workspace.Workspace, id string) (*workspace.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	if row, err := db.Session(id); err == nil && row.Tree != ws.Place.Tree {
+	if row, err := db.ClientSession(id); err == nil && row.Tree != ws.Place.Tree {
 		return ws.Within(row)
 	}
 	return ws, nil
 }
 
-// guardSession saves the checkpoint of the session that runs a command. One that was forgotten still
-// gets its files saved, but none of its text.
+// guardSession saves the checkpoint of the session that runs a command. One that was forgotten, and has no
+// sequel yet, still gets its files saved, but none of its text.
 func guardSession(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal, c *snapshots.Capture, g *guarding) (string, error) {
-	t, err := Update(ws, signal.Session, agent.Name(), func(t *Tracked) error {
+	t, err := updateSignalled(ws, agent, signal, func(t *Tracked) error {
 		if err := takeSignal(ws, t, agent, &signal); err != nil {
 			return err
 		}

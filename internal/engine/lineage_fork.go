@@ -28,7 +28,10 @@ func branch(ws *workspace.Workspace, t *Tracked, signal harness.Signal, worked b
 // followParent gives a fork what its parent holds beyond the history that they share: all else is folded
 // from the fork's own transcript, which may leave out the parent's last turns.
 func followParent(ws *workspace.Workspace, t *Tracked, parent string) error {
-	t.Parent = parent
+	parent, _, err := t.DB.Sequel(parent)
+	if t.Parent = parent; err != nil {
+		return err
+	}
 	saved, err := workspace.Optional(t.DB.Latest(store.Filter{Session: parent}))
 	if saved == nil {
 		return err

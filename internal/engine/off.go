@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ckpt/config"
+	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/harness"
@@ -64,7 +65,7 @@ func offBeside(ws *workspace.Workspace, t *Tracked, agent harness.Agent, cause h
 	}
 	for _, other := range others {
 		id := other.Session
-		if id == t.ID {
+		if id == checkpoint.ClientID(t.ID) {
 			continue
 		}
 		record := offlog.Read(ws.Paths.Off(), id)
@@ -72,7 +73,7 @@ func offBeside(ws *workspace.Workspace, t *Tracked, agent harness.Agent, cause h
 			continue
 		}
 		if modified, exists := agents.Modified(other.Path); exists {
-			row, _ := t.DB.Session(id)
+			row, _ := t.DB.ClientSession(id)
 			l, _ := ledger.Read(row)
 			found = append(found, offlog.Span{From: workspace.LatestOf(record.Open.Since, ws.OnUntil(row, l)), To: modified.Add(time.Second)})
 		}

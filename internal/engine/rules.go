@@ -31,7 +31,7 @@ func startSubagent(ws *workspace.Workspace, agent harness.Agent, signal harness.
 	var items []checkpoint.Item
 	// The model is the subagent's, and the transcript, if one is named, the session's.
 	signal.Subagent, signal.Model = false, ""
-	_, err := Update(ws, signal.Session, agent.Name(), func(t *Tracked) error {
+	_, err := updateSignalled(ws, agent, signal, func(t *Tracked) error {
 		own, err := workspace.OnlyIfOn(whereItWorks(ws, t, ""))
 		if err == nil {
 			err = takeSignal(own, t, agent, &signal)

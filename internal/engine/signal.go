@@ -72,7 +72,7 @@ func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal
 			defer ws.StartStatus()()
 		}
 		var t *Tracked
-		t, err = Update(ws, signal.Session, agent.Name(), func(t *Tracked) error {
+		t, err = updateSignalled(ws, agent, signal, func(t *Tracked) error {
 			own, err := workspace.OnlyIfOn(whereItWorks(ws, t, signal.Cwd))
 			if err == nil {
 				err = takeSignal(own, t, agent, &signal)
@@ -101,6 +101,19 @@ func respond(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal
 		ws.AfterReply(func() { summonWatcher(ws, signal.Moment) })
 	}
 	return reply, err
+}
+
+// updateSignalled is Update for a signal's session or, if that was forgotten, for its sequel.
+func updateSignalled(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal, change func(*Tracked) error) (*Tracked, error) {
+	t, err := Update(ws, signal.Session, agent.Name(), change)
+	if !errors.Is(err, store.ErrForgotten) {
+		return t, err
+	}
+	id, err := ws.Sequel(agent, signal)
+	if err != nil {
+		return nil, err
+	}
+	return Update(ws, id, agent.Name(), change)
 }
 
 // whereItIs adds the opt-outs and patterns of the folder that the session has gone to.

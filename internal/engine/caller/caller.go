@@ -104,7 +104,7 @@ func clientSession(ws *workspace.Workspace, db *store.Store, target Target) (sto
 		ids = append(ids, ws.Env.Get(agent.SessionVariable()))
 	}
 	for _, id := range slices.DeleteFunc(ids, func(id string) bool { return id == "" }) {
-		row, err := db.Session(id)
+		row, err := db.ClientSession(id)
 		if errors.Is(err, store.ErrNotFound) || id != target.Current && target.Client == "" && row.Project != ws.Place.Project {
 			continue
 		}

@@ -57,7 +57,7 @@ func gauged(ws *workspace.Workspace, id string) (store.Session, error) {
 		return store.Session{}, err
 	}
 	if id != "" {
-		return db.Session(id)
+		return db.ClientSession(id)
 	}
 	rows, err := ws.LiveWhere(store.SessionFilter{Tree: ws.Place.Tree})
 	if len(rows) == 0 {

@@ -119,7 +119,7 @@ func writeTranscript(ctx context.Context, ws *workspace.Workspace, agent harness
 func recordOf(ws *workspace.Workspace, db *store.Store, ids []string) (_ store.Session, off ledger.OffTimes, _ error) {
 	endless := ws.Now().AddDate(1, 0, 0)
 	for _, id := range ids {
-		row, err := db.Session(id)
+		row, err := db.ClientSession(id)
 		if !errors.Is(err, store.ErrNotFound) {
 			return row, append(off, ws.OffTimes(row, endless)...), err
 		}

@@ -1,5 +1,5 @@
 // Package offlog records when ckpt was off in which session, so that what was done then is never read.
-// A record is a small file of times, named by a hash of the session's id. It is kept apart from the
+// A record is a small file of times, named by a hash of the client's id for the session. It is kept apart from the
 // index, which a hook that is off must not open, and which can be lost.
 package offlog
 
@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"ckpt/internal/checkpoint"
 	"ckpt/internal/sys/atomicfile"
 )
 
@@ -56,7 +57,9 @@ func Hash(text string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-func path(dir, session string) string { return filepath.Join(dir, Hash(session)+".off") }
+func path(dir, session string) string {
+	return filepath.Join(dir, Hash(checkpoint.ClientID(session))+".off")
+}
 
 // Read returns a session's record, which is empty if ckpt was never off in it. One that cannot be read
 // says that ckpt is off.
