@@ -161,3 +161,43 @@ func TestATasksRuleEndsInItsSessionAfterACommitByHand(t *testing.T) {
 		})
 	}
 }
+
+func TestARuleThatEndedWithACommitStaysAway(t *testing.T) {
+	for name, c := range map[string]struct {
+		prompt string
+		pieces int
+	}{
+		"another task in its file": {"Log every request with its tenant and latency.", 2},
+		"more on its subject":      {"Make the rate limiting of the public API configurable.", 1},
+		"small talk":               {"ok", 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := testbed.NewHome(t)
+			first := started(h, "claude")
+			first.Turn(limiter.goal+". "+limiter.rule+".", "Added the limiter.", synth.Edit(limiter.file), commit("Add the limiter"))
+			first.End("")
+			s := h.Session("claude")
+			testbed.Lacks(t, s.Start(harness.Startup), limiter.rule)
+			for range 2 {
+				s.Turn(c.prompt, "That is written.", synth.Edit(limiter.file))
+				testbed.Lacks(t, s.Compact()+h.Ckpt("rules"), limiter.rule)
+			}
+			s.End("")
+			testbed.Lacks(t, freshStart(h), limiter.rule)
+			if work := listWork(h, "--all"); len(work) != c.pieces {
+				t.Errorf("the work is %+v", work)
+			}
+		})
+	}
+}
+
+func TestLoadingCommittedWorkToContinueItBringsItsRulesBack(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	limiter.write(started(h, "claude")).End("")
+	commitByHand(h)
+	s := started(h, "codex").Do(synth.Prompt("There is more to do on the rate limiting."))
+	toolsOf(s).Call("workflow_checkpoint_load", `{"continue":true}`)
+	testbed.Has(t, underRules(s.Compact()), limiter.rule)
+}

@@ -152,11 +152,11 @@ func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, 
 		return offer{saved: saved}
 	}
 	drift, _ := t.code.Drift(saved)
+	how.Over = policy.Over(saved.Work) && !work.IsNamed(t.Session)
 	if TakeAsBackground(ws, t, saved, how); work.IsNamed(t.Session) {
 		t.Settle()
-		return offer{saved: saved, drift: drift}
 	}
-	return offer{saved: saved, drift: drift, over: policy.Over(saved.Work)}
+	return offer{saved: saved, drift: drift, over: how.Over}
 }
 
 // inHand is the work of a place, once its latest sessions have been caught up.

@@ -3,6 +3,7 @@ package engine
 import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/ledger"
+	"ckpt/internal/engine/rules"
 	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
@@ -44,6 +45,9 @@ func (t *Tracked) judgeBackground() {
 	if b.SetAside == continues {
 		b.SetAside, t.items = !continues, nil
 	}
+	if b.Over && !b.Reopened && policy.AsksToGoOn(t.State, b.Background) {
+		b.Reopened, t.items = true, nil
+	}
 	if final {
 		t.Settle()
 	}
@@ -54,16 +58,21 @@ func (t *Tracked) Settle() {
 	w := &t.Ledger.Work
 	if w.SetAside() {
 		t.Ledger.ContextFrom, t.Ledger.CriticalKeys = t.context()
-		t.State, t.Ledger.Check = t.State.Alone(), nil
+		t.Ledger.Check = nil
+	}
+	if kept := t.Continued(); kept != t.State {
+		t.State = kept
 		t.Touch()
 	}
 	w.Piece, w.Background = t.Ledger.Work.Current(), nil
 }
 
-// Continued returns the state without a background that the session does not continue. It is only to be read.
+// Continued returns the state without what the session does not take on of its background. It is only to be read.
 func (t *Tracked) Continued() *session.State {
 	if t.Ledger.Work.SetAside() {
 		return t.State.Alone()
+	} else if t.Ledger.Work.PastTheTask() {
+		return rules.PastTheInheritedTask(t.State)
 	}
 	return t.State
 }

@@ -18,6 +18,8 @@ type Background struct {
 	Expected bool `json:"expected,omitempty"`
 	// Loaded says that the agent fetched the work in the first turn, whose prompt thus asked for it.
 	Loaded bool `json:"loaded,omitempty"`
+	// Over says that the work had ended. Its files are then anyone's, so only the words of a request tie a session to it.
+	Over bool `json:"over,omitempty"`
 	// Rivals are the TermsOfTitles of the branch's other open work.
 	Rivals []uint16 `json:"rivals,omitempty"`
 }
@@ -69,6 +71,13 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 	return requests == 0, s.Turn.Number > b.Turn+judgedTurns
 }
 
+// AsksToGoOn reports whether one of the first requests after a background opens by asking for earlier work.
+func AsksToGoOn(s *session.State, b Background) bool {
+	return slices.ContainsFunc(s.Messages, func(m session.Message) bool {
+		return m.IsPrompt() && m.Turn > b.Turn && m.Turn <= b.Turn+judgedRequests && askingOf(&m).goOn
+	})
+}
+
 // askedFor reports whether a prompt asks to go on, and names hardly anything, and no other open work.
 func (b Background) askedFor(a asking) bool {
 	return (a.goOn && len(a.own) <= 1 || a.onlyThat && len(a.own) <= 2) && !slices.ContainsFunc(b.Rivals, func(term uint16) bool { return a.own[term] })
@@ -88,6 +97,9 @@ func (b Background) fits(work *subject, a asking, files []string, before int) bo
 		needed += laterCost
 	}
 	vague := b.Expected && before == 0 && len(a.all) < fewTerms && len(files) == 0
+	if b.Over {
+		files = slices.DeleteFunc(files, work.has)
+	}
 	return vague || work.likeness(asked, files, expected) >= needed
 }
 
@@ -189,7 +201,7 @@ func (w *subject) likeness(asked termSet, files []string, expected bool) float64
 	words := max(float64(shared)/float64(len(asked)+1)-min(chancePerTerm*float64(len(known)), mostChance), 0)
 	edits := 0.0
 	for _, file := range files {
-		if slices.ContainsFunc(w.files, func(own string) bool { return strings.HasSuffix("/"+unitOf(file), unitOf(own)) }) {
+		if w.has(file) {
 			edits++
 		} else if slices.ContainsFunc(w.files, func(own string) bool { return strings.HasSuffix("/"+path.Dir(file), path.Dir(own)) }) {
 			edits += besideShare
@@ -199,6 +211,11 @@ func (w *subject) likeness(asked termSet, files []string, expected bool) float64
 		return words - elsewhereCost
 	}
 	return words + edits/float64(max(len(files), 1))
+}
+
+// has reports whether a file, or its test, is one of the work's.
+func (w *subject) has(file string) bool {
+	return slices.ContainsFunc(w.files, func(own string) bool { return strings.HasSuffix("/"+unitOf(file), unitOf(own)) })
 }
 
 // unitOf gives a file and its test one name.

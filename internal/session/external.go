@@ -85,6 +85,22 @@ func (s *State) Alone() *State {
 	return &alone
 }
 
+// WithInherited returns the state with what keep leaves of each inherited item. It shares all else with s.
+func (s *State) WithInherited(keep func(checkpoint.Item) (checkpoint.Item, bool)) *State {
+	other := *s
+	other.external.items = make([]ExternalItem, 0, len(s.external.items))
+	for _, h := range s.external.items {
+		stays := true
+		if h.Inherited {
+			h.Item, stays = keep(h.Item)
+		}
+		if stays {
+			other.external.items = append(other.external.items, h)
+		}
+	}
+	return &other
+}
+
 // without drops the items that newer ones repeat. Only the user can repeat the user's.
 func without(items, newer []ExternalItem) []ExternalItem {
 	origins := make(map[string]checkpoint.Origin, len(newer))

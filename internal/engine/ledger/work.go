@@ -54,10 +54,17 @@ type Background struct {
 	ContextFrom string `json:"context_from,omitempty"`
 	// SetAside says that the session is at other work so far, so its checkpoints leave out all that is inherited.
 	SetAside bool `json:"set_aside,omitempty"`
+	// Reopened says that the user has asked to go on with work that was over, so its task's rules hold again.
+	Reopened bool `json:"reopened,omitempty"`
 }
 
 // SetAside reports whether the session has a background that it does not continue.
 func (w *Work) SetAside() bool { return w.Background != nil && w.Background.SetAside }
+
+// PastTheTask reports whether the session has a background whose task's rules have ended.
+func (w *Work) PastTheTask() bool {
+	return w.Background != nil && w.Background.Over && !w.Background.Reopened
+}
 
 // PieceOf returns a checkpoint's work as a session would go on with it. What has another name or another
 // owner stays theirs, and has no ID here.

@@ -80,7 +80,7 @@ func adopt(ws *workspace.Workspace, t *engine.Tracked, saved *checkpoint.Checkpo
 		if !meant {
 			return engine.ErrNothingNew
 		}
-		b.SetAside = false
+		b.SetAside, b.Reopened = false, true
 		t.Touch()
 		t.Settle()
 	case meant:

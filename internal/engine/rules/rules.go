@@ -13,6 +13,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/forget"
+	"ckpt/internal/session"
 	"ckpt/internal/session/prose"
 	"ckpt/internal/session/scope"
 	"ckpt/internal/store"
@@ -109,12 +110,33 @@ func (notes Notes) Prune(items []checkpoint.Item) []checkpoint.Item {
 // PastTheTask returns a checkpoint's items without the rules that their own words limit to its task.
 func PastTheTask(items []checkpoint.Item) []checkpoint.Item {
 	var ended Notes
-	for _, item := range items {
-		if item.Section == checkpoint.Rules && scope.NamesTask(item.Text) {
-			ended = append(ended, checkpoint.Note{Text: item.Text, Force: checkpoint.Dropped})
-		}
+	for i := range items {
+		ended = ended.endingWithTask(&items[i])
 	}
 	return ended.Prune(items)
+}
+
+// PastTheInheritedTask is PastTheTask for what a state has inherited.
+func PastTheInheritedTask(s *session.State) *session.State {
+	var ended Notes
+	for _, held := range s.ExternalItems() {
+		if held.Inherited {
+			ended = ended.endingWithTask(&held.Item)
+		}
+	}
+	return s.WithInherited(func(item checkpoint.Item) (checkpoint.Item, bool) {
+		if left := ended.Prune([]checkpoint.Item{item}); len(left) > 0 {
+			return left[0], true
+		}
+		return item, false
+	})
+}
+
+func (notes Notes) endingWithTask(item *checkpoint.Item) Notes {
+	if item.Section == checkpoint.Rules && scope.NamesTask(item.Text) {
+		return append(notes, checkpoint.Note{Text: item.Text, Force: checkpoint.Dropped})
+	}
+	return notes
 }
 
 // withoutRules takes some rules out of a line that is one rule, or a list of them after a lead-in.
