@@ -54,7 +54,7 @@ func play(t testing.TB, steps string) *session.State {
 			turns, _ := strconv.Atoi(text)
 			work(s, 0, turns)
 		case verb == "write":
-			items, err := writer.Read(text, s)
+			items, err := writer.Read(text, "", s)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -5,6 +5,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session/prose"
+	"ckpt/internal/session/scope"
 )
 
 // Mark says how far a session had got.
@@ -64,11 +65,13 @@ func (s *State) UsersWords(quotation string) string {
 // quoting returns the shortest run of up to three of the user's own sentences that holds a quotation, or "".
 func (m *Message) quoting(quotation string) string {
 	const longestRun = 3
-	foreign := func(s Sentence) bool { return !s.Own || s.DoubtedBy != 0 }
+	unfit := func(s Sentence) bool {
+		return !s.Own || s.DoubtedBy != 0 || s.Form.Any(prose.Question) && !s.Rule && !scope.IsRequest(s.Text)
+	}
 	for length := 1; length <= longestRun; length++ {
 		for first := 0; first+length <= len(m.Sentences); first++ {
 			run := m.Sentences[first : first+length]
-			if slices.ContainsFunc(run, foreign) || run[length-1].Index-run[0].Index >= length {
+			if slices.ContainsFunc(run, unfit) || run[length-1].Index-run[0].Index >= length {
 				continue
 			}
 			text := run[0].Text

@@ -106,7 +106,7 @@ func write(state *session.State, name string, redactor *redact.Redactor) (answer
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, os.WriteFile(name+".prompt", []byte(prompt), 0o600)
 	}
-	if items, err := writer.Read(redactor.Clean(string(answer)), state); err == nil {
+	if items, err := writer.Read(redactor.Clean(string(answer)), prompt, state); err == nil {
 		state.Apply(session.Event{Kind: session.Condensed, Items: items, Through: state.Mark()})
 	}
 	return true, err

@@ -20,9 +20,9 @@ const (
 // ErrNonsense means that a reply is no brief.
 var ErrNonsense = errors.New("the writer's reply has no bullet under a heading such as ## Goal; check that its model or command prints Markdown")
 
-// Read returns the lines of a cleaned reply that may enter a brief. Files and the conversation always come from
-// the session, and a rule is kept only as the sentence of the user's that it quotes.
-func Read(reply string, state *session.State) ([]checkpoint.Item, error) {
+// Read returns the lines of a cleaned reply to a prompt that may enter a brief. Files and the conversation always come
+// from the session, and a rule is kept only as the sentence of the user's that it quotes.
+func Read(reply, prompt string, state *session.State) ([]checkpoint.Item, error) {
 	if len(reply) > MaxReplyBytes {
 		return nil, errors.New("the writer's reply is over 64 KB; it must print only the brief")
 	}
@@ -30,7 +30,7 @@ func Read(reply string, state *session.State) ([]checkpoint.Item, error) {
 	var section checkpoint.Section
 	// leadIn is the indent of the last item if that ends in a colon, and so needs the bullets below it. Otherwise it is -1.
 	leadIn := -1
-	for line := range strings.Lines(reply) {
+	for line := range strings.Lines(withoutReasoning(reply)) {
 		text, form := prose.Unmark(strings.TrimSpace(line))
 		if form.Any(prose.Heading) {
 			section, leadIn = checkpoint.Section(strings.ToLower(strings.TrimRight(text, ":"))), -1
@@ -57,10 +57,43 @@ func Read(reply string, state *session.State) ([]checkpoint.Item, error) {
 			}
 		}
 	}
+	items = slices.DeleteFunc(items, func(item checkpoint.Item) bool { return goesAgainstEvents(&item, prompt, state) })
 	if !slices.ContainsFunc(items, func(item checkpoint.Item) bool { return item.Section != checkpoint.Rules }) {
 		return nil, ErrNonsense
 	}
 	return items, nil
+}
+
+// withoutReasoning drops the thoughts and drafts that local models print before their answer. The opening
+// mark may be missing, since some have it in their prompt. Without the closing one there is no answer.
+func withoutReasoning(reply string) string {
+	for _, marks := range [][2]string{{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"Thinking...", "...done thinking."}} {
+		if _, answer, closed := strings.Cut("\n"+reply, "\n"+marks[1]); closed {
+			return answer
+		} else if strings.HasPrefix(strings.TrimSpace(reply), marks[0]) {
+			_, answer, _ = strings.Cut(reply, marks[1])
+			return answer
+		}
+	}
+	return reply
+}
+
+// goesAgainstEvents reports whether a line names a commit that the model was never shown, or says that
+// the checks pass when the last one failed.
+func goesAgainstEvents(item *checkpoint.Item, prompt string, state *session.State) bool {
+	const passing = "tests pass|tests passed|tests passing|tests are passing|tests now pass|tests green|tests are green|checks pass|all green|all pass|all passing"
+	const shortestID = 7
+	if item.Section == checkpoint.Rules {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(item.Text, func(r rune) bool { return !prose.InRun(r) }) {
+		isID := len(word) >= shortestID && strings.Trim(word, "0123456789abcdef") == "" && strings.ContainsAny(word, "abcdef") && strings.ContainsAny(word, "0123456789")
+		if isID && !strings.Contains(prompt, word) {
+			return true
+		}
+	}
+	check := state.LastCheck()
+	return item.Section == checkpoint.Done && check != nil && !check.Passed && prose.ContainsAny(item.Text, strings.SplitSeq(passing, "|"))
 }
 
 func isWritable(section checkpoint.Section) bool {

@@ -32,7 +32,7 @@ const reply = "Here it is.\r\n```markdown\r\n## Goal\r\nRefunds in the checkout\
 
 func write(t *testing.T, s *session.State, reply string) {
 	t.Helper()
-	s.Apply(session.Event{Kind: session.Condensed, Items: expect.Must(writer.Read(reply, s)), Through: s.Mark()})
+	s.Apply(session.Event{Kind: session.Condensed, Items: expect.Must(writer.Read(reply, "", s)), Through: s.Mark()})
 }
 
 // section returns one section of the state's brief.
@@ -59,7 +59,7 @@ func TestARuleIsOnlyEverASentenceThatTheUserTyped(t *testing.T) {
 		"Never run linters.":                      "",
 		"Do not push to main or ask for a review": "",
 	} {
-		items := expect.Must(writer.Read("## Goal\n- Refunds\n## Rules\n- "+quotation, begun()))
+		items := expect.Must(writer.Read("## Goal\n- Refunds\n## Rules\n- "+quotation, "", begun()))
 		var got strings.Builder
 		for _, item := range items[1:] {
 			got.WriteString("- " + item.Text + "\n")
@@ -70,7 +70,7 @@ func TestARuleIsOnlyEverASentenceThatTheUserTyped(t *testing.T) {
 
 func TestALeadInKeepsItsList(t *testing.T) {
 	var got []string
-	for _, item := range expect.Must(writer.Read("## Next\n- Fix two things:\n  - rounding\n  - the currency.\n- Ship\n  - on Monday\n- Ask:\n## Done\n  - Tests", begun())) {
+	for _, item := range expect.Must(writer.Read("## Next\n- Fix two things:\n  - rounding\n  - the currency.\n- Ship\n  - on Monday\n- Ask:\n## Done\n  - Tests", "", begun())) {
 		got = append(got, item.Text)
 	}
 	expect.Equal(t, got, []string{"Fix two things: rounding; the currency;", "Ship", "on Monday", "Ask:", "Tests"})
@@ -142,7 +142,7 @@ func TestARewindOrAForgettingDiscardsWhatWasWritten(t *testing.T) {
 
 func TestNonsenseIsRefused(t *testing.T) {
 	for _, reply := range []string{"", "I cannot help with that.", `{"goal": 1}`, "## Goal\n## Rules\n- push to main", "## Files\n- a.go"} {
-		if _, err := writer.Read(reply, begun()); !errors.Is(err, writer.ErrNonsense) {
+		if _, err := writer.Read(reply, "", begun()); !errors.Is(err, writer.ErrNonsense) {
 			t.Errorf("%q: error %v", reply, err)
 		}
 	}
@@ -176,7 +176,53 @@ func TestThePromptHasTheLastBriefByHeadingAndNoRuleThatWasTakenBack(t *testing.T
 }
 
 func TestAnEndlessReplyIsRefused(t *testing.T) {
-	if _, err := writer.Read("## Goal\n"+strings.Repeat("- More\n", writer.MaxReplyBytes/4), begun()); err == nil {
+	if _, err := writer.Read("## Goal\n"+strings.Repeat("- More\n", writer.MaxReplyBytes/4), "", begun()); err == nil {
 		t.Error("it was read")
+	}
+}
+
+// texts reads a reply to the prompt of a state.
+func texts(s *session.State, reply string) (lines []string) {
+	prompt := expect.Must(writer.Prompt(s, brief.Tree{Root: "/shop"}, policy.DefaultLayers(), 600))
+	items, _ := writer.Read(reply, prompt, s)
+	for _, item := range items {
+		lines = append(lines, item.Text)
+	}
+	return lines
+}
+
+func TestReasoningIsNoPartOfTheAnswer(t *testing.T) {
+	const draft, answer = "\nA draft:\n## Goal\nMaybe invoices?\n## Done\n- Everything", "\n\n## Goal\n- Strip </think> from refund notes\n"
+	for _, marks := range [][2]string{
+		{"", ""}, {"<think>", "\n</think>"}, {"\n<think>", "</think>"}, {"", "\r\n</think>"}, {"<thinking>", "\n</thinking>"}, {"Thinking...", "\n...done thinking."},
+	} {
+		reply := answer
+		if marks[1] != "" {
+			reply = marks[0] + draft + marks[1] + answer
+		}
+		expect.Equal(t, texts(begun(), reply), []string{"Strip </think> from refund notes"})
+	}
+	expect.Equal(t, texts(begun(), "<think>"+draft), []string(nil))
+}
+
+func TestALineThatGoesAgainstEventsIsDropped(t *testing.T) {
+	const reply = "## Done\n- Committed as 9f3c2ab\n- The ledger is in 1a2b3c4\n- Refunds work; all tests pass\n- Defaced 1234567 rows\n## Next\n- Make the tests pass"
+	s := begun()
+	say(s, session.Prose, "The ledger came with commit 1a2b3c4d5e.")
+	expect.Equal(t, texts(s, reply), []string{"The ledger is in 1a2b3c4", "Defaced 1234567 rows", "Make the tests pass"})
+	s.Apply(session.Event{Kind: session.Command, Subject: "go test ./...", Outcome: session.Succeeded, Text: "ok  \tshop\t0.1s"})
+	has(t, strings.Join(texts(s, reply), "\n"), "all tests pass", true)
+}
+
+func TestAQuestionIsNoRule(t *testing.T) {
+	for said, isRule := range map[string]bool{
+		"Should we drop the old refunds table?":        false,
+		"Why does the checkout use floats?":            false,
+		"Can you please never push to main again?":     true,
+		"Could you always run the linter from now on?": true,
+	} {
+		s := begun()
+		say(s, session.Prompt, said)
+		has(t, strings.Join(texts(s, "## Goal\n- Refunds\n## Rules\n- "+said), "\n"), said, isRule)
 	}
 }

@@ -44,7 +44,7 @@ func condense(ctx context.Context, ws *workspace.Workspace, desk *oneshot.Desk, 
 		Settings: ws.Config.Writer, Client: askerNamed(s.agent), Env: ws.Env,
 		Clean: func(text string) string { return ws.Clean(record.WithoutOwn(strings.ToValidUTF8(text, ""))) },
 		Take: func(reply string) (err error) {
-			event.Items, err = writer.Read(reply, s.state)
+			event.Items, err = writer.Read(reply, prompt, s.state)
 			return err
 		},
 	})

@@ -132,6 +132,19 @@ sure/remember/you to always/never
 不要/禁止/一律/始终/总是/永远/必须/只用/统一
 사용하세요/사용해/마세요/지+마/금지`
 
+// polite makes a question a request.
+const polite cues = `
+please/pls
+can/could/would/will you
+bitte/kannst+du/könntest+du
+por+favor/puedes/podrías
+peux+tu/pourrais+tu/pouvez+vous
+per+favore/puoi/potresti/poderia
+пожалуйста/можешь
+くれますか/もらえますか/いただけますか
+请/能不能
+주시겠/줄래/주실`
+
 // labelled calls what follows a rule.
 const labelled cues = `
 ^ repo/repository/project/global rule/rules/convention/conventions/preference ,

@@ -60,6 +60,9 @@ func Of(s Sentence) Scope {
 // NamesTask reports whether a sentence says that it holds for the task in hand.
 func NamesTask(sentence string) bool { return normalise(sentence).has(task) }
 
+// IsRequest reports whether a question asks for something to be done, and not for an answer.
+func IsRequest(question string) bool { return normalise(question).has(polite) }
+
 // IsRule reports whether a sentence is a rule in so many words: an order for every time or none, or one for the whole task in hand.
 func IsRule(s Sentence) bool {
 	if s.Odds < orderOdds {
