@@ -118,6 +118,22 @@ func TestWhatTheUserTypesAgainIsKept(t *testing.T) {
 	})
 }
 
+func TestForgettingFindsAnAccentInEitherForm(t *testing.T) {
+	t.Parallel()
+	const joined, apart = "Zo\u00eb Bront\u00eb", "Zoe\u0308 Bronte\u0308"
+	for _, typed := range []string{joined, apart} {
+		h, folder := testbed.NewHome(t), t.TempDir()
+		s := workedSession(h, "claude")
+		s.Turn("Open the account of "+joined+".", "Done.")
+		s.Turn("Attach the scan of "+apart+" too.", "Done.")
+		h.Ckpt("remember", "Bill "+apart+" monthly")
+		settle(s)
+		h.Ckpt("forget", "--line", typed)
+		refold(s)
+		testbed.Lacks(t, strings.ToLower(traces(h, folder, "bront")), "bront")
+	}
+}
+
 func TestForgettingLeavesTheRestAlone(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)

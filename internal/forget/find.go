@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session/prose"
 	"ckpt/internal/sys/markdown"
@@ -67,7 +69,7 @@ func InFile(copied string) func(content []byte) bool {
 	pieces, quoted := piecesOf(copied)
 	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return (quoted || len(pieces) > 1) && LineOf(piece, false).Short() })
 	return func(content []byte) bool {
-		lower := strings.ToLower(string(content))
+		lower := strings.ToLower(norm.NFC.String(string(content)))
 		return slices.ContainsFunc(pieces, func(piece string) bool {
 			words := wordsOf(piece)
 			if len(words) >= partialBytes+2 {

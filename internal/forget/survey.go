@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"ckpt/internal/session/prose"
 )
 
@@ -40,8 +42,10 @@ func NewSurvey() (*Survey, Set) {
 	return v, Set{survey: v}
 }
 
+// wordsOf gives an accent one form, since a copy of a text may have the other.
 func wordsOf(text string) string {
 	var words strings.Builder
+	text = norm.NFC.String(text)
 	for _, run := range prose.Runs(text) {
 		words.WriteString(" " + strings.ToLower(text[run.Start:run.End]))
 	}
