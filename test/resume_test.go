@@ -188,3 +188,45 @@ func TestLoadingToLookAdoptsNothing(t *testing.T) {
 	migration.begin(fresh)
 	migration.only(t, h.Ckpt("show"))
 }
+
+func TestLoadingOtherWorkLeavesTheSessionsOwnWhole(t *testing.T) {
+	for _, mode := range []string{"inject", "pointer"} {
+		t.Run(mode, func(t *testing.T) {
+			t.Parallel()
+			h := testbed.NewHome(t).With("CKPT_RESTORE_MODE=" + mode)
+			limiter.begin(started(h, "claude")).End("")
+			s := refunds.begin(started(h, "codex")).Do(synth.Prompt("Leave that. Load the other checkpoint."))
+			toolsOf(s).Call("workflow_checkpoint_load", `{"checkpointId":"rate limiting","continue":true}`)
+			s.Do(synth.Edit(limiter.file)).End("")
+			limiter.only(t, h.Ckpt("show"))
+			wantOpen(t, h, limiter, refunds)
+			refunds.only(t, h.Ckpt("show", listWork(h)[1].ID))
+		})
+	}
+}
+
+func TestLoadingWorkOnTheSameFilesJoinsIt(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t).With("CKPT_RESTORE_MODE=pointer")
+	limiter.begin(started(h, "claude")).End("")
+	s := started(h, "codex")
+	s.Turn("Count the requests in Redis.", "They are counted there.", synth.Edit(limiter.file))
+	toolsOf(s.Do(synth.Prompt("Load the other checkpoint."))).Call("workflow_checkpoint_load", `{"checkpointId":"rate limiting","continue":true}`)
+	s.End("")
+	testbed.Has(t, h.Ckpt("show"), limiter.rule, "Redis")
+}
+
+func TestLoadingAnotherBranchsWorkUnaskedAdoptsItOnlyIfTheRequestFits(t *testing.T) {
+	t.Parallel()
+	for prompt, adopts := range map[string]bool{refunds.goal: false, "Continue the rate limiting": true} {
+		h := committedHome(testbed.NewHome(t))
+		h.Git("checkout", "-b", "feature")
+		limiter.begin(started(h, "claude")).End("")
+		h.Git("checkout", "-b", "hotfix", "main")
+		s := started(h, "codex").Do(synth.Prompt(prompt))
+		testbed.Has(t, toolsOf(s).Call("workflow_checkpoint_load", `{}`), limiter.goal)
+		if brief := s.Do(synth.Edit(refunds.file)).Compact(); strings.Contains(brief, limiter.rule) != adopts {
+			t.Errorf("after %q the brief is:\n%s", prompt, brief)
+		}
+	}
+}

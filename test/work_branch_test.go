@@ -18,8 +18,53 @@ func TestWorkFollowsARenamedBranch(t *testing.T) {
 	refunds.begin(started(h, "claude")).End("")
 	h.Git("branch", "-m", "wip", "limits")
 	h.Git("branch", "-m", "limits", "feature/rate-limits")
+	testbed.Has(t, h.Ckpt("resume", "feature/rate-limits"), limiter.goal)
+	h.Ckpt("resume", "--cancel")
 	h.Git("checkout", "feature/rate-limits")
+	testbed.Has(t, h.Ckpt("resume"), "feature/rate-limits")
 	limiter.only(t, freshStart(h))
+}
+
+func TestUncommittedWorkComesAlongToANewBranch(t *testing.T) {
+	t.Parallel()
+	h := committedHome(testbed.NewHome(t))
+	limiter.write(started(h, "claude")).End("")
+	h.Git("stash", "--include-untracked")
+	h.Git("checkout", "-b", "hotfix")
+	isPointer(t, freshStart(h), "another branch")
+	h.Git("checkout", "-b", "limits")
+	h.Git("stash", "pop")
+	s := h.Session("codex")
+	testbed.Has(t, s.Start(harness.Startup), limiter.goal, limiter.file)
+	s.Turn("go on", "Written.", synth.Edit(limiter.file))
+	testbed.Has(t, underRules(s.Compact()), limiter.rule)
+	if work := listWork(h); len(work) != 1 || work[0].Branch != "limits" {
+		t.Errorf("the work is %+v", work)
+	}
+}
+
+func TestASubagentGetsNoRuleOfTheTaskThatWasLeft(t *testing.T) {
+	for name, leave := range map[string]func(*testbed.Home, *testbed.Session){
+		"by a checkout": func(h *testbed.Home, _ *testbed.Session) { h.Git("checkout", "-b", "hotfix") },
+		"by a commit":   func(_ *testbed.Home, s *testbed.Session) { s.Turn("commit", "Committed.", commit("Add the limiter")) },
+		"by hand":       func(h *testbed.Home, _ *testbed.Session) { commitByHand(h) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			const general = "Never edit the generated client."
+			h := committedHome(testbed.NewHome(t))
+			s := started(h, "claude")
+			s.Turn(general, "Understood.")
+			rulesFor := func(prompt string) string {
+				return s.Do(synth.Prompt(prompt)).Hook(s.Payload("SubagentStart", `"agent_id":"a1"`, `"agent_type":"general"`)).Context
+			}
+			leave(h, limiter.write(s))
+			testbed.Has(t, rulesFor("Now review the rate limiting of the public API."), general, limiter.rule)
+			got := rulesFor(refunds.goal + ". " + refunds.rule + ".")
+			testbed.Has(t, got, general, refunds.rule)
+			testbed.Lacks(t, got, limiter.rule)
+		})
+	}
 }
 
 func TestANewBranchWithADeletedOnesNameGetsNoBrief(t *testing.T) {

@@ -111,7 +111,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		return offer{}, err
 	}
 	meant := h.meant(ws, t)
-	detached := false
+	moved := false
 	switch {
 	case len(meant) > 1:
 		return offer{several: meant}, nil
@@ -120,10 +120,11 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		if left == nil {
 			return offer{}, err
 		}
-		if t.Ledger.Work.Head != "" {
+		// On a detached HEAD, the user may only be looking at an older commit.
+		if t.Ledger.Work.Head != "" && !h.cameAlong(t, *left) {
 			return pointTo(*left, policy.OtherBranch), err
 		}
-		meant, detached = []policy.Piece{{Meta: *left}}, true // The user may only be looking at an older commit.
+		meant, moved = []policy.Piece{{Meta: *left}}, true
 	}
 	if why := work.Withheld(ws, t.DB, t.PID, meant[0].Meta); why != "" {
 		return pointTo(meant[0].Meta, why), nil
@@ -142,7 +143,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		return m.WorkID() == saved.WorkID() || m.Work.Finished()
 	})
 	o := carryOn(ws, t, saved, policy.Background{Rivals: policy.TermsOfTitles(others)})
-	o.others, o.over = len(others), o.over || detached
+	o.others, o.over = len(others), o.over || moved
 	return o, nil
 }
 
@@ -203,6 +204,15 @@ func inHandOnBranch(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 
 func (h inHand) meant(ws *workspace.Workspace, t *Tracked) []policy.Piece {
 	return work.Meant(ws, t.DB, t.code, work.Pieces(ws, h.work, h.sessions, t.PID), h.load)
+}
+
+// cameAlong reports whether work that began on a trunk has been given a branch, as its uncommitted files show.
+func (h inHand) cameAlong(t *Tracked, left checkpoint.Meta) bool {
+	if !policy.IsTrunk(left.Work.Branch) {
+		return false
+	}
+	saved, _ := h.load(left) // What cannot be read is pointed to.
+	return saved != nil && t.code.Uncommitted(saved)
 }
 
 func (h inHand) load(latest checkpoint.Meta) (saved *checkpoint.Checkpoint, err error) {

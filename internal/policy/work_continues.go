@@ -111,18 +111,46 @@ func ContinuesFrom(s *session.State, turn int, items []checkpoint.Item) bool {
 	return continues
 }
 
-// OtherRequest returns the turn of the request in hand if that came after a session had made so many edits,
-// and has had files changed, but none that were changed before.
-func OtherRequest(s *session.State, edits int) (turn int, found bool) {
-	if edits == 0 || edits == s.Progress.Edits {
-		return 0, false
-	}
+// RequestAfter returns the turn of the request in hand if that came after a session had made so many edits,
+// and has had no file changed that was changed before.
+func RequestAfter(s *session.State, edits int) (turn int, found bool) {
 	request := s.Request()
-	if len(request) == 0 || request[0].Edits < edits {
+	if edits == 0 || len(request) == 0 || request[0].Edits < edits {
 		return 0, false
 	}
 	turn = request[0].Turn
 	return turn, !slices.ContainsFunc(s.Files, func(f session.File) bool { return f.LastEdit > edits && f.FirstTurn < turn })
+}
+
+// OtherRequest is RequestAfter for a request that has had files changed.
+func OtherRequest(s *session.State, edits int) (turn int, found bool) {
+	if edits == s.Progress.Edits {
+		return 0, false
+	}
+	return RequestAfter(s, edits)
+}
+
+// WorkedApart reports whether a session changed files before its present turn, all within so many edits, and none that is among a checkpoint's items.
+func WorkedApart(s *session.State, edits int, items []checkpoint.Item) bool {
+	work, apart := subject{files: filesIn(items)}, false
+	for i := range s.Files {
+		if f := &s.Files[i]; f.FirstTurn < s.Turn.Number {
+			if work.has(f.Path) || f.LastEdit > edits && f.LastTurn < s.Turn.Number {
+				return false
+			}
+			apart = true
+		}
+	}
+	return apart
+}
+
+func filesIn(items []checkpoint.Item) (files []string) {
+	for i := range items {
+		if items[i].Section == checkpoint.Files {
+			files = append(files, "/"+strings.TrimPrefix(items[i].Text, "/"))
+		}
+	}
+	return files
 }
 
 // onlyAboutRules reports whether a prompt does nothing but set rules or take some back.
@@ -157,13 +185,10 @@ func subjectOf(held []session.ExternalItem) *subject {
 			}
 		}
 	}
-	work := &subject{core: termSet{}, all: termSet{}}
+	work := &subject{core: termSet{}, all: termSet{}, files: filesIn(items)}
 	var features rank.Features
 	for i := range items {
 		item := &items[i]
-		if item.Section == checkpoint.Files {
-			work.files = append(work.files, "/"+strings.TrimPrefix(item.Text, "/"))
-		}
 		for _, span := range item.Sentences() {
 			// What a rule tells the agent to stay out of is no part of the work.
 			text := item.Text[span.From:span.To]

@@ -121,6 +121,9 @@ func (w *Work) Judge(saved *checkpoint.Checkpoint, awaitsCommit bool) {
 	}
 }
 
+// MayBeOver reports whether the last checkpoint's work had ended, or a commit would end it.
+func (w *Work) MayBeOver() bool { return w.Over || !w.OverOnCommit.IsZero() }
+
 // Moved reports whether files have been changed on another branch than that of the last checkpoint.
 func (w *Work) Moved() bool {
 	return w.Saved.Branch != "" && w.Branch != "" && w.Saved.Branch != w.Branch

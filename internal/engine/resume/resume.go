@@ -76,6 +76,8 @@ func adopt(ws *workspace.Workspace, t *engine.Tracked, saved *checkpoint.Checkpo
 	switch {
 	case b == nil && t.Ledger.Work.Current().ID == saved.WorkID(), !meant && hasOwnWork:
 		return engine.ErrNothingNew
+	case meant && t.Ledger.Work.Current().ID != saved.WorkID() && t.LeaveFor(saved):
+		engine.TakeOver(ws, t, saved)
 	case b != nil && b.ID == saved.WorkID(): // It holds that work, which it must not exchange for an older checkpoint of it.
 		if !meant {
 			return engine.ErrNothingNew
@@ -86,7 +88,10 @@ func adopt(ws *workspace.Workspace, t *engine.Tracked, saved *checkpoint.Checkpo
 	case meant:
 		engine.TakeOver(ws, t, saved)
 	default:
-		engine.TakeAsBackground(ws, t, saved, policy.Background{Turn: before, Expected: true, Loaded: true})
+		// An agent may load another branch's work only to see what it is, so the user's request has to show more.
+		head := work.Branch(ws)
+		here := head == "" || saved.Work.Branch == "" || saved.Work.Branch == head
+		engine.TakeAsBackground(ws, t, saved, policy.Background{Turn: before, Expected: here, Loaded: here})
 	}
 	// A brief is never given from a checkpoint that is filed under other work.
 	if t.Ledger.Latest != "" {

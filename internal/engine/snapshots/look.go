@@ -65,6 +65,12 @@ func (l *Look) Committed(saved *checkpoint.Checkpoint) bool {
 	return commit != ""
 }
 
+// Uncommitted reports whether a file of a checkpoint's work is known to be.
+func (l *Look) Uncommitted(saved *checkpoint.Checkpoint) bool {
+	some, _ := l.uncommitted(l.filesOf(saved))
+	return some
+}
+
 // filesOf returns git's names for the code that a checkpoint's work changed.
 func (l *Look) filesOf(saved *checkpoint.Checkpoint) (files []string) {
 	for _, item := range saved.Items {

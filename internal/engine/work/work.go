@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,7 +24,23 @@ func List(ws *workspace.Workspace, all bool, limit int) ([]checkpoint.Meta, erro
 	if err != nil {
 		return nil, err
 	}
-	return db.Work(store.WorkFilter{Project: ws.Place.Project, Open: !all, Limit: limit})
+	work, err := db.Work(store.WorkFilter{Project: ws.Place.Project, Open: !all, Limit: limit})
+	branch, _ := ws.Location.Branch()
+	followRenames(ws, work, branch)
+	return work, err
+}
+
+// followRenames gives a branch's present name to the work that was saved under a former one.
+func followRenames(ws *workspace.Workspace, work []checkpoint.Meta, branch string) {
+	if !filepath.IsLocal(branch) {
+		return
+	}
+	former := ws.Location.FormerNames(branch)
+	for i := range work {
+		if slices.Contains(former, work[i].Work.Branch) {
+			work[i].Work.Branch = ws.Clean(branch)
+		}
+	}
 }
 
 // Find returns the work that has an id, or a checkpoint, session or hit with that id, or that a route names, or
@@ -112,6 +129,7 @@ func byWords(ws *workspace.Workspace, name string) (checkpoint.Meta, error) {
 			return checkpoint.Meta{}, err
 		}
 		more := len(work) == latest
+		followRenames(ws, work, name)
 		if work = matching(work, words); len(work) == 1 {
 			return work[0], nil
 		} else if len(work) > 1 {
