@@ -48,7 +48,7 @@ func Follow(ws *workspace.Workspace, row store.Session) (Followed, error) {
 func CatchUpProject(ws *workspace.Workspace, db *store.Store) error {
 	rows, err := db.Sessions(store.SessionFilter{Project: ws.Place.Project, Limit: workspace.RecentSessions})
 	for _, row := range rows {
-		if l, _ := ledger.Read(row); l.Grown(row) {
+		if ledger.Grown(row) {
 			_, err := Follow(ws, row)
 			ws.Warn(err)
 		}

@@ -20,7 +20,7 @@ const (
 // The checkpoint is dated by that work, so that it neither hides its age nor displaces newer work.
 // It is returned only if the store could not take it: a restore can still be made from it.
 func SaveUnsaved(ws *workspace.Workspace, row store.Session) (unstored *checkpoint.Checkpoint) {
-	if row.Transcript == "" || atRest(row) {
+	if row.Transcript == "" || !row.Ended.IsZero() && !ledger.Unsaved(row) {
 		return nil
 	}
 	other, err := ws.Within(row)
@@ -49,15 +49,6 @@ func SaveUnsaved(ws *workspace.Workspace, row store.Session) (unstored *checkpoi
 	}
 	ws.Warn(err)
 	return unstored
-}
-
-// atRest reports, without loading its state, that a session is over and has nothing left to save.
-func atRest(row store.Session) bool {
-	if row.Ended.IsZero() {
-		return false
-	}
-	l, _ := ledger.Read(row)
-	return l.AllSaved && !l.Grown(row)
 }
 
 // LastOfLineage catches a session up and returns its latest checkpoint. A session that did nothing

@@ -15,7 +15,7 @@ func KnowingSecrets(ws *workspace.Workspace) (*workspace.Workspace, error) {
 	knowing := *ws
 	for _, row := range rows {
 		l, _ := ledger.Read(row)
-		if agent, unknown := agents.Named(row.Agent); unknown == nil && l.Grown(row) {
+		if agent, unknown := agents.Named(row.Agent); unknown == nil && ledger.Grown(row) {
 			// The secret may be in this very turn. Whoever folds the session reports a fault.
 			_, _ = ws.Reader(agent).Read(row.Transcript, &l.Position, discard{})
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
@@ -172,10 +173,13 @@ type inHand struct {
 func catchUpOthers(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 	rows, err := t.DB.Sessions(store.SessionFilter{Tree: t.Tree, Route: t.Route, Limit: workspace.RecentSessions})
 	h := inHand{sessions: rows, db: t.DB, unstored: map[string]*checkpoint.Checkpoint{}, loaded: map[string]*checkpoint.Checkpoint{}}
+	first := true
 	for _, row := range rows {
-		if row.ID == t.ID {
+		// The latest also takes in what was since written to the project's notes files.
+		if row.ID == t.ID || !first && !ledger.Unsaved(row) {
 			continue
 		}
+		first = false
 		if saved := SaveUnsaved(ws, row); saved != nil {
 			h.unstored[row.ID] = saved
 		}

@@ -62,7 +62,7 @@ func cleanSession(ws *workspace.Workspace, db *store.Store, id string, gone forg
 		}
 	case readable:
 		_, err = engine.Update(ws, id, row.Agent, func(t *engine.Tracked) error {
-			if t.Ended.IsZero() && t.Ledger.Events > 0 && !t.Ledger.Grown(t.Session) {
+			if t.Ended.IsZero() && t.Ledger.Events > 0 && !ledger.Grown(t.Session) {
 				t.MarkRead()
 			}
 			t.Ledger.Forget(gone)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"ckpt/config"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/harness"
@@ -128,9 +130,20 @@ func (c *Closing) After(event session.Event) *Closing {
 }
 
 // Grown reports whether a session's transcript was written to after it was last folded.
-func (l *Ledger) Grown(row store.Session) bool {
+func Grown(row store.Session) bool {
 	agent, err := agents.Named(row.Agent)
-	return err == nil && row.Transcript != "" && transcript.Reader{Agent: agent}.Grown(row.Transcript, l.Position, l.Modified)
+	if err != nil || row.Transcript == "" {
+		return false
+	}
+	// This is asked of every recent session, so the rest of the ledger is not decoded. A damaged position is the start.
+	var position transcript.Position
+	_ = json.Unmarshal([]byte(gjson.GetBytes(row.Ledger, "position").Raw), &position)
+	return transcript.Reader{Agent: agent}.Grown(row.Transcript, position, gjson.GetBytes(row.Ledger, "modified").Time())
+}
+
+// Unsaved reports whether a session may have done something since its last checkpoint.
+func Unsaved(row store.Session) bool {
+	return !gjson.GetBytes(row.Ledger, "all_saved").Bool() || Grown(row)
 }
 
 // No transcript tells of a rewind or an undo. When one is read from its start, those that the snapshots'

@@ -25,7 +25,7 @@ func CatchUp(ws *workspace.Workspace) error {
 	}
 	rows, err := db.Sessions(store.SessionFilter{Project: ws.Place.Project, Limit: workspace.RecentSessions})
 	for _, row := range rows {
-		if l, _ := ledger.Read(row); !l.AllSaved || l.Grown(row) {
+		if ledger.Unsaved(row) {
 			engine.SaveUnsaved(ws, row)
 		}
 	}
