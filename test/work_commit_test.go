@@ -118,6 +118,19 @@ func TestACommitThatLeavesSomethingFinishesNothing(t *testing.T) {
 	}
 }
 
+func TestWorkWhoseChangesWereDroppedIsNotFinishedByALaterCommit(t *testing.T) {
+	t.Parallel()
+	h := committedHome(testbed.NewHome(t))
+	limiter.write(started(h, "claude")).End("")
+	h.Git("clean", "-fd", "api")
+	written(h, refunds.file)
+	commitByHand(h)
+	wantOpen(t, h, limiter)
+	written(h, limiter.file)
+	commitByHand(h)
+	wantOpen(t, h, limiter)
+}
+
 func TestResumeSeesCommitsOnOtherBranchesAndInOtherTrees(t *testing.T) {
 	t.Parallel()
 	h := committedHome(testbed.NewHome(t))

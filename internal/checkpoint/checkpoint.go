@@ -105,9 +105,8 @@ type Checkpoint struct {
 	// CriticalKeys are the keys of Context that no budget drops.
 	CriticalKeys []string `json:"critical_keys,omitempty"`
 	Code         *Code    `json:"code,omitempty"`
-	// Edited is when the work last changed a file. AwaitsCommit says that nothing but a commit is left of it.
-	Edited       time.Time `json:"edited,omitzero"`
-	AwaitsCommit bool      `json:"awaits_commit,omitempty"`
+	// Edited is when the work last changed a file.
+	Edited time.Time `json:"edited,omitzero"`
 	// Carried holds the fields of an imported file that are no items, so that an export gives them back.
 	Carried json.RawMessage `json:"carried,omitempty"`
 	// Applied is set on a copy that is pushed. It has the times, in nanoseconds, at which its store forgot

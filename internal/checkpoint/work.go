@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Work is the piece of work that a checkpoint belongs to, as it stood at that checkpoint. It spans
@@ -16,6 +17,8 @@ type Work struct {
 	// Branch is where its files were last changed. It is empty outside git, on a detached HEAD, and where it is not known.
 	Branch string `json:"branch,omitempty"`
 	Stage  Stage  `json:"stage,omitempty"`
+	// AwaitsCommit is the time of its last edit, if nothing but a commit is left of it.
+	AwaitsCommit time.Time `json:"awaits_commit,omitzero"`
 	// Replaces is the work under which the session's earlier checkpoints were saved, before it showed what it was for.
 	Replaces string `json:"replaces,omitempty"`
 }

@@ -83,7 +83,7 @@ func (s *Store) load(meta checkpoint.Meta) (*checkpoint.Checkpoint, error) {
 	if err = errors.Join(err, goneErr); err != nil {
 		return nil, err
 	}
-	cp.Work.Stage = cmp.Or(meta.Work.Stage, cp.Work.Stage) // See MarkCommitted.
+	cp.Work.Stage, cp.Work.AwaitsCommit = cmp.Or(meta.Work.Stage, cp.Work.Stage), meta.Work.AwaitsCommit // See SetStage.
 	cp, _ = gone.Checkpoint(cp)
 	return cp, nil
 }

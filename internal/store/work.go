@@ -23,9 +23,9 @@ func (s *Store) SessionsStartingWith(project, start string) ([]string, error) {
 	return get(s, func() ([]string, error) { return s.index.SessionsStartingWith(project, start) })
 }
 
-// MarkCommitted records that a checkpoint's work was committed after it. That is lost with the index, and found again in git.
-func (s *Store) MarkCommitted(m checkpoint.Meta) error {
-	return s.use(func() error { return s.write(func() error { return s.index.MarkCommitted(m) }) })
+// SetStage records how a checkpoint's wait for a commit has ended. That is lost with the index, and found again in git.
+func (s *Store) SetStage(m checkpoint.Meta) error {
+	return s.use(func() error { return s.write(func() error { return s.index.SetStage(m) }) })
 }
 
 // choiceFact and a work tree's path name the fact that holds its choice.

@@ -30,7 +30,7 @@ type Work struct {
 	Unsure bool  `json:"unsure,omitempty"`
 	// Over says that it had probably ended there.
 	Over bool `json:"over,omitempty"`
-	// OverOnCommit is that checkpoint's Edited, if a commit since then would end the work.
+	// OverOnCommit is that checkpoint's AwaitsCommit, if a commit since then would end the work.
 	OverOnCommit time.Time `json:"over_on_commit,omitzero"`
 	// Edited is when the work last changed a file. TakenUnfinished says that the session took it on with more left
 	// than a commit, and has changed no file since.
@@ -108,16 +108,18 @@ func (w *Work) Save(s *session.State, items []checkpoint.Item) checkpoint.Work {
 // Inherit notes how far the work of a checkpoint had got.
 func (w *Work) Inherit(from *checkpoint.Checkpoint) {
 	if !from.Edited.Before(w.Edited) {
-		w.Edited, w.TakenUnfinished = from.Edited, !from.AwaitsCommit && from.Work.Stage != checkpoint.Committed
+		w.Edited, w.TakenUnfinished = from.Edited, from.Work.AwaitsCommit.IsZero() && from.Work.Stage != checkpoint.Committed
 	}
 }
 
 // Judge notes how a checkpoint leaves the work.
 func (w *Work) Judge(saved *checkpoint.Checkpoint, awaitsCommit bool) {
-	saved.Edited, saved.AwaitsCommit = w.Edited, awaitsCommit && !w.Edited.IsZero() && !w.TakenUnfinished
+	if saved.Edited = w.Edited; awaitsCommit && !w.TakenUnfinished {
+		saved.Work.AwaitsCommit = w.Edited
+	}
 	w.Over, w.OverOnCommit = policy.Over(saved.Work), time.Time{}
-	if saved.AwaitsCommit && policy.IsTrunk(saved.Work.Branch) {
-		w.OverOnCommit = saved.Edited
+	if policy.IsTrunk(saved.Work.Branch) {
+		w.OverOnCommit = saved.Work.AwaitsCommit
 	}
 }
 

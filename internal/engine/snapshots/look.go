@@ -48,21 +48,25 @@ func (l *Look) open() bool {
 	return l.repo != nil
 }
 
+// MayBeCommitted reports whether work awaits a commit, and git's log shows one. It starts no process.
+func (l *Look) MayBeCommitted(m checkpoint.Meta) bool { return len(l.commitsSince(m)) > 0 }
+
 // Committed reports whether work that awaited a commit has had it: one since its last edit changed some of its
-// files, and none is left uncommitted. Git is asked only if its log shows a commit.
-func (l *Look) Committed(saved *checkpoint.Checkpoint) bool {
-	if !saved.AwaitsCommit {
-		return false
+// files, and none is left uncommitted. If none did, its changes were dropped. In both cases the answer is final.
+func (l *Look) Committed(saved *checkpoint.Checkpoint) (committed, final bool) {
+	commits := l.commitsSince(saved.Meta)
+	if len(commits) == 0 {
+		return false, false
 	}
-	files, commits := l.filesOf(saved), l.commitsSince(saved)
-	if len(files) == 0 || len(commits) == 0 {
-		return false
+	files := l.filesOf(saved)
+	if len(files) == 0 {
+		return false, true
 	}
 	if left, known := l.uncommitted(files); left || !known {
-		return false
+		return false, false
 	}
-	commit, _ := l.firstToChange(files, commits)
-	return commit != ""
+	commit, known := l.firstToChange(files, commits)
+	return commit != "", known
 }
 
 // Uncommitted reports whether a file of a checkpoint's work is known to be.
@@ -81,14 +85,17 @@ func (l *Look) filesOf(saved *checkpoint.Checkpoint) (files []string) {
 	return files
 }
 
-// commitsSince returns the first commits that followed the work's last edit, in its work tree or else on its branch.
-func (l *Look) commitsSince(saved *checkpoint.Checkpoint) []worktree.Move {
+// commitsSince returns the first commits that followed the last edit of work that awaits one, in its work tree or else on its branch.
+func (l *Look) commitsSince(saved checkpoint.Meta) []worktree.Move {
 	const most = 16
+	if saved.Work.AwaitsCommit.IsZero() {
+		return nil
+	}
 	branch := "HEAD"
 	if saved.Tree != l.ws.Place.Tree {
 		branch = saved.Work.Branch
 	}
-	commits := l.ws.Location.CommitsSince(branch, saved.Edited)
+	commits := l.ws.Location.CommitsSince(branch, saved.Work.AwaitsCommit)
 	return commits[:min(len(commits), most)]
 }
 

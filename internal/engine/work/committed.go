@@ -2,6 +2,7 @@ package work
 
 import (
 	"slices"
+	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/snapshots"
@@ -14,12 +15,15 @@ import (
 // NoteCommit reports whether a checkpoint's work turns out to have been committed outside its session,
 // which no transcript shows. If so, it changes the stage, here and in the store.
 func NoteCommit(ws *workspace.Workspace, db *store.Store, code *snapshots.Look, saved *checkpoint.Checkpoint) bool {
-	if saved.Work.Stage == checkpoint.Committed || !code.Committed(saved) {
-		return false
+	committed, final := code.Committed(saved)
+	if committed {
+		saved.Work.Stage = checkpoint.Committed
 	}
-	saved.Work.Stage = checkpoint.Committed
-	ws.AfterReply(func() { ws.Warn(db.MarkCommitted(saved.Meta)) })
-	return true
+	if final {
+		saved.Work.AwaitsCommit = time.Time{}
+		ws.AfterReply(func() { ws.Warn(db.SetStage(saved.Meta)) })
+	}
+	return committed
 }
 
 // IsOver is policy.Over after NoteCommit.
@@ -36,7 +40,9 @@ func NoteCommits(ws *workspace.Workspace, db *store.Store) error {
 	open, err := db.Work(store.WorkFilter{Project: ws.Place.Project, Open: true, Limit: latest})
 	byTree := map[string][]checkpoint.Meta{}
 	for _, m := range open {
-		byTree[m.Tree] = append(byTree[m.Tree], m)
+		if !m.Work.AwaitsCommit.IsZero() {
+			byTree[m.Tree] = append(byTree[m.Tree], m)
+		}
 	}
 	for tree, work := range byTree {
 		there := ws
@@ -45,6 +51,9 @@ func NoteCommits(ws *workspace.Workspace, db *store.Store) error {
 		}
 		code := snapshots.LookAt(there)
 		for _, m := range work {
+			if !code.MayBeCommitted(m) {
+				continue
+			}
 			if saved, err := db.Load(m); err == nil {
 				NoteCommit(ws, db, code, saved)
 			}
@@ -63,6 +72,9 @@ func Meant(ws *workspace.Workspace, db *store.Store, code *snapshots.Look, piece
 			return meant
 		}
 		done := slices.IndexFunc(meant, func(p policy.Piece) bool {
+			if p.Work.Stage == checkpoint.Committed || !code.MayBeCommitted(p.Meta) {
+				return false
+			}
 			saved, _ := load(p.Meta) // The caller meets the error if it needs this one.
 			return saved != nil && NoteCommit(ws, db, code, saved)
 		})

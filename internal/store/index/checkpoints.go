@@ -14,7 +14,7 @@ import (
 // The columns of metaFields, as they are written and as they are read.
 const (
 	plainColumns = `id, session, agent, project, tree, route, agent_type, agent_id, workflow, cause,
-	tokens, consumed, compactions, summary, headless, pulled_from, trusted, title, branch, stage`
+	tokens, consumed, compactions, summary, headless, pulled_from, trusted, title, branch, stage, awaits`
 	writtenColumns = plainColumns + ", work, dated, created"
 	// A checkpoint that names no work is filed under its session.
 	metaColumns = plainColumns + ", iif(work=session, '', work), " + dated + ", iif(created>dated, created, 0)"
@@ -25,7 +25,7 @@ func metaFields(m *checkpoint.Meta) []any {
 	return []any{
 		&m.ID, &m.Session, &m.Agent, &m.Project, &m.Tree, &m.Route, &m.AgentType, &m.AgentID, &m.Workflow, (*string)(&m.Trigger),
 		&m.Tokens, &m.Consumed, &m.Compactions, &m.Summary, &m.Headless, &m.PulledFrom, &m.Trusted,
-		&m.Work.Title, &m.Work.Branch, (*string)(&m.Work.Stage), &m.Work.ID, &m.Created, &m.Order,
+		&m.Work.Title, &m.Work.Branch, (*string)(&m.Work.Stage), &m.Work.AwaitsCommit, &m.Work.ID, &m.Created, &m.Order,
 	}
 }
 

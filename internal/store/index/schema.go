@@ -40,7 +40,7 @@ CREATE INDEX tombstones_project ON tombstones(project, kind)`,
 CREATE INDEX tombstones_unerased ON tombstones(project) WHERE erased=0`,
 		// What was saved before there were pieces of work has one for each session.
 		`ALTER TABLE checkpoints ADD work; ALTER TABLE checkpoints ADD replaces; ALTER TABLE checkpoints ADD title DEFAULT '';
-ALTER TABLE checkpoints ADD branch DEFAULT ''; ALTER TABLE checkpoints ADD stage DEFAULT '';
+ALTER TABLE checkpoints ADD branch DEFAULT ''; ALTER TABLE checkpoints ADD stage DEFAULT ''; ALTER TABLE checkpoints ADD awaits DEFAULT 0;
 UPDATE checkpoints SET work=session;
 CREATE INDEX checkpoints_work ON checkpoints(work, created);
 CREATE TABLE work(work_id TEXT PRIMARY KEY, latest, in_project, on_branch, scripted, listed, saved) WITHOUT ROWID;

@@ -127,7 +127,7 @@ func (x *Index) SessionsStartingWith(project, start string) ([]string, error) {
 		" WHERE session BETWEEN ?1 AND ?1||'~' AND ?2 IN ('', project) LIMIT 2", start, project)
 }
 
-// MarkCommitted changes the stage of a checkpoint.
-func (x *Index) MarkCommitted(m checkpoint.Meta) error {
-	return errors.Join(x.Exec("UPDATE checkpoints SET stage='committed' WHERE id=?", m.ID), x.ElectLatest(m.WorkID()))
+// SetStage changes the stage of a checkpoint, which then awaits no commit.
+func (x *Index) SetStage(m checkpoint.Meta) error {
+	return errors.Join(x.Exec("UPDATE checkpoints SET stage=?, awaits=0 WHERE id=?", string(m.Work.Stage), m.ID), x.ElectLatest(m.WorkID()))
 }
