@@ -288,3 +288,19 @@ func TestPushSendsWhatANewStartContinues(t *testing.T) {
 	testbed.Has(t, h.Ckpt("push", folder, "--dry-run"), "resignation")
 	testbed.Has(t, h.Session("claude").Start(harness.Startup), "resignation")
 }
+
+func TestAFirstPullKeepsACheckpointOfAnUnpushedCommit(t *testing.T) {
+	t.Parallel()
+	h, other, origin := committedHome(testbed.NewHome(t)), testbed.NewHome(t), t.TempDir()
+	h.Git("init", "--bare", "-b", "main", origin)
+	h.Git("remote", "add", "origin", origin)
+	h.Git("push", "origin", "main")
+	other.Git("remote", "add", "origin", origin)
+	other.Git("pull", "origin", "main")
+	written(h, "unpushed.go")
+	commitByHand(h)
+	refunds.begin(started(h, "claude")).End("")
+	h.Ckpt("push", "origin")
+	other.Ckpt("pull", "origin", "--trust")
+	refunds.only(t, freshStart(other))
+}

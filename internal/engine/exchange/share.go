@@ -115,21 +115,19 @@ func isWork(saved *checkpoint.Checkpoint) bool {
 
 // Pull takes in what others have pushed for the project.
 func Pull(ws *workspace.Workspace, request Sharing) (share.Result, error) {
-	result, err := exchange(ws, request, func(x share.Exchange) (share.Result, error) {
+	return exchange(ws, request, func(x share.Exchange) (share.Result, error) {
 		in, err := x.Fetch()
 		if err == nil && len(in.Removals) > 0 {
 			in.Retyped, err = forgetting.Pulled(ws, x.Store, in.Removals)
 			in.Forgotten -= in.Retyped
 		}
 		if err == nil {
+			// Afterwards, a checkpoint of a commit that is not here would look like an earlier project's.
+			ws.MarkRepository()
 			err = in.Add()
 		}
 		return in.Result, err
 	})
-	if result.Checkpoints+result.Notes > 0 {
-		ws.MarkRepository()
-	}
-	return result, err
 }
 
 func exchange(ws *workspace.Workspace, request Sharing, run func(share.Exchange) (share.Result, error)) (share.Result, error) {
