@@ -81,7 +81,10 @@ func withoutReasoning(reply string) string {
 // goesAgainstEvents reports whether a line names a commit that the model was never shown, or says that
 // the checks pass when the last one failed.
 func goesAgainstEvents(item *checkpoint.Item, prompt string, state *session.State) bool {
-	const passing = "tests pass|tests passed|tests passing|tests are passing|tests now pass|tests green|tests are green|checks pass|all green|all pass|all passing"
+	const (
+		checks, passing = "test|tests|suite|checks|all", "pass|passes|passed|passing|green"
+		proviso         = "not|dont|doesnt|but|except|only|other|of|fail|fails|failed|failing|earlier|before"
+	)
 	const shortestID = 7
 	if item.Section == checkpoint.Rules {
 		return false
@@ -93,7 +96,8 @@ func goesAgainstEvents(item *checkpoint.Item, prompt string, state *session.Stat
 		}
 	}
 	check := state.LastCheck()
-	return item.Section == checkpoint.Done && check != nil && !check.Passed && prose.ContainsAny(item.Text, strings.SplitSeq(passing, "|"))
+	has := func(words string) bool { return prose.ContainsAny(item.Text, strings.SplitSeq(words, "|")) }
+	return item.Section == checkpoint.Done && check != nil && !check.Passed && has(checks) && has(passing) && !has(proviso)
 }
 
 func isWritable(section checkpoint.Section) bool {
