@@ -45,7 +45,7 @@ func TestUncommittedWorkComesAlongToANewBranch(t *testing.T) {
 
 func TestASubagentGetsNoRuleOfTheTaskThatWasLeft(t *testing.T) {
 	for name, leave := range map[string]func(*testbed.Home, *testbed.Session){
-		"by a checkout": func(h *testbed.Home, _ *testbed.Session) { h.Git("checkout", "-b", "hotfix") },
+		"by a checkout": func(h *testbed.Home, _ *testbed.Session) { h.Git("stash", "-u"); h.Git("checkout", "-b", "hotfix") },
 		"by a commit":   func(_ *testbed.Home, s *testbed.Session) { s.Turn("commit", "Committed.", commit("Add the limiter")) },
 		"by hand":       func(h *testbed.Home, _ *testbed.Session) { commitByHand(h) },
 	} {
@@ -56,7 +56,7 @@ func TestASubagentGetsNoRuleOfTheTaskThatWasLeft(t *testing.T) {
 			s := started(h, "claude")
 			s.Turn(general, "Understood.")
 			rulesFor := func(prompt string) string {
-				return s.Do(synth.Prompt(prompt)).Hook(s.Payload("SubagentStart", `"agent_id":"a1"`, `"agent_type":"general"`)).Context
+				return rulesOfSubagent(s.Do(synth.Prompt(prompt)))
 			}
 			leave(h, limiter.write(s))
 			testbed.Has(t, rulesFor("Now review the rate limiting of the public API."), general, limiter.rule)

@@ -37,6 +37,7 @@ func startSubagent(ws *workspace.Workspace, agent harness.Agent, signal harness.
 			err = takeSignal(own, t, agent, &signal)
 		}
 		if err == nil {
+			lookAtBranch(own, t)
 			project, items = t.Project, standingForRequest(own, t)
 		}
 		return err

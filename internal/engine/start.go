@@ -89,10 +89,15 @@ func InHand(ws *workspace.Workspace) (*checkpoint.Checkpoint, error) {
 	t.code = snapshots.LookAt(ws)
 	defer t.code.Close()
 	h, err := inHandOnBranch(ws, t)
-	if meant := h.meant(ws, t); err == nil && len(meant) > 0 {
-		return h.load(meant[0].Meta)
+	meant := h.meant(ws, t)
+	if err != nil || len(meant) == 0 {
+		return nil, err
 	}
-	return nil, err
+	saved, err := h.load(meant[0].Meta)
+	if saved != nil && saved.Work.Branch != "" {
+		saved.Work.Branch = cmp.Or(h.branch, saved.Work.Branch)
+	}
+	return saved, err
 }
 
 func namedStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
@@ -112,7 +117,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		return offer{}, err
 	}
 	meant := h.meant(ws, t)
-	moved := false
+	detached := false
 	switch {
 	case len(meant) > 1:
 		return offer{several: meant}, nil
@@ -121,11 +126,10 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		if left == nil {
 			return offer{}, err
 		}
-		// On a detached HEAD, the user may only be looking at an older commit.
-		if t.Ledger.Work.Head != "" && !h.cameAlong(t, *left) {
+		if t.Ledger.Work.Head != "" {
 			return pointTo(*left, policy.OtherBranch), err
 		}
-		meant, moved = []policy.Piece{{Meta: *left}}, true
+		meant, detached = []policy.Piece{{Meta: *left}}, true // The user may only be looking at an older commit.
 	}
 	if why := work.Withheld(ws, t.DB, t.PID, meant[0].Meta); why != "" {
 		return pointTo(meant[0].Meta, why), nil
@@ -144,7 +148,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		return m.WorkID() == saved.WorkID() || m.Work.Finished()
 	})
 	o := carryOn(ws, t, saved, policy.Background{Rivals: policy.TermsOfTitles(others)})
-	o.others, o.over = len(others), o.over || moved
+	o.others, o.over = len(others), o.over || detached
 	return o, nil
 }
 
@@ -165,6 +169,7 @@ func carryOn(ws *workspace.Workspace, t *Tracked, saved *checkpoint.Checkpoint, 
 type inHand struct {
 	work     []checkpoint.Meta
 	sessions []store.Session
+	branch   string
 	db       *store.Store
 	// unstored holds, by session, the checkpoints that the store could not take, and loaded, by id, those read from it.
 	unstored, loaded map[string]*checkpoint.Checkpoint
@@ -196,6 +201,7 @@ func inHandOnBranch(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 	if !t.Ledger.Work.Seen {
 		branch = work.Branch(ws)
 	}
+	h.branch = branch
 	h.work, err = work.OnBranch(ws, t.DB, branch)
 	for _, saved := range h.unstored {
 		if !saved.Headless && (branch == "" || saved.Work.Branch == branch) {
@@ -206,17 +212,17 @@ func inHandOnBranch(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 	return h, err
 }
 
+// meant returns what a new start could mean. A branch with no work may have been made for the last that was done here.
 func (h inHand) meant(ws *workspace.Workspace, t *Tracked) []policy.Piece {
-	return work.Meant(ws, t.DB, t.code, work.Pieces(ws, h.work, h.sessions, t.PID), h.load)
-}
-
-// cameAlong reports whether work that began on a trunk has been given a branch, as its uncommitted files show.
-func (h inHand) cameAlong(t *Tracked, left checkpoint.Meta) bool {
-	if !policy.IsTrunk(left.Work.Branch) {
-		return false
+	if len(h.work) == 0 && h.branch != "" {
+		// The caller meets these errors when it looks for something to point to.
+		if left, _ := work.LeftInTree(ws, t.DB); left != nil && policy.IsTrunk(left.Work.Branch) {
+			if saved, _ := h.load(*left); saved != nil && work.CameAlong(ws, t.code, saved, h.branch) {
+				return []policy.Piece{{Meta: *left}}
+			}
+		}
 	}
-	saved, _ := h.load(left) // What cannot be read is pointed to.
-	return saved != nil && t.code.Uncommitted(saved)
+	return work.Meant(ws, t.DB, t.code, work.Pieces(ws, h.work, h.sessions, t.PID), h.load)
 }
 
 func (h inHand) load(latest checkpoint.Meta) (saved *checkpoint.Checkpoint, err error) {

@@ -4,66 +4,80 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/rules"
+	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
 	"ckpt/internal/store"
 )
 
-// turnToOtherWork starts another piece of work if a new request has had other files changed, either on another
-// branch or after the work was over. The earlier work stays whole in its last checkpoint.
-func turnToOtherWork(ws *workspace.Workspace, t *Tracked) error {
+// turning is a request that may be for other work than that of the session's last checkpoint.
+type turning struct {
+	policy.Request
+	left *checkpoint.Checkpoint
+	// branch is where the session is, if it has left that work's. If it has not, the work is over and the request is for other.
+	branch string
+}
+
+// turningOf returns nil if the request in hand belongs to the saved work, which then follows its files to a new branch.
+func turningOf(ws *workspace.Workspace, t *Tracked) (*turning, error) {
 	w := &t.Ledger.Work
-	if work.IsNamed(t.Session) || !w.Moved() && !w.MayBeOver() {
-		return nil
+	branch := w.Elsewhere()
+	if work.IsNamed(t.Session) || branch == "" && !w.Over && (w.OverOnCommit.IsZero() || len(ws.Location.CommitsSince("HEAD", w.OverOnCommit)) == 0) {
+		return nil, nil
 	}
-	turn, found := policy.OtherRequest(t.State, t.Ledger.Marks.Saved.Edits)
+	request, found := policy.RequestAfter(t.State, t.Ledger.Marks.Saved.Edits)
 	if !found {
-		return nil
-	}
-	if !w.Moved() {
-		ended, err := endedBefore(ws, t, turn, false)
-		if ended {
-			t.newPiece()
-			t.State.EndTaskRules(turn)
-			t.Touch()
-		}
-		return err
+		return nil, nil
 	}
 	left, err := workspace.Optional(t.DB.Latest(store.Filter{Session: t.ID}))
 	if left == nil {
-		return err
+		return nil, err
 	}
-	t.newPiece()
-	return turnWithBranch(ws, t, left, turn)
+	code := snapshots.LookAt(ws)
+	defer code.Close()
+	if branch != "" && work.CameAlong(ws, code, left, branch) {
+		w.Branch, w.Saved.Branch = branch, branch
+		return nil, nil
+	}
+	if branch == "" && (policy.ContinuesFrom(t.State, request.Turn, left.Items) || !work.IsOver(ws, t.DB, code, left)) {
+		return nil, nil
+	}
+	return &turning{request, left, branch}, nil
 }
 
-// endedBefore reports whether the last saved work is over, or its branch left, and the request in a turn is for something else.
-func endedBefore(ws *workspace.Workspace, t *Tracked, turn int, branchLeft bool) (bool, error) {
+// turnToOtherWork starts another piece of work at a new request, on another branch or after the work was over.
+// The earlier work stays whole in its last checkpoint.
+func turnToOtherWork(ws *workspace.Workspace, t *Tracked) error {
 	w := &t.Ledger.Work
-	if !branchLeft && !w.Over && (!w.MayBeOver() || len(ws.Location.CommitsSince("HEAD", w.OverOnCommit)) == 0) {
-		return false, nil
+	switch to, err := turningOf(ws, t); {
+	case to == nil || !to.Edits && !to.Orders:
+		return err
+	case to.branch == "":
+		t.newPiece()
+		t.State.EndTaskRules(to.Turn)
+		t.Touch()
+	// Work often ends with a visit to the trunk, so only an edit there counts.
+	case w.Moved() && to.Edits, !w.Moved() && !policy.IsTrunk(to.branch) && !policy.ContinuesFrom(t.State, to.Turn, to.left.Items):
+		t.newPiece()
+		w.Branch = to.branch
+		return turnWithBranch(ws, t, to.left, to.Turn)
 	}
-	left, err := workspace.Optional(t.DB.Latest(store.Filter{Session: t.ID}))
-	return left != nil && !policy.ContinuesFrom(t.State, turn, left.Items) && (branchLeft || work.IsOver(ws, t.DB, left)), err
+	return nil
 }
 
 // standingForRequest is Standing without the rules of a task that the request in hand has left behind. It does
 // not wait for an edit to show that, as a subagent may be about to make the first.
 func standingForRequest(ws *workspace.Workspace, t *Tracked) []checkpoint.Item {
-	w, items := &t.Ledger.Work, Standing(ws, t)
-	turn, found := policy.RequestAfter(t.State, t.Ledger.Marks.Saved.Edits)
-	if !found || work.IsNamed(t.Session) {
-		return items
-	}
-	head := work.Branch(ws)
-	ended, err := endedBefore(ws, t, turn, w.Saved.Branch != "" && head != "" && w.Saved.Branch != head)
-	if ws.Warn(err); !ended {
+	to, err := turningOf(ws, t)
+	ws.Warn(err)
+	items := Standing(ws, t)
+	if to == nil || policy.ContinuesFrom(t.State, to.Turn, to.left.Items) {
 		return items
 	}
 	var earlier, later []checkpoint.Item
 	for _, item := range items {
-		if item.Inherited || item.Turn < turn {
+		if item.Inherited || item.Turn < to.Turn {
 			earlier = append(earlier, item)
 		} else {
 			later = append(later, item)
@@ -85,9 +99,9 @@ func (t *Tracked) leave(turn int) {
 	t.Touch()
 }
 
-// LeaveFor ends the session's piece of work before the present turn, if that is saved and has no file of another's.
+// LeaveFor ends the session's piece of work before the present turn, if that is saved and is no part of another.
 func (t *Tracked) LeaveFor(other *checkpoint.Checkpoint) bool {
-	if !policy.WorkedApart(t.State, t.Ledger.Marks.Saved.Edits, other.Items) {
+	if t.Ledger.Latest == "" || !policy.WorkedApart(t.State, t.Ledger.Marks.Saved.Edits, other.Items) {
 		return false
 	}
 	t.newPiece()

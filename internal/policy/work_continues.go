@@ -71,11 +71,16 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 	return requests == 0, s.Turn.Number > b.Turn+judgedTurns
 }
 
-// AsksToGoOn reports whether one of the first requests after a background opens by asking for earlier work.
+// AsksToGoOn reports whether a session asks for earlier work before it has asked for any of its own.
 func AsksToGoOn(s *session.State, b Background) bool {
-	return slices.ContainsFunc(s.Messages, func(m session.Message) bool {
-		return m.IsPrompt() && m.Turn > b.Turn && m.Turn <= b.Turn+judgedRequests && askingOf(&m).goOn
-	})
+	for i := range s.Messages {
+		if m := &s.Messages[i]; m.IsPrompt() && m.Turn > b.Turn {
+			if a := askingOf(m); a.goOn || m.NamesWork() && len(a.own) > 0 {
+				return a.goOn
+			}
+		}
+	}
+	return false
 }
 
 // askedFor reports whether a prompt asks to go on, and names hardly anything, and no other open work.
@@ -103,56 +108,6 @@ func (b Background) fits(work *subject, a asking, files []string, before int) bo
 	return vague || work.likeness(asked, files, expected) >= needed
 }
 
-// ContinuesFrom judges a session as if it had been cleared before a turn, and then given a checkpoint's items.
-func ContinuesFrom(s *session.State, turn int, items []checkpoint.Item) bool {
-	trial := s.Since(turn)
-	trial.Apply(session.Event{Kind: session.Inherited, Items: items})
-	continues, _ := Continues(trial, Background{Turn: turn - 1, Expected: true})
-	return continues
-}
-
-// RequestAfter returns the turn of the request in hand if that came after a session had made so many edits,
-// and has had no file changed that was changed before.
-func RequestAfter(s *session.State, edits int) (turn int, found bool) {
-	request := s.Request()
-	if edits == 0 || len(request) == 0 || request[0].Edits < edits {
-		return 0, false
-	}
-	turn = request[0].Turn
-	return turn, !slices.ContainsFunc(s.Files, func(f session.File) bool { return f.LastEdit > edits && f.FirstTurn < turn })
-}
-
-// OtherRequest is RequestAfter for a request that has had files changed.
-func OtherRequest(s *session.State, edits int) (turn int, found bool) {
-	if edits == s.Progress.Edits {
-		return 0, false
-	}
-	return RequestAfter(s, edits)
-}
-
-// WorkedApart reports whether a session changed files before its present turn, all within so many edits, and none that is among a checkpoint's items.
-func WorkedApart(s *session.State, edits int, items []checkpoint.Item) bool {
-	work, apart := subject{files: filesIn(items)}, false
-	for i := range s.Files {
-		if f := &s.Files[i]; f.FirstTurn < s.Turn.Number {
-			if work.has(f.Path) || f.LastEdit > edits && f.LastTurn < s.Turn.Number {
-				return false
-			}
-			apart = true
-		}
-	}
-	return apart
-}
-
-func filesIn(items []checkpoint.Item) (files []string) {
-	for i := range items {
-		if items[i].Section == checkpoint.Files {
-			files = append(files, "/"+strings.TrimPrefix(items[i].Text, "/"))
-		}
-	}
-	return files
-}
-
 // onlyAboutRules reports whether a prompt does nothing but set rules or take some back.
 func onlyAboutRules(m *session.Message) bool {
 	return !slices.ContainsFunc(m.Sentences, func(s session.Sentence) bool { return !s.Rule && !s.Doubts })
@@ -161,7 +116,7 @@ func onlyAboutRules(m *session.Message) bool {
 // editedIn returns the paths of the files that were changed after one turn and up to another.
 func editedIn(s *session.State, after, upTo int) (paths []string) {
 	for i := range s.Files {
-		if f := &s.Files[i]; f.LastTurn > after && f.FirstTurn <= upTo {
+		if f := &s.Files[i]; f.LastTurn > after && f.FirstTurn <= upTo && !IsCommonFile(f.Path) {
 			paths = append(paths, f.Path)
 		}
 	}
@@ -202,6 +157,15 @@ func subjectOf(held []session.ExternalItem) *subject {
 		}
 	}
 	return work
+}
+
+func filesIn(items []checkpoint.Item) (files []string) {
+	for i := range items {
+		if items[i].Section == checkpoint.Files {
+			files = append(files, "/"+strings.TrimPrefix(items[i].Text, "/"))
+		}
+	}
+	return files
 }
 
 // likeness adds the share of a request's terms that are the work's to the share of edited files that are.

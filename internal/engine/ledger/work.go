@@ -123,8 +123,16 @@ func (w *Work) Judge(saved *checkpoint.Checkpoint, awaitsCommit bool) {
 	}
 }
 
-// MayBeOver reports whether the last checkpoint's work had ended, or a commit would end it.
-func (w *Work) MayBeOver() bool { return w.Over || !w.OverOnCommit.IsZero() }
+// Elsewhere returns the branch that the session has moved to or has checked out, if that is not the last checkpoint's.
+func (w *Work) Elsewhere() string {
+	switch {
+	case w.Moved():
+		return w.Branch
+	case w.Saved.Branch != "" && w.Head != w.Saved.Branch:
+		return w.Head
+	}
+	return ""
+}
 
 // Moved reports whether files have been changed on another branch than that of the last checkpoint.
 func (w *Work) Moved() bool {

@@ -7,6 +7,7 @@ import (
 	"ckpt/internal/brief"
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/rules"
+	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 )
@@ -30,6 +31,12 @@ func RuleBook(ws *workspace.Workspace) (*rules.Book, error) {
 		return nil, err
 	} else if saved == nil || saved.Foreign() {
 		return rules.Open(ws, "", nil)
+	}
+	code := snapshots.LookAt(ws)
+	defer code.Close()
+	// An open session keeps its task's rules until it turns to other work.
+	if row, _ := ws.Opened().Session(saved.Session); work.Name(saved.Meta) == "" && !ws.IsLive(row) && work.IsOver(ws, ws.Opened(), code, saved) {
+		saved.Items = rules.PastTheTask(saved.Items)
 	}
 	return rules.Open(ws, saved.Session, slices.Concat(ContextPins(ws, saved), saved.Items))
 }

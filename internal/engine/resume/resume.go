@@ -53,7 +53,7 @@ func Adopt(ws *workspace.Workspace, target caller.Target, id string, meant bool)
 		return err
 	}
 	saved, err := db.Checkpoint(id)
-	if err != nil || saved.Session == row.ID || saved.Project != row.Project {
+	if err != nil || saved.Session == row.ID && !meant || saved.Project != row.Project {
 		return err
 	}
 	own, err := ws.Within(row)

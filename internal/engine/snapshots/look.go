@@ -8,6 +8,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/policy"
 	"ckpt/internal/worktree"
 	"ckpt/internal/worktree/snapshot"
 )
@@ -69,18 +70,26 @@ func (l *Look) Committed(saved *checkpoint.Checkpoint) (committed, final bool) {
 	return commit != "", known
 }
 
-// Uncommitted reports whether a file of a checkpoint's work is known to be.
-func (l *Look) Uncommitted(saved *checkpoint.Checkpoint) bool {
-	some, _ := l.uncommitted(l.filesOf(saved))
-	return some
+// ChangedOn reports whether a file of a checkpoint's work is uncommitted, or is in the first commit made on a branch since.
+func (l *Look) ChangedOn(branch string, saved *checkpoint.Checkpoint) bool {
+	files := l.filesOf(saved)
+	if some, _ := l.uncommitted(files); some {
+		return true
+	}
+	commits := l.ws.Location.CommitsSince(branch, saved.Edited)
+	commit, _ := l.firstToChange(files, commits[:min(len(commits), 1)])
+	return commit != ""
 }
 
-// filesOf returns git's names for the code that a checkpoint's work changed.
+// filesOf returns git's names for the code that a checkpoint's work changed. Common files count only if it changed no other.
 func (l *Look) filesOf(saved *checkpoint.Checkpoint) (files []string) {
 	for _, item := range saved.Items {
 		if name := strings.TrimSuffix(item.Text, checkpoint.DeletedMark); item.Kind == checkpoint.KindFile && filepath.IsLocal(name) && !l.ws.IsNote(name) {
 			files = append(files, name)
 		}
+	}
+	if own := slices.DeleteFunc(slices.Clone(files), policy.IsCommonFile); len(own) > 0 {
+		return own
 	}
 	return files
 }

@@ -27,9 +27,7 @@ func NoteCommit(ws *workspace.Workspace, db *store.Store, code *snapshots.Look, 
 }
 
 // IsOver is policy.Over after NoteCommit.
-func IsOver(ws *workspace.Workspace, db *store.Store, saved *checkpoint.Checkpoint) bool {
-	code := snapshots.LookAt(ws)
-	defer code.Close()
+func IsOver(ws *workspace.Workspace, db *store.Store, code *snapshots.Look, saved *checkpoint.Checkpoint) bool {
 	NoteCommit(ws, db, code, saved)
 	return policy.Over(saved.Work)
 }

@@ -6,6 +6,7 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/snapshots"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/policy"
 	"ckpt/internal/store"
 )
 
@@ -63,6 +64,12 @@ func preferOwn(ws *workspace.Workspace, work []checkpoint.Meta) []checkpoint.Met
 func OfDeletedBranch(ws *workspace.Workspace, saved *checkpoint.Checkpoint) bool {
 	code := saved.Code
 	return code != nil && saved.PulledFrom == "" && code.Branch == saved.Work.Branch && ws.Location.NeverAt(code.Branch, code.Head)
+}
+
+// CameAlong reports whether a branch is that of some work under a new name, or was made from a trunk for its changes.
+func CameAlong(ws *workspace.Workspace, code *snapshots.Look, saved *checkpoint.Checkpoint, branch string) bool {
+	return slices.Contains(ws.Location.FormerNames(branch), saved.Work.Branch) ||
+		policy.IsTrunk(saved.Work.Branch) && saved.Work.Stage != checkpoint.Committed && code.ChangedOn(branch, saved)
 }
 
 // LeftInTree returns the work that was last done in this work tree, unless it is committed or has gone on elsewhere.

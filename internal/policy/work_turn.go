@@ -1,0 +1,65 @@
+package policy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ckpt/internal/checkpoint"
+	"ckpt/internal/session"
+	"ckpt/internal/session/prose"
+	"ckpt/internal/session/scope"
+)
+
+// ContinuesFrom judges a session as if it had been cleared before a turn, and then given a checkpoint's items.
+func ContinuesFrom(s *session.State, turn int, items []checkpoint.Item) bool {
+	trial := s.Since(turn)
+	trial.Apply(session.Event{Kind: session.Inherited, Items: items})
+	continues, _ := Continues(trial, Background{Turn: turn - 1, Expected: true})
+	return continues
+}
+
+// Request is the request in hand, where that may be for other work than the session has saved.
+type Request struct {
+	Turn int
+	// Edits says that it has had files changed, and Orders that it asks for more than an answer.
+	Edits, Orders bool
+}
+
+// RequestAfter returns the request in hand if that came after a session had made so many edits,
+// and has had no file changed that was changed before.
+func RequestAfter(s *session.State, edits int) (r Request, found bool) {
+	prompts := s.Request()
+	if edits == 0 || len(prompts) == 0 || prompts[0].Edits < edits {
+		return r, false
+	}
+	r = Request{Turn: prompts[0].Turn, Edits: s.Progress.Edits > edits}
+	r.Orders = !slices.ContainsFunc(prompts[0].Sentences, func(said session.Sentence) bool {
+		return said.Form.Any(prose.Question) && !scope.IsRequest(said.Text)
+	})
+	return r, !slices.ContainsFunc(s.Files, func(f session.File) bool { return f.LastEdit > edits && f.FirstTurn < r.Turn && !IsCommonFile(f.Path) })
+}
+
+// WorkedApart reports whether what a session did before its present turn, within so many edits, is other work than
+// that of a checkpoint's items. The changed files tell or, if there are none, the last request.
+func WorkedApart(s *session.State, edits int, items []checkpoint.Item) bool {
+	now := s.Turn.Number
+	if slices.ContainsFunc(s.Files, func(f session.File) bool { return f.LastEdit > edits && f.LastTurn < now }) {
+		return false
+	}
+	if files := editedIn(s, 0, now-1); len(files) > 0 {
+		return !slices.ContainsFunc(files, (&subject{files: filesIn(items)}).has)
+	}
+	before := *s
+	before.Messages = slices.DeleteFunc(slices.Clone(s.Messages), func(m session.Message) bool { return m.Turn == now })
+	prompts := before.Request()
+	return len(prompts) > 0 && !ContinuesFrom(&before, prompts[0].Turn, items)
+}
+
+// IsCommonFile reports whether a file is one that unrelated tasks change, so that sharing it shows nothing.
+func IsCommonFile(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	stem, _, _ := strings.Cut(name, ".")
+	return slices.Contains([]string{"changelog", "changes", "readme", "package-lock", "pnpm-lock"}, stem) || path.Ext(name) == ".lock" ||
+		slices.Contains([]string{"go.mod", "go.sum", "package.json", "cargo.toml", "pyproject.toml", "requirements.txt", ".gitignore"}, name)
+}

@@ -1,0 +1,132 @@
+package test
+
+import (
+	"testing"
+
+	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/synth"
+)
+
+// afterEachEnding plays a task in an open session, and ends it in each way that users do.
+func afterEachEnding(t *testing.T, next func(*testing.T, *testbed.Home, *testbed.Session)) {
+	for _, how := range []string{"by hand", "by the agent", "by a checkout"} {
+		t.Run(how, func(t *testing.T) {
+			t.Parallel()
+			h := committedHome(testbed.NewHome(t))
+			if how == "by a checkout" {
+				h.Git("checkout", "-b", "limits")
+			}
+			s := limiter.write(started(h, "claude"))
+			s.Turn("Note it in the changelog.", "Noted.", written(h, "CHANGELOG.md"))
+			if commitByHand(h); how == "by the agent" {
+				s.Turn("commit", "Committed.", commit("Add the limiter"))
+			} else if how == "by a checkout" {
+				h.Git("checkout", "-b", "refunds", "main")
+			}
+			next(t, h, s)
+			brief := s.Compact()
+			testbed.Has(t, underRules(brief), refunds.rule)
+			testbed.Lacks(t, brief, limiter.rule)
+			work := listWork(h, "--all")
+			if len(work) != 2 || work[0].Title != refunds.goal || work[1].Title != limiter.goal {
+				t.Fatalf("the work is %+v", work)
+			}
+			testbed.Lacks(t, h.Ckpt("show", work[1].ID), refunds.facts()...)
+		})
+	}
+}
+
+func rulesOfSubagent(s *testbed.Session) string {
+	return s.Hook(s.Payload("SubagentStart", `"agent_id":"a1"`, `"agent_type":"general"`)).Context
+}
+
+func TestTheNextTaskMayBeginWithAPlan(t *testing.T) {
+	afterEachEnding(t, func(t *testing.T, h *testbed.Home, s *testbed.Session) {
+		s.Turn(refunds.goal+". "+refunds.rule+". Propose a plan first.", "The retry charges twice. We could use a key or a lock.")
+		testbed.Lacks(t, rulesOfSubagent(s), limiter.rule)
+		s.Turn("Go ahead.", "That is written.", written(h, refunds.file))
+	})
+}
+
+func TestTheNextTaskMayChangeTheChangelogToo(t *testing.T) {
+	afterEachEnding(t, func(_ *testing.T, h *testbed.Home, s *testbed.Session) {
+		h.Write("CHANGELOG.md", "Refunds\n")
+		s.Turn(refunds.goal+". "+refunds.rule+".", "That is written.", written(h, refunds.file), synth.Edit("CHANGELOG.md"))
+	})
+}
+
+func TestAQuestionOnTheSideEndsNoTask(t *testing.T) {
+	t.Parallel()
+	h := committedHome(testbed.NewHome(t))
+	h.Git("checkout", "-b", "limits")
+	s := limiter.begin(started(h, "claude"))
+	h.Git("checkout", "-b", "review", "main")
+	s.Turn("Which Postgres version does the staging cluster run these days?", "Sixteen.")
+	limiter.only(t, s.Compact())
+}
+
+func TestAnOpenSessionsWorkFollowsItsChangesToABranch(t *testing.T) {
+	for name, git := range map[string][]string{"renamed": {"branch", "-m", "limits"}, "new": {"checkout", "-b", "limits"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := committedHome(testbed.NewHome(t))
+			s := limiter.write(started(h, "claude"))
+			h.Git(git...)
+			folder, other := t.TempDir(), committedHome(testbed.NewHome(t))
+			h.Ckpt("push", folder, "--name", "shop")
+			s.Turn("Store the counters somewhere that survives a deploy.", "They are in Redis.", written(h, "cache/redis.go"))
+			testbed.Has(t, s.Compact(), limiter.rule, limiter.file)
+			if work := listWork(h, "--all"); len(work) != 1 || work[0].Branch != "limits" {
+				t.Errorf("the work is %+v", work)
+			}
+			other.Git("checkout", "-b", "limits")
+			other.Ckpt("pull", folder, "--name", "shop", "--trust")
+			testbed.Has(t, freshStart(other), limiter.rule)
+		})
+	}
+}
+
+func TestWorkComesAlongToTheBranchOnWhichItIsCommitted(t *testing.T) {
+	t.Parallel()
+	h := committedHome(testbed.NewHome(t))
+	limiter.write(started(h, "claude")).End("")
+	h.Git("checkout", "-b", "limits")
+	commitByHand(h)
+	testbed.Has(t, freshStart(h), limiter.rule, limiter.file)
+}
+
+func TestGoingOnWithANewRequestRevivesNoEndedRule(t *testing.T) {
+	t.Parallel()
+	h := committedHome(testbed.NewHome(t))
+	limiter.write(started(h, "claude")).End("")
+	commitByHand(h)
+	testbed.Lacks(t, h.Ckpt("rules"), limiter.rule)
+	s := started(h, "claude")
+	s.Turn("Charge public API customers in billing when they pass the rate limit.", "I would add an overage line. Shall I?")
+	s.Turn("continue", "Written.", written(h, "billing/overage.go"))
+	testbed.Lacks(t, s.Compact(), limiter.rule)
+}
+
+func TestASessionLoadsOtherWorkAndThenItsOwnAgain(t *testing.T) {
+	for name, steps := range map[string][]synth.Step{
+		"after edits":    {synth.Edit(refunds.file), synth.Edit("CHANGELOG.md"), refunds.fails()},
+		"before an edit": {refunds.fails()},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := testbed.NewHome(t).With("CKPT_RESTORE_MODE=pointer")
+			first := limiter.begin(started(h, "claude"))
+			first.Turn("Note it in the changelog.", "Noted. Next I will "+limiter.next+".", synth.Edit("CHANGELOG.md"))
+			first.End("")
+			s := started(h, "codex")
+			s.Turn(refunds.goal+". "+refunds.rule+".", "Next I will "+refunds.next+".", steps...)
+			for _, k := range []task{limiter, refunds} {
+				s.Do(synth.Prompt("Leave that. Load the other checkpoint."))
+				toolsOf(s).Call("workflow_checkpoint_load", `{"checkpointId":"`+k.goal+`","continue":true}`)
+				s.Do(synth.Edit(k.file), synth.Say("Written."), synth.EndTurn()).Hook(s.OnStop(""))
+				k.only(t, h.Ckpt("show", "--budget", "6000"))
+			}
+			wantOpen(t, h, refunds, limiter)
+		})
+	}
+}
