@@ -304,3 +304,15 @@ func TestAFirstPullKeepsACheckpointOfAnUnpushedCommit(t *testing.T) {
 	other.Ckpt("pull", "origin", "--trust")
 	refunds.only(t, freshStart(other))
 }
+
+func TestAPushLeavesOutTheSessionsEarlierTask(t *testing.T) {
+	t.Parallel()
+	h, other, folder := committedHome(testbed.NewHome(t)), committedHome(testbed.NewHome(t)), t.TempDir()
+	s := limiter.write(started(h, "claude"))
+	s.Turn("commit", "Committed the quokka.", commit("Add the limiter"))
+	refunds.begin(s).End("")
+	h.Ckpt("push", folder, "--name", "shop")
+	other.Ckpt("pull", folder, "--name", "shop", "--trust")
+	refunds.only(t, freshStart(other))
+	testbed.Lacks(t, other.Ckpt("show", "--json"), "limit", "quokka")
+}

@@ -76,7 +76,7 @@ func (a *App) printExchange(verb string, result share.Result) {
 	a.printTable(rows)
 	a.printf("%s %s, %s and %s.\n", verb, wording.Count(result.Checkpoints, "checkpoint"), wording.Count(result.Notes, "note"), wording.Count(result.Forgotten, "removal"))
 	if result.Withheld > 0 {
-		a.printf("Left out %s that came from other sessions. --all sends every session.\n", wording.Count(result.Withheld, "line"))
+		a.printf("Left out %s that came from other work. --all sends every session.\n", wording.Count(result.Withheld, "line"))
 	}
 	if result.Retyped > 0 {
 		a.printf("Kept what you gave again here after it was forgotten there. `ckpt forget` removes it.\n")

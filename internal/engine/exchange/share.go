@@ -45,9 +45,13 @@ func Push(ws *workspace.Workspace, request Sharing) (share.Result, error) {
 	})
 }
 
-// keepToOwnWork takes out of a checkpoint what it inherited from sessions of other work, such as a private
+// keepToOwnWork takes out of a checkpoint what it has of other work, such as a private
 // chat before /clear, and says how many lines that were.
 func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.Checkpoint) (withheld int, err error) {
+	withheld = len(saved.Items) + len(saved.Tasks)
+	if err := dropEarlierPieces(db, saved); err != nil {
+		return 0, err
+	}
 	own := checkpoint.ProvenanceSet{}
 	own.Add(saved.Session)
 	for later, n := saved, 0; later.Parent != "" && n < engine.MaxAncestors; n++ {
@@ -62,7 +66,6 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 		later = earlier
 	}
 	other := func(provenance checkpoint.Provenance) bool { return provenance != "" && !own.Has(provenance) }
-	withheld = len(saved.Items) + len(saved.Tasks)
 	saved.KeepItems(slices.DeleteFunc(slices.Clone(saved.Items), func(item checkpoint.Item) bool { return other(item.Provenance) }))
 	saved.Tasks = slices.DeleteFunc(saved.Tasks, func(task checkpoint.Task) bool { return other(task.Provenance) })
 	if saved.Check != nil && other(saved.Check.Provenance) {
@@ -81,6 +84,34 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 		}
 	}
 	return withheld - len(saved.Items) - len(saved.Tasks), nil
+}
+
+// dropEarlierPieces takes out the turns that a checkpoint's session spent on other work, but for the rules that outlast it.
+func dropEarlierPieces(db *store.Store, saved *checkpoint.Checkpoint) error {
+	all, err := db.Checkpoints(store.Filter{Session: saved.Session})
+	at := slices.IndexFunc(all, func(m checkpoint.Meta) bool { return m.WorkID() != saved.WorkID() && m.Created.Before(saved.Created) })
+	if at < 0 {
+		return err
+	}
+	earlier, err := db.Load(all[at])
+	if err != nil {
+		return err
+	}
+	// Lines from events, such as files and commits, name no turn.
+	last, lines := 0, map[string]bool{}
+	for _, item := range earlier.Items {
+		if !item.Inherited {
+			last, lines[item.Text] = max(last, item.Turn), item.Kind != checkpoint.KindTurn && item.Section != checkpoint.Failing
+		}
+	}
+	saved.KeepItems(slices.DeleteFunc(slices.Clone(saved.Items), func(item checkpoint.Item) bool {
+		before := item.Turn > 0 && item.Turn <= last || item.Turn == 0 && lines[item.Text]
+		return before && !item.Inherited && !item.Pinned && item.Section != checkpoint.Rules
+	}))
+	saved.Tasks = slices.DeleteFunc(saved.Tasks, func(task checkpoint.Task) bool {
+		return slices.ContainsFunc(earlier.Tasks, func(old checkpoint.Task) bool { return old.Title == task.Title })
+	})
+	return nil
 }
 
 // continues reports whether a session is at the work of an earlier one: it has changed one of the same files, or
