@@ -310,9 +310,10 @@ func TestAPushLeavesOutTheSessionsEarlierTask(t *testing.T) {
 	h, other, folder := committedHome(testbed.NewHome(t)), committedHome(testbed.NewHome(t)), t.TempDir()
 	s := limiter.write(started(h, "claude"))
 	s.Turn("commit", "Committed the quokka.", commit("Add the limiter"))
-	refunds.begin(s).End("")
+	refunds.begin(s).Do(synth.Edit("api/errors.go")).End("")
 	h.Ckpt("push", folder, "--name", "shop")
 	other.Ckpt("pull", folder, "--name", "shop", "--trust")
+	testbed.Has(t, other.Ckpt("show"), "api/errors.go")
 	refunds.only(t, freshStart(other))
 	testbed.Lacks(t, other.Ckpt("show", "--json"), "limit", "quokka")
 }

@@ -1,9 +1,12 @@
 package test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"ckpt/internal/testbed"
+	"ckpt/internal/testbed/expect"
 	"ckpt/internal/testbed/synth"
 )
 
@@ -25,12 +28,15 @@ func afterEachEnding(t *testing.T, next func(*testing.T, *testbed.Home, *testbed
 			}
 			next(t, h, s)
 			brief := s.Compact()
+			testbed.Has(t, brief, refunds.goal)
 			testbed.Has(t, underRules(brief), refunds.rule)
 			testbed.Lacks(t, brief, limiter.rule)
 			work := listWork(h, "--all")
-			if len(work) != 2 || work[0].Title != refunds.goal || work[1].Title != limiter.goal {
+			if len(work) != 2 || work[1].Title != limiter.goal {
 				t.Fatalf("the work is %+v", work)
 			}
+			testbed.Lacks(t, h.Ckpt("show", work[1].ID), refunds.facts()...)
+			expect.OK(t, os.Remove(expect.Must(filepath.Glob(filepath.Join(h.Store, "*", "index.db")))[0]))
 			testbed.Lacks(t, h.Ckpt("show", work[1].ID), refunds.facts()...)
 		})
 	}
@@ -44,6 +50,7 @@ func TestTheNextTaskMayBeginWithAPlan(t *testing.T) {
 	afterEachEnding(t, func(t *testing.T, h *testbed.Home, s *testbed.Session) {
 		s.Turn(refunds.goal+". "+refunds.rule+". Propose a plan first.", "The retry charges twice. We could use a key or a lock.")
 		testbed.Lacks(t, rulesOfSubagent(s), limiter.rule)
+		s.Turn("Compare that with an outbox table and a nightly reconciliation.", "The key is simpler.")
 		s.Turn("Go ahead.", "That is written.", written(h, refunds.file))
 	})
 }
@@ -55,14 +62,28 @@ func TestTheNextTaskMayChangeTheChangelogToo(t *testing.T) {
 	})
 }
 
-func TestAQuestionOnTheSideEndsNoTask(t *testing.T) {
-	t.Parallel()
-	h := committedHome(testbed.NewHome(t))
-	h.Git("checkout", "-b", "limits")
-	s := limiter.begin(started(h, "claude"))
-	h.Git("checkout", "-b", "review", "main")
-	s.Turn("Which Postgres version does the staging cluster run these days?", "Sixteen.")
-	limiter.only(t, s.Compact())
+func TestAChoreOrAVisitEndsNoTask(t *testing.T) {
+	for name, before := range map[string]func(*testbed.Home){
+		"after a commit":    func(h *testbed.Home) { commitByHand(h) },
+		"on another branch": func(h *testbed.Home) { commitByHand(h); h.Git("checkout", "-b", "review", "HEAD~") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := committedHome(testbed.NewHome(t))
+			s := limiter.write(started(h, "claude"))
+			before(h)
+			for _, chore := range []string{"Which Postgres version does staging run these days?", "Watch the pipeline and summarise its slowest jobs."} {
+				s.Turn(chore, "Here it is.")
+				testbed.Has(t, s.Compact(), limiter.goal, limiter.rule, limiter.file)
+			}
+			h.Git("checkout", "main")
+			s.Turn("Fix it.", "Fixed.", synth.Edit(limiter.file))
+			testbed.Has(t, s.Compact(), limiter.rule)
+			if work := listWork(h, "--all"); len(work) != 1 {
+				t.Errorf("the work is %+v", work)
+			}
+		})
+	}
 }
 
 func TestAnOpenSessionsWorkFollowsItsChangesToABranch(t *testing.T) {

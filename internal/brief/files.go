@@ -42,7 +42,7 @@ func (d *distiller) files(changed []changedFile) {
 	for _, f := range slices.Backward(changed) {
 		item := checkpoint.Item{
 			Section: checkpoint.Files, Kind: checkpoint.KindFile, Text: f.name, Origin: checkpoint.FromTool, Score: f.score - session.Cost(f.name),
-			Source: inTurn("edit", f.LastTurn), Reason: "changed by " + wording.Count(f.Changes, "edit"),
+			Turn: f.LastTurn, Source: inTurn("edit", f.LastTurn), Reason: "changed by " + wording.Count(f.Changes, "edit"),
 		}
 		if f.Deleted {
 			item.Text, item.Key = f.name+checkpoint.DeletedMark, checkpoint.KeyOf(f.name)

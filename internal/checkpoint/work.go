@@ -20,7 +20,9 @@ type Work struct {
 	// AwaitsCommit is the time of its last edit, if nothing but a commit is left of it.
 	AwaitsCommit time.Time `json:"awaits_commit,omitzero"`
 	// Replaces is the work under which the session's earlier checkpoints were saved, before it showed what it was for.
-	Replaces string `json:"replaces,omitempty"`
+	// If ReplacesAfter is set, that holds only for the checkpoints that sort after it.
+	Replaces      string    `json:"replaces,omitempty"`
+	ReplacesAfter time.Time `json:"replaces_after,omitzero"`
 }
 
 // Stage says whether a piece of work looks finished.

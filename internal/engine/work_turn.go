@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/ledger"
 	"ckpt/internal/engine/rules"
@@ -11,57 +13,72 @@ import (
 	"ckpt/internal/store"
 )
 
-// turning is a request that may be for other work than that of the session's last checkpoint.
+// turning is a request that may be for other work than the session has been at.
 type turning struct {
-	policy.Request
-	left *checkpoint.Checkpoint
-	// branch is where the session is, if it has left that work's. If it has not, the work is over and the request is for other.
-	branch string
+	// turn is that of the request, and first that of the earliest which has led up to it.
+	turn, first int
+	left        *checkpoint.Checkpoint
+	// continues says that it builds on the work that was left.
+	continues bool
 }
 
-// turningOf returns nil if the request in hand belongs to the saved work, which then follows its files to a new branch.
+// turningOf returns nil unless a new request has come on another branch, or after the work was over.
+// Work whose changes have come along to that branch has not been left.
 func turningOf(ws *workspace.Workspace, t *Tracked) (*turning, error) {
 	w := &t.Ledger.Work
 	branch := w.Elsewhere()
 	if work.IsNamed(t.Session) || branch == "" && !w.Over && (w.OverOnCommit.IsZero() || len(ws.Location.CommitsSince("HEAD", w.OverOnCommit)) == 0) {
 		return nil, nil
 	}
-	request, found := policy.RequestAfter(t.State, t.Ledger.Marks.Saved.Edits)
+	turn, found := policy.RequestAfter(t.State, t.Ledger.Marks.Saved.Edits)
 	if !found {
 		return nil, nil
 	}
-	left, err := workspace.Optional(t.DB.Latest(store.Filter{Session: t.ID}))
-	if left == nil {
+	to, err := &turning{turn: turn, first: turn}, error(nil)
+	if w.Aside != nil {
+		to.first = min(w.Aside.Turn, turn)
+		to.left, err = workspace.Optional(t.DB.Checkpoint(w.Aside.Left))
+	} else {
+		to.left, err = workspace.Optional(t.DB.Latest(store.Filter{Session: t.ID}))
+	}
+	if to.left == nil {
 		return nil, err
 	}
 	code := snapshots.LookAt(ws)
 	defer code.Close()
-	if branch != "" && work.CameAlong(ws, code, left, branch) {
+	if branch != "" && work.CameAlong(ws, code, to.left, branch) {
 		w.Branch, w.Saved.Branch = branch, branch
 		return nil, nil
 	}
-	if branch == "" && (policy.ContinuesFrom(t.State, request.Turn, left.Items) || !work.IsOver(ws, t.DB, code, left)) {
+	if to.continues = policy.ContinuesFrom(t.State, turn, to.left.Items); branch == "" && (to.continues || !work.IsOver(ws, t.DB, code, to.left)) {
 		return nil, nil
 	}
-	return &turning{request, left, branch}, nil
+	return to, nil
 }
 
-// turnToOtherWork starts another piece of work at a new request, on another branch or after the work was over.
-// The earlier work stays whole in its last checkpoint.
+// turnToOtherWork starts another piece of work once a turning has had files changed. Until then it may be a chore
+// or a visit, so nothing is dropped. The earlier work stays whole in its last checkpoint.
 func turnToOtherWork(ws *workspace.Workspace, t *Tracked) error {
 	w := &t.Ledger.Work
-	switch to, err := turningOf(ws, t); {
-	case to == nil || !to.Edits && !to.Orders:
+	to, err := turningOf(ws, t)
+	edited := t.State.Progress.Edits > t.Ledger.Marks.Saved.Edits
+	if w.Aside = nil; to == nil {
 		return err
-	case to.branch == "":
+	}
+	if !to.continues {
+		w.Aside = &ledger.Aside{Left: to.left.ID, Order: cmp.Or(to.left.Order, to.left.Created), Turn: to.first}
+	}
+	switch {
+	case !edited:
+	case w.Moved():
 		t.newPiece()
-		t.State.EndTaskRules(to.Turn)
+		return turnWithBranch(ws, t, to)
+	case w.Elsewhere() == "":
+		t.newPiece()
+		t.State.EndTaskRules(to.first)
 		t.Touch()
-	// Work often ends with a visit to the trunk, so only an edit there counts.
-	case w.Moved() && to.Edits, !w.Moved() && !policy.IsTrunk(to.branch) && !policy.ContinuesFrom(t.State, to.Turn, to.left.Items):
-		t.newPiece()
-		w.Branch = to.branch
-		return turnWithBranch(ws, t, to.left, to.Turn)
+	default: // The edits came before the checkout.
+		w.Aside = nil
 	}
 	return nil
 }
@@ -72,12 +89,12 @@ func standingForRequest(ws *workspace.Workspace, t *Tracked) []checkpoint.Item {
 	to, err := turningOf(ws, t)
 	ws.Warn(err)
 	items := Standing(ws, t)
-	if to == nil || policy.ContinuesFrom(t.State, to.Turn, to.left.Items) {
+	if to == nil || to.continues {
 		return items
 	}
 	var earlier, later []checkpoint.Item
 	for _, item := range items {
-		if item.Inherited || item.Turn < to.Turn {
+		if item.Inherited || item.Turn < to.first {
 			earlier = append(earlier, item)
 		} else {
 			later = append(later, item)
@@ -111,19 +128,19 @@ func (t *Tracked) LeaveFor(other *checkpoint.Checkpoint) bool {
 	return true
 }
 
-// turnWithBranch takes up the branch's own work if the request in a turn continues that. The session keeps
+// turnWithBranch takes up the branch's own work if the request continues that. The session keeps
 // the lines of the work that it has left only if the request builds on them, as on a stacked branch.
-func turnWithBranch(ws *workspace.Workspace, t *Tracked, left *checkpoint.Checkpoint, turn int) error {
+func turnWithBranch(ws *workspace.Workspace, t *Tracked, to *turning) error {
 	var there *checkpoint.Checkpoint
 	onBranch, err := work.OnBranch(ws, t.DB, t.Ledger.Work.Branch)
 	if len(onBranch) > 0 && work.Withheld(ws, t.DB, t.PID, onBranch[0]) == "" {
 		there, err = work.Load(t.DB, onBranch[0])
 	}
-	returns := there != nil && policy.ContinuesFrom(t.State, turn, there.Items)
-	if !returns && policy.ContinuesFrom(t.State, turn, left.Items) {
+	returns := there != nil && (policy.ContinuesFrom(t.State, to.turn, there.Items) || policy.ContinuesFrom(t.State, to.first, there.Items))
+	if !returns && to.continues {
 		return err
 	}
-	if t.leave(turn); returns {
+	if t.leave(to.first); returns {
 		TakeOver(ws, t, there)
 	}
 	return err

@@ -7,8 +7,6 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session"
-	"ckpt/internal/session/prose"
-	"ckpt/internal/session/scope"
 )
 
 // ContinuesFrom judges a session as if it had been cleared before a turn, and then given a checkpoint's items.
@@ -19,25 +17,15 @@ func ContinuesFrom(s *session.State, turn int, items []checkpoint.Item) bool {
 	return continues
 }
 
-// Request is the request in hand, where that may be for other work than the session has saved.
-type Request struct {
-	Turn int
-	// Edits says that it has had files changed, and Orders that it asks for more than an answer.
-	Edits, Orders bool
-}
-
-// RequestAfter returns the request in hand if that came after a session had made so many edits,
+// RequestAfter returns the turn of the request in hand if that came after a session had made so many edits,
 // and has had no file changed that was changed before.
-func RequestAfter(s *session.State, edits int) (r Request, found bool) {
-	prompts := s.Request()
-	if edits == 0 || len(prompts) == 0 || prompts[0].Edits < edits {
-		return r, false
+func RequestAfter(s *session.State, edits int) (turn int, found bool) {
+	request := s.Request()
+	if edits == 0 || len(request) == 0 || request[0].Edits < edits {
+		return 0, false
 	}
-	r = Request{Turn: prompts[0].Turn, Edits: s.Progress.Edits > edits}
-	r.Orders = !slices.ContainsFunc(prompts[0].Sentences, func(said session.Sentence) bool {
-		return said.Form.Any(prose.Question) && !scope.IsRequest(said.Text)
-	})
-	return r, !slices.ContainsFunc(s.Files, func(f session.File) bool { return f.LastEdit > edits && f.FirstTurn < r.Turn && !IsCommonFile(f.Path) })
+	turn = request[0].Turn
+	return turn, !slices.ContainsFunc(s.Files, func(f session.File) bool { return f.LastEdit > edits && f.FirstTurn < turn && !IsCommonFile(f.Path) })
 }
 
 // WorkedApart reports whether what a session did before its present turn, within so many edits, is other work than

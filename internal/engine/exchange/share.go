@@ -97,7 +97,7 @@ func dropEarlierPieces(db *store.Store, saved *checkpoint.Checkpoint) error {
 	if err != nil {
 		return err
 	}
-	// Lines from events, such as files and commits, name no turn.
+	// Lines from events, such as commits, name no turn.
 	last, lines := 0, map[string]bool{}
 	for _, item := range earlier.Items {
 		if !item.Inherited {

@@ -32,10 +32,20 @@ type Work struct {
 	Over bool `json:"over,omitempty"`
 	// OverOnCommit is that checkpoint's AwaitsCommit, if a commit since then would end the work.
 	OverOnCommit time.Time `json:"over_on_commit,omitzero"`
+	// Aside is set while the session is at requests that seem to be for other work, but have changed no file.
+	Aside *Aside `json:"aside,omitempty"`
 	// Edited is when the work last changed a file. TakenUnfinished says that the session took it on with more left
 	// than a commit, and has changed no file since.
 	Edited          time.Time `json:"edited,omitzero"`
 	TakenUnfinished bool      `json:"taken_unfinished,omitempty"`
+}
+
+// Aside is where a session turned from its work, for a question, a chore or the plan of another task.
+type Aside struct {
+	// Left is the last checkpoint before Turn, and Order the time by which that sorts.
+	Left  string    `json:"left"`
+	Order time.Time `json:"order"`
+	Turn  int       `json:"turn"`
 }
 
 // Piece is a piece of work without its words, which only a session's items hold.
@@ -98,8 +108,12 @@ func (w *Work) Save(s *session.State, items []checkpoint.Item) checkpoint.Work {
 			w.Title = policy.TitleKey(saved.Title)
 		}
 	}
-	if w.Unsure && w.Saved.ID != saved.ID {
-		saved.Replaces = w.Saved.ID
+	if w.Saved.ID != saved.ID {
+		if w.Aside != nil { // The turns aside were the start of this work.
+			saved.Replaces, saved.ReplacesAfter, w.Aside = w.Saved.ID, w.Aside.Order, nil
+		} else if w.Unsure {
+			saved.Replaces = w.Saved.ID
+		}
 	}
 	w.Saved, w.Unsure = piece, w.Background != nil || s.Progress.Edits == 0 && !s.Inherits()
 	return saved
@@ -116,6 +130,9 @@ func (w *Work) Inherit(from *checkpoint.Checkpoint) {
 func (w *Work) Judge(saved *checkpoint.Checkpoint, awaitsCommit bool) {
 	if saved.Edited = w.Edited; awaitsCommit && !w.TakenUnfinished {
 		saved.Work.AwaitsCommit = w.Edited
+	}
+	if w.Aside != nil {
+		return
 	}
 	w.Over, w.OverOnCommit = policy.Over(saved.Work), time.Time{}
 	if policy.IsTrunk(saved.Work.Branch) {

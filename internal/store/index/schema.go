@@ -39,7 +39,8 @@ CREATE INDEX tombstones_project ON tombstones(project, kind)`,
 		`UPDATE sessions SET indexed=0; DROP INDEX tombstones_project; CREATE INDEX tombstones_project ON tombstones(project, at);
 CREATE INDEX tombstones_unerased ON tombstones(project) WHERE erased=0`,
 		// What was saved before there were pieces of work has one for each session.
-		`ALTER TABLE checkpoints ADD work; ALTER TABLE checkpoints ADD replaces; ALTER TABLE checkpoints ADD title DEFAULT '';
+		`ALTER TABLE checkpoints ADD work; ALTER TABLE checkpoints ADD replaces; ALTER TABLE checkpoints ADD replaces_after;
+ALTER TABLE checkpoints ADD title DEFAULT '';
 ALTER TABLE checkpoints ADD branch DEFAULT ''; ALTER TABLE checkpoints ADD stage DEFAULT ''; ALTER TABLE checkpoints ADD awaits DEFAULT 0;
 UPDATE checkpoints SET work=session;
 CREATE INDEX checkpoints_work ON checkpoints(work, created);

@@ -32,9 +32,10 @@ func (x *Index) ElectLatest(work string) error {
 // fileUnderWork follows the adding of a checkpoint.
 func (x *Index) fileUnderWork(m checkpoint.Meta) error {
 	if mistaken := m.Work.Replaces; mistaken != "" {
-		err := x.Exec("UPDATE checkpoints INDEXED BY checkpoints_session SET work=? WHERE session=? AND work=? AND created<=?", m.Work.ID, m.Session, mistaken, m.Order)
+		err := x.Exec("UPDATE checkpoints INDEXED BY checkpoints_session SET work=? WHERE session=? AND work=? AND created>? AND created<=?",
+			m.Work.ID, m.Session, mistaken, m.Work.ReplacesAfter, m.Order)
 		if err == nil {
-			err = errors.Join(x.Exec("UPDATE checkpoints SET replaces=? WHERE id=?", mistaken, m.ID), x.ElectLatest(mistaken))
+			err = errors.Join(x.Exec("UPDATE checkpoints SET replaces=?, replaces_after=? WHERE id=?", mistaken, m.Work.ReplacesAfter, m.ID), x.ElectLatest(mistaken))
 		}
 		if err != nil {
 			return err
@@ -47,7 +48,7 @@ func (x *Index) fileUnderWork(m checkpoint.Meta) error {
 // so a later one of its session may already have said that it belongs to other work.
 func (x *Index) AdoptCheckpoint(c checkpoint.Stored) error {
 	work, err := sqlite.One[string](x.DB, "SELECT work FROM checkpoints INDEXED BY checkpoints_session"+
-		" WHERE session=? AND created>=? AND replaces=? ORDER BY created LIMIT 1", c.Session, cmp.Or(c.Order, c.Created), c.WorkID())
+		" WHERE session=?1 AND created>=?2 AND replaces=?3 AND replaces_after<?2 ORDER BY created LIMIT 1", c.Session, cmp.Or(c.Order, c.Created), c.WorkID())
 	if err != nil {
 		return err
 	}
