@@ -185,6 +185,20 @@ func TestSnapshotsOfFormat1MoveIntoTheStoreWhereverItIsKilled(t *testing.T) {
 	expect.Equal(t, c.Read(filepath.Join(c.Store, "format")), "2\n")
 }
 
+func TestASnapshotThatAnotherProcessHasMovedIsKept(t *testing.T) {
+	t.Parallel()
+	c := newCoder(testbed.NewHome(t), "claude")
+	c.Write("new.go", "unsaved\n")
+	id := c.saveInFormat1(false)
+	c.shell(`cp -R ../format1/. "$CKPT_HOME"; echo 1 > "$CKPT_HOME/format"`)
+	c.Ckpt("list")
+	// The slower of two has read the link, and then finds the rest gone.
+	c.shell(`cp -R ../format1/plain.store/links "$CKPT_HOME/plain.store"; rm new.go`)
+	expect.Equal(t, c.Try("list").Stderr, "")
+	c.Ckpt("rewind", id, "--yes")
+	expect.Equal(t, c.Read("new.go"), "unsaved\n")
+}
+
 // gitSince skips a test of what an older git lacks.
 func gitSince(h *testbed.Home, minor int) {
 	var major, have int

@@ -57,11 +57,15 @@ func migrateAll(ws *workspace.Workspace, db *store.Store) error {
 func migrateSnapshot(ctx context.Context, ws *workspace.Workspace, repo *Repository, id string) error {
 	db := ws.Opened()
 	record, pack, err := db.OldSnapshot(id)
+	// Another process may have moved it meanwhile, and what that removed looks damaged.
+	if done, _ := ManifestOf(ws, id); done.Tree+done.Missed != "" {
+		return nil
+	}
 	if errors.Is(err, store.ErrDamaged) {
 		ws.Warn(err)
 		return MarkMissing(ws, id, "it was damaged")
 	}
-	if done, _ := ManifestOf(ws, id); err != nil || record == nil || done.Tree+done.Missed != "" {
+	if err != nil || record == nil {
 		return err
 	}
 	var old Manifest

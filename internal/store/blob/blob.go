@@ -127,15 +127,11 @@ func (b Folder) List(folder string) ([]string, error) {
 
 // Walk visits every file below a folder, temporary ones too.
 func (b Folder) Walk(folder string, visit func(name string)) error {
-	dir, err := os.Open(b.Path(folder))
-	if errors.Is(err, fs.ErrNotExist) {
+	entries, err := os.ReadDir(b.Path(folder))
+	if errors.Is(err, fs.ErrNotExist) { // Also if it is removed while it is being read.
 		return nil
 	}
 	if err != nil {
-		return err
-	}
-	entries, err := dir.ReadDir(-1)
-	if err = errors.Join(err, dir.Close()); err != nil {
 		return err
 	}
 	for _, entry := range entries {

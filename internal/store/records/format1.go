@@ -2,6 +2,7 @@ package records
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 
 	"ckpt/internal/store/layout"
@@ -38,6 +39,9 @@ func (r Records) DropLooseAttachments() error {
 	err = errors.Join(err, linksErr, forEach(links, func(name string) error {
 		var l link
 		err := r.Blobs.ReadRecord(name, &l)
+		if errors.Is(err, fs.ErrNotExist) { // Another process has dropped it.
+			return nil
+		}
 		for _, sum := range l.Digests {
 			linked[layout.Attachments+"/"+sum] = true
 		}
