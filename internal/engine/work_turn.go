@@ -34,7 +34,8 @@ func turningOf(ws *workspace.Workspace, t *Tracked) (*turning, error) {
 	if !found {
 		return nil, nil
 	}
-	to, err := &turning{turn: turn, first: turn}, error(nil)
+	var err error
+	to := &turning{turn: turn, first: turn}
 	if w.Aside != nil {
 		to.first = min(w.Aside.Turn, turn)
 		to.left, err = workspace.Optional(t.DB.Checkpoint(w.Aside.Left))

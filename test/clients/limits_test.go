@@ -97,7 +97,13 @@ func TestTheGaugeIsFullWhereTheClientCompacts(t *testing.T) {
 			c.headless(task, step{say: "Reading the code."})
 			at := c.compactsAt()
 			c.withArgs(c.resumeArgs...).headless(goOn, step{run: "git status"}, step{run: "git branch", tokens: at - margin}, step{run: "git tag", tokens: at + margin})
-			if answered := c.model.turnsBeforeASummary(); answered != 4 {
+			answered, summarised := c.model.turnsBeforeASummary()
+			if strings.HasPrefix(name, "copilot") {
+				// It compacts in the background, so its next request may come first. What it has summarised tells when it began.
+				testbed.Has(t, summarised, "git tag")
+				answered = min(answered, 4)
+			}
+			if answered != 4 {
 				t.Errorf("ckpt says %d, which the 4th response passed; the client compacted after response %d", at, answered)
 			}
 		})
@@ -121,19 +127,19 @@ func TestTheGaugeIsTheWindowWhereCompactionIsOff(t *testing.T) {
 	}
 }
 
-// turnsBeforeASummary counts the turns' requests before the first for a summary. It is 0 if there was none.
-func (m *model) turnsBeforeASummary() (count int) {
+// turnsBeforeASummary counts the turns' requests before the first for a summary, which it also returns. It is 0 if there was none.
+func (m *model) turnsBeforeASummary() (count int, request string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, r := range m.requests {
 		switch r.purpose {
 		case forSummary:
-			return count
+			return count, r.String()
 		case forTurn:
 			count++
 		}
 	}
-	return 0
+	return 0, ""
 }
 
 func (c *client) compactsAt() int {
