@@ -197,14 +197,13 @@ func inHandOnBranch(ws *workspace.Workspace, t *Tracked) (inHand, error) {
 	if err != nil {
 		return h, err
 	}
-	branch := t.Ledger.Work.Head
+	h.branch = t.Ledger.Work.Head
 	if !t.Ledger.Work.Seen {
-		branch = work.Branch(ws)
+		h.branch = work.Branch(ws)
 	}
-	h.branch = branch
-	h.work, err = work.OnBranch(ws, t.DB, branch)
+	h.work, err = work.OnBranch(ws, t.DB, h.branch)
 	for _, saved := range h.unstored {
-		if !saved.Headless && (branch == "" || saved.Work.Branch == branch) {
+		if !saved.Headless && (h.branch == "" || saved.Work.Branch == h.branch) {
 			h.work = append(slices.DeleteFunc(h.work, func(m checkpoint.Meta) bool { return m.WorkID() == saved.WorkID() }), saved.Meta)
 			slices.SortStableFunc(h.work, func(a, b checkpoint.Meta) int { return b.Created.Compare(a.Created) })
 		}

@@ -124,6 +124,9 @@ func PastTheInheritedTask(s *session.State) *session.State {
 			ended = ended.endingWithTask(&held.Item)
 		}
 	}
+	if len(ended) == 0 {
+		return s
+	}
 	return s.WithInherited(func(item checkpoint.Item) (checkpoint.Item, bool) {
 		if left := ended.Prune([]checkpoint.Item{item}); len(left) > 0 {
 			return left[0], true
