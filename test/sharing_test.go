@@ -317,3 +317,17 @@ func TestAPushLeavesOutTheSessionsEarlierTask(t *testing.T) {
 	refunds.only(t, freshStart(other))
 	testbed.Lacks(t, other.Ckpt("show", "--json"), "limit", "quokka")
 }
+
+func TestAChangelogInCommonPushesNoEarlierSession(t *testing.T) {
+	t.Parallel()
+	h, folder := committedHome(testbed.NewHome(t)), t.TempDir()
+	first := started(h, "claude")
+	first.Turn("Add rate limiting to the public API for the quokka.", "Written.", synth.Edit(limiter.file), synth.Edit("CHANGELOG.md"), limiter.fails())
+	first.End("")
+	h.Ckpt("resume", "quokka")
+	s := started(h, "claude")
+	s.Turn(refunds.goal+".", "Written.", synth.Edit(refunds.file), synth.Edit("CHANGELOG.md"))
+	s.End("")
+	testbed.Has(t, h.Ckpt("show", "--json"), "quokka")
+	testbed.Has(t, h.Ckpt("push", folder, "--name", "shop"), "Left out")
+}

@@ -46,8 +46,18 @@ func WorkedApart(s *session.State, edits int, items []checkpoint.Item) bool {
 
 // IsCommonFile reports whether a file is one that unrelated tasks change, so that sharing it shows nothing.
 func IsCommonFile(file string) bool {
+	const (
+		documents = " changelog changes readme "
+		manifests = " go.mod go.sum package.json package-lock.json pnpm-lock.yaml cargo.toml pyproject.toml requirements.txt .gitignore "
+	)
 	name := strings.ToLower(path.Base(file))
-	stem, _, _ := strings.Cut(name, ".")
-	return slices.Contains([]string{"changelog", "changes", "readme", "package-lock", "pnpm-lock"}, stem) || path.Ext(name) == ".lock" ||
-		slices.Contains([]string{"go.mod", "go.sum", "package.json", "cargo.toml", "pyproject.toml", "requirements.txt", ".gitignore"}, name)
+	switch ending := path.Ext(name); ending {
+	case ".lock":
+		return true
+	case "", ".md", ".rst", ".txt":
+		if strings.Contains(documents, " "+strings.TrimSuffix(name, ending)+" ") {
+			return true
+		}
+	}
+	return strings.Contains(manifests, " "+name+" ")
 }

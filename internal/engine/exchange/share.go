@@ -9,6 +9,7 @@ import (
 	"ckpt/internal/engine"
 	"ckpt/internal/engine/forgetting"
 	"ckpt/internal/engine/workspace"
+	"ckpt/internal/policy"
 	"ckpt/internal/store"
 	"ckpt/internal/store/share"
 )
@@ -129,7 +130,7 @@ func continues(later, earlier *checkpoint.Checkpoint) bool {
 			continue
 		}
 		hasGoal = hasGoal || item.Section == checkpoint.Goal
-		if item.Section == checkpoint.Files && slices.ContainsFunc(earlier.Items, func(before checkpoint.Item) bool {
+		if item.Section == checkpoint.Files && !policy.IsCommonFile(item.Text) && slices.ContainsFunc(earlier.Items, func(before checkpoint.Item) bool {
 			return before.Section == checkpoint.Files && before.Text == item.Text
 		}) {
 			return true
