@@ -101,7 +101,9 @@ func TestTheGaugeIsFullWhereTheClientCompacts(t *testing.T) {
 			if strings.HasPrefix(name, "copilot") {
 				// It compacts in the background, so its next request may come first. What it has summarised tells when it began.
 				testbed.Has(t, summarised, "git tag")
-				answered = min(answered, 4)
+				if answered == 5 {
+					answered = 4
+				}
 			}
 			if answered != 4 {
 				t.Errorf("ckpt says %d, which the 4th response passed; the client compacted after response %d", at, answered)
