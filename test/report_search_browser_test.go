@@ -73,8 +73,12 @@ func TestReportFindsWhereALineFirstAppeared(t *testing.T) {
 			b.expect(`[...document.querySelectorAll(".entry:not([hidden])")].map(e => e.id)`, first)
 		}
 	}
-	b.do(chromedp.Click(chromedp.CSS("#matches a")))
-	b.expect(`document.activeElement.closest(".entry").id`, first)
+	// The second time, the address names the entry already.
+	for range 2 {
+		b.do(chromedp.Click(chromedp.CSS("#matches a")))
+		b.expect(`document.activeElement.closest(".entry")?.id`, first)
+		b.expect(`location.hash`, "#"+first)
+	}
 
 	// The changes are exactly what differs between the briefs beside them.
 	b.expect(`[...document.querySelectorAll(".session")].flatMap(session => [...session.querySelectorAll(".entry")].filter((entry, i, entries) => {

@@ -189,7 +189,8 @@ clear.addEventListener("click", () => {
   filter.focus();
 });
 tools.addEventListener("input", applyFilter);
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event, link = target.closest("a");
   if (target.closest(".copy")) copy(target.closest(".copy"));
   if (target.matches(".more")) {
     const list = target.closest(".list");
@@ -197,8 +198,12 @@ document.addEventListener("click", ({ target }) => {
     applyFilter();
     Object.assign(all(".row", list)[shortList], { tabIndex: -1 }).focus();
   }
-  // A link may name the entry that the address names already.
-  reveal(target.dataset?.entry ?? target.closest("a")?.hash.slice(1));
+  // The browser's own jump would come after this, and take the focus from the entry.
+  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    location.hash = link.hash;
+  }
+  reveal(target.dataset?.entry ?? link?.hash.slice(1));
 });
 document.addEventListener("toggle", ({ target }) => {
   dots.get(target.parentElement.id)?.classList.toggle("open", target.open);
