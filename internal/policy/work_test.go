@@ -35,7 +35,7 @@ func TestStage(t *testing.T) {
 	t.Parallel()
 	commit := session.Event{Kind: session.Command, Subject: "git commit -am x", Text: "[main 1a2b3c4] x", Outcome: session.Succeeded}
 	fails := session.Event{Kind: session.Command, Subject: "go test ./...", Text: "FAIL", Outcome: session.Failed}
-	const ask = "Rename the mailer package."
+	const ask, summary = "Rename the mailer package.", "The queue has its new name. So has the sender. All imports follow."
 	for name, c := range map[string]struct {
 		events []session.Event
 		want   checkpoint.Stage
@@ -49,6 +49,16 @@ func TestStage(t *testing.T) {
 		"left, in Japanese":    {turn(ask, "次はテストを直します。", edit("a.go")), checkpoint.Unfinished},
 		"an offer of more":     {turn(ask, "Renamed it. The tests still pass. Let me know what comes next.", edit("a.go")), checkpoint.Answered},
 		"left beside an offer": {turn(ask, "Two callers remain. Let me know if I should go on.", edit("a.go")), checkpoint.Unfinished},
+		"a name":               {turn(ask, "It sets X-RateLimit-Remaining and calls `next()`.", edit("a.go"), commit), checkpoint.Committed},
+		"a name, in Japanese":  {turn(ask, "a.goの残りを直します。", edit("a.go"), commit), checkpoint.Unfinished},
+		"still as before":      {turn(ask, "Renamed it. Old imports still resolve.", edit("a.go"), commit), checkpoint.Committed},
+		"still lacking":        {turn(ask, "Renamed it. The docs still need it.", edit("a.go"), commit), checkpoint.Unfinished},
+		"a hint in passing":    {turn(ask, "Renamed it. Mail is sent later. "+summary, edit("a.go"), commit), checkpoint.Committed},
+		"a hint in a heading":  {turn(ask, "Renamed it.\n\nRemaining:\n- The docs\n\n"+summary, edit("a.go"), commit), checkpoint.Unfinished},
+		"a step in passing":    {turn(ask, "Renamed it. The docs are not yet changed. "+summary, edit("a.go"), commit), checkpoint.Unfinished},
+		"left, then committed": {slices.Concat(turn(ask, "Two callers remain.", edit("a.go")), turn("commit", "Committed.", commit)), checkpoint.Unfinished},
+		"left, then done":      {slices.Concat(turn(ask, "Two callers remain.", edit("a.go")), turn("go on", "Done.", edit("b.go"), commit)), checkpoint.Committed},
+		"a lapsed failure":     {turn(ask, "Renamed it.", fails, edit("a.go"), commit), checkpoint.Committed},
 		"only questions":       {slices.Repeat(turn("What does the release target of the Makefile do?", "It tags."), 3), checkpoint.Answered},
 		"cut off":              {turn(ask, "", edit("a.go"))[:2], checkpoint.Unfinished},
 	} {
