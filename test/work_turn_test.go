@@ -151,3 +151,45 @@ func TestASessionLoadsOtherWorkAndThenItsOwnAgain(t *testing.T) {
 		})
 	}
 }
+
+// A list of rules ends in the same way wherever its task does: in its session, for a subagent and at a new start.
+func TestAListOfRulesEndsWithItsTask(t *testing.T) {
+	const lasting, limited, alsoLimited = "force-push", "touch billing/", "rename the columns"
+	for name, list := range map[string]string{
+		"by its lead-in": "For this task:\n- Never touch billing/\n- Never rename the columns\n\nNever force-push.",
+		"item by item":   "Keep in mind:\n- Never touch billing/ in this task\n- Never force-push\n- Never rename the columns during this task",
+	} {
+		for _, next := range []string{"same session", "another branch", "new session", "inherited"} {
+			t.Run(name+"/"+next, func(t *testing.T) {
+				t.Parallel()
+				h := committedHome(testbed.NewHome(t))
+				s := started(h, "claude")
+				s.Turn(limiter.goal+".\n\n"+list, "That is written.", written(h, limiter.file))
+				testbed.Has(t, underRules(s.Compact()), lasting, limited, alsoLimited)
+				if next == "inherited" {
+					s.End("")
+					s = started(h, "claude")
+					s.Turn("Go on.", "That is written.", written(h, "api/window.go"))
+				}
+				commitByHand(h)
+				var texts []string
+				if next == "new session" {
+					s.End("")
+					texts = append(texts, freshStart(h), h.Ckpt("rules"))
+				} else {
+					if next == "another branch" {
+						h.Git("checkout", "-b", "refunds")
+					}
+					s.Do(synth.Prompt(refunds.goal + "."))
+					texts = append(texts, rulesOfSubagent(s))
+					s.Do(written(h, refunds.file), synth.Say("Written."), synth.EndTurn()).Hook(s.OnStop(""))
+					texts = append(texts, s.Compact(), h.Ckpt("show", "--budget", "6000"))
+				}
+				for _, text := range texts {
+					testbed.Has(t, text, lasting)
+					testbed.Lacks(t, text, limited, alsoLimited)
+				}
+			})
+		}
+	}
+}

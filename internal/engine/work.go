@@ -72,7 +72,7 @@ func (t *Tracked) Continued() *session.State {
 	if t.Ledger.Work.SetAside() {
 		return t.State.Alone()
 	} else if t.Ledger.Work.PastTheTask() {
-		return rules.PastTheInheritedTask(t.State)
+		return rules.PastEarlierTasks(t.State, 0)
 	}
 	return t.State
 }

@@ -76,7 +76,7 @@ func turnToOtherWork(ws *workspace.Workspace, t *Tracked) error {
 		return turnWithBranch(ws, t, to)
 	case w.Elsewhere() == "":
 		t.newPiece()
-		t.State.EndTaskRules(to.first)
+		t.State = rules.PastEarlierTasks(t.State, to.first)
 		t.Touch()
 	default: // The edits came before the checkout.
 		w.Aside = nil
@@ -112,7 +112,7 @@ func (t *Tracked) newPiece() {
 
 // leave drops the work that came before a turn.
 func (t *Tracked) leave(turn int) {
-	t.State, t.Ledger.Check = t.State.Since(turn), nil
+	t.State, t.Ledger.Check = rules.PastEarlierTasks(t.State, turn).Since(turn), nil
 	t.Ledger.ContextFrom, t.Ledger.CriticalKeys = "", nil
 	t.Touch()
 }

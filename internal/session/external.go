@@ -1,6 +1,7 @@
 package session
 
 import (
+	"iter"
 	"cmp"
 	"slices"
 	"strings"
@@ -85,18 +86,20 @@ func (s *State) Alone() *State {
 	return &alone
 }
 
-// WithInherited returns the state with what keep leaves of each inherited item. It shares all else with s.
-func (s *State) WithInherited(keep func(checkpoint.Item) (checkpoint.Item, bool)) *State {
+// AllExternal yields the external items and the writer's lines. They are only to be read.
+func (s *State) AllExternal() iter.Seq[*ExternalItem] { return s.external.all }
+
+// WithExternal returns the state with those of AllExternal that keep accepts, as it leaves them. It shares all else with s.
+func (s *State) WithExternal(keep func(*ExternalItem) bool) *State {
 	other := *s
-	other.external.items = make([]ExternalItem, 0, len(s.external.items))
-	for _, h := range s.external.items {
-		stays := true
-		if h.Inherited {
-			h.Item, stays = keep(h.Item)
+	for _, held := range []*[]ExternalItem{&other.external.items, &other.external.handoff.Lines} {
+		kept := make([]ExternalItem, 0, len(*held))
+		for _, h := range *held {
+			if keep(&h) {
+				kept = append(kept, h)
+			}
 		}
-		if stays {
-			other.external.items = append(other.external.items, h)
-		}
+		*held = kept
 	}
 	return &other
 }

@@ -267,7 +267,7 @@ func TestWithNoFolderKnownPathsKeepTheirSlashes(t *testing.T) {
 func TestNewWorkKeepsOnlyTheRulesFromBeforeIt(t *testing.T) {
 	s := apply(prompt("Never log tokens. Don't touch billing/ for this task. Add the cart."), edit("/a/cart.go"), run("go test", session.Succeeded, ""),
 		reply("The cart works."), prompt("Write the manual"), edit("/a/manual.md"))
-	later := s.Since(2)
+	later := s.WithoutRules(2, func(_, rule string) bool { return strings.Contains(rule, "billing") }).Since(2)
 	holds(t, later, map[string]bool{"Never log tokens.": true, "Write the manual": true, "manual.md": true, "billing": false, "cart": false})
 	if later.LastCheck() != nil {
 		t.Errorf("the earlier work's check is kept: %+v", later.LastCheck())

@@ -13,7 +13,6 @@ import (
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/forget"
-	"ckpt/internal/session"
 	"ckpt/internal/session/prose"
 	"ckpt/internal/session/scope"
 	"ckpt/internal/store"
@@ -89,6 +88,11 @@ func (notes Notes) Prune(items []checkpoint.Item) []checkpoint.Item {
 			ended[wordsOf(note.Text)] = true
 		}
 	}
+	return prune(items, known, ended)
+}
+
+// prune takes some rules out of the Rules, and some out of quoted prompts. Both are given by wordsOf.
+func prune(items []checkpoint.Item, known, ended map[string]bool) []checkpoint.Item {
 	kept := make([]checkpoint.Item, 0, len(items))
 	for _, item := range items {
 		stays := true
@@ -107,55 +111,14 @@ func (notes Notes) Prune(items []checkpoint.Item) []checkpoint.Item {
 	return kept
 }
 
-// PastTheTask returns a checkpoint's items without the rules that their own words limit to its task.
-func PastTheTask(items []checkpoint.Item) []checkpoint.Item {
-	var ended Notes
-	for i := range items {
-		ended = ended.endingWithTask(&items[i])
-	}
-	return ended.Prune(items)
-}
-
-// PastTheInheritedTask is PastTheTask for what a state has inherited.
-func PastTheInheritedTask(s *session.State) *session.State {
-	var ended Notes
-	for _, held := range s.ExternalItems() {
-		if held.Inherited {
-			ended = ended.endingWithTask(&held.Item)
-		}
-	}
-	if len(ended) == 0 {
-		return s
-	}
-	return s.WithInherited(func(item checkpoint.Item) (checkpoint.Item, bool) {
-		if left := ended.Prune([]checkpoint.Item{item}); len(left) > 0 {
-			return left[0], true
-		}
-		return item, false
-	})
-}
-
-func (notes Notes) endingWithTask(item *checkpoint.Item) Notes {
-	if item.Section == checkpoint.Rules && scope.NamesTask(item.Text) {
-		return append(notes, checkpoint.Note{Text: item.Text, Force: checkpoint.Dropped})
-	}
-	return notes
-}
-
 // withoutRules takes some rules out of a line that is one rule, or a list of them after a lead-in.
 func withoutRules(line string, gone map[string]bool) string {
-	lead, list, isList := strings.Cut(line, ": ")
 	if gone[wordsOf(line)] {
 		return ""
 	} else if placed, others := scope.Split(line); gone[wordsOf(placed)] {
 		return others
-	} else if !isList {
-		return line
 	}
-	var all []string
-	for _, sentence := range prose.Split(list) {
-		all = append(all, strings.Split(sentence.Text, "; ")...)
-	}
+	lead, all := listIn(line)
 	left := slices.DeleteFunc(slices.Clone(all), func(part string) bool {
 		return gone[wordsOf(lead+" "+part)] || gone[wordsOf(part)] && scope.IsTitle(lead)
 	})
@@ -166,6 +129,15 @@ func withoutRules(line string, gone map[string]bool) string {
 		return ""
 	}
 	return lead + ": " + strings.Join(left, "; ")
+}
+
+// listIn parts a line into its lead-in and the rules of its list. A line that is no list is all lead-in.
+func listIn(line string) (lead string, rules []string) {
+	lead, list, _ := strings.Cut(line, ": ")
+	for _, sentence := range prose.Split(list) {
+		rules = append(rules, strings.Split(sentence.Text, "; ")...)
+	}
+	return lead, rules
 }
 
 // withoutSentences takes ended rules out of a quoted prompt, where they would read as still asked for.
