@@ -54,6 +54,25 @@ func TestWorkCommittedByHandIsFinished(t *testing.T) {
 			h.Write("scratch.txt", "mine")
 			commitByHand(h, "api")
 		},
+		"out of a stash that is kept": func(h *testbed.Home, _ *testbed.Session) {
+			h.Git("commit", "--allow-empty", "-m", "start")
+			h.Git("stash", "--include-untracked")
+			h.Git("stash", "apply")
+			commitByHand(h)
+		},
+		"while other changes are stashed": func(h *testbed.Home, _ *testbed.Session) {
+			h.Git("commit", "--allow-empty", "-m", "start")
+			h.Write("scratch.txt", "mine")
+			h.Git("stash", "--include-untracked", "--", "scratch.txt")
+			commitByHand(h)
+		},
+		"on a branch that was then merged": func(h *testbed.Home, _ *testbed.Session) {
+			h.Git("commit", "--allow-empty", "-m", "start")
+			h.Git("checkout", "-b", "limits")
+			commitByHand(h)
+			h.Git("checkout", "main")
+			h.Git("merge", "limits")
+		},
 		"before a last question": func(h *testbed.Home, s *testbed.Session) {
 			commitByHand(h)
 			s.Turn("Which status does a limited call get?", "It gets 429.")
@@ -213,4 +232,46 @@ func TestLoadingCommittedWorkToContinueItBringsItsRulesBack(t *testing.T) {
 	s := started(h, "codex").Do(synth.Prompt("There is more to do on the rate limiting."))
 	toolsOf(s).Call("workflow_checkpoint_load", `{"continue":true}`)
 	testbed.Has(t, underRules(s.Compact()), limiter.rule)
+}
+
+func TestWorkGoesToTheBranchOnWhichItIsCommittedByHand(t *testing.T) {
+	for name, play := range map[string]func(*testbed.Session) *testbed.Session{
+		"finished":   limiter.write,
+		"unfinished": func(s *testbed.Session) *testbed.Session { written(s.Home, limiter.file); return limiter.begin(s) },
+	} {
+		for first, look := range map[string]func(*testbed.Home) string{
+			"start":  freshStart,
+			"rules":  func(h *testbed.Home) string { return h.Ckpt("rules") },
+			"resume": func(h *testbed.Home) string { return h.Ckpt("resume") },
+		} {
+			t.Run(name+"/"+first, func(t *testing.T) {
+				t.Parallel()
+				h := committedHome(testbed.NewHome(t))
+				play(started(h, "claude")).End("")
+				h.Git("checkout", "-b", "limits")
+				commitByHand(h)
+				h.Git("checkout", "main")
+				testbed.Lacks(t, look(h), limiter.rule, limiter.file)
+				if work := listWork(h, "--all"); len(work) != 1 || work[0].Branch != "limits" {
+					t.Errorf("the work is %+v", work)
+				}
+				refunds.only(t, refunds.begin(started(h, "codex")).Compact())
+				h.Git("checkout", "limits")
+				testbed.Has(t, freshStart(h), limiter.rule, limiter.file)
+			})
+		}
+	}
+}
+
+func TestAnOpenSessionLeavesWorkThatWasCommittedOnABranch(t *testing.T) {
+	t.Parallel()
+	h := committedHome(testbed.NewHome(t))
+	s := limiter.write(started(h, "claude"))
+	h.Git("checkout", "-b", "limits")
+	commitByHand(h)
+	h.Git("checkout", "main")
+	refunds.only(t, refunds.begin(s).Compact())
+	if work := listWork(h, "--all"); len(work) != 2 || work[0].Branch != "main" || work[1].Branch != "limits" {
+		t.Errorf("the work is %+v", work)
+	}
 }

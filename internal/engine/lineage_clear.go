@@ -43,6 +43,7 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 		return chosenStart(ws, t)
 	}
 	t.takeRoute(saved.Route)
+	work.NoteCommit(ws, t.DB, t.code, saved)
 	head := t.Ledger.Work.Head
 	moved := head != "" && saved.Work.Branch != "" && saved.Work.Branch != head && !work.IsNamed(t.Session)
 	if moved {
@@ -55,7 +56,6 @@ func afterClear(ws *workspace.Workspace, t *Tracked, signal harness.Signal) (off
 	if ws.Config.Restore.Expired(saved.Meta, ws.Now()) {
 		return pointTo(saved.Meta, policy.TooOld), nil
 	}
-	work.NoteCommit(ws, t.DB, t.code, saved)
 	o := carryOn(ws, t, saved, policy.Background{Expected: !moved && saved.Work.Stage != checkpoint.Committed})
 	o.over = o.over || moved
 	return o, nil

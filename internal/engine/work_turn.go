@@ -20,6 +20,8 @@ type turning struct {
 	left        *checkpoint.Checkpoint
 	// continues says that it builds on the work that was left.
 	continues bool
+	// branched says that a commit has taken that work to a branch which is no longer checked out.
+	branched bool
 }
 
 // turningOf returns nil unless a new request has come on another branch, or after the work was over.
@@ -51,7 +53,14 @@ func turningOf(ws *workspace.Workspace, t *Tracked) (*turning, error) {
 		w.Branch, w.Saved.Branch = branch, branch
 		return nil, nil
 	}
-	if to.continues = policy.ContinuesFrom(t.State, turn, to.left.Items); branch == "" && (to.continues || !work.IsOver(ws, t.DB, code, to.left)) {
+	to.continues = policy.ContinuesFrom(t.State, turn, to.left.Items)
+	if branch != "" {
+		return to, nil
+	} else if to.continues {
+		return nil, nil
+	}
+	over := work.IsOver(ws, t.DB, code, to.left)
+	if to.branched = to.left.Work.Branch != w.Saved.Branch; !over && !to.branched {
 		return nil, nil
 	}
 	return to, nil
@@ -71,7 +80,7 @@ func turnToOtherWork(ws *workspace.Workspace, t *Tracked) error {
 	}
 	switch {
 	case !edited:
-	case w.Moved():
+	case w.Moved(), to.branched:
 		t.newPiece()
 		return turnWithBranch(ws, t, to)
 	case w.Elsewhere() == "":

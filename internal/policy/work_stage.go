@@ -15,7 +15,9 @@ const smallTurns, smallFiles = 2, 2
 func StageOf(s *session.State, items []checkpoint.Item) checkpoint.Stage {
 	// Not every client marks the end of a turn, but one that ends with the agent's words was not cut off.
 	cutOff := s.Turn.Stage == session.Stopped || s.Turn.Stage == session.Running && s.Turn.Spoke == 0
-	if cutOff || slices.ContainsFunc(items, isLeft) || saysSomethingIsLeft(s) {
+	// A checkout makes the brief drop a failure, but only an edit can have mended it.
+	failing := slices.ContainsFunc(s.Failures, func(f session.Failure) bool { return f.Kind.IsCheck() && f.Open() && f.Edits == s.Progress.Edits })
+	if cutOff || failing || slices.ContainsFunc(items, isLeft) || saysSomethingIsLeft(s) {
 		return checkpoint.Unfinished
 	}
 	if s.Turn.Stage != session.Finished {

@@ -83,7 +83,9 @@ func (s *Store) load(meta checkpoint.Meta) (*checkpoint.Checkpoint, error) {
 	if err = errors.Join(err, goneErr); err != nil {
 		return nil, err
 	}
-	cp.Work.Stage, cp.Work.AwaitsCommit = cmp.Or(meta.Work.Stage, cp.Work.Stage), meta.Work.AwaitsCommit // See SetStage.
+	// See SetOutcome.
+	cp.Work.Stage, cp.Work.Branch = cmp.Or(meta.Work.Stage, cp.Work.Stage), cmp.Or(meta.Work.Branch, cp.Work.Branch)
+	cp.Work.AwaitsCommit = meta.Work.AwaitsCommit
 	cp, _ = gone.Checkpoint(cp)
 	return cp, nil
 }

@@ -23,9 +23,10 @@ func (s *Store) SessionsStartingWith(project, start string) ([]string, error) {
 	return get(s, func() ([]string, error) { return s.index.SessionsStartingWith(project, start) })
 }
 
-// SetStage records how a checkpoint's wait for a commit has ended. That is lost with the index, and found again in git.
-func (s *Store) SetStage(m checkpoint.Meta) error {
-	return s.use(func() error { return s.write(func() error { return s.index.SetStage(m) }) })
+// SetOutcome records the stage and the branch that commits outside its session have given a checkpoint.
+// That is lost with the index, and found again in git.
+func (s *Store) SetOutcome(m checkpoint.Meta) error {
+	return s.use(func() error { return s.write(func() error { return s.index.SetOutcome(m) }) })
 }
 
 // choiceFact and a work tree's path name the fact that holds its choice.

@@ -22,11 +22,19 @@ func (l Location) PausedBranch() string {
 	return ""
 }
 
+// Tip returns the commit that a branch is at, or "" if git's files show no such branch.
+func (l Location) Tip(branch string) string {
+	if !filepath.IsLocal(branch) {
+		return ""
+	}
+	return tipOf(l.CommonDir(), branch)
+}
+
 // FormerNames returns the names that a branch had before, and that no branch has now.
 func (l Location) FormerNames(branch string) (former []string) {
 	for entry := range strings.Lines(l.reflog("refs/heads/"+branch, time.Time{})) {
 		if _, names, renamed := strings.Cut(entry, "\tBranch: renamed refs/heads/"); renamed {
-			if name, _, _ := strings.Cut(names, " "); filepath.IsLocal(name) && tipOf(l.CommonDir(), name) == "" {
+			if name, _, _ := strings.Cut(names, " "); l.Tip(name) == "" {
 				former = append(former, name)
 			}
 		}

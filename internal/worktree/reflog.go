@@ -58,21 +58,41 @@ func (l Location) RewroteAt(when time.Time) bool {
 	return false
 }
 
+// Commit is a move that made a commit.
+type Commit struct {
+	Move
+	// Branch is set if it was made in this work tree, on a branch that was checked out since the moment and still exists.
+	Branch string
+	// Stashes are those made between the moment and it, and not dropped.
+	Stashes []string
+}
+
 // CommitsSince returns the commits made on a branch since a moment, oldest first; for "HEAD", those made in this work tree.
-// It ends where changes were put into a stash that is still there, since no later commit can have them.
-func (l Location) CommitsSince(branch string, moment time.Time) (commits []Move) {
-	var stashed time.Time
-	for move := range moves(l.reflog("refs/stash", moment)) {
-		if stashed.IsZero() && move.NotBefore(moment) {
-			stashed = move.At
-		}
-	}
+func (l Location) CommitsSince(branch string, moment time.Time) (commits []Commit) {
 	if branch != "HEAD" {
 		branch = "refs/heads/" + branch
 	}
+	checkedOut := ""
 	for move := range moves(l.reflog(branch, moment)) {
-		if move.commits() && move.NotBefore(moment) && (stashed.IsZero() || move.At.Before(stashed)) {
-			commits = append(commits, move)
+		if !move.NotBefore(moment) {
+			continue
+		}
+		if names, found := strings.CutPrefix(move.action, "checkout: moving from "); found {
+			if _, checkedOut, _ = strings.Cut(names, " to "); l.Tip(checkedOut) == "" {
+				checkedOut = ""
+			}
+		} else if move.commits() {
+			commits = append(commits, Commit{Move: move, Branch: checkedOut})
+		}
+	}
+	if len(commits) == 0 {
+		return nil
+	}
+	for stash := range moves(l.reflog("refs/stash", moment)) {
+		for i := range commits {
+			if stash.NotBefore(moment) && commits[i].NotBefore(stash.At) {
+				commits[i].Stashes = append(commits[i].Stashes, stash.To)
+			}
 		}
 	}
 	return commits

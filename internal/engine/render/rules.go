@@ -18,6 +18,11 @@ func RuleBook(ws *workspace.Workspace) (*rules.Book, error) {
 	if errors.Is(err, workspace.ErrNothingSaved) {
 		saved, err = nil, nil
 	}
+	code := snapshots.LookAt(ws)
+	defer code.Close()
+	if saved != nil {
+		work.NoteCommit(ws, ws.Opened(), code, saved)
+	}
 	if branch := work.Branch(ws); err == nil && ws.Place.Route == checkpoint.DefaultRoute && branch != "" &&
 		(saved == nil || saved.Work.Branch != "" && saved.Work.Branch != branch) {
 		var pieces []checkpoint.Meta
@@ -32,8 +37,6 @@ func RuleBook(ws *workspace.Workspace) (*rules.Book, error) {
 	} else if saved == nil || saved.Foreign() {
 		return rules.Open(ws, "", nil)
 	}
-	code := snapshots.LookAt(ws)
-	defer code.Close()
 	// An open session keeps its task's rules until it turns to other work.
 	if row, _ := ws.Opened().Session(saved.Session); work.Name(saved.Meta) == "" && !ws.IsLive(row) && work.IsOver(ws, ws.Opened(), code, saved) {
 		saved.Items = rules.PastTheTask(saved.Items)

@@ -1,10 +1,12 @@
 package snapshots
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/workspace"
@@ -49,11 +51,40 @@ func (l *Look) open() bool {
 	return l.repo != nil
 }
 
-// MayBeCommitted reports whether work awaits a commit, and git's log shows one. It starts no process.
-func (l *Look) MayBeCommitted(m checkpoint.Meta) bool { return len(l.commitsSince(m)) > 0 }
+// MayBeCommitted reports whether git's log shows a commit that Committed or BranchedTo would look at. It starts no process.
+func (l *Look) MayBeCommitted(m checkpoint.Meta) bool {
+	return len(l.commitsSince(m)) > 0 || len(l.untilOffTrunk(m)) > 0
+}
+
+// BranchedTo returns the branch that has taken work off a trunk, or "": the first commit on a branch since
+// is the first that changed its files, and the trunk has not got those changes.
+func (l *Look) BranchedTo(saved *checkpoint.Checkpoint) string {
+	commits, files := l.untilOffTrunk(saved.Meta), l.filesOf(saved)
+	if len(commits) == 0 {
+		return ""
+	}
+	first := commits[len(commits)-1]
+	if changed, _ := l.anyChanged(files, first); !changed {
+		return ""
+	}
+	merged := worktree.Commit{Move: worktree.Move{From: first.From, To: l.ws.Location.Tip(saved.Work.Branch)}}
+	if onTrunk, known := l.anyChanged(files, append(commits[:len(commits)-1], merged)...); onTrunk || !known {
+		return ""
+	}
+	return l.ws.Clean(first.Branch)
+}
+
+// untilOffTrunk returns the commits in this work tree after open work on a trunk, if they soon come to one on a branch of its own.
+func (l *Look) untilOffTrunk(m checkpoint.Meta) []worktree.Commit {
+	if !policy.IsTrunk(m.Work.Branch) || m.Work.Stage == checkpoint.Committed || m.Tree != l.ws.Place.Tree || m.PulledFrom != "" {
+		return nil
+	}
+	commits := l.firstCommits("HEAD", cmp.Or(m.Work.AwaitsCommit, m.Created))
+	return commits[:1+slices.IndexFunc(commits, func(c worktree.Commit) bool { return c.Branch != "" && !policy.IsTrunk(c.Branch) })]
+}
 
 // Committed reports whether work that awaited a commit has had it: one since its last edit changed some of its
-// files, and none is left uncommitted. If none did, its changes were dropped. In both cases the answer is final.
+// files, and none is left uncommitted. If none did and nothing is stashed, its changes were dropped. In both cases the answer is final.
 func (l *Look) Committed(saved *checkpoint.Checkpoint) (committed, final bool) {
 	commits := l.commitsSince(saved.Meta)
 	if len(commits) == 0 {
@@ -66,8 +97,8 @@ func (l *Look) Committed(saved *checkpoint.Checkpoint) (committed, final bool) {
 	if left, known := l.uncommitted(files); left || !known {
 		return false, false
 	}
-	commit, known := l.firstToChange(files, commits)
-	return commit != "", known
+	committed, known := l.anyChanged(files, commits...)
+	return committed, committed || known && len(commits[len(commits)-1].Stashes) == 0
 }
 
 // ChangedOn reports whether a file of a checkpoint's work is uncommitted, or is in the first commit made on a branch since.
@@ -77,8 +108,8 @@ func (l *Look) ChangedOn(branch string, saved *checkpoint.Checkpoint) bool {
 		return true
 	}
 	commits := l.ws.Location.CommitsSince(branch, saved.Edited)
-	commit, _ := l.firstToChange(files, commits[:min(len(commits), 1)])
-	return commit != ""
+	changed, _ := l.anyChanged(files, commits[:min(len(commits), 1)]...)
+	return changed
 }
 
 // filesOf returns git's names for the code that a checkpoint's work changed. Common files count only if it changed no other.
@@ -95,8 +126,7 @@ func (l *Look) filesOf(saved *checkpoint.Checkpoint) (files []string) {
 }
 
 // commitsSince returns the first commits that followed the last edit of work that awaits one, in its work tree or else on its branch.
-func (l *Look) commitsSince(saved checkpoint.Meta) []worktree.Move {
-	const most = 16
+func (l *Look) commitsSince(saved checkpoint.Meta) []worktree.Commit {
 	if saved.Work.AwaitsCommit.IsZero() {
 		return nil
 	}
@@ -104,7 +134,12 @@ func (l *Look) commitsSince(saved checkpoint.Meta) []worktree.Move {
 	if saved.Tree != l.ws.Place.Tree {
 		branch = saved.Work.Branch
 	}
-	commits := l.ws.Location.CommitsSince(branch, saved.Work.AwaitsCommit)
+	return l.firstCommits(branch, saved.Work.AwaitsCommit)
+}
+
+func (l *Look) firstCommits(branch string, since time.Time) []worktree.Commit {
+	const most = 16
+	commits := l.ws.Location.CommitsSince(branch, since)
 	return commits[:min(len(commits), most)]
 }
 
@@ -119,26 +154,15 @@ func (l *Look) uncommitted(files []string) (some, known bool) {
 	}), err == nil
 }
 
-// firstToChange returns the first of some commits that changed one of the files, or "".
-func (l *Look) firstToChange(files []string, commits []worktree.Move) (id string, known bool) {
+// anyChanged reports whether one of some commits took in changes to one of the files.
+func (l *Look) anyChanged(files []string, commits ...worktree.Commit) (changed, known bool) {
 	for _, commit := range commits {
 		if !l.open() {
-			return "", false
+			return false, false
 		}
-		before, err := l.repo.TreeOfCommit(l.ctx, commit.From)
-		if err != nil {
-			return "", false
-		}
-		changed, err := snapshot.Between(l.ctx, l.repo.Repo, before, commit.To)
-		if err != nil {
-			return "", false
-		}
-		for name := range changed {
-			// A submodule is named in place of its files.
-			if slices.ContainsFunc(files, func(file string) bool { return worktree.Within(file, name) }) {
-				return commit.To, true
-			}
+		if changed, err := snapshot.Commits(l.ctx, l.repo.Repo, commit, files); changed || err != nil {
+			return changed, err == nil
 		}
 	}
-	return "", true
+	return false, true
 }

@@ -13,15 +13,21 @@ import (
 )
 
 // NoteCommit reports whether a checkpoint's work turns out to have been committed outside its session,
-// which no transcript shows. If so, it changes the stage, here and in the store.
+// which no transcript shows. It changes the stage and the branch to what git tells, here and in the store.
 func NoteCommit(ws *workspace.Workspace, db *store.Store, code *snapshots.Look, saved *checkpoint.Checkpoint) bool {
+	branch := code.BranchedTo(saved)
 	committed, final := code.Committed(saved)
 	if committed {
 		saved.Work.Stage = checkpoint.Committed
 	}
 	if final {
 		saved.Work.AwaitsCommit = time.Time{}
-		ws.AfterReply(func() { ws.Warn(db.SetStage(saved.Meta)) })
+	}
+	if branch != "" { // What a start looks up next depends on it.
+		saved.Work.Branch = branch
+		ws.Warn(db.SetOutcome(saved.Meta))
+	} else if final {
+		ws.AfterReply(func() { ws.Warn(db.SetOutcome(saved.Meta)) })
 	}
 	return committed
 }
@@ -38,7 +44,7 @@ func NoteCommits(ws *workspace.Workspace, db *store.Store) error {
 	open, err := db.Work(store.WorkFilter{Project: ws.Place.Project, Open: true, Limit: latest})
 	byTree := map[string][]checkpoint.Meta{}
 	for _, m := range open {
-		if !m.Work.AwaitsCommit.IsZero() {
+		if !m.Work.AwaitsCommit.IsZero() || policy.IsTrunk(m.Work.Branch) {
 			byTree[m.Tree] = append(byTree[m.Tree], m)
 		}
 	}
@@ -61,7 +67,7 @@ func NoteCommits(ws *workspace.Workspace, db *store.Store) error {
 	return err
 }
 
-// Meant returns what a new start could mean among some pieces of work, once it has noted which of those were committed.
+// Meant returns what a new start could mean among some pieces of work, once it has noted which of those were committed, and where.
 // It asks git nothing about work that can only be pointed to.
 func Meant(ws *workspace.Workspace, db *store.Store, code *snapshots.Look, pieces []policy.Piece, load func(checkpoint.Meta) (*checkpoint.Checkpoint, error)) []policy.Piece {
 	for {
@@ -69,16 +75,21 @@ func Meant(ws *workspace.Workspace, db *store.Store, code *snapshots.Look, piece
 		if len(meant) == 1 && (meant[0].Running || ws.Config.Restore.Expired(meant[0].Meta, ws.Now())) {
 			return meant
 		}
+		var saved *checkpoint.Checkpoint
 		done := slices.IndexFunc(meant, func(p policy.Piece) bool {
 			if p.Work.Stage == checkpoint.Committed || !code.MayBeCommitted(p.Meta) {
 				return false
 			}
-			saved, _ := load(p.Meta) // The caller meets the error if it needs this one.
-			return saved != nil && NoteCommit(ws, db, code, saved)
+			saved, _ = load(p.Meta) // The caller meets the error if it needs this one.
+			return saved != nil && (NoteCommit(ws, db, code, saved) || saved.Work.Branch != p.Work.Branch)
 		})
 		if done < 0 {
 			return meant
 		}
-		pieces[slices.IndexFunc(pieces, func(p policy.Piece) bool { return p.ID == meant[done].ID })].Work.Stage = checkpoint.Committed
+		if at := slices.IndexFunc(pieces, func(p policy.Piece) bool { return p.ID == meant[done].ID }); saved.Work.Branch != pieces[at].Work.Branch {
+			pieces = slices.Delete(pieces, at, at+1)
+		} else {
+			pieces[at].Work.Stage = checkpoint.Committed
+		}
 	}
 }

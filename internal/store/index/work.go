@@ -128,7 +128,8 @@ func (x *Index) SessionsStartingWith(project, start string) ([]string, error) {
 		" WHERE session BETWEEN ?1 AND ?1||'~' AND ?2 IN ('', project) LIMIT 2", start, project)
 }
 
-// SetStage changes the stage of a checkpoint, which then awaits no commit.
-func (x *Index) SetStage(m checkpoint.Meta) error {
-	return errors.Join(x.Exec("UPDATE checkpoints SET stage=?, awaits=0 WHERE id=?", string(m.Work.Stage), m.ID), x.ElectLatest(m.WorkID()))
+// SetOutcome changes a checkpoint's stage and branch, and whether it awaits a commit.
+func (x *Index) SetOutcome(m checkpoint.Meta) error {
+	err := x.Exec("UPDATE checkpoints SET stage=?, branch=?, awaits=? WHERE id=?", string(m.Work.Stage), m.Work.Branch, m.Work.AwaitsCommit, m.ID)
+	return errors.Join(err, x.ElectLatest(m.WorkID()))
 }
