@@ -27,7 +27,7 @@ func cleanAll(conversation string) string {
 // In a form, {P} is a password, {K} a key and ⏎ a line break. The unseen forms were written after the rules, to
 // measure them. If the rules are changed to fit those, they join the tuned ones and new ones are written.
 func TestForms(t *testing.T) {
-	for name, least := range map[string][2]int{"tuned": {194, 135}, "unseen": {98, 59}} {
+	for name, least := range map[string][2]int{"tuned": {201, 135}, "unseen": {98, 59}} {
 		hides := func(form string, secrets ...string) int {
 			for _, secret := range secrets {
 				cleaned := cleanAll(strings.NewReplacer("{P}", secret, "{K}", secret, "⏎", "\n").Replace(strings.TrimSpace(form)))

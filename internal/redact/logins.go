@@ -50,7 +50,7 @@ func (s *scanner) passwordInCode(kind nameKind, start, end int) {
 	case kind == passwordName && oneOf(s.byteAt(end), `"'`):
 		// A test that types into a field: fill("#password", "x") or get("#password").type("x").
 		line := s.text[end:min(len(s.text), end+40)]
-		for _, then := range [...]string{").type(", ").fill(", ").send_keys(", ").sendKeys(", ", "} {
+		for _, then := range [...]string{").type(", ").fill(", ").send_keys(", ").sendKeys(", ", ", ","} {
 			if at := strings.Index(line, then); at > 0 && at <= 3 && s.madeUpAt(end+at+len(then)) {
 				s.literal(end + at + len(then))
 			}
@@ -134,6 +134,30 @@ func (s *scanner) afterAccount(cue string, name spokenValue) {
 	}
 	if (dotted.all(name.text) || isEmail(name.text)) && (madeUp(value.text) || rareWord(value.text, uncommon) && (name.quoted || isEmail(name.text) || strings.HasPrefix(s.text[name.after:], " / ") || cue == "as" || strings.HasPrefix(cue, "cred"))) && !technical(value.text) && !placeholder(value.text) && !isPath(value.text) {
 		s.add("password", value.start, value.start+len(value.text))
+	}
+}
+
+// listedSecrets finds the values in the rows below a line such as "Passwords:", for a noun that ends at end.
+// Each row is a value, or an account and a value.
+func (s *scanner) listedSecrets(end int) {
+	const longestLead = 40
+	lead := s.line(end)
+	if len(lead) > longestLead || !strings.HasSuffix(strings.TrimRight(lead, " *"), ":") {
+		return
+	}
+	row := end + len(lead) + 1
+	for rows := 0; rows < maxRows && row < len(s.text); rows++ {
+		line := s.line(row)
+		words := strings.Fields(strings.TrimLeft(line, " \t-*•"))
+		if len(words) == 0 || len(words) > 3 || len(words) == 3 && len(words[1]) > len("→") {
+			return
+		}
+		v := s.spokenValue(row + strings.LastIndex(line, words[len(words)-1]))
+		if !madeUp(v.text) || technical(v.text) || placeholder(v.text) || isPath(v.text) || strings.ContainsAny(v.text, "=:") {
+			return
+		}
+		s.add("password", v.start, v.start+len(v.text))
+		row += len(line) + 1
 	}
 }
 

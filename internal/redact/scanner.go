@@ -57,6 +57,7 @@ func (s *scanner) colon(at int) {
 		s.url(at + len("://"))
 		return
 	}
+	s.passwordFile(at)
 	s.assignment(at)
 }
 

@@ -25,6 +25,9 @@ func (s *scanner) url(start int) {
 	if at < 0 && hasPassword && !strings.HasPrefix(host, "[") && !isPort(host[len(user)+1:]) {
 		at = strings.IndexByte(rest, '@') // people leave a slash in a password unescaped
 	}
+	if at >= 0 && hasPassword {
+		at += restOfPassword(rest[at+1:])
+	}
 	switch {
 	case hasPassword && len(user) < at:
 		if len(user) >= minRandom && random(user) {
@@ -35,6 +38,16 @@ func (s *scanner) url(start int) {
 	case at >= minRandom && random(rest[:at]):
 		s.add("url-password", start, start+at)
 	}
+}
+
+// restOfPassword returns how much further a password goes whose "@" was left unescaped too, given what follows that.
+// A name with a dot or a port is the host, and a path's own "@" follows a slash.
+func restOfPassword(after string) int {
+	at := strings.LastIndexByte(after, '@')
+	if host, _, _ := strings.Cut(after[:max(at, 0)], "/"); at <= 0 || after[at-1] == '/' || strings.ContainsAny(host, ".:") || host == "localhost" || strings.ContainsAny(after[:at], "?=") {
+		return 0
+	}
+	return at + 1
 }
 
 // isPort accepts a number, or what stands for one, and any punctuation after it.
@@ -58,6 +71,22 @@ func (s *scanner) webhook(start int, address string) {
 		if end-path >= minRandom {
 			s.add("webhook", path, end)
 		}
+	}
+}
+
+// passwordFile finds the password in a line of PostgreSQL's .pgpass, host:port:database:user:password, for the colon after the host.
+func (s *scanner) passwordFile(at int) {
+	if !oneOf(s.byteAt(at+1), "56*") {
+		return
+	}
+	fields := strings.SplitN(s.line(at+1), ":", 4)
+	isName := func(field string) bool { return field == "*" || field != "" && letter.has(field[0]) && dotted.all(field) }
+	if len(fields) < 4 || !isName(fields[1]) || !isName(fields[2]) || fields[0] != "*" && (len(fields[0]) != 4 || fields[0][1:3] != "43") {
+		return
+	}
+	start := at + len(fields[0]+fields[1]+fields[2]) + len(fields)
+	if value := s.bareValue(start, false); chosen(value) && !placeholder(value) {
+		s.add("password", start, start+len(value))
 	}
 }
 

@@ -51,6 +51,10 @@ func (s *scanner) asciiWord(start, end int) {
 		s.program(string(name), start)
 	}
 	switch string(name) {
+	case "password", "passwords", "credentials", "creds", "logins", "secrets":
+		s.listedSecrets(end)
+	}
+	switch string(name) {
 	case "secrets":
 		s.nearby(secretName, start, end)
 	case "in":
