@@ -19,6 +19,10 @@ func (s *scanner) deletion(program string, rest shell.Args) {
 		s.removeItem(program, rest)
 	case shell.Among(program, "rm grm unlink shred"):
 		s.remove(rest.Has("-r -R --recursive"), rest.Operands(""))
+	case program == "truncate":
+		if files := rest.Operands("-s --size -r --reference"); s.repeats || slices.ContainsFunc(files, isPattern) {
+			s.report("truncate of many files", s.effect(Overwrites, files...))
+		}
 	case program == "rimraf":
 		s.remove(true, rest.Operands(""))
 	case program == "mv":
@@ -39,7 +43,6 @@ func (s *scanner) deletion(program string, rest shell.Args) {
 
 // remove judges the deletion of some operands. One of files that are each named is not risky by itself.
 func (s *scanner) remove(recursive bool, operands shell.Args) {
-	named := func(word string) bool { return !strings.ContainsAny(word, "*?[{"+unknown) }
 	effect := s.effect(Removes, operands...)
 	if s.found != nil && slices.Contains(operands, foundFile) {
 		s.report(manyDeleted, *s.found)
@@ -49,12 +52,15 @@ func (s *scanner) remove(recursive bool, operands shell.Args) {
 	case len(effect.Paths) == 0 && !effect.Anywhere && !recursive:
 	case recursive:
 		s.report(recursiveDelete, effect)
-	case s.repeats || len(slices.DeleteFunc(slices.Clone(operands), named)) > 0:
+	case s.repeats || slices.ContainsFunc(operands, isPattern):
 		s.report(manyDeleted, effect)
 	default:
 		s.aside = append(s.aside, effect)
 	}
 }
+
+// isPattern reports whether an operand can stand for files that it does not name.
+func isPattern(operand string) bool { return strings.ContainsAny(operand, "*?[{"+unknown) }
 
 // move notes files that leave their place, since the command may go on to delete them at the new one.
 func (s *scanner) move(sources shell.Args) {

@@ -1,6 +1,7 @@
 package risky
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -52,7 +53,21 @@ func (s *scanner) Statement(stmt *syntax.Stmt, at shell.Place) {
 func (s *scanner) Command(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 	s.input += s.redirected(redirects)
 	s.repeats = s.repeats || slices.ContainsFunc(call.Args, func(word *syntax.Word) bool { return expands(word.Parts) })
-	s.run(s.fields(call.Args))
+	words := s.fields(call.Args)
+	for _, redirect := range redirects {
+		if (redirect.Op == syntax.RdrOut || redirect.Op == syntax.ClbOut) && words.Program() == "git" {
+			s.shownOnto(words, s.Value(redirect.Word))
+		}
+	}
+	s.run(words)
+}
+
+// shownOnto judges "git show REV:file > file", which is a checkout by another name.
+func (s *scanner) shownOnto(words shell.Args, file string) {
+	_, shown, isVersion := strings.Cut(words[len(words)-1], ":")
+	if isVersion && words.Any("show cat-file") && filepath.Base(shown) == filepath.Base(file) && (s.exists == nil || s.exists(s.resolve(file))) {
+		s.report("git show onto its file", s.effect(Overwrites, file))
+	}
 }
 
 // Rounds has a loop's body judged for each of its words, if they are few.
