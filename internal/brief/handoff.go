@@ -34,6 +34,7 @@ func (d *distiller) join() {
 	}
 	goesOn := d.Mark().Order > h.Order || d.Progress.Edits > h.Edits
 	newRequest := slices.ContainsFunc(d.request, func(m *session.Message) bool { return m.Order > h.Order && m.NamesWork() })
+	prompted := slices.ContainsFunc(d.request, func(m *session.Message) bool { return m.Order > h.Order })
 	hasGoal := slices.ContainsFunc(h.Lines, func(line session.ExternalItem) bool { return line.Section == checkpoint.Goal })
 	d.items = slices.DeleteFunc(d.items, func(item checkpoint.Item) bool { return item.Kind == checkpoint.KindHandoff })
 	for i := range d.items {
@@ -58,6 +59,10 @@ func (d *distiller) join() {
 			item.Reason = "the user's words, chosen by a model"
 			if slices.ContainsFunc(d.items, func(i checkpoint.Item) bool { return i.Section == item.Section && strings.Contains(i.Text, item.Text) }) {
 				continue
+			}
+			if prompted && d.OnlyForNow(item.Text) { // A prompt that the model has not seen may have lifted it.
+				quoteInstead(&item, h.Order)
+				item.Score -= outdatedCost
 			}
 		case item.Section == checkpoint.Goal && !newRequest && better[item.Section] == 1:
 			item.Layer = checkpoint.Critical

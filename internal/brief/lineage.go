@@ -24,6 +24,8 @@ func (d *distiller) carry(item *checkpoint.Item, later []session.ExternalItem, n
 		return true
 	case item.Section == checkpoint.Goal && !item.Explicit, item.Kind == checkpoint.KindHandoff && isOpen(item.Section) && len(d.Messages) > 0:
 		quoteInstead(item, 0)
+	case item.Section == checkpoint.Rules && item.Kind == checkpoint.KindHandoff && len(d.request) > 0 && d.OnlyForNow(item.Text):
+		quoteInstead(item, 0)
 	case item.Section == checkpoint.Goal:
 		item.Layer, item.Score = checkpoint.Important, min(item.Score, scoreLikely)
 	case item.Section == checkpoint.Rules, item.Section == checkpoint.Decisions && (item.Explicit || item.Layer == checkpoint.Critical):

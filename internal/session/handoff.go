@@ -5,6 +5,7 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session/prose"
+	"ckpt/internal/session/rank"
 	"ckpt/internal/session/scope"
 )
 
@@ -42,6 +43,12 @@ func (s *State) condense(e Event) {
 	}
 	s.Progress.Work++
 	s.external.progress.Work++
+}
+
+// OnlyForNow reports whether a rule seems to hold only for the present phase, as "Don't write any code yet" does.
+func (s *State) OnlyForNow(rule string) bool {
+	reading := s.reading(rank.Text{Sentence: prose.Sentence{Text: rule}, Sentences: 1, ByUser: true})
+	return reading.Odds(rank.Phase) > likelyOdds && !scope.NamesTask(rule)
 }
 
 // UsersWords returns the latest sentences, typed by the user and not taken back, that hold a quotation, or "".

@@ -82,7 +82,7 @@ func withoutReasoning(reply string) string {
 // the checks pass when the last one failed.
 func goesAgainstEvents(item *checkpoint.Item, prompt string, state *session.State) bool {
 	const (
-		checks, passing = "test|tests|suite|checks|all", "pass|passes|passed|passing|green"
+		checks, passing = "test|tests|suite|checks|all", "pass|passes|passed|passing|green|ok|succeed|succeeds|succeeded|successful|clean"
 		proviso         = "not|dont|doesnt|but|except|only|other|of|fail|fails|failed|failing|earlier|before"
 	)
 	const shortestID = 7
@@ -97,7 +97,12 @@ func goesAgainstEvents(item *checkpoint.Item, prompt string, state *session.Stat
 	}
 	check := state.LastCheck()
 	has := func(words string) bool { return prose.ContainsAny(item.Text, strings.SplitSeq(words, "|")) }
-	return item.Section == checkpoint.Done && check != nil && !check.Passed && has(checks) && has(passing) && !has(proviso)
+	if item.Section != checkpoint.Done || check == nil || check.Passed {
+		return false
+	}
+	program, _, _ := strings.Cut(check.Command, " ")
+	namesIt := prose.Contains(item.Text, check.Command) || strings.Contains(program, "test") && prose.Contains(item.Text, program)
+	return (has(checks) || namesIt) && has(passing) && !has(proviso)
 }
 
 func isWritable(section checkpoint.Section) bool {

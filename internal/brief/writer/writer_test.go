@@ -206,13 +206,31 @@ func TestReasoningIsNoPartOfTheAnswer(t *testing.T) {
 }
 
 func TestALineThatGoesAgainstEventsIsDropped(t *testing.T) {
-	const reply = "## Done\n- Committed as 9f3c2ab\n- The ledger is in 1a2b3c4\n- Refunds work; all tests pass\n- The suite passes\n" +
+	const reply = "## Done\n- Committed as 9f3c2ab\n- The ledger is in 1a2b3c4\n- Refunds work; all tests pass\n- The suite passes\n- Tests OK\n- `go test ./...` succeeded\n" +
 		"- 11 of 12 tests pass\n- Defaced 1234567 rows\n## Next\n- Make the tests pass"
 	s := begun()
 	say(s, session.Prose, "The ledger came with commit 1a2b3c4d5e.")
 	expect.Equal(t, texts(s, reply), []string{"The ledger is in 1a2b3c4", "11 of 12 tests pass", "Defaced 1234567 rows", "Make the tests pass"})
 	s.Apply(session.Event{Kind: session.Command, Subject: "go test ./...", Outcome: session.Succeeded, Text: "ok  \tshop\t0.1s"})
 	has(t, strings.Join(texts(s, reply), "\n"), "all tests pass", true)
+}
+
+func TestAWrittenBanForOnePhaseEndsAtTheNextPrompt(t *testing.T) {
+	const ban, lasting = "Don't write any code yet.", "Leave the ledger alone for this task."
+	s := &session.State{}
+	say(s, session.Prompt, "Port the billing. "+ban+" "+lasting)
+	say(s, session.Prose, "The plan is ready.")
+	write(t, s, "## Goal\n- Plan the port\n## Rules\n- "+ban+"\n- "+lasting)
+	has(t, section(s, "Rules"), ban, true)
+	next := &session.State{}
+	next.Apply(session.Event{Kind: session.Inherited, Items: brief.Distill(s, brief.Tree{}, policy.DefaultLayers())})
+	has(t, section(next, "Rules"), ban, true)
+	for _, s := range []*session.State{s, next} {
+		say(s, session.Prompt, "Implement it.")
+		s.Apply(session.Event{Kind: session.Edit, Subject: "/shop/billing.go"})
+		has(t, section(s, "Rules"), ban, false)
+		has(t, section(s, "Rules"), lasting, true)
+	}
 }
 
 func TestAQuestionIsNoRule(t *testing.T) {
