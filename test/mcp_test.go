@@ -171,3 +171,18 @@ func TestMCPBadCallsNameTheCause(t *testing.T) {
 		t.Errorf("a failed call saved %s", listed)
 	}
 }
+
+func TestMCPReachesNoOtherProject(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	s := limiter.begin(started(h, "claude"))
+	s.End("")
+	id, other := h.Checkpoints()[0].ID, h.In(t.TempDir()).MCP()
+	for _, call := range [][2]string{
+		{"load", `{"checkpointId":"` + id + `"}`}, {"load", `{"checkpointId":"cp-"}`}, {"load", `{"sessionId":"` + s.ID + `"}`},
+		{"list", `{"sessionId":"` + s.ID + `"}`}, {"save", `{"sessionId":"` + s.ID + `"}`},
+	} {
+		text, _ := other.Try("workflow_checkpoint_"+call[0], call[1])
+		testbed.Has(t, text, "not found in this project")
+	}
+}

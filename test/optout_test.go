@@ -161,7 +161,7 @@ func TestWorkDoneWhileOffIsNeverRead(t *testing.T) {
 	}
 }
 
-func TestAnAgentCannotSaveWhereCkptIsOff(t *testing.T) {
+func TestAnAgentCannotSaveOrLoadWhereCkptIsOff(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	s := workedSession(h, "codex")
@@ -173,6 +173,10 @@ func TestAnAgentCannotSaveWhereCkptIsOff(t *testing.T) {
 	text, failed := h.MCP().Try("remember", `{"text":"Plan the resignation"}`)
 	expect.Equal(t, failed, true)
 	testbed.Has(t, text, "turned off by")
+	for tool, arguments := range map[string]string{"workflow_checkpoint_load": `{}`, "recall": `{"query":"ledger"}`} {
+		text, _ = h.MCP().Try(tool, arguments)
+		testbed.Has(t, text, "turned off by")
+	}
 	wantNothingPrivate(h)
 }
 

@@ -112,7 +112,7 @@ func addTool[In any](s *Server, server *sdk.Server, name, description string, us
 			if err := decode(arguments, &in); err != nil {
 				return "", fmt.Errorf("%w; %s takes %s", err, name, strings.Join(schema.PropertyOrder, ", "))
 			}
-			return s.run(request, use, func(c call) (string, error) { return handle(c, in) })
+			return s.run(request, func(c call) (string, error) { return handle(c, in) })
 		})
 		if err != nil {
 			texts = []string{"ckpt: " + err.Error()}
@@ -136,7 +136,7 @@ func decode(arguments json.RawMessage, into any) error {
 func encode(value any) (string, error) { return plainjson.Encode(value, "", "") }
 
 // run gives a call a workspace with the settings as they are now, in the place of the calling session.
-func (s *Server) run(request *sdk.CallToolRequest, use access, handle func(call) (string, error)) (string, error) {
+func (s *Server) run(request *sdk.CallToolRequest, handle func(call) (string, error)) (string, error) {
 	var err error
 	if s.base == nil {
 		if s.base, err = workspace.New(s.Options, ""); err != nil {
@@ -159,8 +159,8 @@ func (s *Server) run(request *sdk.CallToolRequest, use access, handle func(call)
 	if ws, err = caller.InSession(ws, target); err != nil {
 		return "", err
 	}
-	if off = cmp.Or(off, ws.Off("")); off != nil && use == adds {
-		return "", fmt.Errorf("%w, so nothing is stored; go on without it", off)
+	if off = cmp.Or(off, ws.Off("")); off != nil {
+		return "", fmt.Errorf("%w, so nothing is stored or restored; go on without it", off)
 	}
 	client, _ := greeted(request)
 	return handle(call{ws, target, client})

@@ -35,7 +35,7 @@ type Target struct {
 // route's. The row's Version is 0 if the session is yet to be created.
 func Resolve(ws *workspace.Workspace, db *store.Store, target Target) (store.Session, error) {
 	if target.Session != "" {
-		return Named(ws, db, target.Session)
+		return Named(ws, db, target)
 	}
 	if row, found, err := Current(ws, db, target); err != nil || found {
 		return row, err
@@ -51,8 +51,10 @@ func Resolve(ws *workspace.Workspace, db *store.Store, target Target) (store.Ses
 	return Manual(ws, db, store.Filter{AgentID: ws.Config.AgentID})
 }
 
-// Named finds a session by its id or by the start of it. An id that is new starts a session.
-func Named(ws *workspace.Workspace, db *store.Store, id string) (store.Session, error) {
+// Named finds a target's session by its id or by the start of it. An id that is new starts a session.
+// An agent reaches only its own project's.
+func Named(ws *workspace.Workspace, db *store.Store, target Target) (store.Session, error) {
+	id := target.Session
 	if len(id) > workspace.MaxSessionID || ws.Clean(id) != id || strings.ContainsAny(id, "\n\t") {
 		return store.Session{}, fmt.Errorf("a session id is up to %d printable characters with no secret in them", workspace.MaxSessionID)
 	}
@@ -66,6 +68,9 @@ func Named(ws *workspace.Workspace, db *store.Store, id string) (store.Session, 
 	row, err := db.Session(id)
 	if err == nil && row.Agent == workspace.ManualAgent && row.Tree != ws.Place.Tree {
 		return orMovedHere(ws, db, local, store.Filter{})
+	}
+	if err == nil && target.Client != "" && row.Project != ws.Place.Project {
+		return store.Session{}, fmt.Errorf("session %.80q %w in this project; list the checkpoints to see its sessions", id, store.ErrNotFound)
 	}
 	if !errors.Is(err, store.ErrNotFound) {
 		return row, err

@@ -85,26 +85,25 @@ func pick(ws *workspace.Workspace, id string, target caller.Target) (*checkpoint
 	return ws.Latest(db, filter)
 }
 
-// named returns the checkpoint with an id, or else the latest of the work that `ckpt resume` would find by that name.
+// named returns the project's checkpoint with an id, or else the latest of the work that `ckpt resume` would find by that name.
 func named(ws *workspace.Workspace, db *store.Store, name string) (*checkpoint.Checkpoint, error) {
-	saved, err := ws.Find(name)
-	if !errors.Is(err, store.ErrNotFound) {
-		return saved, err
+	meta, err := db.FindCheckpoint(ws.Place.Project, name)
+	if errors.Is(err, store.ErrNotFound) {
+		meta, err = work.Find(ws, name)
 	}
-	latest, workErr := work.Find(ws, name)
-	if errors.Is(workErr, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, fmt.Errorf("checkpoint %.80q %w in this project; `ckpt list` shows the ids", name, store.ErrNotFound)
+	} else if err != nil {
 		return nil, err
-	} else if workErr != nil {
-		return nil, workErr
 	}
-	return db.Load(latest)
+	return db.Load(meta)
 }
 
 // scope is the filter for a target's checkpoints: a named session's or workflow's, else the route's.
 func scope(ws *workspace.Workspace, db *store.Store, target caller.Target) (store.Filter, error) {
 	switch {
 	case target.Session != "":
-		row, err := caller.Named(ws, db, target.Session)
+		row, err := caller.Named(ws, db, target)
 		return store.Filter{Session: row.ID}, err
 	case target.Workflow != "":
 		return store.Filter{Tree: ws.Place.Tree, Workflow: ws.Clean(target.Workflow)}, nil
