@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"ckpt/internal/sys/disk"
 	"ckpt/internal/testbed"
 	"ckpt/internal/testbed/expect"
 )
@@ -314,4 +315,20 @@ func contents(files map[string]string) map[string]string {
 		bare[name] = file[:1] + file[3:4] + file[10:]
 	}
 	return bare
+}
+
+func TestUndoAfterTheAgentHasClonedTheProjectAgain(t *testing.T) {
+	t.Parallel()
+	c := newCoder(testbed.NewHome(t), "claude")
+	if born, _ := disk.Birth(c.Project); born.IsZero() {
+		t.Skip("the file system keeps no time of birth")
+	}
+	c.shell(`git clone -q --bare . ../upstream.git; git clone -q --bare . ../mirror.git; git remote add origin ../mirror.git; echo new > new.go`)
+	c.Ckpt("remember", "--critical", "Feed the walrus")
+	c.endsTurn()
+	c.hears("cd .. && rm -rf project && git clone -q upstream.git project")
+	c.endsTurn()
+	c.Ckpt("undo", "--yes")
+	c.wantFiles("new.go", "new\n")
+	testbed.Has(t, c.Ckpt("rules"), "walrus")
 }

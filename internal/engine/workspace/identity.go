@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/store"
@@ -74,6 +75,10 @@ func (ws *Workspace) succeeds(db *store.Store, s occupant, p store.Project) bool
 			last = cmp.Or(saved.Code.Head, last)
 		}
 	}
+	// An agent that deletes a project and clones it again is starting over, and its command may have to be undone.
+	if madeByGuardedCommand(db, s.Path, p) && (s.Origin != "" && s.Origin == p.Origin || p.Commit != "" && !ws.Location.Lacks(p.Commit, ws.Env)) {
+		return true
+	}
 	// Projects with two origins may have the commits of one starter, but not what was committed later.
 	if last != "" && (s.Origin == "" || p.Origin == "" || s.Origin == p.Origin || last != p.Commit) && !ws.Location.Lacks(last, ws.Env) {
 		return true
@@ -83,6 +88,16 @@ func (ws *Workspace) succeeds(db *store.Store, s occupant, p store.Project) bool
 	return same && slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		born, _ := disk.Birth(filepath.Join(s.Path, entry.Name()))
 		return !strings.HasPrefix(entry.Name(), ".") && born.Before(lastSeen)
+	})
+}
+
+// madeByGuardedCommand reports whether a folder was made just after one of a project's last checkpoints before a risky command.
+func madeByGuardedCommand(db *store.Store, folder string, p store.Project) bool {
+	const latest, coarseness, longestCommand = 20, time.Second, 10 * time.Minute
+	born, _ := disk.Birth(folder)
+	metas, _ := db.Checkpoints(store.Filter{Project: p.Path, Own: true, Limit: latest})
+	return slices.ContainsFunc(metas, func(m checkpoint.Meta) bool {
+		return m.Trigger == checkpoint.TriggerRisky && born.After(m.Created.Add(-coarseness)) && born.Sub(m.Created) < longestCommand
 	})
 }
 
