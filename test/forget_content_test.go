@@ -269,6 +269,7 @@ func TestForgettingTellsOfTheUsersFilesInSnapshots(t *testing.T) {
 
 	testbed.Has(t, h.Ckpt("forget", "--line", "walrus", "--snapshots"), "Took 1 file out")
 	testbed.Lacks(t, strings.ToLower(h.StoreBytes()), "walrus")
+	testbed.Has(t, h.Ckpt("forget", "--line", "main.go"), "still in 1 file of yours")
 	h.Write("main.go", "broken\n")
 	h.Ckpt("rewind", saved.ID, "--yes")
 	testbed.Has(t, h.Read("main.go")+h.Read("docs/ideas.md"), "package main", "Perhaps no broker?")
@@ -321,7 +322,7 @@ func TestATrustedPullKeepsWhatWasGivenAgainSince(t *testing.T) {
 	s := laptop.Session("claude")
 	s.At = time.Now().UTC()
 	s.Start(harness.Startup)
-	s.Do(synth.Prompt("Build the feeder. " + lines[0]))
+	s.Do(synth.Prompt("Build the feeder. "+lines[0]), synth.Edit("feeder.go"))
 	laptop.Ckpt("remember", lines[1])
 	laptop.Ckpt("remember", note.Text)
 	testbed.Has(t, laptop.Ckpt("pull", folder, "--name", "shop", "--trust"), "Kept what you gave again")

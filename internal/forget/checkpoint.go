@@ -108,7 +108,7 @@ func fromEvents(item checkpoint.Item) bool {
 	return item.Kind == checkpoint.KindTask || item.Kind == checkpoint.KindTasks || item.Origin == checkpoint.FromTool && item.Spans == nil
 }
 
-// JSON rewrites the strings of a JSON text, keys too. All else stays byte for byte.
+// JSON rewrites the strings of a JSON text, keys too, and its numbers, which then become strings. All else stays byte for byte.
 func JSON(data []byte, rewrite func(string) string) []byte {
 	var out []byte
 	tokens, done := json.NewDecoder(bytes.NewReader(data)), 0
@@ -119,9 +119,13 @@ func JSON(data []byte, rewrite func(string) string) []byte {
 		if err != nil {
 			break
 		}
-		if text, _ := token.(string); rewrite(text) != text {
-			quoted, _ := json.Marshal(rewrite(text)) // A string never fails.
-			out, done = append(append(out, data[done:start+bytes.IndexByte(data[start:], '"')]...), quoted...), int(tokens.InputOffset())
+		text, _ := token.(string)
+		if number, is := token.(json.Number); is {
+			text = string(number)
+		}
+		if rewritten := rewrite(text); rewritten != text {
+			quoted, _ := json.Marshal(rewritten) // A string never fails.
+			out, done = append(append(out, data[done:start+bytes.IndexAny(data[start:], `"-0123456789`)]...), quoted...), int(tokens.InputOffset())
 		}
 	}
 	if done == 0 {

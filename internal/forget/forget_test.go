@@ -57,6 +57,8 @@ func TestWrittenLinesGoIfTheyMayTellOfIt(t *testing.T) {
 func TestJSONKeepsAllElse(t *testing.T) {
 	got := forget.JSON([]byte(`{ "a": 1.10, "b": "Say \"hi\". A quokka.", "c": "\u0041" }`), setOf(forget.LineOf("quokka", true)).Cut)
 	expect.Equal(t, string(got), `{ "a": 1.10, "b": "Say \"hi\". …", "c": "\u0041" }`)
+	got = forget.JSON([]byte(`{"account": [7, -48151623, 481516234]}`), setOf(forget.LineOf("48151623", true)).Cut)
+	expect.Equal(t, string(got), `{"account": [7, "…", 481516234]}`)
 }
 
 func TestFindTakesWhatABriefShows(t *testing.T) {

@@ -86,14 +86,14 @@ func cleanSession(ws *workspace.Workspace, db *store.Store, id string, gone forg
 }
 
 // dropFiles takes the exports that nobody edited out of a project's snapshots, since they quote old briefs. It
-// returns the other files that hold something, and takes those out too if told to.
+// returns the other files that hold something, if only in their names, and takes those out too if told to.
 func dropFiles(ws *workspace.Workspace, db *store.Store, project string, holds func([]byte) bool, drop bool) ([]string, error) {
 	files := map[string]bool{}
 	err := snapshots.LeaveOut(ws, db, project, "it held something that was forgotten", func(name string, content []byte) bool {
 		if exports.IsIntact(content) {
 			return true
 		}
-		held := holds(content)
+		held := holds(content) || holds([]byte(name))
 		if held {
 			files[name] = true
 		}
