@@ -42,10 +42,15 @@ func decryptCommand(app *App) *cobra.Command {
 		Example: "  ckpt decrypt",
 		Args:    arguments(0, 0),
 		RunE: app.run(func(ws *workspace.Workspace, _ []string) error {
-			if _, err := upkeep.SetEncrypted(ws, false); err != nil {
+			changed, err := upkeep.SetEncrypted(ws, false)
+			switch {
+			case err != nil:
 				return err
+			case changed:
+				app.printf("Decrypted the store.\n")
+			default:
+				app.printf("The store is not encrypted.\n")
 			}
-			app.printf("The store is not encrypted.\n")
 			return nil
 		}),
 	}
