@@ -152,6 +152,22 @@ func TestAWrapUpWordDoesNotMakeAChatTheWorkInHand(t *testing.T) {
 	}
 }
 
+func TestAPushPassesOverALaterChat(t *testing.T) {
+	t.Parallel()
+	h, folder := testbed.NewHome(t), t.TempDir()
+	limiter.begin(started(h, "claude")).End("")
+	chat := started(h, "claude")
+	for _, prompt := range []string{"Draft a note about my resignation. Never mention the salary.", "Make the letter firmer", "Add the offer from the other company"} {
+		chat.Turn(prompt, "Here is a draft.")
+	}
+	chat.End("")
+	testbed.Has(t, h.Ckpt("push", folder), limiter.goal, "Passed over 1 conversation")
+	testbed.Lacks(t, pushed(h, folder), "resignation", "salary", "firmer")
+	h.Ckpt("resume", "resignation")
+	h.Ckpt("push", folder)
+	testbed.Has(t, pushed(h, folder), "resignation")
+}
+
 func TestATeammatesPushOnlyAdds(t *testing.T) {
 	t.Parallel()
 	me := newStoreUser(t)
@@ -167,6 +183,7 @@ func TestATeammatesPushOnlyAdds(t *testing.T) {
 	mate.Ckpt("push", "origin", "--from", "mate")
 
 	testbed.Has(t, me.Ckpt("pull", "origin"), "1 checkpoint, 0 notes and 0 removals", "Did not apply 3 removals")
+	testbed.Has(t, me.Ckpt("push", "origin", "--dry-run"), "Did not send 2 items that someone has removed there")
 	brief := me.restored()
 	me.wantWork(brief)
 	testbed.Has(t, brief, "pulled from mate", me.Checkpoints()[0].ID)

@@ -78,6 +78,12 @@ func (a *App) printExchange(verb string, result share.Result) {
 	if result.Withheld > 0 {
 		a.printf("Left out %s that came from other work. --all sends every session.\n", wording.Count(result.Withheld, "line"))
 	}
+	if result.Chats > 0 {
+		a.printf("Passed over %s without a changed file or a check. To send one, choose it with `ckpt resume ID` first.\n", wording.Count(result.Chats, "conversation"))
+	}
+	if result.Refused > 0 {
+		a.printf("Did not send %s that someone has removed there. To share a note again, forget it and save it anew.\n", wording.Count(result.Refused, "item"))
+	}
 	if result.Retyped > 0 {
 		a.printf("Kept what you gave again here after it was forgotten there. `ckpt forget` removes it.\n")
 	}

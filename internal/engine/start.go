@@ -74,7 +74,8 @@ func loadChosen(ws *workspace.Workspace, t *Tracked) (*checkpoint.Checkpoint, er
 }
 
 // InHand returns the checkpoint that a new start here would continue, or the first that it would list, or nil.
-func InHand(ws *workspace.Workspace) (*checkpoint.Checkpoint, error) {
+// Of work that the user has neither chosen nor named, it passes over what fits refuses.
+func InHand(ws *workspace.Workspace, fits func(*checkpoint.Checkpoint) bool) (*checkpoint.Checkpoint, error) {
 	db, err := ws.Store()
 	if err != nil {
 		return nil, err
@@ -89,15 +90,26 @@ func InHand(ws *workspace.Workspace) (*checkpoint.Checkpoint, error) {
 	t.code = snapshots.LookAt(ws)
 	defer t.code.Close()
 	h, err := inHandOnBranch(ws, t)
-	meant := h.meant(ws, t)
-	if err != nil || len(meant) == 0 {
-		return nil, err
+	for err == nil {
+		meant := h.meant(ws, t)
+		if len(meant) == 0 {
+			break
+		}
+		saved, err := h.load(meant[0].Meta)
+		if saved == nil {
+			return nil, err
+		}
+		if fits(saved) {
+			if saved.Work.Branch != "" {
+				saved.Work.Branch = cmp.Or(h.branch, saved.Work.Branch)
+			}
+			return saved, nil
+		}
+		if h.work = slices.DeleteFunc(h.work, func(m checkpoint.Meta) bool { return m.ID == meant[0].ID }); len(h.work) == 0 {
+			break
+		}
 	}
-	saved, err := h.load(meant[0].Meta)
-	if saved != nil && saved.Work.Branch != "" {
-		saved.Work.Branch = cmp.Or(h.branch, saved.Work.Branch)
-	}
-	return saved, err
+	return nil, err
 }
 
 func namedStart(ws *workspace.Workspace, t *Tracked) (offer, error) {

@@ -32,8 +32,19 @@ type Sharing struct {
 // Push shares the project's notes, and the work in hand or else all of its checkpoints.
 func Push(ws *workspace.Workspace, request Sharing) (share.Result, error) {
 	return exchange(ws, request, func(x share.Exchange) (result share.Result, err error) {
-		var withheld int
-		if x.Work, err = engine.InHand(ws); x.Work != nil && !x.All {
+		var withheld, chats int
+		isMoreThanTalk := func(saved *checkpoint.Checkpoint) bool {
+			own := *saved
+			if _, err := keepToOwnWork(ws, x.Store, &own); err != nil || isWork(&own) { // An error is met again below.
+				return true
+			}
+			chats++
+			return false
+		}
+		if !x.All {
+			x.Work, err = engine.InHand(ws, isMoreThanTalk)
+		}
+		if x.Work != nil {
 			withheld, err = keepToOwnWork(ws, x.Store, x.Work)
 		}
 		if err != nil {
@@ -42,6 +53,7 @@ func Push(ws *workspace.Workspace, request Sharing) (share.Result, error) {
 		if result, err = x.Push(); result.Checkpoints > 0 {
 			result.Withheld = withheld
 		}
+		result.Chats = chats
 		return result, err
 	})
 }
@@ -68,7 +80,7 @@ func keepToOwnWork(ws *workspace.Workspace, db *store.Store, saved *checkpoint.C
 	}
 	other := func(provenance checkpoint.Provenance) bool { return provenance != "" && !own.Has(provenance) }
 	saved.KeepItems(slices.DeleteFunc(slices.Clone(saved.Items), func(item checkpoint.Item) bool { return other(item.Provenance) }))
-	saved.Tasks = slices.DeleteFunc(saved.Tasks, func(task checkpoint.Task) bool { return other(task.Provenance) })
+	saved.Tasks = slices.DeleteFunc(slices.Clone(saved.Tasks), func(task checkpoint.Task) bool { return other(task.Provenance) })
 	if saved.Check != nil && other(saved.Check.Provenance) {
 		saved.Check = nil
 	}
@@ -109,7 +121,7 @@ func dropEarlierPieces(db *store.Store, saved *checkpoint.Checkpoint) error {
 		before := item.Turn > 0 && item.Turn <= last || item.Turn == 0 && lines[item.Text]
 		return before && !item.Inherited && !item.Pinned && item.Section != checkpoint.Rules
 	}))
-	saved.Tasks = slices.DeleteFunc(saved.Tasks, func(task checkpoint.Task) bool {
+	saved.Tasks = slices.DeleteFunc(slices.Clone(saved.Tasks), func(task checkpoint.Task) bool {
 		return slices.ContainsFunc(earlier.Tasks, func(old checkpoint.Task) bool { return old.Title == task.Title })
 	})
 	return nil
@@ -142,7 +154,9 @@ func continues(later, earlier *checkpoint.Checkpoint) bool {
 // isWork tells a checkpoint from that of a chat: it has a changed file, a check, a task, or something saved on purpose.
 func isWork(saved *checkpoint.Checkpoint) bool {
 	return saved.Check != nil || len(saved.Tasks) > 0 || saved.Trigger.Explicit() ||
-		slices.ContainsFunc(saved.Items, func(item checkpoint.Item) bool { return item.Section == checkpoint.Files || item.Explicit })
+		slices.ContainsFunc(saved.Items, func(item checkpoint.Item) bool {
+			return item.Section == checkpoint.Files || item.Explicit && (item.External || item.Section != checkpoint.Rules)
+		})
 }
 
 // Pull takes in what others have pushed for the project.

@@ -34,7 +34,7 @@ func CatchUp(ws *workspace.Workspace) error {
 
 // InHand returns the work that a new start here would continue.
 func InHand(ws *workspace.Workspace) (checkpoint.Meta, error) {
-	saved, err := engine.InHand(ws)
+	saved, err := engine.InHand(ws, func(*checkpoint.Checkpoint) bool { return true })
 	if saved == nil {
 		return checkpoint.Meta{}, cmp.Or(err, errors.New("there is no work on this branch; `ckpt resume` lists the rest, and takes an id"))
 	}

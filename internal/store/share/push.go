@@ -149,7 +149,14 @@ func (p pusher) tidy(newlyForgotten bool) error {
 	})
 }
 
-func (p pusher) wants(e entry) bool { return !p.there[e] && !p.has(e) }
+// wants counts what the target's own removals keep out.
+func (p pusher) wants(e entry) bool {
+	if p.has(e) {
+		p.result.Refused++
+		return false
+	}
+	return !p.there[e]
+}
 
 func (p pusher) pushNotes() error {
 	notes, err := p.Store.Notes(store.NoteFilter{Project: p.Place.Project})

@@ -47,6 +47,9 @@ type Result struct {
 	Ignored int `json:"ignored_removals,omitempty"`
 	// Withheld counts the lines that the work in hand has from other work, and that a push left out.
 	Withheld int `json:"withheld_lines,omitempty"`
+	// Chats counts the conversations that a push passed over, and Refused the items that the target's removals kept out.
+	Chats   int `json:"chats,omitempty"`
+	Refused int `json:"refused,omitempty"`
 	// Skipped says what could not be read, and why.
 	Skipped []string `json:"skipped,omitempty"`
 	// Retyped counts the removals that were not applied because the user has given the text again since.

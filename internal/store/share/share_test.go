@@ -226,7 +226,7 @@ func TestForgottenStaysForgotten(t *testing.T) {
 		expect.Equal(t, expect.Must(a.Pull()), Result{})
 		expect.Equal(t, expect.Must(a.Push()), Result{Forgotten: 4})
 		b.save(b.checkpoint("three", 4, done("the zebra line is wrong")))
-		expect.Equal(t, expect.Must(b.Push()), Result{Checkpoints: 1})
+		expect.Equal(t, expect.Must(b.Push()), Result{Checkpoints: 1, Refused: 2})
 		expect.Equal(t, strings.Contains(a.contents(), "zebra"), false)
 
 		expect.Equal(t, expect.Must(b.Pull()), Result{Ignored: 4})
