@@ -139,8 +139,13 @@ func (s *scanner) afterAccount(cue string, name spokenValue) {
 
 // listedSecrets finds the values in the rows below a line such as "Passwords:", for a noun that ends at end.
 // Each row is a value, or an account and a value.
-func (s *scanner) listedSecrets(end int) {
+func (s *scanner) listedSecrets(noun string, end int) {
 	const longestLead = 40
+	switch noun {
+	case "password", "passwords", "credentials", "creds", "logins", "secrets":
+	default:
+		return
+	}
 	lead := s.line(end)
 	if len(lead) > longestLead || !strings.HasSuffix(strings.TrimRight(lead, " *"), ":") {
 		return

@@ -80,7 +80,9 @@ func (s *scanner) passwordFile(at int) {
 		return
 	}
 	fields := strings.SplitN(s.line(at+1), ":", 4)
-	isName := func(field string) bool { return field == "*" || field != "" && letter.has(field[0]) && dotted.all(field) }
+	isName := func(field string) bool {
+		return field == "*" || field != "" && letter.has(field[0]) && dotted.all(field)
+	}
 	if len(fields) < 4 || !isName(fields[1]) || !isName(fields[2]) || fields[0] != "*" && (len(fields[0]) != 4 || fields[0][1:3] != "43") {
 		return
 	}

@@ -50,10 +50,7 @@ func (s *scanner) asciiWord(start, end int) {
 	if s.byteAt(end) == ' ' {
 		s.program(string(name), start)
 	}
-	switch string(name) {
-	case "password", "passwords", "credentials", "creds", "logins", "secrets":
-		s.listedSecrets(end)
-	}
+	s.listedSecrets(string(name), end)
 	switch string(name) {
 	case "secrets":
 		s.nearby(secretName, start, end)

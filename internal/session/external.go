@@ -1,8 +1,8 @@
 package session
 
 import (
-	"iter"
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 

@@ -55,7 +55,7 @@ func (s *scanner) Command(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 	s.repeats = s.repeats || slices.ContainsFunc(call.Args, func(word *syntax.Word) bool { return expands(word.Parts) })
 	words := s.fields(call.Args)
 	for _, redirect := range redirects {
-		if (redirect.Op == syntax.RdrOut || redirect.Op == syntax.ClbOut) && words.Program() == "git" {
+		if (redirect.Op == syntax.RdrOut || redirect.Op == syntax.RdrClob) && words.Program() == "git" {
 			s.shownOnto(words, s.Value(redirect.Word))
 		}
 	}
