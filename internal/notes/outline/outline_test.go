@@ -57,7 +57,7 @@ var documents = []struct {
 	},
 	{
 		"checkboxes",
-		"- [ ] open\n- [X] TODO: closed\n- [-] dropped\n- ~~struck~~\n## Blockers\n- [ ] still\n- [x] gone\n",
+		"- [ ] open\n- [X] TODO: closed\n- [-] dropped\n- ~~struck~~\n## Blockers\n- [ ] still\n- ~~No DNS~~ (resolved)\n- [x] gone\n",
 		[]string{"next open", "done closed", "failing still", "done gone"},
 	},
 	{

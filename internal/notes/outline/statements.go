@@ -80,8 +80,13 @@ func cutMark(text string, under checkpoint.Section) (checkpoint.TaskStatus, stri
 	if under == checkpoint.Decisions && !tracker.IsBox(text) {
 		status, rest = "", text
 	}
-	if strings.HasPrefix(rest, "~~") && strings.HasSuffix(rest, "~~") {
-		return checkpoint.Cancelled, rest
+	// Other words after a struck text take its place.
+	if struck, found := strings.CutPrefix(rest, "~~"); found {
+		_, after, closed := strings.Cut(struck, "~~")
+		verdict, _ := tracker.ParseStatus(strings.Trim(after, " -–—:()"))
+		if strings.HasSuffix(struck, "~~") || closed && (verdict == checkpoint.Completed || verdict == checkpoint.Cancelled) {
+			return checkpoint.Cancelled, rest
+		}
 	}
 	return status, rest
 }
