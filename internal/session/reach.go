@@ -40,6 +40,26 @@ func (m *Message) WideRules() (rules []scope.Rule) {
 	return rules
 }
 
+// Cautions returns the sentences of the request in hand that seem to limit how it is done, though they are not
+// sure to be rules. One for the present phase counts only until the next prompt.
+func (s *State) Cautions() (cautions []string) {
+	request := s.Request()
+	for at, m := range request {
+		for i := range m.Sentences {
+			said := &m.Sentences[i]
+			current := at == len(request)-1 || said.Odds(rank.Phase) <= likelyOdds
+			if m.states(i) && !said.Rule && said.DoubtedBy == 0 && current && (said.Odds(rank.Rule) > likelyOdds || scope.Forbids(said.Text)) {
+				text := said.Text
+				if lead := m.LeadOf(i); lead >= 0 && m.Sentences[lead].Form.Any(prose.LeadIn) {
+					text = m.Sentences[lead].Text + " " + text
+				}
+				cautions = append(cautions, text)
+			}
+		}
+	}
+	return cautions
+}
+
 // Lifts yields each sentence of a message that takes a rule back in so many words.
 func (m *Message) Lifts(yield func(*Sentence, scope.Lift) bool) {
 	for i := range m.Sentences {

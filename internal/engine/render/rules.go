@@ -44,11 +44,14 @@ func RuleBook(ws *workspace.Workspace) (*rules.Book, error) {
 	return rules.Open(ws, saved.Session, slices.Concat(ContextPins(ws, saved), saved.Items))
 }
 
-// RulesOnly returns a subagent's brief: the pins, the wider rules and those among a session's items. It is empty if
-// there are none, and has nothing of the work, which the subagent's parent describes.
-func RulesOnly(ws *workspace.Workspace, project string, items []checkpoint.Item) (string, error) {
+// RulesOnly returns a subagent's brief: the pins, the wider rules, those among a session's items, and its cautions as quotations.
+// It is empty if there are none, and has nothing of the work, which the subagent's parent describes.
+func RulesOnly(ws *workspace.Workspace, project string, items []checkpoint.Item, cautions []string) (string, error) {
 	notes, err := rules.Of(ws, project)
 	items = slices.DeleteFunc(slices.Clone(items), func(item checkpoint.Item) bool { return item.Section != checkpoint.Rules && !item.Pinned })
+	for i, text := range cautions {
+		items = append(items, checkpoint.Item{Section: checkpoint.Conversation, Kind: checkpoint.KindPrompt, Origin: checkpoint.FromUser, Text: text, Order: i + 1})
+	}
 	// With no work to share it with, the whole budget is for the rules.
 	if items = slices.Concat(notes.Items(2*ws.Config.Restore.Budget), notes.Prune(items)); len(items) == 0 {
 		return "", err

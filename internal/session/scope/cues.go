@@ -155,6 +155,9 @@ const labelled cues = `
 // condition starts words that a rule after them depends on, and narrowing words that limit the rule before them.
 const condition cues = `^ if/when/whenever/for/before/after/in/on/with/without/unless/until/once/while/during/except/each/every/wenn/falls/si/cuando/quand/se/если/когда`
 
+// another starts a second instruction.
+const another cues = `^ but/and/then/aber/und/pero/y/mais/et/ma/mas/e/но/и`
+
 const narrowing cues = `^ only/unless/except/not/if/when`
 
 // duty is a word that an instruction may have anywhere.
@@ -284,7 +287,10 @@ puoi/pode/podes
 可以/允许
 도+돼/도+됩니다/도+된다`
 
-const freed cues = `is/are no longer off+limits/forbidden/banned/frozen/restricted`
+const freed cues = `
+is/are no longer off+limits/forbidden/banned/frozen/restricted
+is/are now allowed/permitted
+is/are allowed/permitted now/again`
 
 // now says that things have changed, though perhaps only for one step.
 const now cues = `
@@ -333,7 +339,7 @@ const openers = ` please and but also so ok okay oh btw fyi just actually now th
 
 // fillers say nothing of what a rule is about.
 const fillers = ` a an the this that these those my our your any all about of to in for with at by or as is are be was it its we you i me us ` +
-	`do does use using used uses always never dont not no only again too freely directly earlier previous old last before under inside ` +
+	`add include do does use using used uses always never dont not no only again too freely directly earlier previous old last before under inside ` +
 	`file files folder directory dir code module package anything ever must should can need have has want like rule rules convention conventions ` +
 	`against regarding said gave told mentioned standing some few general follow following ` +
 	`der die das den dem zu zum zur mit für über von ist sind du wir immer nie nicht jetzt wieder verwende verwenden benutze benutzen nutze nutzen ` +

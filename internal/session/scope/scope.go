@@ -4,7 +4,10 @@
 // obeyed in every later session: a user can learn the phrases, and all else stays with its task.
 package scope
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Scope is how far a rule reaches.
 type Scope string
@@ -60,6 +63,11 @@ func Of(s Sentence) Scope {
 // NamesTask reports whether a sentence says that it holds for the task in hand.
 func NamesTask(sentence string) bool { return normalise(sentence).has(task) }
 
+// Forbids reports whether some clause of a sentence starts as a ban does.
+func Forbids(sentence string) bool {
+	return slices.ContainsFunc(normalise(sentence).without(" , ", "but/and").clauses(), func(clause text) bool { return clause.has(order) && clause.has(ban) })
+}
+
 // IsRequest reports whether a question asks for something to be done, and not for an answer.
 func IsRequest(question string) bool { return normalise(question).has(polite) }
 
@@ -112,6 +120,9 @@ func governed(t text, scope Scope) (part text, fronted bool) {
 		return before + "," + after, len(before.words()) == 0
 	}
 	rest, _, _ := strings.Cut(string(after), ",")
+	if text(rest).has(another) { // As in "upgrade it in this repo but don't push".
+		rest = " "
+	}
 	return before[strings.LastIndexByte(string(before), ',')+1:] + "," + text(rest), false
 }
 

@@ -18,6 +18,8 @@ func TestWhatALiftEnds(t *testing.T) {
 		{"Never edit api/gen.", "You can edit api/gen now.", true},
 		{"Never edit api/gen or the vendor folder.", "You can edit api/gen now.", false},
 		{"Never read api/gen.", "You can edit api/gen now.", false},
+		{"Never add emojis to commit messages.", "Emojis in commit messages are fine from now on.", true},
+		{"Never add dependencies.", "You can add tests now.", false},
 		{"Use pnpm not npm.", "We no longer use pnpm.", true},
 		{"Use pnpm not npm.", "We no longer use npm.", false},
 		{"항상 테스트를 먼저 실행하세요.", "테스트 규칙은 해제합니다.", true},
@@ -50,5 +52,22 @@ func TestAnUnlikelyOrRamblingSentenceIsNoWideRule(t *testing.T) {
 	expect.Equal(t, scope.Of(scope.Sentence{Text: rule + strings.Repeat(" with its many scripts", 10)}), scope.Task)
 	for odds, want := range map[float32]bool{0: true, -10: false} {
 		expect.Equal(t, scope.IsRule(scope.Sentence{Text: "Don't touch billing for this task", Odds: odds}), want)
+	}
+}
+
+func TestAnErrandWithABanIsNoWideRule(t *testing.T) {
+	for sentence, want := range map[string]scope.Scope{
+		"Upgrade lodash in all my projects but don't push":             scope.Task,
+		"Replace moment with dayjs in this repo and never touch tests": scope.Task,
+		"Always use pnpm in this repo but don't commit its store":      scope.Repository,
+	} {
+		expect.Equal(t, scope.Of(scope.Sentence{Text: sentence, Odds: 1}), want)
+	}
+}
+
+func TestOnlyANewStateOfThingsLiftsAWideRule(t *testing.T) {
+	rules := []scope.Rule{{Text: "Never push to main in this repo.", Scope: scope.Repository}}
+	for lift, want := range map[string]int{"Pushing to main is allowed now.": 1, "You can push to main now.": 0, "Pushing to main is not allowed now.": 0} {
+		expect.Equal(t, len(scope.ReadLift(lift).Ends(rules)), want)
 	}
 }
