@@ -86,6 +86,9 @@ func TestADetachedHeadHasItsOwnWork(t *testing.T) {
 	testbed.ForEachAgent(t, func(t *testing.T, h *testbed.Home, agent string) {
 		committedHome(h).Git("checkout", "-b", "feature")
 		limiter.begin(started(h, agent)).End("")
+		h.Git("commit", "--allow-empty", "-m", "Begin the limiter")
+		h.Git("checkout", "--detach")
+		testbed.Has(t, underRules(freshStart(h)), limiter.rule)
 		h.Git("checkout", "--detach", "main")
 		brief := freshStart(h)
 		testbed.Has(t, brief, limiter.goal, "detached HEAD")

@@ -3,6 +3,7 @@ package test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"ckpt/internal/testbed"
@@ -191,5 +192,57 @@ func TestAListOfRulesEndsWithItsTask(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestASessionRejoinsTheOlderOfTwoOpenTasks(t *testing.T) {
+	for name, c := range map[string]struct {
+		prompt, file string
+		rejoins      bool
+	}{
+		"by asking to go on":    {"Go on with the rate limiting of the public API.", "api/window.go", true},
+		"by its words and file": {"Make the rate limiting of the public API per tenant.", limiter.file, true},
+		"by its file alone":     {"Log every request with its tenant and latency.", limiter.file, false},
+		"by its words alone":    {"Write a blog post on the rate limiting of the public API.", "blog/post.md", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := testbed.NewHome(t)
+			limiter.begin(started(h, "claude")).End("")
+			migration.begin(started(h, "claude")).End("")
+			s := started(h, "codex")
+			s.Turn(c.prompt, "That is written.", synth.Edit(c.file))
+			brief := s.Compact()
+			testbed.Lacks(t, brief, migration.facts()...)
+			expect.Equal(t, []bool{strings.Contains(brief, limiter.rule), strings.Contains(rulesOfSubagent(s), limiter.rule), len(listWork(h, "--all")) == 2},
+				[]bool{c.rejoins, c.rejoins, c.rejoins})
+			testbed.Has(t, h.Ckpt("resume", "the rate limiting work"), "continues")
+		})
+	}
+}
+
+func TestASubagentHearsTheBansOfTheRequestInHand(t *testing.T) {
+	t.Parallel()
+	s := started(testbed.NewHome(t), "claude")
+	s.Turn("Plan the port of the scripts to Python. Don't write any code yet.", "Here is the plan.")
+	testbed.Has(t, rulesOfSubagent(s), "any code yet")
+	s.Do(synth.Prompt("Refactor the parser but don't change the public API. It is slow today. Do not commit.\n<pasted_content id=\"a\">\nDo not phone me.\n</pasted_content id=\"a\">"))
+	heard := rulesOfSubagent(s)
+	testbed.Has(t, heard, "don't change the public API", "Do not commit")
+	testbed.Lacks(t, heard, "any code yet", "slow", "phone")
+}
+
+func TestWorkThatTheUserCallsOffEnds(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	limiter.begin(started(h, "claude")).End("")
+	s := started(h, "claude")
+	s.Turn("Forget the rate limiting, we are dropping it. "+refunds.goal+" instead.", "Committed.", synth.Edit(limiter.file), synth.Edit(refunds.file), commit("Fix refunds"))
+	s.End("")
+	brief := freshStart(h)
+	testbed.Has(t, brief, refunds.goal)
+	testbed.Lacks(t, brief, limiter.rule, limiter.failure)
+	if work := listWork(h, "--all"); len(work) != 2 || !work[1].Finished {
+		t.Errorf("the work is %+v", work)
 	}
 }

@@ -62,7 +62,7 @@ func pointerReply(ws *workspace.Workspace, t *Tracked, o offer, pins []checkpoin
 		return reply, nil
 	}
 	text, err := render.Inject(ws, brief.Input{Title: "Checkpoint (pinned notes only)", Notices: []string{reply.Context, untaken(t)}, Items: pins, More: lookUp}, 0)
-	return harness.Reply{Context: text.Text, Notice: cmp.Or(reply.Notice, "ckpt: restored the pinned notes")}, err
+	return harness.Reply{Context: text.Text, Notice: cmp.Or(reply.Notice, "ckpt: restored your pins and standing rules. See `ckpt rules`.")}, err
 }
 
 // untaken points to the project's files that were there before this lineage began.

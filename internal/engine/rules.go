@@ -29,6 +29,7 @@ func (t *Tracked) addHearing(event session.Event) {
 func startSubagent(ws *workspace.Workspace, agent harness.Agent, signal harness.Signal) (harness.Reply, error) {
 	var project string
 	var items []checkpoint.Item
+	var cautions []string
 	// The model is the subagent's, and the transcript, if one is named, the session's.
 	signal.Subagent, signal.Model = false, ""
 	_, err := updateSignalled(ws, agent, signal, func(t *Tracked) error {
@@ -38,13 +39,14 @@ func startSubagent(ws *workspace.Workspace, agent harness.Agent, signal harness.
 		}
 		if err == nil {
 			lookAtBranch(own, t)
-			project, items = t.Project, standingForRequest(own, t)
+			own.Warn(rejoin(own, t))
+			project, items, cautions = t.Project, standingForRequest(own, t), t.State.Cautions()
 		}
 		return err
 	})
 	if project == "" || ws.Config.Restore.Mode == policy.Off {
 		return harness.Reply{}, err
 	}
-	text, renderErr := render.RulesOnly(ws, project, items)
+	text, renderErr := render.RulesOnly(ws, project, items, cautions)
 	return harness.Reply{Context: text}, errors.Join(err, renderErr)
 }

@@ -132,6 +132,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 	detached := false
 	switch {
 	case len(meant) > 1:
+		t.Ledger.Work.OthersOpen = true
 		return offer{several: meant}, nil
 	case len(meant) == 0:
 		left, err := work.LeftInTree(ws, t.DB)
@@ -141,7 +142,9 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		if t.Ledger.Work.Head != "" {
 			return pointTo(*left, policy.OtherBranch), err
 		}
-		meant, detached = []policy.Piece{{Meta: *left}}, true // The user may only be looking at an older commit.
+		// The user may only be looking at an older commit.
+		_, head := ws.Location.Head()
+		meant, detached = []policy.Piece{{Meta: *left}}, head == "" || head != ws.Location.Tip(left.Work.Branch)
 	}
 	if why := work.Withheld(ws, t.DB, t.PID, meant[0].Meta); why != "" {
 		return pointTo(meant[0].Meta, why), nil
@@ -160,7 +163,7 @@ func branchStart(ws *workspace.Workspace, t *Tracked) (offer, error) {
 		return m.WorkID() == saved.WorkID() || m.Work.Finished()
 	})
 	o := carryOn(ws, t, saved, policy.Background{Rivals: policy.TermsOfTitles(others)})
-	o.others, o.over = len(others), o.over || detached
+	o.others, o.over, t.Ledger.Work.OthersOpen = len(others), o.over || detached, len(others) > 0
 	return o, nil
 }
 

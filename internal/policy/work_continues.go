@@ -63,12 +63,21 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 		if work == nil {
 			work = subjectOf(s.ExternalItems())
 		}
-		if b.fits(work, a, files, requests) {
+		if requests == 0 && work.isGivenUpBy(m) {
+			return false, true
+		}
+		if b.fits(work, a, files, requests) || requests == 0 && !b.Over && work.isNamedIn(m) {
 			return true, over
 		}
 		requests++
 	}
 	return requests == 0, s.Turn.Number > b.Turn+judgedTurns
+}
+
+// GivesUp reports whether a session's first prompt calls its background off.
+func GivesUp(s *session.State, b Background) bool {
+	first := slices.IndexFunc(s.Messages, func(m session.Message) bool { return m.IsPrompt() && m.Turn > b.Turn })
+	return first >= 0 && subjectOf(s.ExternalItems()).isGivenUpBy(&s.Messages[first])
 }
 
 // AsksToGoOn reports whether a session asks for earlier work before it has asked for any of its own.
@@ -128,6 +137,9 @@ type subject struct {
 	// core holds the terms of its goal, state, files and last message, and all those of its conversation too.
 	core, all termSet
 	files     []string
+	// goal holds the terms of its goal alone, and failing the lines of what fails.
+	goal    termSet
+	failing string
 }
 
 func subjectOf(held []session.ExternalItem) *subject {
@@ -140,10 +152,13 @@ func subjectOf(held []session.ExternalItem) *subject {
 			}
 		}
 	}
-	work := &subject{core: termSet{}, all: termSet{}, files: filesIn(items)}
+	work := &subject{core: termSet{}, all: termSet{}, goal: termSet{}, files: filesIn(items)}
 	var features rank.Features
 	for i := range items {
 		item := &items[i]
+		if item.Section == checkpoint.Failing {
+			work.failing += item.Text + "\n"
+		}
 		for _, span := range item.Sentences() {
 			// What a rule tells the agent to stay out of is no part of the work.
 			text := item.Text[span.From:span.To]
@@ -151,6 +166,9 @@ func subjectOf(held []session.ExternalItem) *subject {
 				continue
 			}
 			terms := termsIn(text, &features)
+			if item.Section == checkpoint.Goal {
+				work.goal.add(terms)
+			}
 			if work.all.add(terms); item.Section != checkpoint.Conversation || item.Order >= lastReply {
 				work.core.add(terms)
 			}

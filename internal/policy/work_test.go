@@ -81,7 +81,8 @@ func TestTitleIsTheRequestAndStays(t *testing.T) {
 
 func TestContinues(t *testing.T) {
 	t.Parallel()
-	_, background := fold(turn("Add rate limiting to the public API. Don't touch billing/ for this task.", "Next I will return a Retry-After header.", edit("api/limiter.go")))
+	_, background := fold(turn("Add rate limiting to the public API. Don't touch billing/ for this task.", "Next I will return a Retry-After header.", edit("api/limiter.go"),
+		session.Event{Kind: session.Command, Subject: "go test ./api", Text: "--- FAIL: TestBurstWindow (0.00s)\nFAIL", Outcome: session.Failed}))
 	for prompt, want := range map[string]bool{
 		"continue": true,
 		"Pick up where we left off yesterday, please.":                        true,
@@ -91,6 +92,10 @@ func TestContinues(t *testing.T) {
 		"Where did we get to?":                                                true,
 		"Run the tests again and commit if they pass.":                        true,
 		"昨日の続きをやって":                                                           true,
+		"Why is TestBurstWindow failing?":                                     true,
+		"Why is TestCollation failing?":                                       false,
+		"Forget the rate limiting, we are dropping it. Add a dark mode.":      false,
+		"Forget the header. Finish the rate limiting of the public API.":      true,
 		"Make the importer continue after errors.":                            false,
 		"We were moving the catalogue tables to Postgres. Please continue.":   false,
 		"Add the Retry-After header now.":                                     true,

@@ -17,6 +17,24 @@ func ContinuesFrom(s *session.State, turn int, items []checkpoint.Item) bool {
 	return continues
 }
 
+// IsStillJudged reports whether a session is within the turns that show what it is for.
+func IsStillJudged(s *session.State) bool { return s.Turn.Number <= judgedTurns }
+
+// Rejoins reports whether a session is at the work of some items that it was never given. That takes more than to
+// keep a background: its words must fit, and it must also ask to go on, or change one of the work's files.
+func Rejoins(s *session.State, items []checkpoint.Item) bool {
+	trial := s.Since(0)
+	trial.Apply(session.Event{Kind: session.Inherited, Items: items})
+	work := subjectOf(trial.ExternalItems())
+	edited := slices.ContainsFunc(editedIn(s, 0, s.Turn.Number), work.has)
+	for _, m := range s.Request() {
+		if a := askingOf(m); (edited || a.goOn) && work.likeness(a.own, nil, true) >= likeEnough {
+			return true
+		}
+	}
+	return false
+}
+
 // RequestAfter returns the turn of the request in hand if that came after a session had made so many edits,
 // and has had no file changed that was changed before.
 func RequestAfter(s *session.State, edits int) (turn int, found bool) {

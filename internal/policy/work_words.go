@@ -115,3 +115,35 @@ func withoutAnyWork(sentence string) string {
 		return strings.Contains(anyWorkWords, " "+bare+" ")
 	}), " ")
 }
+
+// isNamedIn reports whether a prompt has a name from code, such as test_dates or TestBurst, that is in one of the work's failures.
+func (w *subject) isNamedIn(m *session.Message) bool {
+	const shortest = 6
+	names := func(text string) []string {
+		return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !prose.InRun(r) })
+	}
+	failing := names(w.failing)
+	isFailing := func(name string) bool {
+		ofTest := strings.Contains(strings.ToLower(name), "test") || strings.Contains(name, "_")
+		return len(name) >= shortest && ofTest && (strings.Contains(name, "_") || strings.ToLower(name[1:]) != name[1:]) && slices.Contains(failing, name)
+	}
+	return slices.ContainsFunc(m.Sentences, func(s session.Sentence) bool { return slices.ContainsFunc(names(s.Text), isFailing) })
+}
+
+// isGivenUpBy reports whether a prompt opens by calling the work off in the words of its goal: "Forget the CSV export."
+func (w *subject) isGivenUpBy(m *session.Message) bool {
+	const verbs, fewestTerms = " forget abandon scrap ditch shelve vergiss olvida oublie забудь ", 2
+	clause, _, _ := strings.Cut(m.Sentences[0].Text, ",")
+	verb, object, _ := strings.Cut(clause, " ")
+	if !strings.Contains(verbs, " "+strings.ToLower(verb)+" ") {
+		return false
+	}
+	named := termSet{}
+	named.add(termsIn(withoutAnyWork(object), new(rank.Features)))
+	for term := range named {
+		if !w.goal[term] {
+			return false
+		}
+	}
+	return len(named) >= fewestTerms
+}

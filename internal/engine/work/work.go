@@ -123,6 +123,11 @@ func ByPartOfID(db *store.Store, project, id string) ([]checkpoint.Meta, error) 
 func byWords(ws *workspace.Workspace, name string) (checkpoint.Meta, error) {
 	const latest = 200
 	words := strings.Fields(strings.ToLower(name))
+	if named := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return slices.Contains([]string{"the", "my", "our", "work", "task", "on"}, word)
+	}); len(named) > 0 {
+		words = named
+	}
 	for _, limit := range []int{latest, 0} {
 		work, err := List(ws, true, limit)
 		if err != nil {
