@@ -3,6 +3,7 @@ package test
 import (
 	"path/filepath"
 	"testing"
+	"time"
 
 	"ckpt/internal/harness"
 	"ckpt/internal/testbed"
@@ -261,6 +262,22 @@ func TestWorkGoesToTheBranchOnWhichItIsCommittedByHand(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestWorkCommittedOnMainStaysThereWhenABranchChangesItsFile(t *testing.T) {
+	t.Parallel()
+	h := committedHome(testbed.NewHome(t))
+	written(h, limiter.file)
+	s := limiter.begin(started(h, "claude"))
+	commitByHand(h)
+	time.Sleep(time.Second) // Git logs whole seconds.
+	s.Turn("Is that all?", "Next I will "+limiter.next+".")
+	s.End("")
+	h.Git("checkout", "-b", "typo")
+	h.Write(limiter.file, "mended")
+	commitByHand(h)
+	h.Git("checkout", "main")
+	testbed.Has(t, freshStart(h), limiter.rule)
 }
 
 func TestAnOpenSessionLeavesWorkThatWasCommittedOnABranch(t *testing.T) {

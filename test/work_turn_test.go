@@ -221,6 +221,34 @@ func TestASessionRejoinsTheOlderOfTwoOpenTasks(t *testing.T) {
 	}
 }
 
+func TestARejoinedTaskLosesTheRuleThatItsRequestLifts(t *testing.T) {
+	t.Parallel()
+	h := testbed.NewHome(t)
+	limiter.begin(started(h, "claude")).End("")
+	migration.begin(started(h, "claude")).End("")
+	s := started(h, "claude")
+	s.Turn("Continue the rate limiting of the public API. You can touch billing/ now.", "That is written.", synth.Edit(limiter.file))
+	brief := s.Compact()
+	testbed.Has(t, brief, limiter.failure)
+	testbed.Lacks(t, underRules(brief)+rulesOfSubagent(s), limiter.rule)
+}
+
+func TestOnlyALeadInThatGovernsItsRulesFollowsThemToOtherWork(t *testing.T) {
+	for lead, follows := range map[string]bool{"Build the confidential layoff list for the Berlin office, with these constraints:": false, "When you deploy:": true} {
+		t.Run(lead, func(t *testing.T) {
+			t.Parallel()
+			h := committedHome(testbed.NewHome(t))
+			s := started(h, "claude")
+			s.Turn(limiter.goal+".\n\n"+lead+"\n- Never force-push\n- Always run the linter", "That is written.", written(h, limiter.file))
+			commitByHand(h)
+			h.Git("checkout", "-b", "refunds")
+			brief := refunds.begin(s).Compact()
+			testbed.Has(t, brief, "force-push")
+			expect.Equal(t, strings.Contains(brief, lead), follows)
+		})
+	}
+}
+
 func TestASubagentHearsTheBansOfTheRequestInHand(t *testing.T) {
 	t.Parallel()
 	s := started(testbed.NewHome(t), "claude")
@@ -230,19 +258,8 @@ func TestASubagentHearsTheBansOfTheRequestInHand(t *testing.T) {
 	heard := rulesOfSubagent(s)
 	testbed.Has(t, heard, "don't change the public API", "Do not commit")
 	testbed.Lacks(t, heard, "any code yet", "slow", "phone")
-}
-
-func TestWorkThatTheUserCallsOffEnds(t *testing.T) {
-	t.Parallel()
-	h := testbed.NewHome(t)
-	limiter.begin(started(h, "claude")).End("")
-	s := started(h, "claude")
-	s.Turn("Forget the rate limiting, we are dropping it. "+refunds.goal+" instead.", "Committed.", synth.Edit(limiter.file), synth.Edit(refunds.file), commit("Fix refunds"))
-	s.End("")
-	brief := freshStart(h)
-	testbed.Has(t, brief, refunds.goal)
-	testbed.Lacks(t, brief, limiter.rule, limiter.failure)
-	if work := listWork(h, "--all"); len(work) != 2 || !work[1].Finished {
-		t.Errorf("the work is %+v", work)
+	s.Do(synth.Say("Done."), synth.EndTurn(), synth.Prompt("ok, commit it"))
+	if heard = rulesOfSubagent(s); strings.Contains(heard, "Do not commit") {
+		testbed.Has(t, heard, "ok, commit it")
 	}
 }

@@ -108,7 +108,9 @@ func (d *distiller) plan(m *session.Message) {
 		return
 	}
 	d.items = slices.DeleteFunc(d.items, func(i checkpoint.Item) bool { return i.Kind == m.Kind && i.Section == checkpoint.Decisions })
-	inRequest := func(prompt *session.Message) bool { return strings.Contains(prompt.Sentences[0].Text, title.Text) }
+	inRequest := func(prompt *session.Message) bool {
+		return len(prompt.Sentences) > 0 && strings.Contains(prompt.Sentences[0].Text, title.Text)
+	}
 	if !d.MovedOn(m.Turn) && !slices.ContainsFunc(d.request, inRequest) {
 		d.add(checkpoint.Item{
 			Section: checkpoint.Decisions, Kind: m.Kind, Text: "The user approved: " + title.Text, Origin: checkpoint.FromAgent,

@@ -34,7 +34,7 @@ const (
 	Unfinished Stage = "unfinished"
 	// Open work shows neither that something is left nor that it is over.
 	Open Stage = "open"
-	// Answered work was one small request, and nothing shows that any of it is left. Or else the user has called it off.
+	// Answered work was one small request, and nothing shows that any of it is left.
 	Answered Stage = "answered"
 	// Committed work has all its changes in git, and nothing shows that any of it is left.
 	Committed Stage = "committed"

@@ -7,7 +7,6 @@ import (
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/engine/snapshots"
-	"ckpt/internal/engine/work"
 	"ckpt/internal/engine/workspace"
 	"ckpt/internal/policy"
 	"ckpt/internal/sys/wording"
@@ -57,10 +56,6 @@ func changed(ws *workspace.Workspace, t *Tracked) bool {
 // Prepare prepares the checkpoint that the session's commit will add. The caller may add to t.saved.
 func Prepare(ws *workspace.Workspace, t *Tracked, trigger checkpoint.Trigger) {
 	ws.Warn(errors.Join(rejoin(ws, t), turnToOtherWork(ws, t)))
-	if id := t.Ledger.Work.GivenUp; id != "" {
-		t.Ledger.Work.GivenUp = ""
-		ws.AfterReply(func() { ws.Warn(work.GiveUp(t.DB, id)) })
-	}
 	items := Standing(ws, t)
 	now, progress := ws.Now(), t.State.Progress
 	t.Pending = &checkpoint.Checkpoint{

@@ -49,9 +49,6 @@ func (t *Tracked) judgeBackground() {
 		b.Reopened, t.items = true, nil
 	}
 	if final {
-		if !continues && policy.GivesUp(t.State, b.Background) {
-			t.Ledger.Work.GivenUp = b.ID
-		}
 		t.Settle()
 	}
 }

@@ -63,21 +63,12 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 		if work == nil {
 			work = subjectOf(s.ExternalItems())
 		}
-		if requests == 0 && work.isGivenUpBy(m) {
-			return false, true
-		}
 		if b.fits(work, a, files, requests) || requests == 0 && !b.Over && work.isNamedIn(m) {
 			return true, over
 		}
 		requests++
 	}
 	return requests == 0, s.Turn.Number > b.Turn+judgedTurns
-}
-
-// GivesUp reports whether a session's first prompt calls its background off.
-func GivesUp(s *session.State, b Background) bool {
-	first := slices.IndexFunc(s.Messages, func(m session.Message) bool { return m.IsPrompt() && m.Turn > b.Turn })
-	return first >= 0 && subjectOf(s.ExternalItems()).isGivenUpBy(&s.Messages[first])
 }
 
 // AsksToGoOn reports whether a session asks for earlier work before it has asked for any of its own.
@@ -137,8 +128,7 @@ type subject struct {
 	// core holds the terms of its goal, state, files and last message, and all those of its conversation too.
 	core, all termSet
 	files     []string
-	// goal holds the terms of its goal alone, and failing the lines of what fails.
-	goal    termSet
+	// failing holds the lines of what fails.
 	failing string
 }
 
@@ -152,7 +142,7 @@ func subjectOf(held []session.ExternalItem) *subject {
 			}
 		}
 	}
-	work := &subject{core: termSet{}, all: termSet{}, goal: termSet{}, files: filesIn(items)}
+	work := &subject{core: termSet{}, all: termSet{}, files: filesIn(items)}
 	var features rank.Features
 	for i := range items {
 		item := &items[i]
@@ -166,9 +156,6 @@ func subjectOf(held []session.ExternalItem) *subject {
 				continue
 			}
 			terms := termsIn(text, &features)
-			if item.Section == checkpoint.Goal {
-				work.goal.add(terms)
-			}
 			if work.all.add(terms); item.Section != checkpoint.Conversation || item.Order >= lastReply {
 				work.core.add(terms)
 			}

@@ -94,8 +94,6 @@ func TestContinues(t *testing.T) {
 		"昨日の続きをやって":                                                           true,
 		"Why is TestBurstWindow failing?":                                     true,
 		"Why is TestCollation failing?":                                       false,
-		"Forget the rate limiting, we are dropping it. Add a dark mode.":      false,
-		"Forget the header. Finish the rate limiting of the public API.":      true,
 		"Make the importer continue after errors.":                            false,
 		"We were moving the catalogue tables to Postgres. Please continue.":   false,
 		"Add the Retry-After header now.":                                     true,

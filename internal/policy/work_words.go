@@ -129,21 +129,3 @@ func (w *subject) isNamedIn(m *session.Message) bool {
 	}
 	return slices.ContainsFunc(m.Sentences, func(s session.Sentence) bool { return slices.ContainsFunc(names(s.Text), isFailing) })
 }
-
-// isGivenUpBy reports whether a prompt opens by calling the work off in the words of its goal: "Forget the CSV export."
-func (w *subject) isGivenUpBy(m *session.Message) bool {
-	const verbs, fewestTerms = " forget abandon scrap ditch shelve vergiss olvida oublie забудь ", 2
-	clause, _, _ := strings.Cut(m.Sentences[0].Text, ",")
-	verb, object, _ := strings.Cut(clause, " ")
-	if !strings.Contains(verbs, " "+strings.ToLower(verb)+" ") {
-		return false
-	}
-	named := termSet{}
-	named.add(termsIn(withoutAnyWork(object), new(rank.Features)))
-	for term := range named {
-		if !w.goal[term] {
-			return false
-		}
-	}
-	return len(named) >= fewestTerms
-}

@@ -71,6 +71,10 @@ func (s *State) inherit(e Event) {
 	for i := range s.external.inheritedTasks {
 		s.external.inheritedTasks[i].Inherited = true
 	}
+	// The request that asked for the work may also have lifted one of its rules.
+	for _, m := range s.Request() {
+		s.lift(m, nil)
+	}
 }
 
 // Inherits reports whether the state holds anything of an earlier session.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ckpt/internal/checkpoint"
+	"ckpt/internal/session/scope"
 )
 
 // WithoutRules returns the state without some of the rules that the user gave before a turn. ends gets
@@ -45,7 +46,8 @@ func (s *State) dropBefore(turn int, drops func(m *Message, sentence int) bool) 
 func (s *State) Since(turn int) *State {
 	s = s.clone().Alone()
 	s.dropBefore(turn, func(m *Message, i int) bool {
-		return !m.Sentences[i].Rule && !m.leadsIntoRule(i) || m.Sentences[i].DoubtedBy != 0
+		said := &m.Sentences[i]
+		return said.DoubtedBy != 0 || !said.Rule && (!m.leadsIntoRule(i) || !scope.Governs(said.Text))
 	})
 	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return f.LastTurn < turn })
 	s.Failures = slices.DeleteFunc(s.Failures, func(f Failure) bool { return f.Turn < turn })

@@ -41,14 +41,17 @@ func (m *Message) WideRules() (rules []scope.Rule) {
 }
 
 // Cautions returns the sentences of the request in hand that seem to limit how it is done, though they are not
-// sure to be rules. One for the present phase counts only until the next prompt.
+// sure to be rules. One for the present phase counts only until the next prompt. What the user has said since follows them,
+// as that may have lifted one.
 func (s *State) Cautions() (cautions []string) {
 	request := s.Request()
 	for at, m := range request {
+		follows := len(cautions) > 0
 		for i := range m.Sentences {
 			said := &m.Sentences[i]
 			current := at == len(request)-1 || said.Odds(rank.Phase) <= likelyOdds
-			if m.states(i) && !said.Rule && said.DoubtedBy == 0 && current && (said.Odds(rank.Rule) > likelyOdds || scope.Forbids(said.Text)) {
+			limits := current && said.DoubtedBy == 0 && (said.Odds(rank.Rule) > likelyOdds || scope.Forbids(said.Text))
+			if m.states(i) && !said.Rule && (limits || follows) {
 				text := said.Text
 				if lead := m.LeadOf(i); lead >= 0 && m.Sentences[lead].Form.Any(prose.LeadIn) {
 					text = m.Sentences[lead].Text + " " + text
@@ -71,8 +74,8 @@ func (m *Message) Lifts(yield func(*Sentence, scope.Lift) bool) {
 	}
 }
 
-// lift ends the rules of this session, and those that it inherited, that a new message takes back.
-func (s *State) lift(m *Message) {
+// lift ends the rules that a message takes back: those that the session inherited or had written down, and those of some earlier messages.
+func (s *State) lift(m *Message, earlier []Message) {
 	var rules []scope.Rule
 	var doubts []*int
 	add := func(text string, doubtedBy *int) {
@@ -80,9 +83,9 @@ func (s *State) lift(m *Message) {
 			rules, doubts = append(rules, scope.Rule{Text: text, Scope: scope.Task, AtHand: true}), append(doubts, doubtedBy)
 		}
 	}
-	for i := range s.Messages {
-		for j := range s.Messages[i].Sentences {
-			if old := &s.Messages[i].Sentences[j]; old.Rule {
+	for i := range earlier {
+		for j := range earlier[i].Sentences {
+			if old := &earlier[i].Sentences[j]; old.Rule {
 				add(old.Text, &old.DoubtedBy)
 			}
 		}

@@ -99,7 +99,7 @@ func (s *State) add(m Message) {
 	s.messages++
 	m.Order = s.messages
 	if m.Kind == checkpoint.KindPrompt || m.Kind == checkpoint.KindRemark {
-		s.lift(&m)
+		s.lift(&m, s.Messages)
 		s.revise(&m)
 	}
 	s.Messages = append(s.Messages, m)

@@ -23,8 +23,8 @@ func (s *Store) SessionsStartingWith(project, start string) ([]string, error) {
 	return get(s, func() ([]string, error) { return s.index.SessionsStartingWith(project, start) })
 }
 
-// SetOutcome records the stage and the branch that events outside its session have given a checkpoint.
-// That is lost with the index; commits are then found again in git.
+// SetOutcome records the stage and the branch that commits outside its session have given a checkpoint.
+// That is lost with the index, and found again in git.
 func (s *Store) SetOutcome(m checkpoint.Meta) error {
 	return s.use(func() error { return s.write(func() error { return s.index.SetOutcome(m) }) })
 }

@@ -20,6 +20,7 @@ func BenchmarkStore(b *testing.B) {
 		s := followedSession(h, 1)
 		addPast(h, count, 4)
 		h.Ckpt("remember", "--critical", "Always use pnpm")
+		s.Turn("Add the totals to the export.", "The next step is the tax line.")
 		for _, command := range [][2]string{{"list", "cp-"}, {"show", "# Checkpoint"}, {"status", "cp-"}, {"rules", "pnpm"}, {"resume", "w-"}} {
 			b.Run(command[0], func(b *testing.B) { againstEmpty(b, h, command[1], always(ckpt(h, command[0]))) })
 		}

@@ -25,8 +25,6 @@ type Work struct {
 	Seen bool `json:"seen,omitempty"`
 	// OthersOpen says that the branch had more open work at the start than the session was given.
 	OthersOpen bool `json:"others_open,omitempty"`
-	// GivenUp is the work that the user has called off, until that is recorded.
-	GivenUp string `json:"given_up,omitempty"`
 	// Resumed says that the session has taken the route of work that it was told to continue.
 	Resumed bool `json:"resumed,omitempty"`
 	// Saved is the work of the last checkpoint, and Unsure says that the session had not yet shown it to be its own.

@@ -53,13 +53,13 @@ func (l *Look) open() bool {
 
 // MayBeCommitted reports whether git's log shows a commit that Committed or BranchedTo would look at. It starts no process.
 func (l *Look) MayBeCommitted(m checkpoint.Meta) bool {
-	return len(l.commitsSince(m)) > 0 || len(l.untilOffTrunk(m)) > 0
+	return len(l.commitsSince(m)) > 0 || len(l.untilOffTrunk(m, cmp.Or(m.Work.AwaitsCommit, m.Created))) > 0
 }
 
-// BranchedTo returns the branch that has taken work off a trunk, or "": the first commit on a branch since
+// BranchedTo returns the branch that has taken work off a trunk, or "": the first commit on a branch since its last edit
 // is the first that changed its files, and the trunk has not got those changes.
 func (l *Look) BranchedTo(saved *checkpoint.Checkpoint) string {
-	commits, files := l.untilOffTrunk(saved.Meta), l.filesOf(saved)
+	commits, files := l.untilOffTrunk(saved.Meta, cmp.Or(saved.Edited, saved.Created)), l.filesOf(saved)
 	if len(commits) == 0 {
 		return ""
 	}
@@ -75,11 +75,11 @@ func (l *Look) BranchedTo(saved *checkpoint.Checkpoint) string {
 }
 
 // untilOffTrunk returns the commits in this work tree after open work on a trunk, if they soon come to one on a branch of its own.
-func (l *Look) untilOffTrunk(m checkpoint.Meta) []worktree.Commit {
+func (l *Look) untilOffTrunk(m checkpoint.Meta, since time.Time) []worktree.Commit {
 	if !policy.IsTrunk(m.Work.Branch) || m.Work.Stage == checkpoint.Committed || m.Tree != l.ws.Place.Tree || m.PulledFrom != "" {
 		return nil
 	}
-	commits := l.firstCommits("HEAD", cmp.Or(m.Work.AwaitsCommit, m.Created))
+	commits := l.firstCommits("HEAD", since)
 	return commits[:1+slices.IndexFunc(commits, func(c worktree.Commit) bool { return c.Branch != "" && !policy.IsTrunk(c.Branch) })]
 }
 

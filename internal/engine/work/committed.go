@@ -32,16 +32,6 @@ func NoteCommit(ws *workspace.Workspace, db *store.Store, code *snapshots.Look, 
 	return committed
 }
 
-// GiveUp makes a piece of work count as finished, until a session continues it.
-func GiveUp(db *store.Store, id string) error {
-	latest, err := db.Work(store.WorkFilter{ID: id})
-	if len(latest) == 0 || latest[0].Work.Finished() {
-		return err
-	}
-	latest[0].Work.Stage, latest[0].Work.AwaitsCommit = checkpoint.Answered, time.Time{}
-	return db.SetOutcome(latest[0])
-}
-
 // IsOver is policy.Over after NoteCommit.
 func IsOver(ws *workspace.Workspace, db *store.Store, code *snapshots.Look, saved *checkpoint.Checkpoint) bool {
 	NoteCommit(ws, db, code, saved)

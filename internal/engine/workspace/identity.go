@@ -91,13 +91,15 @@ func (ws *Workspace) succeeds(db *store.Store, s occupant, p store.Project) bool
 	})
 }
 
-// madeByGuardedCommand reports whether a folder was made just after one of a project's last checkpoints before a risky command.
+// madeByGuardedCommand reports whether a folder was made just after one of a project's last checkpoints before a risky command that names it.
 func madeByGuardedCommand(db *store.Store, folder string, p store.Project) bool {
 	const latest, coarseness, longestCommand = 20, time.Second, 10 * time.Minute
 	born, _ := disk.Birth(folder)
 	metas, _ := db.Checkpoints(store.Filter{Project: p.Path, Own: true, Limit: latest})
 	return slices.ContainsFunc(metas, func(m checkpoint.Meta) bool {
-		return m.Trigger == checkpoint.TriggerRisky && born.After(m.Created.Add(-coarseness)) && born.Sub(m.Created) < longestCommand
+		words := strings.FieldsFunc(m.Summary, func(r rune) bool { return strings.ContainsRune(" \"';&/\\", r) })
+		return m.Trigger == checkpoint.TriggerRisky && slices.Contains(words, filepath.Base(folder)) &&
+			born.After(m.Created.Add(-coarseness)) && born.Sub(m.Created) < longestCommand
 	})
 }
 

@@ -65,7 +65,9 @@ func NamesTask(sentence string) bool { return normalise(sentence).has(task) }
 
 // Forbids reports whether some clause of a sentence starts as a ban does.
 func Forbids(sentence string) bool {
-	return slices.ContainsFunc(normalise(sentence).without(" , ", "but/and").clauses(), func(clause text) bool { return clause.has(order) && clause.has(ban) })
+	return slices.ContainsFunc(normalise(sentence).without(" , ", "but/and").clauses(), func(clause text) bool {
+		return clause.has(order) && clause.has(ban) && !clause.has(local)
+	})
 }
 
 // IsRequest reports whether a question asks for something to be done, and not for an answer.
@@ -135,6 +137,13 @@ func placeIn(t text) Scope {
 		return User
 	}
 	return Task
+}
+
+// Governs reports whether a lead-in is only a ban or a condition, without which the items of its list would say something else.
+func Governs(lead string) bool {
+	const mostWords = 8
+	t := normalise(lead).without(" ", repository, user)
+	return len(t.clauses()) == 1 && len(strings.Fields(string(t))) <= mostWords && (t.has(ban) || t.has(condition))
 }
 
 // IsTitle reports whether a lead-in only announces rules, so that each item of its list can stand alone.
