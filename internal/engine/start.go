@@ -90,11 +90,10 @@ func InHand(ws *workspace.Workspace, fits func(*checkpoint.Checkpoint) bool) (*c
 	t.code = snapshots.LookAt(ws)
 	defer t.code.Close()
 	h, err := inHandOnBranch(ws, t)
-	for err == nil {
-		meant := h.meant(ws, t)
-		if len(meant) == 0 {
-			break
-		}
+	if err != nil {
+		return nil, err
+	}
+	for meant := h.meant(ws, t); len(meant) > 0; meant = h.meant(ws, t) {
 		saved, err := h.load(meant[0].Meta)
 		if saved == nil {
 			return nil, err
@@ -109,7 +108,7 @@ func InHand(ws *workspace.Workspace, fits func(*checkpoint.Checkpoint) bool) (*c
 			break
 		}
 	}
-	return nil, err
+	return nil, nil
 }
 
 func namedStart(ws *workspace.Workspace, t *Tracked) (offer, error) {

@@ -11,8 +11,10 @@ import (
 func rejoin(ws *workspace.Workspace, t *Tracked) error {
 	const mostTried = 4
 	w := &t.Ledger.Work
-	if w.OthersOpen = w.OthersOpen && (w.Saved.ID == "" || w.Unsure) && policy.IsStillJudged(t.State); !w.OthersOpen ||
-		t.Continued().Inherits() || len(t.State.Request()) == 0 || ws.Config.Restore.Mode != policy.Inject {
+	if w.Saved.ID != "" && !w.Unsure || !policy.IsStillJudged(t.State) {
+		w.OthersOpen = false
+	}
+	if !w.OthersOpen || t.Continued().Inherits() || len(t.State.Request()) == 0 || ws.Config.Restore.Mode != policy.Inject {
 		return nil
 	}
 	pieces, err := work.OnBranch(ws, t.DB, w.Head)

@@ -61,7 +61,7 @@ func Continues(s *session.State, b Background) (continues, final bool) {
 			return false, true
 		}
 		if work == nil {
-			work = subjectOf(s.ExternalItems())
+			work = subjectOf(inheritedBy(s))
 		}
 		if b.fits(work, a, files, requests) || requests == 0 && !b.Over && work.isNamedIn(m) {
 			return true, over
@@ -132,14 +132,20 @@ type subject struct {
 	failing string
 }
 
-func subjectOf(held []session.ExternalItem) *subject {
-	var items []checkpoint.Item
+func inheritedBy(s *session.State) (items []checkpoint.Item) {
+	for _, held := range s.ExternalItems() {
+		if held.Inherited {
+			items = append(items, held.Item)
+		}
+	}
+	return items
+}
+
+func subjectOf(items []checkpoint.Item) *subject {
 	lastReply := 0
-	for i := range held {
-		if h := &held[i]; h.Inherited {
-			if items = append(items, h.Item); h.Kind == checkpoint.KindReply {
-				lastReply = max(lastReply, h.Order)
-			}
+	for i := range items {
+		if items[i].Kind == checkpoint.KindReply {
+			lastReply = max(lastReply, items[i].Order)
 		}
 	}
 	work := &subject{core: termSet{}, all: termSet{}, files: filesIn(items)}

@@ -47,7 +47,7 @@ func saysSomethingIsLeft(s *session.State) bool {
 // tellsOfMore first searches all the sentences at once, since every save asks.
 func tellsOfMore(sentences []session.Sentence) bool {
 	const lastSentences = 3
-	has := func(text, words string) bool { return prose.ContainsAny(text, strings.SplitSeq(words, "|")) }
+	has := prose.ContainsAny
 	var all strings.Builder
 	for i := range sentences {
 		all.WriteString(sentences[i].Text + "\n")

@@ -23,9 +23,7 @@ func IsStillJudged(s *session.State) bool { return s.Turn.Number <= judgedTurns 
 // Rejoins reports whether a session is at the work of some items that it was never given. That takes more than to
 // keep a background: its words must fit, and it must also ask to go on, or change one of the work's files.
 func Rejoins(s *session.State, items []checkpoint.Item) bool {
-	trial := s.Since(0)
-	trial.Apply(session.Event{Kind: session.Inherited, Items: items})
-	work := subjectOf(trial.ExternalItems())
+	work := subjectOf(items)
 	edited := slices.ContainsFunc(editedIn(s, 0, s.Turn.Number), work.has)
 	for _, m := range s.Request() {
 		if a := askingOf(m); (edited || a.goOn) && work.likeness(a.own, nil, true) >= likeEnough {

@@ -96,7 +96,7 @@ func asksToGoOn(sentence string, own rank.Terms) bool {
 	if words := strings.Fields(sentence); own.Len() > 0 {
 		sentence = strings.Join(words[:min(len(words), firstWords)], " ")
 	}
-	return own.Len() <= mostTerms && prose.ContainsAny(sentence, strings.SplitSeq(continuePhrases, "|"))
+	return own.Len() <= mostTerms && prose.ContainsAny(sentence, continuePhrases)
 }
 
 func withoutAnyWork(sentence string) string {
@@ -124,8 +124,11 @@ func (w *subject) isNamedIn(m *session.Message) bool {
 	}
 	failing := names(w.failing)
 	isFailing := func(name string) bool {
-		ofTest := strings.Contains(strings.ToLower(name), "test") || strings.Contains(name, "_")
-		return len(name) >= shortest && ofTest && (strings.Contains(name, "_") || strings.ToLower(name[1:]) != name[1:]) && slices.Contains(failing, name)
+		if len(name) < shortest || !slices.Contains(failing, name) {
+			return false
+		}
+		hasCapital := strings.ToLower(name[1:]) != name[1:]
+		return strings.Contains(name, "_") || hasCapital && strings.Contains(strings.ToLower(name), "test")
 	}
 	return slices.ContainsFunc(m.Sentences, func(s session.Sentence) bool { return slices.ContainsFunc(names(s.Text), isFailing) })
 }

@@ -85,13 +85,9 @@ func (m *Message) quoting(quotation string) string {
 			for i := 1; i < length; i++ {
 				text += prose.Joint(run[i-1].Sentence, run[i].Sentence) + run[i].Text
 			}
-			if !prose.Contains(text, quotation) {
-				continue
+			if prose.Contains(text, quotation) {
+				return m.afterLeadIn(first, text)
 			}
-			if lead := m.LeadOf(first); lead >= 0 && m.Sentences[lead].Form.Any(prose.LeadIn) {
-				text = m.Sentences[lead].Text + " " + text
-			}
-			return text
 		}
 	}
 	return ""

@@ -78,6 +78,14 @@ func (m *Message) LeadOf(i int) int {
 	return slices.IndexFunc(m.Sentences[:i], func(s Sentence) bool { return s.Index == sentence.Index-sentence.Lead })
 }
 
+// afterLeadIn puts the words that lead into the i'th sentence's list, if there are any, before a text.
+func (m *Message) afterLeadIn(i int, text string) string {
+	if lead := m.LeadOf(i); lead >= 0 && m.Sentences[lead].Form.Any(prose.LeadIn) {
+		return m.Sentences[lead].Text + " " + text
+	}
+	return text
+}
+
 // Request returns the prompts that make up the request in hand, oldest first: the last that names its
 // work, and the latest of those since. One sent in mid-turn counts only until the agent next speaks,
 // since nothing shows whether it is still open after that.

@@ -52,11 +52,7 @@ func (s *State) Cautions() (cautions []string) {
 			current := at == len(request)-1 || said.Odds(rank.Phase) <= likelyOdds
 			limits := current && said.DoubtedBy == 0 && (said.Odds(rank.Rule) > likelyOdds || scope.Forbids(said.Text))
 			if m.states(i) && !said.Rule && (limits || follows) {
-				text := said.Text
-				if lead := m.LeadOf(i); lead >= 0 && m.Sentences[lead].Form.Any(prose.LeadIn) {
-					text = m.Sentences[lead].Text + " " + text
-				}
-				cautions = append(cautions, text)
+				cautions = append(cautions, m.afterLeadIn(i, said.Text))
 			}
 		}
 	}

@@ -96,13 +96,12 @@ func goesAgainstEvents(item *checkpoint.Item, prompt string, state *session.Stat
 		}
 	}
 	check := state.LastCheck()
-	has := func(words string) bool { return prose.ContainsAny(item.Text, strings.SplitSeq(words, "|")) }
 	if item.Section != checkpoint.Done || check == nil || check.Passed {
 		return false
 	}
 	program, _, _ := strings.Cut(check.Command, " ")
 	namesIt := prose.Contains(item.Text, check.Command) || strings.Contains(program, "test") && prose.Contains(item.Text, program)
-	return (has(checks) || namesIt) && has(passing) && !has(proviso)
+	return (namesIt || prose.ContainsAny(item.Text, checks)) && prose.ContainsAny(item.Text, passing) && !prose.ContainsAny(item.Text, proviso)
 }
 
 func isWritable(section checkpoint.Section) bool {

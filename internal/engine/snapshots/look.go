@@ -59,11 +59,11 @@ func (l *Look) MayBeCommitted(m checkpoint.Meta) bool {
 // BranchedTo returns the branch that has taken work off a trunk, or "": the first commit on a branch since its last edit
 // is the first that changed its files, and the trunk has not got those changes.
 func (l *Look) BranchedTo(saved *checkpoint.Checkpoint) string {
-	commits, files := l.untilOffTrunk(saved.Meta, cmp.Or(saved.Edited, saved.Created)), l.filesOf(saved)
+	commits := l.untilOffTrunk(saved.Meta, cmp.Or(saved.Edited, saved.Created))
 	if len(commits) == 0 {
 		return ""
 	}
-	first := commits[len(commits)-1]
+	first, files := commits[len(commits)-1], l.filesOf(saved)
 	if changed, _ := l.anyChanged(files, first); !changed {
 		return ""
 	}

@@ -3,6 +3,7 @@ package prose
 import (
 	"iter"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -106,10 +107,12 @@ func isUnspaced(r rune) bool {
 }
 
 // Contains reports whether a text has the words of another in a row, whatever their case and punctuation.
-func Contains(text, part string) bool { return ContainsAny(text, slices.Values([]string{part})) }
+func Contains(text, part string) bool { return containsAny(text, slices.Values([]string{part})) }
 
-// ContainsAny is Contains for several parts.
-func ContainsAny(text string, parts iter.Seq[string]) bool {
+// ContainsAny is Contains for several parts, with "|" between them.
+func ContainsAny(text, parts string) bool { return containsAny(text, strings.SplitSeq(parts, "|")) }
+
+func containsAny(text string, parts iter.Seq[string]) bool {
 	words := func(into []Word, text string) []Word {
 		return slices.DeleteFunc(AppendWords(into[:0], text), func(w Word) bool { return w.Class == Mark })
 	}

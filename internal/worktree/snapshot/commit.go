@@ -12,12 +12,7 @@ import (
 // Commits reports whether a commit took in changes to one of some files. Where a stash has put those changes
 // aside, it must hold such a file just as the stash does: anything else in it is other work.
 func Commits(ctx context.Context, r *worktree.Repo, commit worktree.Commit, files []string) (bool, error) {
-	after, err := r.TreeOfCommit(ctx, commit.To)
-	if err != nil {
-		return false, err
-	}
-	// Taken backwards, each entry is the commit's.
-	changed, err := Between(ctx, r, after, commit.From)
+	changed, err := changedBy(ctx, r, commit.From, commit.To)
 	if err != nil {
 		return false, err
 	}
@@ -63,23 +58,23 @@ func stashed(ctx context.Context, r *worktree.Repo, stash string) (Suspects, err
 			parents = append(parents, parent)
 		}
 	}
-	held := Suspects{}
-	add := func(commit, base string) {
-		var tree string
-		var changed Suspects
-		if err == nil {
-			tree, err = r.TreeOfCommit(ctx, commit)
-		}
-		if err == nil {
-			changed, err = Between(ctx, r, tree, base)
-		}
-		maps.Copy(held, changed)
+	if len(parents) == 0 {
+		return nil, nil
 	}
-	if len(parents) > 0 {
-		add(stash, parents[0])
+	held, err := changedBy(ctx, r, parents[0], stash)
+	if err != nil || len(parents) <= 2 {
+		return held, err
 	}
-	if len(parents) > 2 {
-		add(parents[2], "")
-	}
+	untracked, err := changedBy(ctx, r, "", parents[2])
+	maps.Copy(held, untracked)
 	return held, err
+}
+
+// changedBy returns the files in which a commit differs from a base, as the commit has them.
+func changedBy(ctx context.Context, r *worktree.Repo, base, commit string) (Suspects, error) {
+	tree, err := r.TreeOfCommit(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	return Between(ctx, r, tree, base)
 }
