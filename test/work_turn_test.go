@@ -259,7 +259,5 @@ func TestASubagentHearsTheBansOfTheRequestInHand(t *testing.T) {
 	testbed.Has(t, heard, "don't change the public API", "Do not commit")
 	testbed.Lacks(t, heard, "any code yet", "slow", "phone")
 	s.Do(synth.Say("Done."), synth.EndTurn(), synth.Prompt("ok, commit it"))
-	if heard = rulesOfSubagent(s); strings.Contains(heard, "Do not commit") {
-		testbed.Has(t, heard, "ok, commit it")
-	}
+	testbed.Has(t, rulesOfSubagent(s), "don't change the public API", "ok, commit it")
 }

@@ -34,7 +34,7 @@ func (l Location) Tip(branch string) string {
 func (l Location) FormerNames(branch string) (former []string) {
 	for entry := range strings.Lines(l.reflog("refs/heads/"+branch, time.Time{})) {
 		if _, names, renamed := strings.Cut(entry, "\tBranch: renamed refs/heads/"); renamed {
-			if name, _, _ := strings.Cut(names, " "); l.Tip(name) == "" {
+			if name, _, _ := strings.Cut(names, " "); filepath.IsLocal(name) && l.Tip(name) == "" {
 				former = append(former, name)
 			}
 		}

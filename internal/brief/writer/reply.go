@@ -82,7 +82,7 @@ func withoutReasoning(reply string) string {
 // the checks pass when the last one failed.
 func goesAgainstEvents(item *checkpoint.Item, prompt string, state *session.State) bool {
 	const (
-		checks, passing = "test|tests|suite|checks|all", "pass|passes|passed|passing|green|ok|succeed|succeeds|succeeded|successful|clean"
+		checks, passing = "test|tests|suite|checks|all", "pass|passes|passed|passing|green|ok|succeed|succeeds|succeeded|successful"
 		proviso         = "not|dont|doesnt|but|except|only|other|of|fail|fails|failed|failing|earlier|before"
 	)
 	const shortestID = 7

@@ -207,10 +207,10 @@ func TestReasoningIsNoPartOfTheAnswer(t *testing.T) {
 
 func TestALineThatGoesAgainstEventsIsDropped(t *testing.T) {
 	const reply = "## Done\n- Committed as 9f3c2ab\n- The ledger is in 1a2b3c4\n- Refunds work; all tests pass\n- The suite passes\n- Tests OK\n- `go test ./...` succeeded\n" +
-		"- 11 of 12 tests pass\n- Defaced 1234567 rows\n## Next\n- Make the tests pass"
+		"- 11 of 12 tests pass\n- Defaced 1234567 rows\n- Each test gets a clean database\n## Next\n- Make the tests pass"
 	s := begun()
 	say(s, session.Prose, "The ledger came with commit 1a2b3c4d5e.")
-	expect.Equal(t, texts(s, reply), []string{"The ledger is in 1a2b3c4", "11 of 12 tests pass", "Defaced 1234567 rows", "Make the tests pass"})
+	expect.Equal(t, texts(s, reply), []string{"The ledger is in 1a2b3c4", "11 of 12 tests pass", "Defaced 1234567 rows", "Each test gets a clean database", "Make the tests pass"})
 	s.Apply(session.Event{Kind: session.Command, Subject: "go test ./...", Outcome: session.Succeeded, Text: "ok  \tshop\t0.1s"})
 	has(t, strings.Join(texts(s, reply), "\n"), "all tests pass", true)
 }
