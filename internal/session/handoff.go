@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strings"
 
 	"ckpt/internal/checkpoint"
 	"ckpt/internal/session/prose"
@@ -81,11 +82,12 @@ func (m *Message) quoting(quotation string) string {
 			if slices.ContainsFunc(run, unfit) || run[length-1].Index-run[0].Index >= length {
 				continue
 			}
-			text := run[0].Text
+			var joined strings.Builder
+			joined.WriteString(run[0].Text)
 			for i := 1; i < length; i++ {
-				text += prose.Joint(run[i-1].Sentence, run[i].Sentence) + run[i].Text
+				joined.WriteString(prose.Joint(run[i-1].Sentence, run[i].Sentence) + run[i].Text)
 			}
-			if prose.Contains(text, quotation) {
+			if text := joined.String(); prose.Contains(text, quotation) {
 				return m.afterLeadIn(first, text)
 			}
 		}
